@@ -1,0 +1,52 @@
+/* A deck, read and checked: its mesh, its problem, when to stop and what to write. */
+#ifndef FF_APP_CASE_CASE_H
+#define FF_APP_CASE_CASE_H
+
+#include <stdio.h>
+
+#include "solver/solver.h"
+
+typedef struct {
+    const char *path;
+    int setting_count;
+    const char *const *settings; /* KEY=VALUE, from --set */
+    const char *output;          /* from --output, or NULL */
+    const char *backend;         /* that will run it, to refuse early what cannot fit; or NULL */
+} ff_case_request;
+
+typedef struct {
+    double end;             /* INFINITY if not given */
+    int64_t steps;          /* INT64_MAX if not given */
+    double tolerance;       /* steady: on the residual over its peak; 0 if not given */
+    double force_tolerance; /* steady: on the change of the force coefficients; 0 if not given */
+} ff_stop;
+
+typedef struct {
+    const char *directory;
+    int64_t every;   /* 0: only the first and last frames, unless there is an interval */
+    double interval; /* 0 if not given */
+    bool single_precision;
+    double checkpoint_seconds;
+} ff_output;
+
+typedef struct ff_case_storage ff_case_storage;
+
+typedef struct {
+    const char *title;
+    ff_mesh mesh;
+    ff_problem problem;
+    ff_stop stop;
+    ff_output output;
+    int warning_count; /* the deck's and the mesh's */
+    const char *const *warnings;
+    ff_case_storage *storage;
+} ff_case;
+
+/* `loaded` starts zeroed and must not be moved; case_destroy is safe after a failure. Writes nothing. */
+ff_status case_load(const ff_case_request *request, ff_case *loaded, ff_error *error);
+void case_destroy(ff_case *loaded);
+
+/* Prints the deck as run, with defaults filled in and paths that work from the output folder. */
+ff_status case_print_deck(const ff_case *loaded, FILE *stream, ff_error *error);
+
+#endif

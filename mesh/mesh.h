@@ -1,0 +1,113 @@
+/* An unstructured mesh: cells in the file's order, the faces between them, and their geometry. */
+#ifndef FF_MESH_MESH_H
+#define FF_MESH_MESH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "reduce/status.h"
+
+FF_BEGIN_C
+
+typedef enum { FF_TRIANGLE, FF_QUAD, FF_TET, FF_HEX, FF_PRISM, FF_PYRAMID, FF_SHAPE_COUNT } ff_shape;
+
+enum { FF_MOST_CELL_FACES = 6, FF_MOST_CELL_NODES = 8, FF_MOST_FACE_NODES = 4, FF_NO_CELL = -1 };
+
+/* A named set, in ascending order. Sets may overlap. */
+typedef struct {
+    char *name;
+    int32_t count;
+    int32_t *members;
+} ff_group;
+
+/* The cells of a mesh made as a grid, x fastest. All 0 for a mesh that is not one. */
+typedef struct {
+    int32_t cells[3];  /* squares or cubes along each axis; cells[2] is 1 in 2D */
+    int32_t *position; /* [cell] the square or cube that holds it, x fastest */
+} ff_grid;
+
+typedef struct {
+    char *source; /* the file's path or "the box", for messages */
+    int dimension;
+
+    int32_t node_count;
+    double (*points)[3]; /* in 2D, z is kept but takes no part in the geometry */
+
+    int32_t cell_count;
+    uint8_t *cell_shape;
+    int32_t *cell_node_start; /* [cell_count + 1] */
+    int32_t *cell_nodes;      /* corners in VTK's order, wound so that ParaView finds a positive volume */
+    double *cell_center;      /* [cell * dimension + axis], the centroid */
+    double *cell_volume;
+
+    /* Faces are sorted by owner, then by their place in the owner, and the owner is the cell with the lower
+     * number. So the order and the orientation of faces follow from the order of cells alone. A periodic
+     * pair is one interior face; both of its cells may be the same. */
+    int32_t face_count;
+    int32_t (*face_cells)[2]; /* owner; neighbour or FF_NO_CELL */
+    uint8_t *face_place;      /* which of its owner's faces it is */
+    double *face_normal;      /* [face * dimension + axis], of unit length, out of the owner */
+    double *face_area;
+    float *face_offset; /* [(2 * face + side) * dimension + axis], from that side's centroid to the face's,
+                           subtracted in double; across a periodic pair each side has its own copy in mind */
+
+    int32_t *cell_face_start; /* [cell_count + 1] */
+    int32_t *cell_faces;      /* 2 * face + side, ascending; side 0 is the owner */
+
+    int32_t boundary_face_count;
+    int32_t *boundary_faces; /* the faces with no neighbour, ascending */
+
+    int boundary_count;
+    ff_group *boundaries; /* members index boundary_faces, and every boundary face is in at least one */
+    int zone_count;
+    ff_group *zones; /* members are cells */
+
+    ff_grid grid;
+
+    int warning_count;
+    char **warnings;
+} ff_mesh;
+
+typedef struct {
+    int dimension;
+    int32_t cells[3];
+    double from[3], to[3];
+    ff_shape shape;
+    double jitter; /* fraction of a cell */
+    bool shuffle;
+} ff_box;
+
+/* A mesh is made in steps, so that the caller can say which line of its input a failure belongs to:
+ * mesh_read or mesh_make_box; then optionally mesh_scale and mesh_refine; mesh_find_faces, after which the
+ * boundaries have their names; mesh_join_periodic for each pair; and last mesh_measure.
+ * The mesh starts zeroed, and mesh_destroy is safe after any failure. */
+ff_status mesh_read(const char *path, ff_mesh *mesh, ff_error *error);
+ff_status mesh_make_box(const ff_box *box, ff_mesh *mesh, ff_error *error);
+void mesh_scale(ff_mesh *mesh, double factor);
+ff_status mesh_refine(ff_mesh *mesh, int times, ff_error *error);
+ff_status mesh_find_faces(ff_mesh *mesh, ff_error *error);
+ff_status mesh_join_periodic(ff_mesh *mesh, const char *first, const char *second, ff_error *error);
+ff_status mesh_measure(ff_mesh *mesh, ff_error *error);
+void mesh_destroy(ff_mesh *mesh);
+
+/* The index of the group with that name, or -1. */
+int mesh_find_group(const ff_group *groups, int count, const char *name);
+
+/* Centroids with three coordinates; z is 0 in 2D. */
+void mesh_cell_center(const ff_mesh *mesh, int32_t cell, double center[3]);
+void mesh_face_center(const ff_mesh *mesh, int32_t face, double center[3]);
+
+/* A face's nodes as its owner winds them; returns how many. */
+int mesh_face_nodes(const ff_mesh *mesh, int32_t face, int32_t nodes[FF_MOST_FACE_NODES]);
+
+/* The lowest-numbered cell that holds the point, or FF_NO_CELL. */
+int32_t mesh_find_cell(const ff_mesh *mesh, const double point[3]);
+
+/* Reorders `cells` so that each run of `group` of them is compact, runs that follow each other are close,
+ * and so are the halves of a run. The result does not depend on the number of threads. */
+ff_status mesh_order_cells(const ff_mesh *mesh, int32_t *cells, int32_t count, int32_t group,
+                           ff_error *error);
+
+FF_END_C
+
+#endif

@@ -1,0 +1,45 @@
+/* Errors return; only main prints them. */
+#ifndef FF_REDUCE_STATUS_H
+#define FF_REDUCE_STATUS_H
+
+#include <stddef.h>
+
+#include <faceflux/reduce.h>
+
+#include "reduce/portable.h"
+
+FF_BEGIN_C
+
+/* The place, the cause and the way out, with no final newline. */
+typedef struct {
+    char message[2048];
+} ff_error;
+
+void ff_error_set(ff_error *error, const char *format, ...) FF_PRINTF(2);
+
+/* Puts text, such as a file and line, before the message. */
+void ff_error_prefix(ff_error *error, const char *format, ...) FF_PRINTF(2);
+
+/* Zeroed memory to release with free(), never NULL for a count of 0; or NULL with a message. */
+void *ff_allocate(size_t count, size_t size, ff_error *error);
+
+FF_END_C
+
+/* `return FF_FAIL(error, FF_BAD_INPUT, "format", ...);` */
+#define FF_FAIL(error, status, ...) (ff_error_set(error, __VA_ARGS__), (status))
+
+#define FF_TRY(call)                                                                                         \
+    do {                                                                                                     \
+        ff_status tried_ = (call);                                                                           \
+        if (tried_ != FF_OK)                                                                                 \
+            return tried_;                                                                                   \
+    } while (0)
+
+/* Points `pointer` at `count` zeroed elements. Its value is a status. */
+#define FF_NEW(pointer, count, error)                                                                        \
+    (((pointer) =                                                                                            \
+          (__typeof__(&(pointer)[0]))ff_allocate((size_t)(count), sizeof(__typeof__((pointer)[0])), error))  \
+         ? FF_OK                                                                                             \
+         : FF_SYSTEM_FAILED)
+
+#endif

@@ -1,0 +1,107 @@
+/* What the solver offers, by name. The deck is checked against these tables. */
+#ifndef FF_SOLVER_CATALOG_H
+#define FF_SOLVER_CATALOG_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "reduce/portable.h"
+
+FF_BEGIN_C
+
+/* A quantity that the user prescribes. A vector takes three numbers in a row. */
+typedef enum {
+    FF_INPUT_DENSITY,
+    FF_INPUT_PRESSURE,
+    FF_INPUT_TEMPERATURE,
+    FF_INPUT_VELOCITY,
+    FF_INPUT_MACH = FF_INPUT_VELOCITY + 3,
+    FF_INPUT_ANGLE_OF_ATTACK,
+    FF_INPUT_TOTAL_PRESSURE,
+    FF_INPUT_TOTAL_TEMPERATURE,
+    FF_INPUT_DIRECTION,
+    FF_INPUT_BODY_FORCE = FF_INPUT_DIRECTION + 3,
+    FF_INPUT_DEPTH = FF_INPUT_BODY_FORCE + 3,
+    FF_INPUT_LEVEL,
+    FF_INPUT_DISCHARGE,
+    FF_INPUT_BED,
+    FF_INPUT_MANNING,
+    FF_INPUT_RATE,
+    FF_INPUT_CONCENTRATION,
+    FF_INPUT_DIFFUSIVITY,
+    FF_INPUT_COUNT
+} ff_input;
+
+/* A set of inputs; a vector is in it by its first number. */
+typedef uint32_t ff_input_set;
+#define FF_BIT(index) (UINT32_C(1) << (index))
+
+typedef enum { FF_ANY_SIGN, FF_NOT_NEGATIVE, FF_POSITIVE } ff_sign;
+
+typedef struct {
+    const char *name; /* NULL for a vector's second and third numbers */
+    bool vector;
+    ff_sign sign;
+    const char *help;
+} ff_input_info;
+
+extern const ff_input_info ff_inputs[FF_INPUT_COUNT];
+
+/* Every list below ends with a row whose name is NULL. A choice is passed on as its row's index. */
+typedef struct {
+    const char *name;
+    const char *help;
+} ff_choice;
+
+typedef enum { FF_LIMITER_NONE, FF_LIMITER_BARTH_JESPERSEN, FF_LIMITER_VENKATAKRISHNAN } ff_limiter;
+typedef enum { FF_INTEGRATOR_EULER, FF_INTEGRATOR_RK2, FF_INTEGRATOR_RK3 } ff_integrator;
+typedef enum { FF_REDUCE_ORDERED, FF_REDUCE_THRUST, FF_REDUCE_ATOMIC } ff_reduce_method;
+
+extern const ff_choice ff_limiters[], ff_integrators[], ff_reduce_methods[];
+
+typedef struct {
+    const char *name;
+    const char *help;
+    ff_input_set allowed, required;
+    bool takes_state; /* `allowed` is a whole state, as in `initial`, which supplies what is left out */
+} ff_boundary_type;
+
+typedef struct {
+    const char *name;
+    bool vector;
+    bool standard; /* written unless output.fields says otherwise */
+    const char *help;
+} ff_field;
+
+typedef struct {
+    int order;
+    int flux; /* a row of the model's fluxes */
+    ff_limiter limiter;
+    double smoothing;
+    ff_integrator integrator;
+    double cfl;
+    ff_reduce_method reduce;
+    bool low_mach; /* gas: scale the upwind damping of velocity with the Mach number */
+} ff_numerics;
+
+typedef enum { FF_FAMILY_GAS, FF_FAMILY_WATER, FF_FAMILY_TRANSPORT } ff_family;
+
+typedef struct {
+    const char *name;
+    const char *help;
+    ff_family family;
+    int most_dimensions;
+    ff_input_set initial;   /* what `initial` may give */
+    ff_input_set materials; /* what `model` may give that varies in space */
+    const ff_choice *fluxes;
+    const ff_boundary_type *boundary_types;
+    const ff_field *fields;
+    const char *total;            /* the history's name for the conserved total */
+    ff_numerics unsteady, steady; /* defaults */
+} ff_model;
+
+extern const ff_model ff_models[];
+
+FF_END_C
+
+#endif

@@ -1,0 +1,126 @@
+/* What to solve. The solver borrows a problem, and its mesh, for as long as it lives. */
+#ifndef FF_SOLVER_PROBLEM_H
+#define FF_SOLVER_PROBLEM_H
+
+#include "mesh/mesh.h"
+#include "solver/catalog.h"
+
+FF_BEGIN_C
+
+/* Places at which a value is wanted: centroids of cells or of faces. */
+typedef struct {
+    int32_t count;
+    const double (*at)[3];
+    const int32_t *cell; /* the cell of each place; for a face its owner */
+} ff_sites;
+
+/* Linear in time between its rows, and held past its ends. Times ascend. */
+typedef struct {
+    int32_t count;
+    const double *time, *value;
+} ff_table;
+
+/* A number that may vary in space and time. The solver checks that it is finite and has the right sign. */
+typedef struct ff_value {
+    const char *origin;    /* "deck.yaml:14:3: initial.density", for messages */
+    const ff_table *table; /* if set, the value is this table everywhere, and is read on the device */
+    bool varies_in_time;   /* other than by `table`: the host must evaluate it at each step */
+    /* Called from one thread at a time. */
+    ff_status (*evaluate)(const struct ff_value *value, const ff_sites *sites, double time, double *out,
+                          ff_error *error);
+    void *context;
+} ff_value;
+
+/* NULL where an input is not given. A vector is given with one value for each of the mesh's axes. */
+typedef struct {
+    const ff_value *of[FF_INPUT_COUNT];
+} ff_given;
+
+typedef struct {
+    int type;     /* a row of the model's boundary_types */
+    double until; /* the next condition holds from this time on; INFINITY for the last */
+    ff_given given;
+} ff_condition;
+
+typedef struct {
+    const char *name;
+    int condition_count;
+    const ff_condition *conditions;
+} ff_boundary;
+
+/* Water added to the cells of a region. */
+typedef struct {
+    ff_input input; /* FF_INPUT_RATE in mm per hour, or FF_INPUT_DISCHARGE in m3/s spread over the region */
+    const ff_value *value;
+    const ff_value *where; /* not 0 inside; NULL for everywhere */
+} ff_source;
+
+typedef enum {
+    FF_MONITOR_PROBE,
+    FF_MONITOR_FLUX,
+    FF_MONITOR_INTEGRAL,
+    FF_MONITOR_AVERAGE,
+    FF_MONITOR_FORCE,
+    FF_MONITOR_ERROR
+} ff_monitor_type;
+
+typedef struct {
+    double density, velocity[3], pressure, area, length, origin[3];
+} ff_force_reference;
+
+typedef struct {
+    const char *name;
+    const char *origin; /* as in ff_value */
+    ff_monitor_type type;
+    int32_t cell;                 /* probe */
+    int boundary_count;           /* flux, force */
+    const int *boundaries;        /* flux, force: indices into the problem's boundaries */
+    const ff_value *where;        /* integral: not 0 inside; NULL for everywhere */
+    bool along[3];                /* average: the axes of the mesh's grid to average over */
+    ff_force_reference reference; /* force */
+    int field, component;         /* error: a row of the model's fields, and the axis of a vector */
+    const ff_value *exact;        /* error */
+} ff_monitor;
+
+/* The constants of every model; each reads its own. */
+typedef struct {
+    double gamma, gas_constant;
+    double viscosity; /* dynamic; unused with Sutherland's law */
+    bool sutherland;
+    double prandtl;
+    double gravity;
+} ff_constants;
+
+typedef struct {
+    const ff_model *model;
+    ff_constants constants;
+    ff_given materials;
+    ff_given initial;
+    ff_numerics numerics;
+    double fixed_dt; /* 0 to follow numerics.cfl */
+    bool steady;     /* each cell takes its own time step */
+
+    int boundary_count;
+    const ff_boundary *boundaries;
+    const int32_t *boundary_of_face; /* [the mesh's boundary faces] an index into boundaries */
+
+    int source_count;
+    const ff_source *sources;
+    int monitor_count;
+    const ff_monitor *monitors;
+    int field_count;
+    const int *fields; /* rows of the model's fields that a frame holds */
+} ff_problem;
+
+/* A uniform gas state, for reference values. */
+typedef struct {
+    double density, velocity[3], pressure, temperature, viscosity;
+} ff_free_stream;
+
+/* The state that `given` describes at one site and time 0: velocity or mach, and two of the other three. */
+ff_status problem_free_stream(const ff_problem *problem, const ff_given *given, const ff_sites *site,
+                              int dimension, ff_free_stream *state, ff_error *error);
+
+FF_END_C
+
+#endif

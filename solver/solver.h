@@ -1,0 +1,103 @@
+/* Advances a problem in time on one of the back ends. */
+#ifndef FF_SOLVER_SOLVER_H
+#define FF_SOLVER_SOLVER_H
+
+#include "solver/problem.h"
+
+FF_BEGIN_C
+
+typedef struct ff_solver ff_solver;
+
+typedef struct {
+    const char *backend; /* "auto", "cuda", "cpu" or "reference" */
+    int threads;         /* 0 for as many as help */
+    int frame_slots;     /* frames that can be on their way out at once; may be 0 */
+} ff_solver_options;
+
+typedef struct {
+    const char *backend; /* the one taken */
+    char device[160];    /* "NVIDIA H100 80GB HBM3", "2 threads, AVX2" */
+    int stages;
+    int column_count; /* of a row, after the fixed ones: the monitors' */
+    const char *const *columns;
+    int state_count;       /* arrays that solver_save gives */
+    int64_t frame_doubles; /* in one frame */
+    size_t device_bytes;
+} ff_solver_info;
+
+/* One line of the history. */
+typedef struct {
+    int64_t step;
+    double time, dt, residual;
+    int32_t limiting_cell; /* -1 in row 0 */
+    double total;
+    const double *columns;
+} ff_row;
+
+/* The solver owns the rows until its next call. */
+typedef struct {
+    int count;
+    const ff_row *rows;
+} ff_rows;
+
+/* What, beside the state, a run needs to go on with the same bits. */
+typedef struct {
+    int64_t step;
+    double time;
+    double stable_dt;      /* the next step's limit, before the CFL number */
+    int64_t limiting_cell; /* where that limit is */
+    double carried[8];     /* running sums of the history */
+} ff_position;
+
+/* Checks every value and sets the initial state. FF_BAD_INPUT names the value and the place. */
+ff_status solver_create(const ff_problem *problem, const ff_mesh *mesh, const ff_solver_options *options,
+                        ff_solver **solver, ff_error *error);
+void solver_destroy(ff_solver *solver);
+const ff_solver_info *solver_info(const ff_solver *solver);
+ff_position solver_position(const ff_solver *solver);
+
+/* Checks the values as solver_create does, with no back end. */
+ff_status solver_check(const ff_problem *problem, const ff_mesh *mesh, ff_error *error);
+
+/* Refuses a case that cannot fit in memory, from its size alone, so before its mesh is made. */
+ff_status solver_check_size(const ff_model *model, ff_shape shape, int64_t cells, int order,
+                            const char *backend, ff_error *error);
+
+/* Finds the first time step and gives row 0. Not called when solver_restore was given a position. */
+ff_status solver_start(ff_solver *solver, ff_rows *rows, ff_error *error);
+
+/* Takes a batch of steps, a fraction of a second's worth, never past step `last_step` or time `until`
+ * (INFINITY for none), which it hits exactly. No result depends on where batches end. On FF_BROKE_DOWN the
+ * rows are those before the breakdown, the state is the last good one, and the message names step, cell and
+ * place. A steady run's time is its step number. */
+ff_status solver_advance(ff_solver *solver, int64_t last_step, double until, ff_rows *rows, ff_error *error);
+
+/* Starts to copy the present state's frame into a slot, and returns without waiting. */
+ff_status solver_frame_begin(ff_solver *solver, int slot, ff_error *error);
+
+/* Waits for that copy; may be called from another thread while the solver advances. The frame is the
+ * problem's fields one after another, each [cell] or [cell][3] in the mesh's order, until the slot's next
+ * use. */
+ff_status solver_frame_wait(ff_solver *solver, int slot, const double **frame, ff_error *error);
+
+/* Named columns of numbers, owned by the solver until its next call. */
+typedef struct {
+    int column_count;
+    const char *const *names;
+    int64_t row_count;
+    const double *values; /* [row][column] */
+} ff_sheet;
+
+/* The present profile of an `average` monitor, or the surface values of a `force` monitor. */
+ff_status solver_monitor_sheet(ff_solver *solver, int monitor, ff_sheet *sheet, ff_error *error);
+
+/* The state is [state_count][cell], in the mesh's order. */
+ff_status solver_save(ff_solver *solver, double *state, ff_error *error);
+
+/* With a position, goes on from there. With NULL, the state replaces the initial one: call solver_start. */
+ff_status solver_restore(ff_solver *solver, const double *state, const ff_position *position,
+                         ff_error *error);
+
+FF_END_C
+
+#endif

@@ -21,12 +21,23 @@ typedef struct {
     double force_tolerance; /* steady: on the change of the force coefficients; 0 if not given */
 } ff_stop;
 
+typedef enum { FF_MAP_GEOTIFF, FF_MAP_ASC } ff_map_format;
+
+/* Rasters of the last state, for a GIS. */
+typedef struct {
+    int field_count;   /* 0 for no maps */
+    const int *fields; /* rows of the model's fields: scalars, each among the problem's fields */
+    double cell_size;
+    ff_map_format format;
+} ff_maps;
+
 typedef struct {
     const char *directory;
     int64_t every;   /* 0: only the first and last frames, unless there is an interval */
     double interval; /* 0 if not given */
     bool single_precision;
     double checkpoint_seconds;
+    ff_maps maps;
 } ff_output;
 
 typedef struct ff_case_storage ff_case_storage;
@@ -35,6 +46,7 @@ typedef struct {
     const char *title;
     ff_mesh mesh;
     ff_problem problem;
+    const char *initial_from; /* the results folder whose last state starts this run, or NULL */
     ff_stop stop;
     ff_output output;
     int warning_count; /* the deck's and the mesh's */

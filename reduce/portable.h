@@ -17,6 +17,13 @@
 #define FF_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+/* From compute capability 8.0, one instruction reduces 32-bit integers over a warp. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define FF_IF_WARP_REDUCES(instruction, fallback) instruction
+#else
+#define FF_IF_WARP_REDUCES(instruction, fallback) fallback
+#endif
+
 #ifdef __cplusplus
 #define FF_BEGIN_C extern "C" {
 #define FF_END_C }

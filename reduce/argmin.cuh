@@ -1,0 +1,41 @@
+/* Argmin inside a kernel, in the order of ff_least_of. */
+#ifndef FF_REDUCE_ARGMIN_CUH
+#define FF_REDUCE_ARGMIN_CUH
+
+#include "reduce/argmin.h"
+#include "reduce/warp.cuh"
+
+/* An integer that sorts as the value does, with every NaN first and both zeros alike. */
+FF_DEVICE int64_t ff_least_rank(double value)
+{
+    int64_t bits = __double_as_longlong(value), magnitude = bits & INT64_MAX;
+    return value != value ? INT64_MIN : bits < 0 ? -magnitude : magnitude;
+}
+
+/* All 32 lanes call this, and each gets the result. */
+FF_DEVICE ff_least ff_least_in_warp(ff_least own)
+{
+    int64_t rank = ff_least_rank(own.value);
+    int32_t high = (int32_t)(rank >> 32), low = (int32_t)((uint32_t)rank ^ 0x80000000u);
+    bool leads = high == ff_warp_min(high);
+    leads &= low == ff_warp_min(leads ? low : INT32_MAX);
+    int32_t key = ff_warp_min(leads ? own.key : INT32_MAX);
+    int winner = __ffs(__ballot_sync(FF_ALL_LANES, leads && own.key == key)) - 1;
+    return {__shfl_sync(FF_ALL_LANES, own.value, winner), key};
+}
+
+/* All threads of a block of whole warps call this; thread 0 gets the result. A kernel that calls it again
+ * needs a __syncthreads() in between. */
+FF_DEVICE ff_least ff_least_in_block(ff_least own)
+{
+    __shared__ ff_least of_warp[32];
+    own = ff_least_in_warp(own);
+    if (ff_lane() == 0)
+        of_warp[threadIdx.x / 32] = own;
+    __syncthreads();
+    if (threadIdx.x < 32)
+        own = ff_least_in_warp(threadIdx.x < blockDim.x / 32 ? of_warp[threadIdx.x] : ff_least_none());
+    return own;
+}
+
+#endif

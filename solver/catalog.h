@@ -35,6 +35,7 @@ typedef enum {
 /* A set of inputs; a vector is in it by its first number. */
 typedef uint32_t ff_input_set;
 #define FF_BIT(index) (UINT32_C(1) << (index))
+#define FF_SET(input) FF_BIT(FF_INPUT_##input)
 
 typedef enum { FF_ANY_SIGN, FF_NOT_NEGATIVE, FF_POSITIVE } ff_sign;
 
@@ -64,12 +65,15 @@ typedef struct {
     const char *help;
     ff_input_set allowed, required;
     bool takes_state; /* `allowed` is a whole state, as in `initial`, which supplies what is left out */
+    bool closed;      /* no mass crosses it */
 } ff_boundary_type;
 
 typedef struct {
     const char *name;
     bool vector;
-    bool standard; /* written unless output.fields says otherwise */
+    bool standard;      /* written unless output.fields says otherwise */
+    bool integrated;    /* by the integral monitor */
+    bool from_gradient; /* so only frames have it, and no monitor */
     const char *help;
 } ff_field;
 
@@ -84,6 +88,9 @@ typedef struct {
     bool low_mach; /* gas: scale the upwind damping of velocity with the Mach number */
 } ff_numerics;
 
+/* A model's own faults follow these. */
+enum { FF_FAULT_NONE, FF_FAULT_STALLED, FF_FAULT_NOT_FINITE };
+
 typedef enum { FF_FAMILY_GAS, FF_FAMILY_WATER, FF_FAMILY_TRANSPORT } ff_family;
 
 typedef struct {
@@ -97,6 +104,8 @@ typedef struct {
     const ff_boundary_type *boundary_types;
     const ff_field *fields;
     const char *total;            /* the history's name for the conserved total */
+    const char *const *faults;    /* how a state can be wrong, by the model's code for it */
+    ff_input_set face_materials;  /* the materials that are kept for faces; the others are kept for cells */
     ff_numerics unsteady, steady; /* defaults */
 } ff_model;
 

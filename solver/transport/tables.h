@@ -1,0 +1,19 @@
+/* What the transport model offers; the rows are as in solver/gas/tables.h. */
+#ifndef FF_SOLVER_TRANSPORT_TABLES_H
+#define FF_SOLVER_TRANSPORT_TABLES_H
+
+#include "solver/catalog.h"
+
+#define TRANSPORT_FLUXES(ROW) ROW(rusanov, "upwind, which every Riemann solver is for a scalar")
+
+#define TRANSPORT_BOUNDARIES(ROW)                                                                            \
+    ROW(wall, "nothing crosses it", .closed = true)                                                          \
+    ROW(outflow, "the concentration inside, continued", .allowed = 0)                                        \
+    ROW(value, "a given concentration", .allowed = FF_SET(CONCENTRATION), .required = FF_SET(CONCENTRATION))
+
+#define TRANSPORT_FIELDS(ROW) ROW(concentration, "in any unit", .standard = true, .integrated = true)
+
+#define TRANSPORT_BOUNDARY_CODE(name, ...) TRANSPORT_BOUNDARY_##name,
+enum { TRANSPORT_BOUNDARIES(TRANSPORT_BOUNDARY_CODE) };
+
+#endif

@@ -13,6 +13,9 @@ typedef enum { FF_TRIANGLE, FF_QUAD, FF_TET, FF_HEX, FF_PRISM, FF_PYRAMID, FF_SH
 
 enum { FF_MOST_CELL_FACES = 6, FF_MOST_CELL_NODES = 8, FF_MOST_FACE_NODES = 4, FF_NO_CELL = -1 };
 
+/* Faces and corners are counted in 32 bits, which these leave room for. */
+enum { FF_MOST_CELLS = 250000000, FF_MOST_NODES = 2000000000 };
+
 /* A named set, in ascending order. Sets may overlap. */
 typedef struct {
     char *name;
@@ -66,6 +69,8 @@ typedef struct {
 
     int warning_count;
     char **warnings;
+
+    struct mesh_draft *draft; /* what the steps below hand each other; NULL after mesh_measure */
 } ff_mesh;
 
 typedef struct {
@@ -73,13 +78,39 @@ typedef struct {
     int32_t cells[3];
     double from[3], to[3];
     ff_shape shape;
-    double jitter; /* fraction of a cell */
+    double jitter; /* fraction of a cell: a node moves by up to half of it either way along each axis */
     bool shuffle;
 } ff_box;
 
+/* A raster's pixels, x fastest from the lowest y up. */
+typedef struct {
+    int32_t columns, rows;
+    double corner[2];     /* the lowest x and y of the first pixel's square */
+    double step[2];       /* positive */
+    const uint8_t *valid; /* [row * columns + column] nonzero where there is a cell; NULL for all */
+} ff_pixels;
+
+/* A face by its nodes, in either winding, and the boundary it is on. */
+typedef struct {
+    int32_t nodes[FF_MOST_FACE_NODES]; /* only the first `node_count` are read */
+    int node_count;
+    const char *boundary;
+} ff_named_face;
+
+typedef struct {
+    int32_t node_count;
+    const double (*points)[3];
+    int32_t cell_count;
+    const ff_shape *shapes; /* all of one dimension */
+    const int32_t *nodes;   /* each cell's corners in turn, in either winding */
+    int32_t face_count;
+    const ff_named_face *faces;
+} ff_mesh_arrays;
+
 /* A mesh is made in steps, so that the caller can say which line of its input a failure belongs to:
  * mesh_read or mesh_make_box; then optionally mesh_scale and mesh_refine; mesh_find_faces, after which the
- * boundaries have their names; mesh_join_periodic for each pair; and last mesh_measure.
+ * boundaries have their names; mesh_join_periodic for each pair; and last mesh_measure, which
+ * numbers the faces and fills the arrays about them.
  * The mesh starts zeroed, and mesh_destroy is safe after any failure. */
 ff_status mesh_read(const char *path, ff_mesh *mesh, ff_error *error);
 ff_status mesh_make_box(const ff_box *box, ff_mesh *mesh, ff_error *error);
@@ -89,6 +120,13 @@ ff_status mesh_find_faces(ff_mesh *mesh, ff_error *error);
 ff_status mesh_join_periodic(ff_mesh *mesh, const char *first, const char *second, ff_error *error);
 ff_status mesh_measure(ff_mesh *mesh, ff_error *error);
 void mesh_destroy(ff_mesh *mesh);
+
+/* Other first steps. A grid's boundaries are xmin, xmax, ymin, ymax and nodata; `source` is for messages. */
+ff_status mesh_make_grid(const ff_pixels *pixels, const char *source, ff_mesh *mesh, ff_error *error);
+ff_status mesh_make_from_arrays(const ff_mesh_arrays *arrays, ff_mesh *mesh, ff_error *error);
+
+/* The least and greatest coordinates of the cells' corners. */
+void mesh_bounds(const ff_mesh *mesh, double low[3], double high[3]);
 
 /* The index of the group with that name, or -1. */
 int mesh_find_group(const ff_group *groups, int count, const char *name);

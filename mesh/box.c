@@ -1,0 +1,182 @@
+/* The box generator. Every node and cell is a function of its place in the grid alone. */
+#include <math.h>
+
+#include "mesh/draft.h"
+
+/* How a square or cube is cut into cells. A corner is three bits: its x, y and z. The tetrahedra are Kuhn's,
+ * each a path along the axes, so opposite sides of a cube are cut alike. */
+static const struct {
+    int count;
+    uint8_t corners[6][FF_MOST_CELL_NODES];
+} cuts[FF_SHAPE_COUNT] = {
+    [FF_TRIANGLE] = {2, {{0, 1, 3}, {0, 3, 2}}},
+    [FF_QUAD] = {1, {{0, 1, 3, 2}}},
+    [FF_TET] = {6, {{0, 1, 3, 7}, {0, 1, 5, 7}, {0, 2, 3, 7}, {0, 2, 6, 7}, {0, 4, 5, 7}, {0, 4, 6, 7}}},
+    [FF_HEX] = {1, {{0, 1, 3, 2, 4, 5, 7, 6}}},
+};
+
+static const char *const side_names[] = {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax"};
+
+enum { JITTER_SEED = 1, NODE_SEED = 2, CELL_SEED = 3 };
+
+/* The output function of SplitMix64 (Steele, Lea and Flood 2014). */
+static uint64_t scramble(uint64_t seed, uint64_t value)
+{
+    uint64_t bits = (value + (seed << 48)) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return bits ^ bits >> 31;
+}
+
+/* A bijection on 0..count-1: a Feistel network on the next power of two, repeated until it lands in range. */
+static int32_t shuffled(int32_t index, int32_t count, uint64_t seed)
+{
+    int bits = 32 - __builtin_clz((uint32_t)count), low_bits = bits / 2;
+    uint32_t low_mask = (1U << low_bits) - 1, high_mask = (1U << (bits - low_bits)) - 1, value = index;
+    do {
+        uint32_t low = value & low_mask, high = value >> low_bits;
+        for (uint64_t round = 0; round < 4; round += 2) {
+            high ^= scramble(4 * seed + round, low) & high_mask;
+            low ^= scramble(4 * seed + round + 1, high) & low_mask;
+        }
+        value = high << low_bits | low;
+    } while (value >= (uint32_t)count);
+    return (int32_t)value;
+}
+
+static int32_t node_at(const ff_box *box, const ff_mesh *mesh, const int32_t at[3])
+{
+    const int32_t *cells = mesh->grid.cells;
+    int32_t node = (at[2] * (cells[1] + 1) + at[1]) * (cells[0] + 1) + at[0];
+    return box->shuffle ? shuffled(node, mesh->node_count, NODE_SEED) : node;
+}
+
+/* Nodes on a side stay on it, and opposite sides move alike. */
+static double coordinate(const ff_box *box, const int32_t cells[3], const int32_t at[3], int axis)
+{
+    if (at[axis] == 0 || at[axis] == cells[axis])
+        return at[axis] ? box->to[axis] : box->from[axis];
+    double steps = at[axis];
+    if (box->jitter > 0) {
+        uint64_t wrapped = 0;
+        for (int other = 2; other >= 0; other--)
+            wrapped = wrapped * cells[other] + at[other] % cells[other];
+        steps += box->jitter * ((double)(scramble(JITTER_SEED, 3 * wrapped + axis) >> 11) * 0x1p-53 - 0.5);
+    }
+    return box->from[axis] + (box->to[axis] - box->from[axis]) * steps / cells[axis];
+}
+
+static void split_index(int32_t index, int32_t along_x, int32_t along_y, int32_t at[3])
+{
+    at[0] = index % along_x;
+    at[1] = index / along_x % along_y;
+    at[2] = index / along_x / along_y;
+}
+
+static void make_nodes(const ff_box *box, ff_mesh *mesh)
+{
+    const int32_t *cells = mesh->grid.cells;
+#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t index = 0; index < mesh->node_count; index++) {
+        int32_t at[3];
+        split_index(index, cells[0] + 1, cells[1] + 1, at);
+        double *point = mesh->points[node_at(box, mesh, at)];
+        for (int axis = 0; axis < box->dimension; axis++)
+            point[axis] = coordinate(box, cells, at, axis);
+    }
+}
+
+static void make_cell(const ff_box *box, ff_mesh *mesh, int32_t cell)
+{
+    int32_t index = box->shuffle ? shuffled(cell, mesh->cell_count, CELL_SEED) : cell, square[3];
+    int count = mesh_shapes[box->shape].node_count;
+    const uint8_t *corners = cuts[box->shape].corners[index % cuts[box->shape].count];
+    mesh->grid.position[cell] = index / cuts[box->shape].count;
+    split_index(mesh->grid.position[cell], mesh->grid.cells[0], mesh->grid.cells[1], square);
+    mesh->cell_shape[cell] = (uint8_t)box->shape;
+    mesh->cell_node_start[cell + 1] = (cell + 1) * count;
+    uint32_t packed = 0;
+    for (int i = 0; i < count; i++) {
+        int32_t at[3] = {square[0] + (corners[i] & 1), square[1] + (corners[i] >> 1 & 1),
+                         square[2] + (corners[i] >> 2)};
+        mesh->cell_nodes[cell * count + i] = node_at(box, mesh, at);
+        packed |= (uint32_t)corners[i] << 3 * i;
+    }
+    mesh->draft->grid_corners[cell] = packed;
+}
+
+/* Marks the cell's faces whose corners all lie on the low or the high side of its square along an axis. */
+static ff_status mark_side(ff_mesh *mesh, int32_t cell, int axis, unsigned high, ff_error *error)
+{
+    const ff_shape_facts *shape = mesh_cell_facts(mesh, cell);
+    for (int place = 0; place < shape->face_count; place++) {
+        bool on_side = true;
+        for (int i = 0; i < shape->face_size[place]; i++)
+            on_side &= (mesh->draft->grid_corners[cell] >> (3 * shape->faces[place][i] + axis) & 1) == high;
+        if (!on_side)
+            continue;
+        mesh_mark mark = {.boundary = 2 * axis + (int)high};
+        mark.node_count = mesh_cell_face_nodes(mesh, cell, place, mark.nodes);
+        FF_TRY(FF_APPEND(mesh->draft->marks, mark, error));
+    }
+    return FF_OK;
+}
+
+ff_status mesh_mark_grid_sides(ff_mesh *mesh, ff_error *error)
+{
+    for (int side = 0, index; side < 2 * mesh->dimension && side < FF_LENGTH(side_names); side++)
+        FF_TRY(mesh_name_group(&mesh->boundaries, &mesh->boundary_count, side_names[side], &index, error));
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+        int32_t square[3];
+        split_index(mesh->grid.position[cell], mesh->grid.cells[0], mesh->grid.cells[1], square);
+        for (int axis = 0; axis < (mesh->dimension == 3 ? 3 : 2); axis++) {
+            if (square[axis] == 0)
+                FF_TRY(mark_side(mesh, cell, axis, 0, error));
+            if (square[axis] == mesh->grid.cells[axis] - 1)
+                FF_TRY(mark_side(mesh, cell, axis, 1, error));
+        }
+    }
+    return FF_OK;
+}
+
+static ff_status check_box(const ff_box *box, ff_error *error)
+{
+    if (box->shape > FF_HEX || mesh_shapes[box->shape].dimension != box->dimension)
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "a 2D box has the shape quad or triangle, and a 3D box hex or tet");
+    if (!(box->jitter >= 0 && box->jitter < 1))
+        return FF_FAIL(error, FF_BAD_INPUT, "the box's jitter must be at least 0 and less than 1");
+    for (int axis = 0; axis < box->dimension; axis++) {
+        if (box->cells[axis] < 1)
+            return FF_FAIL(error, FF_BAD_INPUT, "the box needs at least one cell along %c", 'x' + axis);
+        if (!(box->to[axis] > box->from[axis]) || !isfinite(box->to[axis] - box->from[axis]))
+            return FF_FAIL(error, FF_BAD_INPUT, "the box's 'to' must be greater than its 'from' along %c",
+                           'x' + axis);
+    }
+    return FF_OK;
+}
+
+ff_status mesh_make_box(const ff_box *box, ff_mesh *mesh, ff_error *error)
+{
+    FF_TRY(check_box(box, error));
+    FF_TRY(mesh_begin(mesh, "the box", error));
+    mesh->dimension = box->dimension;
+    double cells = cuts[box->shape].count, nodes = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        mesh->grid.cells[axis] = axis < box->dimension ? box->cells[axis] : 1;
+        cells *= mesh->grid.cells[axis];
+        nodes *= axis < box->dimension ? box->cells[axis] + 1.0 : 1;
+    }
+    FF_TRY(mesh_check_size(mesh, cells, nodes, error));
+    mesh->node_count = (int32_t)nodes;
+    FF_TRY(FF_NEW(mesh->points, nodes, error));
+    FF_TRY(
+        mesh_allocate_cells(mesh, (int32_t)cells, (size_t)cells * mesh_shapes[box->shape].node_count, error));
+    FF_TRY(FF_NEW(mesh->grid.position, cells, error));
+    FF_TRY(FF_NEW(mesh->draft->grid_corners, cells, error));
+    make_nodes(box, mesh);
+#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        make_cell(box, mesh, cell);
+    return mesh_mark_grid_sides(mesh, error);
+}

@@ -1,0 +1,95 @@
+/* What the steps that make a mesh share. Private to mesh/. */
+#ifndef FF_MESH_DRAFT_H
+#define FF_MESH_DRAFT_H
+
+#include "mesh/list.h"
+#include "mesh/shape.h"
+
+/* Loops over fewer items than this are quicker than waking the threads. */
+enum { MESH_PARALLEL_FROM = 50000 };
+
+/* Boundaries, and zones, that one mesh may have. */
+enum { MESH_MOST_GROUPS = 20000 };
+
+/* One cell's view of one of its faces. Sides sort by cell, then by place. */
+typedef int32_t mesh_side;
+enum { MESH_NO_SIDE = -1 };
+
+/* A face that the input puts on a boundary, known only by its nodes until the faces are found. */
+typedef struct {
+    int32_t nodes[FF_MOST_FACE_NODES];
+    int node_count;
+    int boundary;
+} mesh_mark;
+
+struct mesh_draft {
+    FF_LIST(mesh_mark) marks;
+    uint32_t *grid_corners; /* [cell] three bits a corner: its x, y and z within the cell's square or cube */
+    mesh_side *partners;    /* [cell_face_start[cell] + place] the same face from its other cell */
+    mesh_side *open_sides;  /* [boundary_face_count] the sides with no partner, ascending */
+};
+
+static inline mesh_side side_of(int32_t cell, int place)
+{
+    return 8 * cell + place;
+}
+
+static inline int32_t side_cell(mesh_side side)
+{
+    return side >> 3;
+}
+
+static inline int side_place(mesh_side side)
+{
+    return side & 7;
+}
+
+/* Where a side is in `partners` and, until they are sorted, in `cell_faces`. */
+static inline int32_t side_slot(const ff_mesh *mesh, mesh_side side)
+{
+    return mesh->cell_face_start[side_cell(side)] + side_place(side);
+}
+
+static inline int side_nodes(const ff_mesh *mesh, mesh_side side, int32_t nodes[FF_MOST_FACE_NODES])
+{
+    return mesh_cell_face_nodes(mesh, side_cell(side), side_place(side), nodes);
+}
+
+ff_status mesh_begin(ff_mesh *mesh, const char *source, ff_error *error);
+void mesh_drop_draft(ff_mesh *mesh);
+
+/* Refuses counts over the limits. They are doubles so that a product cannot wrap. */
+ff_status mesh_check_size(const ff_mesh *mesh, double cells, double nodes, ff_error *error);
+
+/* The arrays of the cells' shapes and corners. */
+ff_status mesh_allocate_cells(ff_mesh *mesh, int32_t count, size_t corners, ff_error *error);
+
+/* Finds the group with that name, or adds an empty one. */
+ff_status mesh_name_group(ff_group **groups, int *count, const char *name, int *index, ff_error *error);
+
+/* Sorts a group's members and drops repeats. */
+void mesh_tidy_group(ff_group *group);
+void mesh_drop_empty_groups(ff_group *groups, int *count);
+
+ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...) FF_PRINTF(3);
+
+/* "(x, y)" or "(x, y, z)" of the mean of some nodes, for messages. */
+typedef struct {
+    char text[96];
+} mesh_place;
+mesh_place mesh_place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count);
+mesh_place mesh_place_of_side(const ff_mesh *mesh, mesh_side side);
+
+/* Turns counts in starts[1..count] into starts, in place. Returns the total, which may not have fitted. */
+int64_t mesh_accumulate(int32_t *starts, int32_t count);
+
+/* Adds the boundaries xmin to zmax, as the first, and marks the faces of a grid that lie on them. */
+ff_status mesh_mark_grid_sides(ff_mesh *mesh, ff_error *error);
+
+/* Winds every cell the positive way, and refuses one that has no volume. */
+ff_status mesh_orient_cells(ff_mesh *mesh, ff_error *error);
+
+/* Fills the arrays that link faces and cells, with `cell_faces` still in the order of places. */
+ff_status mesh_number_faces(ff_mesh *mesh, ff_error *error);
+
+#endif

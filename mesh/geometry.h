@@ -1,0 +1,88 @@
+/* The geometry of one cell, from its own corners alone. Private to mesh/. */
+#ifndef FF_MESH_GEOMETRY_H
+#define FF_MESH_GEOMETRY_H
+
+#include <math.h>
+
+#include "mesh/shape.h"
+
+typedef struct {
+    double x, y, z;
+} vector;
+
+static inline vector plus(vector a, vector b)
+{
+    return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline vector minus(vector a, vector b)
+{
+    return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline vector scaled(vector a, double factor)
+{
+    return (vector){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static inline vector over(vector a, double divisor)
+{
+    return (vector){a.x / divisor, a.y / divisor, a.z / divisor};
+}
+
+static inline double dot(vector a, vector b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline vector cross(vector a, vector b)
+{
+    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double length_of(vector a)
+{
+    return sqrt(dot(a, a));
+}
+
+static inline double component(vector a, int axis)
+{
+    return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
+}
+
+/* In 2D, in plan. */
+static inline vector vector_from(const double *coordinates, int dimension)
+{
+    return (vector){coordinates[0], coordinates[1], dimension == 3 ? coordinates[2] : 0};
+}
+
+static inline vector node_point(const ff_mesh *mesh, int32_t node)
+{
+    return vector_from(mesh->points[node], mesh->dimension);
+}
+
+/* Positions are relative to `origin`, the first corner, so that map coordinates lose no digits. */
+typedef struct {
+    const ff_shape_facts *shape;
+    vector origin;
+    vector corners[FF_MOST_CELL_NODES];
+    vector face_area[FF_MOST_CELL_FACES]; /* along the normal */
+    double volume;                        /* negative for a cell wound the other way */
+} cell_geometry;
+
+void geometry_of_cell(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry);
+vector geometry_centroid(const cell_geometry *geometry);
+vector geometry_face_centroid(const cell_geometry *geometry, int place);
+
+/* The mean of a face's corners, where a warped quadrilateral is split into four triangles. */
+vector geometry_face_middle(const cell_geometry *geometry, int place);
+
+/* Starts fetching the corners of a cell that a loop will soon reach; it pays on meshes numbered at random. */
+static inline void geometry_look_ahead(const ff_mesh *mesh, int32_t cell)
+{
+    if (cell + 8 < mesh->cell_count)
+        for (int32_t i = mesh->cell_node_start[cell + 8]; i < mesh->cell_node_start[cell + 9]; i++)
+            __builtin_prefetch(mesh->points[mesh->cell_nodes[i]]);
+}
+
+#endif

@@ -1,0 +1,16 @@
+#include "mesh/list.h"
+
+#include <stdlib.h>
+
+void *list_grown(void *items, size_t *room, size_t needed, size_t size, ff_error *error)
+{
+    size_t wanted = needed + needed / 2 + 4;
+    void *grown = reallocarray(items, wanted, size);
+    if (!grown) {
+        ff_error_set(error, "out of memory on the host: could not get %.3g GB",
+                     (double)wanted * (double)size / 1e9);
+        return items;
+    }
+    *room = wanted;
+    return grown;
+}

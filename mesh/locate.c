@@ -1,0 +1,101 @@
+/* Finding the cell that holds a point. */
+#include <float.h>
+
+#include "mesh/draft.h"
+#include "mesh/geometry.h"
+
+/* The point is relative to the cell's origin in all of these, and `slack` is a distance. */
+static bool is_within_bounds(const cell_geometry *geometry, vector point, double slack)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        bool any_below = false, any_above = false;
+        for (int i = 0; i < geometry->shape->node_count; i++) {
+            double gap = component(geometry->corners[i], axis) - component(point, axis);
+            any_below |= gap <= slack;
+            any_above |= gap >= -slack;
+        }
+        if (!any_below || !any_above)
+            return false;
+    }
+    return true;
+}
+
+static bool is_in_triangle(vector a, vector b, vector c, vector point, double slack)
+{
+    const vector corners[] = {a, b, c, a};
+    bool inside = cross(minus(b, a), minus(c, a)).z > 0;
+    for (int i = 0; i < 3; i++) {
+        vector edge = minus(corners[i + 1], corners[i]);
+        inside &= cross(edge, minus(point, corners[i])).z >= -slack * length_of(edge);
+    }
+    return inside;
+}
+
+static bool is_in_polygon(const cell_geometry *geometry, vector point, double slack)
+{
+    const vector *c = geometry->corners;
+    if (geometry->shape->node_count == 3)
+        return is_in_triangle(c[0], c[1], c[2], point, slack);
+    int first = cross(c[1], c[2]).z > 0 && cross(c[2], c[3]).z > 0 ? 0 : 1; /* a diagonal that lies inside */
+    return is_in_triangle(c[first], c[first + 1], c[first + 2], point, slack) ||
+           is_in_triangle(c[first], c[first + 2], c[(first + 3) % 4], point, slack);
+}
+
+static bool is_in_tetrahedron(const vector corners[4], vector point, double slack)
+{
+    bool inside = true;
+    for (int place = 0; place < 4; place++) {
+        const uint8_t *face = mesh_shapes[FF_TET].faces[place];
+        vector base = corners[face[0]],
+               out = cross(minus(corners[face[1]], base), minus(corners[face[2]], base));
+        inside &= dot(out, minus(point, base)) <= slack * length_of(out);
+    }
+    return inside;
+}
+
+static bool is_in_solid(const cell_geometry *geometry, vector point, double slack)
+{
+    vector centroid = geometry_centroid(geometry);
+    for (int place = 0; place < geometry->shape->face_count; place++) {
+        const uint8_t *face = geometry->shape->faces[place];
+        int size = geometry->shape->face_size[place];
+        for (int i = 0; i < size; i++) {
+            const vector wedge[] = {centroid, geometry->corners[face[i]],
+                                    geometry->corners[face[(i + 1) % size]],
+                                    geometry_face_middle(geometry, place)};
+            if (is_in_tetrahedron(wedge, point, slack))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool holds(const ff_mesh *mesh, int32_t cell, vector point)
+{
+    const int32_t *nodes = mesh_cell_corners(mesh, cell);
+    cell_geometry geometry;
+    geometry.shape = mesh_cell_facts(mesh, cell);
+    for (int i = 0; i < geometry.shape->node_count; i++)
+        geometry.corners[i] = node_point(mesh, nodes[i]);
+    vector edge = minus(node_point(mesh, nodes[1]), node_point(mesh, nodes[0]));
+    double slack = 8 * DBL_EPSILON * length_of(point) + 1e-10 * length_of(edge);
+    if (!is_within_bounds(&geometry, point, slack))
+        return false;
+    geometry_of_cell(mesh, cell, &geometry);
+    point = minus(point, geometry.origin);
+    return mesh->dimension == 2 ? is_in_polygon(&geometry, point, slack)
+                                : is_in_solid(&geometry, point, slack);
+}
+
+int32_t mesh_find_cell(const ff_mesh *mesh, const double point[3])
+{
+    int32_t found = INT32_MAX;
+    vector wanted = vector_from(point, mesh->dimension);
+    if (!isfinite(length_of(wanted)))
+        return FF_NO_CELL;
+#pragma omp parallel for reduction(min : found) if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        if (cell < found && holds(mesh, cell, wanted))
+            found = cell;
+    return found == INT32_MAX ? FF_NO_CELL : found;
+}

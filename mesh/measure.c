@@ -1,0 +1,69 @@
+/* Filling the mesh's arrays of volumes, centroids, normals and offsets. */
+#include "mesh/geometry.h"
+#include "mesh/node_index.h"
+
+static void store(vector from, int dimension, double *to)
+{
+    to[0] = from.x;
+    to[1] = from.y;
+    if (dimension == 3)
+        to[2] = from.z;
+}
+
+static void measure_cell(ff_mesh *mesh, int32_t cell)
+{
+    int dimension = mesh->dimension;
+    cell_geometry geometry;
+    geometry_of_cell(mesh, cell, &geometry);
+    vector centroid = geometry_centroid(&geometry);
+    mesh->cell_volume[cell] = geometry.volume;
+    store(plus(geometry.origin, centroid), dimension, mesh->cell_center + (size_t)cell * dimension);
+
+    int32_t *sides = mesh->cell_faces + mesh->cell_face_start[cell];
+    for (int place = 0; place < geometry.shape->face_count; place++) {
+        vector offset = minus(geometry_face_centroid(&geometry, place), centroid);
+        for (int axis = 0; axis < dimension; axis++)
+            mesh->face_offset[(size_t)sides[place] * dimension + axis] = (float)component(offset, axis);
+        if (sides[place] % 2 == 1)
+            continue;
+        size_t face = sides[place] / 2;
+        double area = mesh->face_area[face] = length_of(geometry.face_area[place]);
+        store(over(geometry.face_area[place], area), dimension, mesh->face_normal + face * dimension);
+    }
+    index_sort_few(sides, geometry.shape->face_count);
+}
+
+ff_status mesh_measure(ff_mesh *mesh, ff_error *error)
+{
+    FF_TRY(mesh_number_faces(mesh, error));
+    mesh_drop_draft(mesh);
+    size_t cells = mesh->cell_count, faces = mesh->face_count;
+    FF_TRY(FF_NEW(mesh->cell_center, cells * mesh->dimension, error));
+    FF_TRY(FF_NEW(mesh->cell_volume, cells, error));
+    FF_TRY(FF_NEW(mesh->face_normal, faces * mesh->dimension, error));
+    FF_TRY(FF_NEW(mesh->face_area, faces, error));
+    FF_TRY(FF_NEW(mesh->face_offset, 2 * faces * mesh->dimension, error));
+#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+        geometry_look_ahead(mesh, cell);
+        measure_cell(mesh, cell);
+    }
+    return FF_OK;
+}
+
+void mesh_cell_center(const ff_mesh *mesh, int32_t cell, double center[3])
+{
+    store(vector_from(mesh->cell_center + (size_t)cell * mesh->dimension, mesh->dimension), 3, center);
+}
+
+void mesh_face_center(const ff_mesh *mesh, int32_t face, double center[3])
+{
+    cell_geometry owner;
+    geometry_of_cell(mesh, mesh->face_cells[face][0], &owner);
+    store(plus(owner.origin, geometry_face_centroid(&owner, mesh->face_place[face])), 3, center);
+}
+
+int mesh_face_nodes(const ff_mesh *mesh, int32_t face, int32_t nodes[FF_MOST_FACE_NODES])
+{
+    return mesh_cell_face_nodes(mesh, mesh->face_cells[face][0], mesh->face_place[face], nodes);
+}

@@ -1,0 +1,200 @@
+/* A mesh's life, its groups and its messages. */
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/draft.h"
+#include "mesh/text.h"
+
+enum { MOST_WARNINGS = 50 };
+
+ff_status mesh_begin(ff_mesh *mesh, const char *source, ff_error *error)
+{
+    FF_TRY(text_duplicate(source, strlen(source), &mesh->source, error));
+    return FF_NEW(mesh->draft, 1, error);
+}
+
+ff_status mesh_check_size(const ff_mesh *mesh, double cells, double nodes, ff_error *error)
+{
+    if (cells > FF_MOST_CELLS)
+        return FF_FAIL(error, FF_BAD_INPUT, "%s: %.15g cells are over the limit of %d", mesh->source, cells,
+                       FF_MOST_CELLS);
+    if (nodes > FF_MOST_NODES)
+        return FF_FAIL(error, FF_BAD_INPUT, "%s: %.15g nodes are over the limit of %d", mesh->source, nodes,
+                       FF_MOST_NODES);
+    return FF_OK;
+}
+
+ff_status mesh_allocate_cells(ff_mesh *mesh, int32_t count, size_t corners, ff_error *error)
+{
+    mesh->cell_count = count;
+    FF_TRY(FF_NEW(mesh->cell_shape, count, error));
+    FF_TRY(FF_NEW(mesh->cell_node_start, count + 1, error));
+    return FF_NEW(mesh->cell_nodes, corners, error);
+}
+
+void mesh_drop_draft(ff_mesh *mesh)
+{
+    if (!mesh->draft)
+        return;
+    free(mesh->draft->marks.items);
+    free(mesh->draft->grid_corners);
+    free(mesh->draft->partners);
+    free(mesh->draft->open_sides);
+    free(mesh->draft);
+    mesh->draft = NULL;
+}
+
+static void destroy_group(ff_group *group)
+{
+    free(group->name);
+    free(group->members);
+}
+
+void mesh_destroy(ff_mesh *mesh)
+{
+    for (int i = 0; i < mesh->boundary_count; i++)
+        destroy_group(&mesh->boundaries[i]);
+    for (int i = 0; i < mesh->zone_count; i++)
+        destroy_group(&mesh->zones[i]);
+    for (int i = 0; i < mesh->warning_count; i++)
+        free(mesh->warnings[i]);
+    void *arrays[] = {mesh->source,     mesh->points,          mesh->cell_shape,  mesh->cell_node_start,
+                      mesh->cell_nodes, mesh->cell_center,     mesh->cell_volume, mesh->face_cells,
+                      mesh->face_place, mesh->face_normal,     mesh->face_area,   mesh->face_offset,
+                      mesh->cell_faces, mesh->cell_face_start, mesh->boundaries,  mesh->boundary_faces,
+                      mesh->zones,      mesh->grid.position,   mesh->warnings};
+    for (int i = 0; i < FF_LENGTH(arrays); i++)
+        free(arrays[i]);
+    mesh_drop_draft(mesh);
+    *mesh = (ff_mesh){0};
+}
+
+void mesh_scale(ff_mesh *mesh, double factor)
+{
+    for (int32_t node = 0; node < mesh->node_count; node++)
+        for (int axis = 0; axis < 3; axis++)
+            mesh->points[node][axis] *= factor;
+}
+
+void mesh_bounds(const ff_mesh *mesh, double low[3], double high[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = INFINITY;
+        high[axis] = -INFINITY;
+    }
+    int32_t corners = mesh->cell_node_start[mesh->cell_count];
+#pragma omp parallel for reduction(min                                                                       \
+                                   : low[:3]) reduction(max                                                  \
+                                                        : high[:3]) if (corners > 8 * MESH_PARALLEL_FROM)
+    for (int32_t i = 0; i < corners; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            double x = mesh->points[mesh->cell_nodes[i]][axis];
+            low[axis] = x < low[axis] ? x : low[axis];
+            high[axis] = x > high[axis] ? x : high[axis];
+        }
+}
+
+int mesh_find_group(const ff_group *groups, int count, const char *name)
+{
+    for (int i = 0; i < count; i++)
+        if (strcmp(groups[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+ff_status mesh_name_group(ff_group **groups, int *count, const char *name, int *index, ff_error *error)
+{
+    *index = mesh_find_group(*groups, *count, name);
+    if (*index >= 0)
+        return FF_OK;
+    ff_group *grown = realloc(*groups, (*count + 1) * sizeof *grown);
+    if (!grown)
+        return FF_FAIL(error, FF_SYSTEM_FAILED, "out of memory on the host");
+    *groups = grown;
+    *index = (*count)++;
+    grown[*index] = (ff_group){0};
+    return text_duplicate(name, strlen(name), &grown[*index].name, error);
+}
+
+static int compare_members(const void *a, const void *b)
+{
+    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
+    return (first > second) - (first < second);
+}
+
+void mesh_tidy_group(ff_group *group)
+{
+    int32_t ascending = 1;
+    while (ascending < group->count && group->members[ascending - 1] < group->members[ascending])
+        ascending++;
+    if (ascending >= group->count)
+        return;
+    qsort(group->members, group->count, sizeof *group->members, compare_members);
+    int32_t kept = 1;
+    for (int32_t i = 1; i < group->count; i++)
+        if (group->members[i] != group->members[kept - 1])
+            group->members[kept++] = group->members[i];
+    group->count = kept;
+}
+
+void mesh_drop_empty_groups(ff_group *groups, int *count)
+{
+    int kept = 0;
+    for (int i = 0; i < *count; i++) {
+        if (groups[i].count > 0)
+            groups[kept++] = groups[i];
+        else
+            destroy_group(&groups[i]);
+    }
+    *count = kept;
+}
+
+ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...)
+{
+    if (mesh->warning_count == MOST_WARNINGS)
+        return FF_OK;
+    if (!mesh->warnings)
+        FF_TRY(FF_NEW(mesh->warnings, MOST_WARNINGS, error));
+    char line[512] = "further warnings about the mesh are left out";
+    if (mesh->warning_count < MOST_WARNINGS - 1) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(line, sizeof line, format, arguments);
+        va_end(arguments);
+    }
+    return text_duplicate(line, strlen(line), &mesh->warnings[mesh->warning_count++], error);
+}
+
+mesh_place mesh_place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count)
+{
+    double mean[3] = {0};
+    for (int i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            mean[axis] += mesh->points[nodes[i]][axis] / count;
+    mesh_place place;
+    if (mesh->dimension == 2)
+        snprintf(place.text, sizeof place.text, "(%.9g, %.9g)", mean[0], mean[1]);
+    else
+        snprintf(place.text, sizeof place.text, "(%.9g, %.9g, %.9g)", mean[0], mean[1], mean[2]);
+    return place;
+}
+
+mesh_place mesh_place_of_side(const ff_mesh *mesh, mesh_side side)
+{
+    int32_t nodes[FF_MOST_FACE_NODES];
+    int count = side_nodes(mesh, side, nodes);
+    return mesh_place_of_nodes(mesh, nodes, count);
+}
+
+int64_t mesh_accumulate(int32_t *starts, int32_t count)
+{
+    int64_t total = 0;
+    for (int32_t i = 1; i <= count; i++) {
+        total += starts[i];
+        starts[i] = (int32_t)total;
+    }
+    return total;
+}

@@ -1,0 +1,65 @@
+/* Giving the faces their numbers, once every side has its partner. */
+#include <stdlib.h>
+
+#include "mesh/draft.h"
+
+/* The lower of a face's two sides owns it. */
+static bool owns(mesh_side side, mesh_side partner)
+{
+    return partner == MESH_NO_SIDE || side < partner;
+}
+
+static int count_owned(const ff_mesh *mesh, int32_t cell)
+{
+    const mesh_side *partners = mesh->draft->partners + mesh->cell_face_start[cell];
+    int count = 0;
+    for (int place = 0; place < mesh_cell_facts(mesh, cell)->face_count; place++)
+        count += owns(side_of(cell, place), partners[place]);
+    return count;
+}
+
+static void number_owned(ff_mesh *mesh, int32_t cell, int32_t face)
+{
+    for (int place = 0; place < mesh_cell_facts(mesh, cell)->face_count; place++) {
+        mesh_side side = side_of(cell, place), partner = mesh->draft->partners[side_slot(mesh, side)];
+        if (!owns(side, partner))
+            continue;
+        mesh->face_cells[face][0] = cell;
+        mesh->face_cells[face][1] = partner == MESH_NO_SIDE ? FF_NO_CELL : side_cell(partner);
+        mesh->face_place[face] = (uint8_t)place;
+        mesh->cell_faces[side_slot(mesh, side)] = 2 * face;
+        if (partner != MESH_NO_SIDE)
+            mesh->cell_faces[side_slot(mesh, partner)] = 2 * face + 1;
+        face++;
+    }
+}
+
+static ff_status number_faces(ff_mesh *mesh, int32_t *first_face, ff_error *error)
+{
+#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        first_face[cell + 1] = count_owned(mesh, cell);
+    mesh->face_count = (int32_t)mesh_accumulate(first_face, mesh->cell_count);
+    if (mesh->face_count > INT32_MAX / 2)
+        return FF_FAIL(error, FF_BAD_INPUT, "%s: %d faces are over the limit of %d", mesh->source,
+                       mesh->face_count, INT32_MAX / 2);
+    FF_TRY(FF_NEW(mesh->face_cells, mesh->face_count, error));
+    FF_TRY(FF_NEW(mesh->face_place, mesh->face_count, error));
+    FF_TRY(FF_NEW(mesh->cell_faces, mesh->cell_face_start[mesh->cell_count], error));
+    FF_TRY(FF_NEW(mesh->boundary_faces, mesh->boundary_face_count, error));
+#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        number_owned(mesh, cell, first_face[cell]);
+    for (int32_t i = 0; i < mesh->boundary_face_count; i++)
+        mesh->boundary_faces[i] = mesh->cell_faces[side_slot(mesh, mesh->draft->open_sides[i])] / 2;
+    return FF_OK;
+}
+
+ff_status mesh_number_faces(ff_mesh *mesh, ff_error *error)
+{
+    int32_t *first_face;
+    FF_TRY(FF_NEW(first_face, mesh->cell_count + 1, error));
+    ff_status status = number_faces(mesh, first_face, error);
+    free(first_face);
+    return status;
+}

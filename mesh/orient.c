@@ -1,0 +1,107 @@
+/* Winding each cell the positive way, and refusing cells that no flow can be computed in. */
+#include <float.h>
+#include <string.h>
+
+#include "mesh/draft.h"
+#include "mesh/geometry.h"
+
+typedef enum { SOUND, REPEATS_NODE, OUT_OF_RANGE, FLAT, FLAT_FACE, CROSSED } cell_fault;
+
+/* Offsets within a cell are kept in single precision. */
+static const double least_size = 1e-30, greatest_size = 1e30;
+
+static bool repeats_node(const int32_t *nodes, int count)
+{
+    bool repeats = false;
+    for (int i = 1; i < count; i++)
+        for (int j = 0; j < i; j++)
+            repeats |= nodes[i] == nodes[j];
+    return repeats;
+}
+
+/* A quadrilateral whose edges cross turns left at two corners and right at two. */
+static bool is_crossed(const cell_geometry *geometry)
+{
+    int left = 0, right = 0;
+    for (int i = 0; i < 4; i++) {
+        double turn = cross(geometry->face_area[i], geometry->face_area[(i + 1) % 4]).z;
+        left += turn > 0;
+        right += turn < 0;
+    }
+    return left == 2 && right == 2;
+}
+
+static cell_fault find_fault(const ff_mesh *mesh, int32_t cell, const cell_geometry *geometry)
+{
+    const ff_shape_facts *shape = geometry->shape;
+    if (repeats_node(mesh_cell_corners(mesh, cell), shape->node_count))
+        return REPEATS_NODE;
+    double reach = 0, widest = 0, narrowest = INFINITY; /* all squared */
+    for (int i = 1; i < shape->node_count; i++) {
+        double squared = dot(geometry->corners[i], geometry->corners[i]);
+        reach = squared > reach ? squared : reach;
+    }
+    for (int place = 0; place < shape->face_count; place++) {
+        double squared = dot(geometry->face_area[place], geometry->face_area[place]);
+        widest = squared > widest ? squared : widest;
+        narrowest = squared < narrowest ? squared : narrowest;
+    }
+    if (!isfinite(geometry->volume) || reach > greatest_size * greatest_size ||
+        (reach > 0 && reach < least_size * least_size))
+        return OUT_OF_RANGE;
+    /* Thinner than the rounding of its own coordinates. */
+    double noise = DBL_EPSILON * DBL_EPSILON * (dot(geometry->origin, geometry->origin) + 16 * reach);
+    if (geometry->volume * geometry->volume <= noise * widest)
+        return FLAT;
+    if (narrowest == 0)
+        return FLAT_FACE;
+    return mesh->cell_shape[cell] == FF_QUAD && is_crossed(geometry) ? CROSSED : SOUND;
+}
+
+static ff_status refuse_cell(const ff_mesh *mesh, int32_t cell, ff_error *error)
+{
+    cell_geometry geometry;
+    geometry_of_cell(mesh, cell, &geometry);
+    const int32_t *nodes = mesh_cell_corners(mesh, cell);
+    bool rises = false;
+    for (int i = 1; i < geometry.shape->node_count; i++)
+        rises |= mesh->points[nodes[i]][2] != mesh->points[nodes[0]][2];
+    const char *flat = mesh->dimension == 3 ? "has no volume" : "has no area";
+    if (mesh->dimension == 2 && rises)
+        flat = "has no area in plan. A 2D mesh must lie along x and y; if this one should be 3D, mesh its "
+               "volumes and put them in a physical group";
+    const char *causes[] = {
+        [SOUND] = "is sound",
+        [REPEATS_NODE] = "names a node twice, which leaves it no volume or makes it another shape",
+        [OUT_OF_RANGE] = "is not between 1e-30 and 1e30 across",
+        [FLAT] = flat,
+        [FLAT_FACE] = "has a face of no area: two of its corners are at one place",
+        [CROSSED] = "has edges that cross: its corners are not listed in turn",
+    };
+    mesh_place place = mesh_place_of_nodes(mesh, nodes, geometry.shape->node_count);
+    return FF_FAIL(error, FF_BAD_INPUT, "%s: cell %d, a %s at %s, %s", mesh->source, cell,
+                   geometry.shape->name, place.text, causes[find_fault(mesh, cell, &geometry)]);
+}
+
+static void mirror(const ff_shape_facts *shape, int32_t *nodes)
+{
+    int32_t before[FF_MOST_CELL_NODES];
+    memcpy(before, nodes, shape->node_count * sizeof *nodes);
+    for (int i = 0; i < shape->node_count; i++)
+        nodes[i] = before[shape->mirror[i]];
+}
+
+ff_status mesh_orient_cells(ff_mesh *mesh, ff_error *error)
+{
+    int32_t faulty = INT32_MAX;
+#pragma omp parallel for reduction(min : faulty) if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+        cell_geometry geometry;
+        geometry_of_cell(mesh, cell, &geometry);
+        if (find_fault(mesh, cell, &geometry) != SOUND)
+            faulty = cell < faulty ? cell : faulty;
+        else if (geometry.volume < 0)
+            mirror(geometry.shape, mesh_cell_corners(mesh, cell));
+    }
+    return faulty == INT32_MAX ? FF_OK : refuse_cell(mesh, faulty, error);
+}

@@ -1,0 +1,231 @@
+/* Joining two boundaries that match by translation. */
+#include <stdlib.h>
+
+#include "mesh/draft.h"
+#include "mesh/geometry.h"
+#include "mesh/suggest.h"
+
+/* Nodes match within this share of their face's shortest edge. */
+static const double match_share = 0.01;
+
+/* Faces are searched by their distance along a unit vector that no mesh lines up with. */
+static const vector search_direction = {0.7390851332, 0.5671432904, 0.3634574};
+
+typedef struct {
+    mesh_side side, partner;
+    int node_count;
+    int32_t nodes[FF_MOST_FACE_NODES];
+    int32_t images[FF_MOST_FACE_NODES]; /* the partner's matching nodes */
+    double distance, tolerance;
+} periodic_face;
+
+typedef struct {
+    const ff_group *groups[2];
+    periodic_face *faces[2];
+    double shift[3];
+    int32_t *renumbered; /* [boundary face] its index after the join, or -1 */
+} periodic_pair;
+
+static periodic_face describe_face(const ff_mesh *mesh, mesh_side side)
+{
+    periodic_face face = {.side = side, .partner = MESH_NO_SIDE, .tolerance = INFINITY};
+    face.node_count = side_nodes(mesh, side, face.nodes);
+    for (int i = 0; i < face.node_count; i++) {
+        vector point = node_point(mesh, face.nodes[i]);
+        vector next = node_point(mesh, face.nodes[(i + 1) % face.node_count]);
+        face.distance += dot(point, search_direction) / face.node_count;
+        face.tolerance = fmin(face.tolerance, match_share * length_of(minus(next, point)));
+    }
+    return face;
+}
+
+static int compare_faces(const void *a, const void *b)
+{
+    const periodic_face *first = a, *second = b;
+    if (first->distance != second->distance)
+        return first->distance < second->distance ? -1 : 1;
+    return (first->side > second->side) - (first->side < second->side);
+}
+
+static ff_status describe_boundary(const ff_mesh *mesh, const char *name, int which, periodic_pair *pair,
+                                   ff_error *error)
+{
+    int index = mesh_find_group(mesh->boundaries, mesh->boundary_count, name);
+    if (index < 0) {
+        ff_error_set(error, "no boundary named '%s' in %s", name, mesh->source);
+        suggest_append(error, name, "it has", mesh->boundaries, mesh->boundary_count, sizeof(ff_group));
+        return FF_BAD_INPUT;
+    }
+    const ff_group *group = pair->groups[which] = &mesh->boundaries[index];
+    FF_TRY(FF_NEW(pair->faces[which], group->count, error));
+    for (int32_t i = 0; i < group->count; i++)
+        pair->faces[which][i] = describe_face(mesh, mesh->draft->open_sides[group->members[i]]);
+    qsort(pair->faces[which], group->count, sizeof(periodic_face), compare_faces);
+    return FF_OK;
+}
+
+/* The shift between the low corners of the two sides' bounding boxes. */
+static void find_shift(const ff_mesh *mesh, periodic_pair *pair)
+{
+    for (int axis = 0; axis < mesh->dimension; axis++) {
+        double low[2] = {INFINITY, INFINITY}, tolerance = INFINITY;
+        for (int which = 0; which < 2; which++)
+            for (int32_t i = 0; i < pair->groups[which]->count; i++) {
+                const periodic_face *face = &pair->faces[which][i];
+                tolerance = fmin(tolerance, face->tolerance);
+                for (int j = 0; j < face->node_count; j++)
+                    low[which] = fmin(low[which], mesh->points[face->nodes[j]][axis]);
+            }
+        /* A shift along the side that is only noise in the file would shear the cells beside it. */
+        pair->shift[axis] = fabs(low[1] - low[0]) < 1e-4 * tolerance ? 0 : low[1] - low[0];
+    }
+}
+
+/* Whether `other` is `face` shifted and wound the other way; if so, fills the face's images. */
+static bool match_nodes(const ff_mesh *mesh, periodic_face *face, const periodic_face *other, vector shift)
+{
+    int count = face->node_count;
+    if (other->node_count != count || other->partner != MESH_NO_SIDE)
+        return false;
+    for (int turn = count == 2; turn < count; turn++) { /* an edge has one reverse */
+        bool matches = true;
+        for (int i = 0; i < count && matches; i++) {
+            face->images[i] = other->nodes[(turn + count - i) % count];
+            vector step = minus(node_point(mesh, face->images[i]), node_point(mesh, face->nodes[i]));
+            matches = length_of(minus(step, shift)) <= face->tolerance;
+        }
+        if (matches)
+            return true;
+    }
+    return false;
+}
+
+static periodic_face *find_partner(const ff_mesh *mesh, const periodic_pair *pair, periodic_face *face)
+{
+    vector shift = vector_from(pair->shift, 3);
+    double distance = face->distance + dot(shift, search_direction);
+    periodic_face *others = pair->faces[1];
+    int32_t low = 0, count = pair->groups[1]->count;
+    for (int32_t high = count; low < high;) {
+        int32_t middle = low + (high - low) / 2;
+        if (others[middle].distance < distance - face->tolerance)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (int32_t i = low; i < count && others[i].distance <= distance + face->tolerance; i++)
+        if (match_nodes(mesh, face, &others[i], shift))
+            return &others[i];
+    return NULL;
+}
+
+static ff_status match_faces(const ff_mesh *mesh, periodic_pair *pair, ff_error *error)
+{
+    for (int32_t i = 0; i < pair->groups[0]->count; i++) {
+        periodic_face *face = &pair->faces[0][i], *other = find_partner(mesh, pair, face);
+        if (!other) {
+            mesh_place place = mesh_place_of_side(mesh, face->side);
+            return FF_FAIL(
+                error, FF_BAD_INPUT,
+                "%s: periodic sides '%s' and '%s' do not match: the face of cell %d at %s has no partner "
+                "after a shift by (%.9g, %.9g, %.9g). One side's mesh must be a shifted copy of the other's",
+                mesh->source, pair->groups[0]->name, pair->groups[1]->name, side_cell(face->side), place.text,
+                pair->shift[0], pair->shift[1], pair->shift[2]);
+        }
+        face->partner = other->side;
+        other->partner = face->side;
+    }
+    return FF_OK;
+}
+
+/* Makes the second side an exact copy of the first, so that the cells on both close with one area vector.
+ * Along the shift, coordinates are rounded to a grain at which adding it is exact. Then shifts commute, and a
+ * corner stays true to every pair that it is in. */
+static void snap_nodes(ff_mesh *mesh, const periodic_pair *pair)
+{
+    double low[3], high[3];
+    mesh_bounds(mesh, low, high);
+    for (int axis = 0; axis < mesh->dimension; axis++) {
+        int exponent;
+        frexp(fmax(fabs(low[axis]), fabs(high[axis])), &exponent);
+        double grain = ldexp(1, exponent - 52), shift = grain * rint(pair->shift[axis] / grain);
+        for (int32_t i = 0; i < pair->groups[0]->count; i++) {
+            const periodic_face *face = &pair->faces[0][i];
+            for (int j = 0; j < face->node_count; j++) {
+                double *x = &mesh->points[face->nodes[j]][axis];
+                *x = shift == 0 ? *x : grain * rint(*x / grain);
+                mesh->points[face->images[j]][axis] = *x + shift;
+            }
+        }
+    }
+}
+
+static void close_faces(ff_mesh *mesh, const periodic_pair *pair)
+{
+    struct mesh_draft *draft = mesh->draft;
+    for (int which = 0; which < 2; which++)
+        for (int32_t i = 0; i < pair->groups[which]->count; i++)
+            draft->partners[side_slot(mesh, pair->faces[which][i].side)] = pair->faces[which][i].partner;
+    int32_t open = 0;
+    for (int32_t i = 0; i < mesh->boundary_face_count; i++) {
+        mesh_side side = draft->open_sides[i];
+        pair->renumbered[i] = draft->partners[side_slot(mesh, side)] == MESH_NO_SIDE ? open : -1;
+        if (pair->renumbered[i] >= 0)
+            draft->open_sides[open++] = side;
+    }
+    mesh->boundary_face_count = open;
+    for (int i = 0; i < mesh->boundary_count; i++) {
+        ff_group *group = &mesh->boundaries[i];
+        int32_t kept = 0;
+        for (int32_t j = 0; j < group->count; j++)
+            if (pair->renumbered[group->members[j]] >= 0)
+                group->members[kept++] = pair->renumbered[group->members[j]];
+        group->count = kept;
+    }
+    mesh_drop_empty_groups(mesh->boundaries, &mesh->boundary_count);
+}
+
+static bool share_a_face(const ff_group *a, const ff_group *b)
+{
+    for (int32_t i = 0, j = 0; i < a->count && j < b->count;) {
+        if (a->members[i] == b->members[j])
+            return true;
+        if (a->members[i] < b->members[j])
+            i++;
+        else
+            j++;
+    }
+    return false;
+}
+
+static ff_status join(ff_mesh *mesh, const char *first, const char *second, periodic_pair *pair,
+                      ff_error *error)
+{
+    FF_TRY(describe_boundary(mesh, first, 0, pair, error));
+    FF_TRY(describe_boundary(mesh, second, 1, pair, error));
+    if (share_a_face(pair->groups[0], pair->groups[1]))
+        return FF_FAIL(
+            error, FF_BAD_INPUT,
+            "%s: periodic sides '%s' and '%s' have faces in common; each side needs a group of its own",
+            mesh->source, first, second);
+    if (pair->groups[0]->count != pair->groups[1]->count)
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "%s: periodic sides do not match: '%s' has %d faces and '%s' has %d", mesh->source,
+                       first, pair->groups[0]->count, second, pair->groups[1]->count);
+    find_shift(mesh, pair);
+    FF_TRY(match_faces(mesh, pair, error));
+    FF_TRY(FF_NEW(pair->renumbered, mesh->boundary_face_count, error));
+    snap_nodes(mesh, pair);
+    close_faces(mesh, pair);
+    return FF_OK;
+}
+
+ff_status mesh_join_periodic(ff_mesh *mesh, const char *first, const char *second, ff_error *error)
+{
+    periodic_pair pair = {0};
+    ff_status status = join(mesh, first, second, &pair, error);
+    free(pair.faces[0]);
+    free(pair.faces[1]);
+    free(pair.renumbered);
+    return status;
+}

@@ -1,0 +1,92 @@
+#include "tests/mesh/support.h"
+
+void check_ok(ff_status status, const ff_error *error, int line)
+{
+    if (status != FF_OK)
+        fail_msg("line %d: %s", line, error->message);
+}
+
+void check_refused(ff_status status, const ff_error *error, const char *words, int line)
+{
+    if (status != FF_BAD_INPUT || !strstr(error->message, words))
+        fail_msg("line %d: expected \"%s\", got: %s", line, words, status ? error->message : "success");
+}
+
+void check_near(double value, double expected, double tolerance, int line)
+{
+    if (!(fabs(value - expected) <= tolerance))
+        fail_msg("line %d: %.17g is not within %g of %.17g", line, value, tolerance, expected);
+}
+
+test_path data_path(const char *name)
+{
+    const char *folder = getenv("FACEFLUX_DATA");
+    test_path path = {{0}};
+    if (!folder || !*folder)
+        skip();
+    else
+        snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    return path;
+}
+
+void finish(ff_mesh *mesh)
+{
+    ff_error error;
+    assert_ok(mesh_find_faces(mesh, &error));
+    assert_ok(mesh_measure(mesh, &error));
+    assert_sound(mesh);
+}
+
+static void assert_cell_is_sound(const ff_mesh *mesh, int32_t cell)
+{
+    int dimension = mesh->dimension;
+    double gap[3] = {0}, surface = 0, cones = 0, reach = 0;
+    for (int32_t i = mesh->cell_face_start[cell]; i < mesh->cell_face_start[cell + 1]; i++) {
+        int32_t side = mesh->cell_faces[i], face = side / 2;
+        assert_int_equal(mesh->face_cells[face][side % 2], cell);
+        assert_true(i == mesh->cell_face_start[cell] || mesh->cell_faces[i - 1] < side);
+        surface += mesh->face_area[face];
+        for (int axis = 0; axis < dimension; axis++) {
+            double out =
+                (side % 2 ? -1 : 1) * mesh->face_area[face] * mesh->face_normal[face * dimension + axis];
+            gap[axis] += out;
+            cones += out * mesh->face_offset[side * dimension + axis] / dimension;
+            reach += fabs(out * mesh->face_offset[side * dimension + axis]);
+        }
+    }
+    assert_near(fabs(gap[0]) + fabs(gap[1]) + fabs(gap[2]), 0, 4e-15 * surface);
+    assert_true(mesh->cell_volume[cell] > 0);
+    assert_near(cones, mesh->cell_volume[cell],
+                (dimension == 2 ? 1e-6 : 1e-2) * reach); /* warped faces in 3D */
+}
+
+void assert_sound(const ff_mesh *mesh)
+{
+    int32_t open = 0;
+    for (int32_t face = 0; face < mesh->face_count; face++) {
+        const int32_t *cells = mesh->face_cells[face];
+        if (cells[1] == FF_NO_CELL)
+            assert_int_equal(mesh->boundary_faces[open++], face);
+        else
+            assert_true(cells[0] <= cells[1]);
+        assert_true(face == 0 || 8 * mesh->face_cells[face - 1][0] + mesh->face_place[face - 1] <
+                                     8 * cells[0] + mesh->face_place[face]);
+    }
+    assert_int_equal(open, mesh->boundary_face_count);
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        assert_cell_is_sound(mesh, cell);
+}
+
+double total_volume(const ff_mesh *mesh)
+{
+    double volume = 0;
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        volume += mesh->cell_volume[cell];
+    return volume;
+}
+
+int32_t faces_on(const ff_mesh *mesh, const char *boundary)
+{
+    int index = mesh_find_group(mesh->boundaries, mesh->boundary_count, boundary);
+    return index < 0 ? 0 : mesh->boundaries[index].count;
+}

@@ -1,0 +1,47 @@
+/* What the tests of mesh/ and of the data readers share. */
+#ifndef FF_TESTS_MESH_SUPPORT_H
+#define FF_TESTS_MESH_SUPPORT_H
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "mesh/mesh.h"
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
+
+/* Both expect an `ff_error error` in scope. */
+#define assert_ok(call) check_ok(call, &error, __LINE__)
+#define assert_refused(call, words) check_refused(call, &error, words, __LINE__)
+#define assert_near(value, expected, tolerance) check_near(value, expected, tolerance, __LINE__)
+
+void check_ok(ff_status status, const ff_error *error, int line);
+void check_refused(ff_status status, const ff_error *error, const char *words, int line);
+void check_near(double value, double expected, double tolerance, int line);
+
+typedef struct {
+    char text[1024];
+} test_path;
+
+/* A file under FACEFLUX_DATA; skips the test if that is not set. */
+test_path data_path(const char *name);
+
+/* mesh_find_faces and mesh_measure, then assert_sound. */
+void finish(ff_mesh *mesh);
+
+/* Checks the invariants that mesh.h states, and that each cell's area vectors close to round-off. */
+void assert_sound(const ff_mesh *mesh);
+
+double total_volume(const ff_mesh *mesh);
+
+/* 0 for a boundary that the mesh lacks. */
+int32_t faces_on(const ff_mesh *mesh, const char *boundary);
+
+#endif

@@ -1,4 +1,6 @@
 add_library(ff_mesh STATIC
-  arrays.c box.c encoding.c faces.c geometry.c list.c locate.c measure.c mesh.c node_index.c number.c
-  numbering.c order.c orient.c periodic.c pixels.c refine.c shape.c suggest.c text.c)
+  encoding.c list.c number.c scanner.c suggest.c tag_map.c text.c
+  arrays.c box.c gmsh.c gmsh_assemble.c gmsh_elements.c pixels.c read.c su2.c
+  faces.c geometry.c locate.c measure.c mesh.c node_index.c numbering.c order.c orient.c periodic.c quality.c
+  refine.c shape.c)
 target_link_libraries(ff_mesh PUBLIC ff_reduce)

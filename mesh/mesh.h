@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "mesh/text.h"
 #include "reduce/status.h"
 
 FF_BEGIN_C
@@ -124,6 +125,9 @@ void mesh_destroy(ff_mesh *mesh);
 /* Other first steps. A grid's boundaries are xmin, xmax, ymin, ymax and nodata; `source` is for messages. */
 ff_status mesh_make_grid(const ff_pixels *pixels, const char *source, ff_mesh *mesh, ff_error *error);
 ff_status mesh_make_from_arrays(const ff_mesh_arrays *arrays, ff_mesh *mesh, ff_error *error);
+
+/* mesh_read on a file that is already in memory, which it may decode in place. */
+ff_status mesh_parse(const char *name, ff_text *bytes, ff_mesh *mesh, ff_error *error);
 
 /* The least and greatest coordinates of the cells' corners. */
 void mesh_bounds(const ff_mesh *mesh, double low[3], double high[3]);

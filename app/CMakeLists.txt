@@ -1,1 +1,3 @@
 add_subdirectory(text)
+add_subdirectory(deck)
+add_subdirectory(case)

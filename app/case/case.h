@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "app/data/raster.h"
 #include "solver/solver.h"
 
 typedef struct {
@@ -29,6 +30,8 @@ typedef struct {
     const int *fields; /* rows of the model's fields: scalars, each among the problem's fields */
     double cell_size;
     ff_map_format format;
+    const ff_crs *crs;        /* of the deck's first raster that has one, or NULL */
+    const ff_raster *terrain; /* mesh.raster, whose corner the maps share; or NULL */
 } ff_maps;
 
 typedef struct {
@@ -58,7 +61,16 @@ typedef struct {
 ff_status case_load(const ff_case_request *request, ff_case *loaded, ff_error *error);
 void case_destroy(ff_case *loaded);
 
-/* Prints the deck as run, with defaults filled in and paths that work from the output folder. */
+typedef enum { FF_FILE_DECK, FF_FILE_MESH, FF_FILE_RASTER } ff_file_kind;
+
+/* By the suffix, or else by how the file starts; a deck if neither tells. */
+ff_file_kind case_file_kind(const char *path);
+
+/* As case_load for a mesh or a raster alone: fills only the mesh and the warnings. */
+ff_status case_load_mesh(const char *path, ff_case *loaded, ff_error *error);
+
+/* Prints the deck as run, with defaults filled in and absolute paths to the files it reads. Its output
+ * folder is the deck's own, whatever --output said, so that it does not point at these results. */
 ff_status case_print_deck(const ff_case *loaded, FILE *stream, ff_error *error);
 
 #endif

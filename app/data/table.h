@@ -19,11 +19,11 @@ typedef struct {
     long *lines;    /* each row's line in the file, for messages */
     bool is_dated;  /* the times were dates or clock times */
     double start;   /* if so, the first row's, in seconds from 1970 or from midnight */
-} ff_table;
+} ff_series;
 
 /* Messages begin with the file and line. table_parse decodes and takes apart `bytes`. */
-ff_status table_read(const char *path, ff_column column, ff_table *table, ff_error *error);
-ff_status table_parse(const char *name, ff_text *bytes, ff_column column, ff_table *table, ff_error *error);
-void table_destroy(ff_table *table);
+ff_status table_read(const char *path, ff_column column, ff_series *table, ff_error *error);
+ff_status table_parse(const char *name, ff_text *bytes, ff_column column, ff_series *table, ff_error *error);
+void table_destroy(ff_series *table);
 
 #endif

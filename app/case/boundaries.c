@@ -1,0 +1,266 @@
+/* The section `boundaries`: the conditions, and which faces each one gets. */
+#include <math.h>
+#include <string.h>
+
+#include "app/case/extent.h"
+#include "app/case/value.h"
+
+enum { UNCLAIMED = -1 };
+
+/* The mesh's boundaries in its order, then the entries with a `where`. */
+typedef struct {
+    ff_boundary boundary;
+    const ff_node *entry; /* NULL if the deck has none by this name */
+    int32_t face_count;
+    bool shared;
+} claimant;
+
+typedef struct {
+    ff_case *loaded;
+    const ff_mesh *mesh;
+    const ff_node *periodic;
+    int count;
+    claimant *claimants;
+    claimant fallback;
+    int32_t *of_face;
+    ff_sites faces; /* made when a `where` first needs them */
+    double *inside;
+    ff_arena scratch;
+} assignment;
+
+static ff_status require_inputs(const ff_section *section, ff_input_set required, const ff_given *given,
+                                ff_error *error)
+{
+    for (int input = 0; input < FF_INPUT_COUNT; input++)
+        if (required & FF_BIT(input) && !given->of[input])
+            return NODE_FAIL(section->node, error, "%s needs '%s' (%s)", section->type, ff_inputs[input].name,
+                             ff_inputs[input].help);
+    return FF_OK;
+}
+
+/* Names a model that has the type, which the nearest spelling would not reveal. */
+static void hint_at_other_models(const ff_model *ours, const ff_node *type, ff_error *error)
+{
+    for (const ff_model *model = ff_models; type && type->text && model->name; model++)
+        if (model->family == ours->family && names_find(NAMES_OF(model->boundary_types), type->text) >= 0) {
+            ff_error_set(error, "%s. '%s' needs the model %s", error->message, type->text, model->name);
+            return;
+        }
+}
+
+static ff_status read_condition(ff_case *loaded, ff_node *node, ff_condition *condition, ff_error *error)
+{
+    const ff_model *model = loaded->problem.model;
+    ff_section section;
+    FF_TRY(section_open(&loaded->storage->deck, node, "boundaries.NAME", &section, error));
+    ff_status status = section_type(&section, "type", NAMES_OF(model->boundary_types), "boundary type",
+                                    &condition->type, error);
+    if (status != FF_OK) {
+        hint_at_other_models(model, section_find(&section, "type"), error);
+        return status;
+    }
+    const ff_boundary_type *type = &model->boundary_types[condition->type];
+    section.inputs = type->allowed;
+    FF_TRY(section_check(&section, error));
+    if (!section_find(&section, "until") != !section_find(&section, "then"))
+        return NODE_FAIL(node, error,
+                         "'until' and 'then' go together, as in {..., until: 10, then: outflow}");
+    condition->until = INFINITY;
+    FF_TRY(section_number(&section, "until", &condition->until, error));
+    FF_TRY(type->takes_state
+               ? read_boundary_state(&section, loaded, &condition->given, error)
+               : given_read(&section, loaded, FF_IN_SPACE | FF_IN_TIME, &condition->given, error));
+    return require_inputs(&section, type->required, &condition->given, error);
+}
+
+static ff_status read_conditions(ff_case *loaded, ff_node *entry, claimant *reader, ff_error *error)
+{
+    int count = 0;
+    for (const ff_node *node = entry; node; node = node_find(node, "then"))
+        count++;
+    ff_condition *conditions;
+    FF_TRY(ARENA_NEW(case_arena(loaded), conditions, count, error));
+    *reader = (claimant){.boundary = {entry->key, count, conditions}, .entry = entry};
+
+    ff_node *node = entry;
+    for (int i = 0; i < count; i++, node = node_find(node, "then")) {
+        FF_TRY(read_condition(loaded, node, &conditions[i], error));
+        if (i > 0 && node_find(node, "where"))
+            return KEY_FAIL(node_find(node, "where"), error, "'where' belongs to the first condition only");
+        if (i > 0 && conditions[i].until <= conditions[i - 1].until)
+            return NODE_FAIL(node_find(node, "until"), error, "must be later than the 'until' before it, %g",
+                             conditions[i - 1].until);
+    }
+    return FF_OK;
+}
+
+static ff_status locate_faces(assignment *all, ff_error *error)
+{
+    const ff_mesh *mesh = all->mesh;
+    double(*at)[3];
+    int32_t *cells;
+    FF_TRY(ARENA_NEW(&all->scratch, at, mesh->boundary_face_count, error));
+    FF_TRY(ARENA_NEW(&all->scratch, cells, mesh->boundary_face_count, error));
+    FF_TRY(ARENA_NEW(&all->scratch, all->inside, mesh->boundary_face_count, error));
+    for (int32_t i = 0; i < mesh->boundary_face_count; i++) {
+        mesh_face_center(mesh, mesh->boundary_faces[i], at[i]);
+        cells[i] = mesh->face_cells[mesh->boundary_faces[i]][0];
+    }
+    all->faces = (ff_sites){mesh->boundary_face_count, (const double(*)[3])at, cells};
+    return FF_OK;
+}
+
+static ff_status claim_region(assignment *all, ff_node *where, int index, ff_error *error)
+{
+    const ff_value *region;
+    FF_TRY(region_read(all->loaded, where, FF_IN_SPACE, &region, error));
+    if (!all->inside)
+        FF_TRY(locate_faces(all, error));
+    FF_TRY(region->evaluate(region, &all->faces, 0, all->inside, error));
+    bool found = false;
+    for (int32_t face = 0; face < all->faces.count; face++)
+        if (all->inside[face] != 0) {
+            all->of_face[face] = index;
+            found = true;
+        }
+    return found
+               ? FF_OK
+               : NODE_FAIL(where, error, "no boundary face's centre is inside this region; the mesh spans %s",
+                           extent_text(all->mesh).text);
+}
+
+static bool is_periodic(const assignment *all, const char *name)
+{
+    for (const ff_node *pair = all->periodic ? all->periodic->first : NULL; pair; pair = pair->next)
+        if (node_is(pair->first, name) || node_is(pair->last, name))
+            return true;
+    return false;
+}
+
+static ff_status refuse_name(const assignment *all, const ff_node *entry, ff_error *error)
+{
+    const char **names;
+    FF_TRY(case_group_names(all->loaded, all->mesh->boundaries, all->mesh->boundary_count, &names, error));
+    names[all->mesh->boundary_count] = "default";
+    ff_error_set(error, "no boundary named '%.100s' in %s", entry->key, all->mesh->source);
+    names_offer(NAMES_OF(names), entry->key, error);
+    node_blame_key(entry, error);
+    return FF_BAD_INPUT;
+}
+
+static ff_status read_entry(assignment *all, ff_node *entry, ff_error *error)
+{
+    int group = mesh_find_group(all->mesh->boundaries, all->mesh->boundary_count, entry->key);
+    bool is_default = strcmp(entry->key, "default") == 0;
+    ff_node *where = node_find(entry, "where");
+    if (is_periodic(all, entry->key))
+        return KEY_FAIL(entry, error, "'%s' is joined by mesh.periodic, so it takes no condition",
+                        entry->key);
+    if (where && (group >= 0 || is_default))
+        return KEY_FAIL(where, error, "an entry with 'where' needs a new name, and '%s' is taken",
+                        entry->key);
+    if (where) {
+        FF_TRY(read_conditions(all->loaded, entry, &all->claimants[all->count], error));
+        return claim_region(all, where, all->count++, error);
+    }
+    if (group < 0 && !is_default)
+        return refuse_name(all, entry, error);
+    return read_conditions(all->loaded, entry, is_default ? &all->fallback : &all->claimants[group], error);
+}
+
+static ff_status claim_group(assignment *all, int index, const ff_node *section, ff_error *error)
+{
+    const ff_group *group = &all->mesh->boundaries[index];
+    claimant *ours = &all->claimants[index];
+    int agreed_with = UNCLAIMED;
+    for (int32_t i = 0; i < group->count; i++) {
+        int32_t *holder = &all->of_face[group->members[i]];
+        if (*holder == UNCLAIMED && ours->boundary.condition_count == 0)
+            return KEY_FAIL(
+                section, error,
+                "the boundary '%s' has no condition; under `boundaries`, give it one or add a `default`",
+                group->name);
+        if (*holder == UNCLAIMED)
+            *holder = index;
+        if (*holder == index || *holder >= all->mesh->boundary_count || *holder == agreed_with)
+            continue;
+        const claimant *theirs = &all->claimants[*holder];
+        if (ours->entry && !node_equal(ours->entry, theirs->entry))
+            return KEY_FAIL(ours->entry, error, "'%s' and '%s' share faces, but have different conditions",
+                            group->name, theirs->boundary.name);
+        agreed_with = *holder;
+        ours->shared = true;
+    }
+    return FF_OK;
+}
+
+/* A face goes to the last `where` that holds it, or else to its first group with an entry, or its first
+ * group. */
+static ff_status claim_groups(assignment *all, const ff_node *section, ff_error *error)
+{
+    for (int index = 0; index < all->mesh->boundary_count; index++)
+        if (all->claimants[index].entry)
+            FF_TRY(claim_group(all, index, section, error));
+    for (int index = 0; index < all->mesh->boundary_count; index++)
+        if (!all->claimants[index].entry) {
+            all->claimants[index].boundary = all->fallback.boundary;
+            all->claimants[index].boundary.name = all->mesh->boundaries[index].name;
+            FF_TRY(claim_group(all, index, section, error));
+        }
+    return FF_OK;
+}
+
+static ff_status keep_those_with_faces(assignment *all, ff_error *error)
+{
+    ff_case *loaded = all->loaded;
+    ff_boundary *kept;
+    int *new_index, count = 0;
+    FF_TRY(ARENA_NEW(case_arena(loaded), kept, all->count, error));
+    FF_TRY(ARENA_NEW(case_arena(loaded), loaded->storage->boundary_names, all->count + 1, error));
+    FF_TRY(ARENA_NEW(case_arena(loaded), loaded->storage->boundary_is_shared, all->count, error));
+    FF_TRY(ARENA_NEW(&all->scratch, new_index, all->count, error));
+    for (int32_t face = 0; face < all->mesh->boundary_face_count; face++)
+        all->claimants[all->of_face[face]].face_count++;
+    for (int index = 0; index < all->count; index++) {
+        const claimant *one = &all->claimants[index];
+        if (one->face_count == 0 && one->entry && !one->shared)
+            FF_TRY(case_warn(loaded, one->entry, error, "no face is left for this condition"));
+        if (one->face_count == 0)
+            continue;
+        loaded->storage->boundary_names[count] = one->boundary.name;
+        loaded->storage->boundary_is_shared[count] = one->shared;
+        kept[count] = one->boundary;
+        new_index[index] = count++;
+    }
+    for (int32_t face = 0; face < all->mesh->boundary_face_count; face++)
+        all->of_face[face] = new_index[all->of_face[face]];
+    loaded->problem.boundary_count = count;
+    loaded->problem.boundaries = kept;
+    loaded->problem.boundary_of_face = all->of_face;
+    return FF_OK;
+}
+
+static ff_status assign(assignment *all, const ff_section *top, ff_error *error)
+{
+    ff_node *entries;
+    FF_TRY(section_entries(top, "boundaries", &entries, error));
+    FF_TRY(ARENA_NEW(&all->scratch, all->claimants, all->count + entries->count, error));
+    FF_TRY(ARENA_NEW(case_arena(all->loaded), all->of_face, all->mesh->boundary_face_count, error));
+    for (int32_t face = 0; face < all->mesh->boundary_face_count; face++)
+        all->of_face[face] = UNCLAIMED;
+    for (ff_node *entry = entries->first; entry; entry = entry->next)
+        FF_TRY(read_entry(all, entry, error));
+    FF_TRY(claim_groups(all, entries->parent ? entries : top->node, error));
+    return keep_those_with_faces(all, error);
+}
+
+ff_status read_boundaries(const ff_section *top, ff_case *loaded, ff_error *error)
+{
+    assignment all = {.loaded = loaded,
+                      .mesh = &loaded->mesh,
+                      .periodic = node_find(section_find(top, "mesh"), "periodic"),
+                      .count = loaded->mesh.boundary_count};
+    ff_status status = assign(&all, top, error);
+    arena_destroy(&all.scratch);
+    return status;
+}

@@ -1,0 +1,169 @@
+#include "app/case/case.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/case/steps.h"
+#include "app/text/stream.h"
+
+ff_status case_warn(ff_case *loaded, const ff_node *node, ff_error *error, const char *format, ...)
+{
+    if (loaded->warning_count == FF_MOST_WARNINGS)
+        return FF_OK;
+    ff_error warning = {"more warnings are left out"};
+    if (loaded->warning_count + 1 < FF_MOST_WARNINGS) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(warning.message, sizeof warning.message, format, arguments);
+        va_end(arguments);
+        if (node)
+            node_blame(node, &warning);
+    }
+    const char **slot = &loaded->storage->warnings[loaded->warning_count];
+    FF_TRY(arena_print(case_arena(loaded), slot, error, "%s", warning.message));
+    loaded->warning_count++;
+    return FF_OK;
+}
+
+ff_status case_warn_of_mesh(ff_case *loaded, ff_error *error)
+{
+    for (int i = 0; i < loaded->mesh.warning_count; i++)
+        FF_TRY(case_warn(loaded, NULL, error, "%s", loaded->mesh.warnings[i]));
+    return FF_OK;
+}
+
+ff_status case_name(ff_deck *deck, const char **name, ff_error *error)
+{
+    const char *slash = strrchr(deck->path, '/'), *file = slash ? slash + 1 : deck->path;
+    const char *suffix = strrchr(file + strspn(file, "."), '.');
+    return arena_print(&deck->arena, name, error, "%.*s", (int)(suffix ? suffix - file : (long)strlen(file)),
+                       file);
+}
+
+ff_status case_group_names(ff_case *loaded, const ff_group *groups, int count, const char ***names,
+                           ff_error *error)
+{
+    FF_TRY(ARENA_NEW(case_arena(loaded), *names, count + 2, error));
+    for (int i = 0; i < count; i++)
+        (*names)[i] = groups[i].name;
+    return FF_OK;
+}
+
+static ff_status read_title(const ff_section *top, ff_case *loaded, ff_error *error)
+{
+    const ff_node *title = section_find(top, "title");
+    FF_TRY(case_name(top->deck, &loaded->title, error));
+    if (title && (title->kind == FF_NODE_EMPTY || node_is(title, "")))
+        return FF_OK;
+    FF_TRY(section_default(top, "title", loaded->title, error));
+    return section_text(top, "title", &loaded->title, error);
+}
+
+/* --set cannot tell a new constant from a misspelt one, but nothing uses the second. */
+static ff_status check_set_constants(const ff_node *constants, ff_case *loaded, ff_error *error)
+{
+    const ff_constant *constant = loaded->storage->deck.constants.items;
+    for (const ff_node *entry = constants->first; entry; entry = entry->next, constant++) {
+        if (constant->used || entry->key_place.line != 0)
+            continue;
+        const char **names;
+        int count = 0;
+        FF_TRY(ARENA_NEW(case_arena(loaded), names, constants->count, error));
+        for (ff_node *other = constants->first; other; other = other->next)
+            if (other != entry)
+                names[count++] = other->key;
+        ff_error_set(error, "the deck neither has nor uses a constant '%s'", entry->key);
+        names_offer(NAMES_OF(names), entry->key, error);
+        node_blame_key(entry, error);
+        return FF_BAD_INPUT;
+    }
+    return FF_OK;
+}
+
+/* What needs no mesh is read before it, so that a slip does not wait for a large file. */
+static ff_status read_sections(const ff_case_request *request, ff_case *loaded, ff_error *error)
+{
+    ff_deck *deck = &loaded->storage->deck;
+    ff_section top;
+    ff_node *constants;
+    FF_TRY(section_open(deck, deck->root, "", &top, error));
+    if (section_find(&top, "model"))
+        FF_TRY(read_model_name(&top, loaded, error));
+    FF_TRY(section_check(&top, error));
+    FF_TRY(read_title(&top, loaded, error));
+    FF_TRY(section_entries(&top, "constants", &constants, error));
+    FF_TRY(deck_define_constants(deck, constants, error));
+    FF_TRY(read_time(&top, loaded, error));
+    FF_TRY(read_numerics(&top, loaded, error));
+    FF_TRY(read_mesh(&top, request->backend, loaded, error));
+    FF_TRY(read_initial(&top, loaded, error));
+    FF_TRY(read_model(&top, loaded, error));
+    FF_TRY(read_boundaries(&top, loaded, error));
+    FF_TRY(read_sources(&top, loaded, error));
+    FF_TRY(read_monitors(&top, loaded, error));
+    FF_TRY(read_output(&top, loaded, error));
+    return check_set_constants(constants, loaded, error);
+}
+
+static ff_status start(ff_case *loaded, ff_error *error)
+{
+    FF_TRY(FF_NEW(loaded->storage, 1, error));
+    loaded->warnings = loaded->storage->warnings;
+    return FF_OK;
+}
+
+ff_status case_load(const ff_case_request *request, ff_case *loaded, ff_error *error)
+{
+    FF_TRY(start(loaded, error));
+    ff_deck *deck = &loaded->storage->deck;
+    if (case_file_kind(request->path) != FF_FILE_DECK)
+        return FF_FAIL(error, FF_BAD_INPUT, "%s is a mesh, not a deck; `faceflux init` prints a deck for it",
+                       request->path);
+    FF_TRY(deck_read(deck, request->path, error));
+    for (int i = 0; i < request->setting_count; i++)
+        FF_TRY(tree_set(&deck->arena, deck->root, request->settings[i], error));
+    FF_TRY(read_sections(request, loaded, error));
+    if (!request->output)
+        return FF_OK;
+    return arena_print(&deck->arena, &loaded->output.directory, error, "%s", request->output);
+}
+
+static ff_status mesh_from_raster(const char *path, ff_mesh *mesh, ff_error *error)
+{
+    ff_raster raster = {0};
+    ff_status status = raster_read(path, &raster, error);
+    if (status == FF_OK)
+        status = raster_make_mesh(&raster, mesh, error);
+    raster_destroy(&raster);
+    return status;
+}
+
+ff_status case_load_mesh(const char *path, ff_case *loaded, ff_error *error)
+{
+    FF_TRY(start(loaded, error));
+    ff_mesh *mesh = &loaded->mesh;
+    FF_TRY(case_file_kind(path) == FF_FILE_RASTER ? mesh_from_raster(path, mesh, error)
+                                                  : mesh_read(path, mesh, error));
+    FF_TRY(mesh_find_faces(mesh, error));
+    FF_TRY(mesh_measure(mesh, error));
+    return case_warn_of_mesh(loaded, error);
+}
+
+void case_destroy(ff_case *loaded)
+{
+    if (loaded->storage)
+        arena_destroy(case_arena(loaded));
+    free(loaded->storage);
+    mesh_destroy(&loaded->mesh);
+    *loaded = (ff_case){0};
+}
+
+ff_status case_print_deck(const ff_case *loaded, FILE *stream, ff_error *error)
+{
+    const ff_node *root = loaded->storage->deck.root;
+    for (const ff_key *key = ff_keys; key->name; key++)
+        if (!*key->section && node_find(root, key->name))
+            tree_print_entry(node_find(root, key->name), stream);
+    return stream_flush(stream, "the deck", error);
+}

@@ -1,0 +1,37 @@
+#include "app/case/extent.h"
+
+#include <stdio.h>
+
+ff_extent extent_of(const ff_mesh *mesh)
+{
+    ff_extent extent;
+    mesh_bounds(mesh, extent.low, extent.high);
+    return extent;
+}
+
+ff_phrase extent_text(const ff_mesh *mesh)
+{
+    ff_extent extent = extent_of(mesh);
+    ff_phrase phrase;
+    size_t used = 0;
+    for (int axis = 0; axis < mesh->dimension; axis++)
+        used += (size_t)snprintf(phrase.text + used, sizeof phrase.text - used, "%s[%.10g, %.10g]",
+                                 axis ? " x " : "", extent.low[axis], extent.high[axis]);
+    return phrase;
+}
+
+ff_phrase point_text(const double point[3], int dimension)
+{
+    ff_phrase phrase;
+    if (dimension == 2)
+        snprintf(phrase.text, sizeof phrase.text, "(%.8g, %.8g)", point[0], point[1]);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "(%.8g, %.8g, %.8g)", point[0], point[1], point[2]);
+    return phrase;
+}
+
+bool extent_has_relief(const ff_mesh *mesh)
+{
+    ff_extent extent = extent_of(mesh);
+    return mesh->dimension == 2 && extent.high[2] > extent.low[2];
+}

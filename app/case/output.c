@@ -1,0 +1,126 @@
+/* The section `output`. */
+#include <math.h>
+
+#include "app/case/extent.h"
+#include "app/case/value.h"
+
+static ff_status read_schedule(const ff_section *section, ff_case *loaded, ff_error *error)
+{
+    ff_node *given = section_find(section, "interval");
+    if (!node_is(section_find(section, "every"), "0") ||
+        node_from_command_line(section_find(section, "every")))
+        FF_TRY(section_one_of(section, (const char *[]){"every", "interval", NULL}, false, &given, error));
+    if (!given)
+        FF_TRY(section_default(section, "every", loaded->problem.steady ? "0" : "1", error));
+    if (section_find(section, "interval") && loaded->problem.steady)
+        return KEY_FAIL(given, error, "a steady run has no time for 'interval' to measure; use 'every'");
+    FF_TRY(section_integer(section, "every", &loaded->output.every, error));
+    FF_TRY(section_number(section, "interval", &loaded->output.interval, error));
+    return section_number(section, "checkpoint_seconds", &loaded->output.checkpoint_seconds, error);
+}
+
+static ff_status default_fields(const ff_section *section, ff_error *error)
+{
+    ff_node *list;
+    if (section_find(section, "fields"))
+        return FF_OK;
+    FF_TRY(node_add(&section->deck->arena, section->node, "fields", NULL, &list, error));
+    list->kind = FF_NODE_LIST;
+    for (const ff_field *field = section->deck->model->fields; field->name; field++)
+        if (field->standard)
+            FF_TRY(node_add(&section->deck->arena, list, NULL, field->name, NULL, error));
+    return FF_OK;
+}
+
+/* The rows have room for every field of the model. */
+static ff_status read_fields(const ff_section *section, int **rows, int *count, ff_error *error)
+{
+    ff_names known = NAMES_OF(section->deck->model->fields);
+    ff_node *list;
+    FF_TRY(section_names(section, "fields", &list, error));
+    FF_TRY(ARENA_NEW(&section->deck->arena, *rows, names_count(known), error));
+    for (ff_node *item = list->first; item; item = item->next) {
+        int row;
+        FF_TRY(deck_choice(item, known, "field", &row, error));
+        (*rows)[(*count)++] = row;
+    }
+    return FF_OK;
+}
+
+/* The side of a square with the geometric mean of the cells' areas, to two digits. */
+static double typical_cell_size(const ff_mesh *mesh)
+{
+    double sum = 0;
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        sum += log10(mesh->cell_volume[cell]);
+    double exponent = sum / mesh->cell_count / 2, decade = floor(exponent) - 1;
+    double digits = round(pow(10, exponent - decade));
+    return decade < 0 ? digits / pow(10, -decade) : digits * pow(10, decade);
+}
+
+static ff_status read_pixel_size(const ff_section *section, ff_case *loaded, ff_error *error)
+{
+    double *size = &loaded->output.maps.cell_size;
+    const ff_raster *terrain = loaded->output.maps.terrain;
+    *size = terrain ? fmin(terrain->step[0], terrain->step[1]) : typical_cell_size(&loaded->mesh);
+    FF_TRY(section_default_number(section, "cell_size", *size, error));
+    FF_TRY(section_number(section, "cell_size", size, error));
+    ff_extent extent = extent_of(&loaded->mesh);
+    double pixels =
+        ceil((extent.high[0] - extent.low[0]) / *size) * ceil((extent.high[1] - extent.low[1]) / *size);
+    if (pixels > FF_MOST_PIXELS)
+        return NODE_FAIL(section_find(section, "cell_size"), error,
+                         "%g gives a map of %.3g pixels, and the most is %d: make it larger", *size, pixels,
+                         FF_MOST_PIXELS);
+    return FF_OK;
+}
+
+static void include_field(int *rows, int *count, int row)
+{
+    for (int i = 0; i < *count; i++)
+        if (rows[i] == row)
+            return;
+    rows[(*count)++] = row;
+}
+
+static ff_status read_maps(const ff_section *output, ff_case *loaded, int *frame_fields, ff_error *error)
+{
+    ff_maps *maps = &loaded->output.maps;
+    ff_section section;
+    int *rows, format = 0;
+    FF_TRY(section_child(output, "maps", "output.maps", &section, error));
+    if (loaded->mesh.dimension != 2)
+        return KEY_FAIL(section.node, error, "maps need a 2D mesh");
+    FF_TRY(section_check(&section, error));
+    FF_TRY(read_fields(&section, &rows, &maps->field_count, error));
+    maps->fields = rows;
+    const ff_node *item = section_find(&section, "fields")->first;
+    for (int i = 0; i < maps->field_count; i++, item = item->next) {
+        if (loaded->problem.model->fields[rows[i]].vector)
+            return NODE_FAIL(item, error, "a map holds one number a pixel, and '%s' is a vector", item->text);
+        include_field(frame_fields, &loaded->problem.field_count, rows[i]);
+    }
+    FF_TRY(section_choice(&section, "format", &format, error));
+    maps->format = (ff_map_format)format;
+    return read_pixel_size(&section, loaded, error);
+}
+
+ff_status read_output(const ff_section *top, ff_case *loaded, ff_error *error)
+{
+    ff_section section;
+    const char *name, *directory;
+    int *fields, precision = 0;
+    FF_TRY(section_child(top, "output", "output", &section, error));
+    FF_TRY(section_check(&section, error));
+    FF_TRY(case_name(top->deck, &name, error));
+    FF_TRY(arena_print(case_arena(loaded), &directory, error, "out/%s", name));
+    FF_TRY(section_default(&section, "directory", directory, error));
+    FF_TRY(section_text(&section, "directory", &loaded->output.directory, error));
+    FF_TRY(read_schedule(&section, loaded, error));
+    FF_TRY(section_choice(&section, "precision", &precision, error));
+    loaded->output.single_precision = precision == FF_PRECISION_SINGLE;
+    FF_TRY(default_fields(&section, error));
+    FF_TRY(read_fields(&section, &fields, &loaded->problem.field_count, error));
+    loaded->problem.fields = fields;
+    return section_find(&section, "maps") ? read_maps(&section, loaded, fields, error) : FF_OK;
+}

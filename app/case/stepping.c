@@ -1,0 +1,98 @@
+/* The sections `time` and `numerics`. */
+#include <math.h>
+
+#include "app/case/steps.h"
+
+static const double default_tolerance = 1e-6, default_steady_steps = 100000;
+
+static ff_status read_steady(const ff_section *time, ff_case *loaded, ff_error *error)
+{
+    ff_node *node = section_find(time, "steady");
+    loaded->problem.steady = node != NULL;
+    if (node && node->kind == FF_NODE_TEXT) {
+        if (deck_boolean(node, &loaded->problem.steady, error) != FF_OK)
+            return deck_expected(node, "true, false or {tolerance: 1e-6}", error);
+        node->kind = loaded->problem.steady ? FF_NODE_EMPTY : FF_NODE_TEXT;
+    }
+    if (!loaded->problem.steady)
+        return FF_OK;
+
+    ff_section section;
+    FF_TRY(section_child(time, "steady", "time.steady", &section, error));
+    FF_TRY(section_check(&section, error));
+    if (!section_find(&section, "forces"))
+        FF_TRY(section_default_number(&section, "tolerance", default_tolerance, error));
+    FF_TRY(section_number(&section, "tolerance", &loaded->stop.tolerance, error));
+    FF_TRY(section_number(&section, "forces", &loaded->stop.force_tolerance, error));
+    FF_TRY(section_one_of(time, (const char *[]){"steady", "end", NULL}, false, &node, error));
+    FF_TRY(section_one_of(time, (const char *[]){"steady", "dt", NULL}, false, &node, error));
+    if (!section_find(time, "steady"))
+        return NODE_FAIL(node, error, "a steady run has no time; add --set time.steady=false");
+    return section_default_number(time, "steps", default_steady_steps, error);
+}
+
+ff_status read_time(const ff_section *top, ff_case *loaded, ff_error *error)
+{
+    ff_section section;
+    loaded->stop = (ff_stop){.end = INFINITY, .steps = INT64_MAX};
+    FF_TRY(section_child(top, "time", "time", &section, error));
+    FF_TRY(section_check(&section, error));
+    FF_TRY(read_steady(&section, loaded, error));
+    if (!section_find(&section, "end") && !section_find(&section, "steps"))
+        return NODE_FAIL(section.node, error, "needs 'end', 'steps' or 'steady', to know when to stop");
+    FF_TRY(section_number(&section, "end", &loaded->stop.end, error));
+    FF_TRY(section_integer(&section, "steps", &loaded->stop.steps, error));
+    return section_number(&section, "dt", &loaded->problem.fixed_dt, error);
+}
+
+static ff_status read_choice(const ff_section *section, const char *key, const ff_choice *choices, int *index,
+                             ff_error *error)
+{
+    FF_TRY(section_default(section, key, choices[*index].name, error));
+    return deck_choice(section_find(section, key), NAMES_OF(choices), key, index, error);
+}
+
+static ff_status read_number(const ff_section *section, const char *key, double *number, ff_error *error)
+{
+    FF_TRY(section_default_number(section, key, *number, error));
+    return section_number(section, key, number, error);
+}
+
+/* `numerics` comes holding the defaults. */
+static ff_status read_scheme(const ff_section *section, ff_numerics *numerics, ff_error *error)
+{
+    double order = numerics->order;
+    FF_TRY(read_number(section, "order", &order, error));
+    numerics->order = (int)order;
+
+    int limiter = numerics->limiter, reduce = numerics->reduce;
+    int integrator = numerics->order == 1 ? FF_INTEGRATOR_EULER : (int)numerics->integrator;
+    FF_TRY(read_choice(section, "flux", section->deck->model->fluxes, &numerics->flux, error));
+    FF_TRY(read_choice(section, "limiter", ff_limiters, &limiter, error));
+    FF_TRY(read_number(section, "smoothing", &numerics->smoothing, error));
+    FF_TRY(read_choice(section, "integrator", ff_integrators, &integrator, error));
+    FF_TRY(read_choice(section, "reduce", ff_reduce_methods, &reduce, error));
+    numerics->limiter = (ff_limiter)limiter;
+    numerics->integrator = (ff_integrator)integrator;
+    numerics->reduce = (ff_reduce_method)reduce;
+
+    if (schema_applies(schema_find("numerics", "low_mach"), section->deck->model, NULL))
+        FF_TRY(section_default(section, "low_mach", numerics->low_mach ? "true" : "false", error));
+    return section_boolean(section, "low_mach", &numerics->low_mach, error);
+}
+
+ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error)
+{
+    ff_problem *problem = &loaded->problem;
+    ff_section section;
+    problem->numerics = problem->steady ? problem->model->steady : problem->model->unsteady;
+    FF_TRY(section_child(top, "numerics", "numerics", &section, error));
+    FF_TRY(section_check(&section, error));
+    FF_TRY(read_scheme(&section, &problem->numerics, error));
+
+    const ff_node *cfl = section_find(&section, "cfl");
+    if (cfl && problem->fixed_dt > 0)
+        FF_TRY(case_warn(loaded, cfl, error, "has no effect beside time.dt"));
+    return cfl || problem->fixed_dt == 0 ? read_number(&section, "cfl", &problem->numerics.cfl, error)
+                                         : FF_OK;
+}

@@ -1,0 +1,59 @@
+/* The steps of case_load, in its order. Each reads one section under `top`, the deck's outermost map. */
+#ifndef FF_APP_CASE_STEPS_H
+#define FF_APP_CASE_STEPS_H
+
+#include "app/case/case.h"
+#include "app/deck/section.h"
+
+enum { FF_MOST_WARNINGS = 50 };
+
+struct ff_case_storage {
+    ff_deck deck;
+    const char *warnings[FF_MOST_WARNINGS];
+    const char **boundary_names;  /* the problem's, ending with NULL */
+    bool *boundary_is_shared;     /* [the problem's] some faces of its group count under another name */
+    const ff_value *mesh_terrain; /* of mesh.raster, or NULL */
+    const char *first_dated_table;
+    double first_date;
+    bool warned_of_z;
+};
+
+ff_status read_model_name(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_time(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_mesh(const ff_section *top, const char *backend, ff_case *loaded, ff_error *error);
+ff_status read_initial(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_boundaries(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_sources(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_monitors(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_output(const ff_section *top, ff_case *loaded, ff_error *error);
+
+/* Takes the warnings of a finished mesh. */
+ff_status case_warn_of_mesh(ff_case *loaded, ff_error *error);
+
+/* `node` gives the place, and may be NULL. */
+ff_status case_warn(ff_case *loaded, const ff_node *node, ff_error *error, const char *format, ...)
+    FF_PRINTF(4);
+
+/* The deck's file name without folder and suffix. */
+ff_status case_name(ff_deck *deck, const char **name, ff_error *error);
+
+/* The names of the mesh's boundaries or zones, ending with NULL, and with room for one more. */
+ff_status case_group_names(ff_case *loaded, const ff_group *groups, int count, const char ***names,
+                           ff_error *error);
+
+/* Reads a boundary's state, and takes what it leaves out from `initial`. */
+ff_status read_boundary_state(const ff_section *section, ff_case *loaded, ff_given *given, ff_error *error);
+
+/* The gas state of `initial`, which must be uniform in what is asked for: its velocity, or the rest.
+ * `advice` ends the message if it is not. */
+ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char *advice,
+                           ff_free_stream *state, ff_error *error);
+
+static inline ff_arena *case_arena(const ff_case *loaded)
+{
+    return &loaded->storage->deck.arena;
+}
+
+#endif

@@ -1,0 +1,48 @@
+/* The deck's values and regions as the solver's ff_value. The case owns them. */
+#ifndef FF_APP_CASE_VALUE_H
+#define FF_APP_CASE_VALUE_H
+
+#include "app/case/steps.h"
+
+enum { FF_SITES_WORTH_THREADS = 20000 };
+
+typedef ff_status ff_evaluate(const ff_value *value, const ff_sites *sites, double time, double *out,
+                              ff_error *error);
+
+/* `allowed` is a set of variables; a table needs time among them. */
+ff_status value_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff_value **value,
+                     ff_error *error);
+
+/* A value that is not 0 inside. */
+ff_status region_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff_value **region,
+                      ff_error *error);
+
+/* The section's `where`, which must hold a cell; NULL if there is none. */
+ff_status region_read_cells(const ff_section *section, ff_case *loaded, const ff_value **region,
+                            ff_error *error);
+
+ff_status region_holds_a_cell(const ff_mesh *mesh, const ff_value *region, bool *holds, ff_error *error);
+
+/* Reads those of the section's `inputs` that it gives. */
+ff_status given_read(const ff_section *section, ff_case *loaded, unsigned allowed, ff_given *given,
+                     ff_error *error);
+
+ff_status value_make(ff_case *loaded, const ff_node *node, ff_evaluate *evaluate, void *context,
+                     ff_value **value, ff_error *error);
+
+bool value_is_uniform(const ff_value *value);
+
+/* The solver checks signs too, but does not know the line of a table's file. Passes any other value. */
+ff_status value_check_table(const ff_value *value, ff_sign sign, ff_error *error);
+
+/* Each form of a value that is a map, from its checked section. */
+ff_status value_read_patches(const ff_section *section, ff_case *loaded, unsigned allowed,
+                             const ff_value **value, ff_error *error);
+ff_status value_read_table(const ff_section *section, ff_case *loaded, const ff_value **value,
+                           ff_error *error);
+
+/* From the section's `offset` and the file that `key` names. */
+ff_status value_read_raster(const ff_section *section, const char *key, ff_case *loaded,
+                            const ff_value **value, ff_error *error);
+
+#endif

@@ -1,0 +1,285 @@
+/* faceflux init: a first deck for a mesh, with the schema's help beside each key. */
+#include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/case/extent.h"
+#include "app/commands/describe.h"
+#include "app/deck/names.h"
+#include "app/deck/tree.h"
+#include "app/text/json.h"
+#include "app/text/stream.h"
+
+enum { COMMENT_COLUMN = 36 };
+
+typedef struct {
+    FILE *out;
+    const ff_case *loaded;
+    const ff_model *model;
+    ff_extent extent;
+    bool raster;
+} draft;
+
+/* A part of a boundary's name, and what to write for each family of models. The first match wins, and a
+ * gas's `wall` is a `slip_wall` where the model has no friction. */
+typedef struct {
+    const char *part;
+    const char *types[3];
+} guess;
+
+static const guess guesses[] = {{"sym", {"symmetry", "wall", "wall"}},
+                                {"slip_wall", {"slip_wall", "wall", "wall"}},
+                                {"wall", {"wall", "wall", "wall"}},
+                                {"far", {"farfield", "outflow", "outflow"}},
+                                {"free", {"farfield", "outflow", "outflow"}},
+                                {"open", {"farfield", "outflow", "outflow"}},
+                                {"inlet", {"farfield", "discharge", "value"}},
+                                {"inflow", {"farfield", "discharge", "value"}},
+                                {"upstream", {"farfield", "discharge", "value"}},
+                                {"out", {"farfield", "outflow", "outflow"}},
+                                {"exit", {"farfield", "outflow", "outflow"}},
+                                {"downstream", {"farfield", "outflow", "outflow"}},
+                                {"periodic", {"farfield", "wall", "outflow"}},
+                                {"", {"wall", "wall", "wall"}}};
+
+/* Ends a line that has `width` characters so far. */
+static void comment(const draft *deck, int width, const char *help)
+{
+    fprintf(deck->out, "%*s # %s\n", width < COMMENT_COLUMN ? COMMENT_COLUMN - width : 1, "", help);
+}
+
+FF_PRINTF(3) static void line(const draft *deck, const char *help, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int width = vfprintf(deck->out, format, arguments);
+    va_end(arguments);
+    comment(deck, width, help);
+}
+
+static const char *help_of(const char *section, const char *name)
+{
+    return schema_find(section, name)->help;
+}
+
+static void heading(const draft *deck, const char *name)
+{
+    fputc('\n', deck->out);
+    line(deck, help_of("", name), "%s:", name);
+}
+
+static void setting(const draft *deck, const char *section, const char *name, const char *value)
+{
+    line(deck, help_of(section, name), "  %s: %s", name, value);
+}
+
+static void suggestion(const draft *deck, const char *section, const char *name, const char *value)
+{
+    line(deck, help_of(section, name), "  # %s: %s", name, value);
+}
+
+static void input(const draft *deck, ff_input which, const char *value)
+{
+    line(deck, ff_inputs[which].help, "  %s: %s", ff_inputs[which].name, value);
+}
+
+static void choice(const draft *deck, const char *name, const ff_choice *choices, int chosen)
+{
+    ff_error all = {""};
+    for (const ff_choice *one = choices; one->name; one++)
+        ff_error_set(&all, "%s%s%s", all.message, one == choices ? "" : ", ", one->name);
+    line(deck, all.message, "  %s: %s", name, choices[chosen].name);
+}
+
+/* The point that lies this share of the way across the mesh in x. */
+static double across(const draft *deck, double share)
+{
+    return deck->extent.low[0] + share * (deck->extent.high[0] - deck->extent.low[0]);
+}
+
+static void print_mesh(const draft *deck, const char *path)
+{
+    const ff_mesh *mesh = &deck->loaded->mesh;
+    fprintf(deck->out, "# A first deck, with guesses to check. The mesh has %d cells in %dD and spans %s.\n",
+            mesh->cell_count, mesh->dimension, extent_text(mesh).text);
+    heading(deck, "mesh");
+    fprintf(deck->out, "  %s: ", deck->raster ? "raster" : "file");
+    tree_print_text(path, deck->out);
+    fputc('\n', deck->out);
+    if (!deck->raster)
+        suggestion(deck, "mesh", "scale", "0.001");
+    suggestion(deck, "mesh", "refine", "1");
+    if (!deck->raster)
+        suggestion(deck, "mesh", "periodic", "[[left, right]]");
+}
+
+static void print_model(const draft *deck)
+{
+    const ff_model *model = deck->model;
+    heading(deck, "model");
+    line(deck, model->help, "  name: %s", model->name);
+    for (const ff_key *key = ff_keys; key->name; key++)
+        if (strcmp(key->section, "model") == 0 && key->fallback && schema_applies(key, model, NULL))
+            setting(deck, "model", key->name, key->fallback);
+    if (schema_applies(schema_find("model", "viscosity"), model, NULL))
+        setting(deck, "model", "viscosity", "sutherland");
+    if (model->materials & FF_SET(BED) && !deck->raster)
+        input(deck, FF_INPUT_BED, extent_has_relief(&deck->loaded->mesh) ? "mesh" : "0");
+    if (model->materials & FF_SET(MANNING))
+        input(deck, FF_INPUT_MANNING, "0.03");
+    if (model->materials & FF_SET(VELOCITY))
+        input(deck, FF_INPUT_VELOCITY, deck->loaded->mesh.dimension == 2 ? "[1, 0]" : "[1, 0, 0]");
+    if (model->materials & FF_SET(DIFFUSIVITY))
+        input(deck, FF_INPUT_DIFFUSIVITY, "0");
+}
+
+static void print_initial(const draft *deck)
+{
+    char step[64];
+    snprintf(step, sizeof step, "if(x < %.8g, 1, 0)", across(deck, 0.25));
+    heading(deck, "initial");
+    if (deck->model->family != FF_FAMILY_GAS) {
+        input(deck, deck->model->family == FF_FAMILY_WATER ? FF_INPUT_DEPTH : FF_INPUT_CONCENTRATION, step);
+        return;
+    }
+    input(deck, FF_INPUT_PRESSURE, "101325");
+    input(deck, FF_INPUT_TEMPERATURE, "288.15");
+    input(deck, FF_INPUT_MACH, "0.3");
+    input(deck, FF_INPUT_ANGLE_OF_ATTACK, "0");
+}
+
+static const ff_boundary_type *guess_type(const ff_model *model, const char *name)
+{
+    const guess *match = guesses;
+    while (!strcasestr(name, match->part))
+        match++;
+    ff_names types = NAMES_OF(model->boundary_types);
+    int row = names_find(types, match->types[model->family]);
+    return &model->boundary_types[row >= 0 ? row : names_find(types, "slip_wall")];
+}
+
+/* Each input that the type needs is 1. */
+static int print_condition(FILE *out, const ff_boundary_type *type)
+{
+    if (!type->required)
+        return fprintf(out, "%s", type->name);
+    int width = fprintf(out, "{type: %s", type->name);
+    for (int which = 0; which < FF_INPUT_COUNT; which++)
+        if (type->required & FF_BIT(which))
+            width += fprintf(out, ", %s: 1", ff_inputs[which].name);
+    return width + fprintf(out, "}");
+}
+
+/* YAML limits a key's length, and a deck is UTF-8. */
+static bool can_be_a_key(const char *name)
+{
+    const char *next = name;
+    while (*next && utf8_length(next))
+        next += utf8_length(next);
+    return !*next && next - name < 160 && strcmp(name, "<<") != 0 && strcmp(name, "default") != 0;
+}
+
+/* A group that shares faces with an earlier one is left to `default`, so that no two guesses conflict. */
+static bool claim_faces(const ff_group *group, bool *claimed)
+{
+    for (int32_t i = 0; i < group->count; i++)
+        if (claimed[group->members[i]])
+            return false;
+    for (int32_t i = 0; i < group->count; i++)
+        claimed[group->members[i]] = true;
+    return group->count > 0;
+}
+
+static void print_boundaries(const draft *deck, bool *claimed)
+{
+    const ff_mesh *mesh = &deck->loaded->mesh;
+    bool needs_default = false;
+    heading(deck, "boundaries");
+    for (const ff_boundary_type *type = deck->model->boundary_types; type->name; type++)
+        fprintf(deck->out, "  # %-10s %s\n", type->name, type->help);
+    for (const ff_group *group = mesh->boundaries; group < mesh->boundaries + mesh->boundary_count; group++) {
+        if (!can_be_a_key(group->name) || !claim_faces(group, claimed)) {
+            needs_default = true;
+            continue;
+        }
+        char faces[32];
+        snprintf(faces, sizeof faces, "%d face%s", group->count, group->count == 1 ? "" : "s");
+        fputs("  ", deck->out);
+        tree_print_text(group->name, deck->out);
+        fputs(": ", deck->out);
+        comment(deck,
+                4 + (int)strlen(group->name) +
+                    print_condition(deck->out, guess_type(deck->model, group->name)),
+                faces);
+    }
+    if (needs_default)
+        line(deck, "every other boundary", "  default: %s", guess_type(deck->model, "")->name);
+}
+
+static void print_numerics(const draft *deck)
+{
+    const ff_numerics *defaults = &deck->model->unsteady;
+    heading(deck, "numerics");
+    setting(deck, "numerics", "order", number_text(defaults->order).text);
+    choice(deck, "flux", deck->model->fluxes, defaults->flux);
+    choice(deck, "limiter", ff_limiters, defaults->limiter);
+    suggestion(deck, "numerics", "cfl", number_text(defaults->cfl).text);
+}
+
+static void print_run(const draft *deck)
+{
+    heading(deck, "time");
+    setting(deck, "time", "steps", "100");
+    suggestion(deck, "time", "end", "1");
+    suggestion(deck, "time", "steady", "true");
+
+    heading(deck, "output");
+    setting(deck, "output", "every", "20");
+    fputs("  # fields: [", deck->out);
+    for (const ff_field *field = deck->model->fields; field->name; field++)
+        fprintf(deck->out, "%s%s", field->name, field[1].name ? ", " : "]\n");
+    if (deck->model->family == FF_FAMILY_WATER)
+        suggestion(deck, "output", "maps", "{fields: [max_depth]}");
+
+    heading(deck, "monitors");
+    line(deck, "what crosses each boundary", "  # budget: {type: flux}");
+    if (deck->model->family == FF_FAMILY_GAS)
+        line(deck, "lift, drag and surface pressure", "  # body: {type: force, boundaries: [wall]}");
+}
+
+/* The mesh's path is absolute, since it is not known where the deck will be saved. */
+static ff_status print_deck(draft *deck, const char *mesh_path, ff_error *error)
+{
+    const ff_mesh *mesh = &deck->loaded->mesh;
+    if (mesh->dimension > deck->model->most_dimensions)
+        return FF_FAIL(error, FF_BAD_INPUT, "%s is 3D, and %s needs a 2D mesh", mesh_path, deck->model->name);
+    char absolute[PATH_MAX];
+    bool *claimed;
+    FF_TRY(FF_NEW(claimed, mesh->boundary_face_count, error));
+    deck->extent = extent_of(mesh);
+    print_mesh(deck, realpath(mesh_path, absolute) ? absolute : mesh_path);
+    print_model(deck);
+    print_initial(deck);
+    print_boundaries(deck, claimed);
+    print_numerics(deck);
+    print_run(deck);
+    free(claimed);
+    return stream_flush(deck->out, "the deck", error);
+}
+
+ff_status command_init(const char *mesh_path, const char *model, FILE *out, ff_error *error)
+{
+    ff_case loaded = {0};
+    draft deck = {.out = out, .loaded = &loaded, .raster = case_file_kind(mesh_path) == FF_FILE_RASTER};
+    const char *name = model ? model : deck.raster ? "shallow_water" : ff_models[0].name;
+    int row = names_find(NAMES_OF(ff_models), name);
+    if (row < 0)
+        return names_refuse(NAMES_OF(ff_models), "model", name, error);
+    deck.model = &ff_models[row];
+    ff_status status = case_load_mesh(mesh_path, &loaded, error);
+    if (status == FF_OK)
+        status = print_deck(&deck, mesh_path, error);
+    case_destroy(&loaded);
+    return status;
+}

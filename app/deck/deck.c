@@ -1,0 +1,168 @@
+#include "app/deck/deck.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "app/deck/limits.h"
+#include "mesh/text.h"
+
+enum { MOST_FILES_COMPARED = 500 };
+
+static ff_status parse(ff_deck *deck, const char *path, const ff_text *text, ff_error *error)
+{
+    FF_TRY(arena_print(&deck->arena, &deck->path, error, "%s", path));
+    FF_TRY(
+        tree_parse(&deck->arena, text->bytes, text->size, (ff_place){deck->path, 1, 1}, &deck->root, error));
+    if (deck->root->kind != FF_NODE_MAP)
+        return NODE_FAIL(deck->root, error,
+                         "%s; a deck has the sections mesh, model, initial, boundaries and time, and "
+                         "`faceflux init MESH` prints one",
+                         deck->root->kind == FF_NODE_EMPTY ? "the file is empty" : "this is not a deck");
+    return FF_OK;
+}
+
+ff_status deck_read(ff_deck *deck, const char *path, ff_error *error)
+{
+    ff_text text = {0};
+    ff_status status = text_load(path, FF_DECK_MOST_BYTES, &text, error);
+    if (status == FF_OK)
+        status = parse(deck, path, &text, error);
+    text_destroy(&text);
+    return status;
+}
+
+ff_status deck_define_constants(ff_deck *deck, const ff_node *constants, ff_error *error)
+{
+    if (constants->count > FF_DECK_MOST_CONSTANTS)
+        return NODE_FAIL(constants, error, "more than %d constants", FF_DECK_MOST_CONSTANTS);
+    FF_TRY(ARENA_NEW(&deck->arena, deck->constants.items, constants->count, error));
+    for (ff_node *entry = constants->first; entry; entry = entry->next) {
+        ff_constant *constant = &deck->constants.items[deck->constants.count];
+        if (formula_check_name(entry->key, error) != FF_OK)
+            return KEY_FAIL(entry, error, "%s", error->message);
+        constant->name = entry->key;
+        FF_TRY(deck_number(deck, entry, &constant->value, error));
+        deck->constants.count++;
+    }
+    return FF_OK;
+}
+
+ff_status deck_expected(const ff_node *node, const char *wanted, ff_error *error)
+{
+    if (node->kind == FF_NODE_TEXT)
+        return NODE_FAIL(node, error, "expected %s, but found '%.80s'", wanted, node->text);
+    if (node->kind == FF_NODE_LIST)
+        return NODE_FAIL(node, error, "expected %s, but found a list of %d", wanted, node->count);
+    return NODE_FAIL(node, error, "expected %s, but found %s", wanted,
+                     node->kind == FF_NODE_MAP ? "a map" : "nothing");
+}
+
+ff_status deck_text(const ff_node *node, const char *wanted, const char **text, ff_error *error)
+{
+    *text = node->text;
+    if (node->kind == FF_NODE_TEXT && *node->text)
+        return FF_OK;
+    deck_expected(node, wanted, error);
+    return FF_BAD_INPUT;
+}
+
+ff_status deck_formula(ff_deck *deck, const ff_node *node, unsigned allowed, ff_formula *formula,
+                       ff_error *error)
+{
+    const char *text;
+    FF_TRY(deck_text(node, "a number or a formula", &text, error));
+    NODE_TRY(node, formula_compile(&deck->arena, text, deck->constants, allowed, formula, error), error);
+    if (formula->compiled && ++deck->formula_count > FF_DECK_MOST_FORMULAS)
+        return NODE_FAIL(node, error, "more than %d formulas that vary", FF_DECK_MOST_FORMULAS);
+    return FF_OK;
+}
+
+ff_status deck_number(ff_deck *deck, const ff_node *node, double *number, ff_error *error)
+{
+    ff_formula formula;
+    FF_TRY(deck_formula(deck, node, 0, &formula, error));
+    *number = formula.constant;
+    return FF_OK;
+}
+
+ff_status deck_boolean(const ff_node *node, bool *truth, ff_error *error)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+    for (int i = 0; i < FF_LENGTH(words); i++)
+        if (node->kind == FF_NODE_TEXT && strcasecmp(node->text, words[i]) == 0) {
+            *truth = i % 2;
+            return FF_OK;
+        }
+    deck_expected(node, "true or false", error);
+    return FF_BAD_INPUT;
+}
+
+ff_status deck_choice(const ff_node *node, ff_names names, const char *noun, int *index, ff_error *error)
+{
+    const char *text;
+    FF_TRY(deck_text(node, "a name", &text, error));
+    *index = names_find(names, text);
+    if (*index >= 0)
+        return FF_OK;
+    names_refuse(names, noun, text, error);
+    node_blame(node, error);
+    return FF_BAD_INPUT;
+}
+
+ff_status deck_vector(ff_deck *deck, const ff_node *node, int dimension, ff_error *error)
+{
+    if (node->kind != FF_NODE_LIST || node->count < dimension || node->count > 3)
+        return deck_expected(node, dimension == 2 ? "[x, y] on this 2D mesh" : "[x, y, z] on this 3D mesh",
+                             error);
+    if (node->count == dimension)
+        return FF_OK;
+    ff_formula third;
+    FF_TRY(deck_formula(deck, node->last, FF_IN_SPACE | FF_IN_TIME, &third, error));
+    if (third.variables || third.constant != 0)
+        return NODE_FAIL(node->last, error, "the mesh is 2D: leave out the third component, or make it 0");
+    return FF_OK;
+}
+
+/* Adds to the message the file in the same folder whose name is nearest. */
+static ff_status suggest_file(ff_arena *arena, const char *path, ff_error *error)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *folder;
+    FF_TRY(arena_print(arena, &folder, error, "%.*s.", (int)(name - path), path));
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return FF_OK;
+    const char *files[MOST_FILES_COMPARED + 1] = {0};
+    ff_status status = FF_OK;
+    int count = 0;
+    for (struct dirent *file; status == FF_OK && count < MOST_FILES_COMPARED && (file = readdir(listing));)
+        if (file->d_name[0] != '.')
+            status = arena_print(arena, &files[count++], error, "%s", file->d_name);
+    closedir(listing);
+    const char *nearest = status == FF_OK ? names_nearest(NAMES_OF(files), name) : NULL;
+    if (nearest)
+        ff_error_set(error, "%s; did you mean '%s'?", error->message, nearest);
+    return status;
+}
+
+ff_status deck_path(ff_deck *deck, ff_node *node, const char **path, ff_error *error)
+{
+    const char *written, *slash = strrchr(deck->path, '/');
+    FF_TRY(deck_text(node, "a path", &written, error));
+    bool beside_deck = slash && written[0] != '/' && !node_from_command_line(node);
+    FF_TRY(arena_print(&deck->arena, path, error, "%.*s%s", beside_deck ? (int)(slash + 1 - deck->path) : 0,
+                       deck->path, written));
+
+    char absolute[PATH_MAX];
+    if (realpath(*path, absolute))
+        return arena_print(&deck->arena, &node->text, error, "%s", absolute);
+    ff_error_set(error, "cannot open '%.500s': %s%s", *path, strerror(errno),
+                 strchr(written, '\\') ? "; write / between folders" : "");
+    FF_TRY(suggest_file(&deck->arena, *path, error));
+    node_blame(node, error);
+    return FF_BAD_INPUT;
+}

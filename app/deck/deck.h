@@ -1,0 +1,44 @@
+/* A deck's tree and constants, and its single items read as numbers, names and paths. */
+#ifndef FF_APP_DECK_DECK_H
+#define FF_APP_DECK_DECK_H
+
+#include "app/deck/formula.h"
+#include "app/deck/names.h"
+#include "app/deck/schema.h"
+#include "app/deck/tree.h"
+
+/* Starts zeroed; arena_destroy on its arena ends it. */
+typedef struct {
+    ff_arena arena;
+    const char *path;
+    ff_node *root;
+    ff_constant_list constants;
+    int formula_count;
+    const ff_model *model; /* once known, it decides which keys apply */
+} ff_deck;
+
+ff_status deck_read(ff_deck *deck, const char *path, ff_error *error);
+
+/* Evaluates the entries of `constants`, a map. */
+ff_status deck_define_constants(ff_deck *deck, const ff_node *constants, ff_error *error);
+
+/* The message for a node of the wrong kind: "expected a list, but found a map". */
+ff_status deck_expected(const ff_node *node, const char *wanted, ff_error *error);
+
+ff_status deck_text(const ff_node *node, const char *wanted, const char **text, ff_error *error);
+ff_status deck_formula(ff_deck *deck, const ff_node *node, unsigned allowed, ff_formula *formula,
+                       ff_error *error);
+ff_status deck_number(ff_deck *deck, const ff_node *node, double *number, ff_error *error);
+ff_status deck_boolean(const ff_node *node, bool *truth, ff_error *error);
+
+/* `noun` says what is chosen: "flux". */
+ff_status deck_choice(const ff_node *node, ff_names names, const char *noun, int *index, ff_error *error);
+
+/* Checks that the node is a list with an item for each axis, and in 2D perhaps a third that is 0. */
+ff_status deck_vector(ff_deck *deck, const ff_node *node, int dimension, ff_error *error);
+
+/* An existing path, relative to the deck or, on the command line, to the working folder. The node is left
+ * holding the absolute path. */
+ff_status deck_path(ff_deck *deck, ff_node *node, const char **path, ff_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* Formulas in x, y, z, t and named constants. */
+#ifndef FF_APP_DECK_FORMULA_H
+#define FF_APP_DECK_FORMULA_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "app/deck/arena.h"
+
+/* Sets of variables. */
+enum { FF_IN_X = 1, FF_IN_Y = 2, FF_IN_Z = 4, FF_IN_TIME = 8, FF_IN_SPACE = FF_IN_X | FF_IN_Y | FF_IN_Z };
+
+typedef struct {
+    const char *name;
+    double value;
+    bool used;
+} ff_constant;
+
+typedef struct {
+    int count;
+    ff_constant *items;
+} ff_constant_list;
+
+typedef struct {
+    unsigned variables; /* that it uses; with none it is `constant`, which is finite */
+    double constant;
+    struct ff_compiled *compiled;
+} ff_formula;
+
+/* `allowed` is a set of variables. The formula lives as long as the arena, and borrows the constants. */
+ff_status formula_compile(ff_arena *arena, const char *text, ff_constant_list constants, unsigned allowed,
+                          ff_formula *formula, ff_error *error);
+
+/* One caller at a time; many points are shared among threads. */
+ff_status formula_evaluate(const ff_formula *formula, int32_t count, const double (*at)[3], double time,
+                           double *out, ff_error *error);
+
+/* Refuses a name that a formula could not use for a constant. */
+ff_status formula_check_name(const char *name, ff_error *error);
+
+#endif

@@ -1,0 +1,131 @@
+#include <stddef.h>
+
+#include "app/deck/schema.h"
+
+// clang-format off
+#define POSITIVE .range = {FF_ABOVE, 0, 0}
+#define NOT_NEGATIVE .range = {FF_FROM, 0, 0}
+#define BETWEEN(least, most) .range = {FF_FROM, least, most}
+#define KEY(section_, name_, type_, ...) {.section = section_, .name = name_, .type = FF_KEY_##type_, .help = __VA_ARGS__}
+
+static const ff_choice shapes[] = {{"triangle", "2D"}, {"quad", "2D"}, {"tet", "3D"}, {"hex", "3D"}, {0}};
+static const ff_choice precisions[] = {{"double", "64 bits"}, {"single", "32 bits"}, {0}};
+static const ff_choice map_formats[] = {{"geotiff", "GeoTIFF"}, {"asc", "ESRI ASCII grid"}, {0}};
+static const ff_choice source_types[] = {
+    {"rain", "a depth per hour on each cell"},
+    {"inflow", "a discharge spread over the region"},
+    {0}};
+static const ff_choice monitor_types[] = {
+    {"probe", "the state in one cell"},
+    {"flux", "what leaves through boundaries"},
+    {"integral", "integrals over a region"},
+    {"average", "a profile or plane per frame"},
+    {"force", "forces, coefficients and surface values"},
+    {"error", "norms of the difference from an exact solution"},
+    {0}};
+
+const ff_key ff_keys[] = {
+    KEY("", "title", TEXT, "a name for the case; by default the deck's file name"),
+    KEY("", "mesh", SECTION, "the cells", .required = true),
+    KEY("", "model", SECTION, "the equations and their constants", .required = true),
+    KEY("", "constants", NAMED, "numbers or formulas; later ones may use earlier ones"),
+    KEY("", "initial", SECTION, "the state at the start", .required = true),
+    KEY("", "boundaries", NAMED, "a condition for each boundary; `default` covers the rest"),
+    KEY("", "sources", NAMED, "water added inside the domain", .only = "water"),
+    KEY("", "numerics", SECTION, "the scheme"),
+    KEY("", "time", SECTION, "when to stop", .required = true),
+    KEY("", "output", SECTION, "what to write"),
+    KEY("", "monitors", NAMED, "what to measure as the run goes"),
+
+    KEY("mesh", "file", PATH, "a Gmsh or SU2 mesh", .shorthand = true),
+    KEY("mesh", "box", SECTION, "a generated rectangle or block"),
+    KEY("mesh", "raster", SECTION, "one square cell for each valid pixel of a terrain"),
+    KEY("mesh", "scale", NUMBER, "multiplies every coordinate", POSITIVE, .fallback = "1"),
+    KEY("mesh", "refine", INTEGER, "how many times to split every cell", BETWEEN(0, 15), .fallback = "0"),
+    KEY("mesh", "periodic", LIST, "pairs of boundaries that match by translation, as `[[xmin, xmax]]`"),
+    KEY("mesh.box", "cells", INTEGERS, "squares or cubes along each axis", BETWEEN(1, 2e9), .required = true),
+    KEY("mesh.box", "from", NUMBERS, "the lowest corner; by default 0 on each axis"),
+    KEY("mesh.box", "to", NUMBERS, "the highest corner; by default 1 on each axis"),
+    KEY("mesh.box", "shape", CHOICE, "of the cells; by default `quad` in 2D and `hex` in 3D", .choices = shapes),
+    KEY("mesh.box", "jitter", NUMBER, "moves nodes by this fraction of a cell, the same way on every run", BETWEEN(0, 0.5), .fallback = "0"),
+    KEY("mesh.box", "shuffle", BOOLEAN, "numbers the cells at random, the same way on every run", .fallback = "false"),
+    KEY("mesh.raster", "file", PATH, "an ESRI ASCII grid or a GeoTIFF", .required = true, .shorthand = true),
+    KEY("mesh.raster", "offset", NUMBERS, "moves the raster by `[dx, dy]`"),
+
+    KEY("model", "name", CHOICE, "the equations", .required = true, .shorthand = true),
+    KEY("model", "gamma", NUMBER, "ratio of specific heats", .range = {FF_ABOVE, 1, 0}, .only = "gas", .fallback = "1.4"),
+    KEY("model", "gas_constant", NUMBER, "J/(kg K)", POSITIVE, .only = "gas", .fallback = "287.058"),
+    KEY("model", "viscosity", NUMBER, "dynamic, Pa s; or `sutherland`; or `{reynolds, length}`", NOT_NEGATIVE, .only = "navier_stokes", .required = true),
+    KEY("model", "prandtl", NUMBER, "sets the conduction of heat", POSITIVE, .only = "navier_stokes", .fallback = "0.72"),
+    KEY("model", "gravity", NUMBER, "m/s2", POSITIVE, .only = "water", .fallback = "9.81"),
+    KEY("model.viscosity", "reynolds", NUMBER, "of the uniform flow in `initial`", POSITIVE, .required = true),
+    KEY("model.viscosity", "length", NUMBER, "that the Reynolds number is based on", POSITIVE, .fallback = "1"),
+
+    KEY("initial", "from", PATH, "a results folder on the same mesh, whose last state starts this run"),
+
+    KEY("boundaries.NAME", "type", CHOICE, "one of the model's boundary types", .required = true, .shorthand = true),
+    KEY("boundaries.NAME", "where", REGION, "under a new name: takes the boundary faces whose centres are inside"),
+    KEY("boundaries.NAME", "until", NUMBER, "the time at which `then` takes over", POSITIVE),
+    KEY("boundaries.NAME", "then", SECTION, "the next condition, written like this one"),
+
+    KEY("sources.NAME", "type", CHOICE, "how the water comes", .choices = source_types, .required = true),
+    KEY("sources.NAME", "rate", VALUE, "mm per hour", .only = "rain", .required = true),
+    KEY("sources.NAME", "discharge", VALUE, "m3/s over the whole region", .only = "inflow", .required = true),
+    KEY("sources.NAME", "where", REGION, "by default everywhere"),
+
+    KEY("numerics", "order", INTEGER, "of accuracy in space", BETWEEN(1, 2)),
+    KEY("numerics", "flux", CHOICE, "one of the model's fluxes"),
+    KEY("numerics", "limiter", CHOICE, "keeps second order free of new extremes", .choices = ff_limiters),
+    KEY("numerics", "smoothing", NUMBER, "the limiter's threshold, free of units", NOT_NEGATIVE),
+    KEY("numerics", "integrator", CHOICE, "the Runge-Kutta scheme; by default `euler` at order 1", .choices = ff_integrators),
+    KEY("numerics", "cfl", NUMBER, "dt = cfl x min(2 x volume / sum of wave speed x face area)", POSITIVE),
+    KEY("numerics", "reduce", CHOICE, "how fluxes are summed; only `ordered` gives the same bits everywhere", .choices = ff_reduce_methods),
+    KEY("numerics", "low_mach", BOOLEAN, "scales the upwind damping of velocity with the Mach number", .only = "gas"),
+
+    KEY("time", "end", NUMBER, "the time to stop at", NOT_NEGATIVE),
+    KEY("time", "steps", INTEGER, "the step to stop at; in a steady run the limit, by default 100000", NOT_NEGATIVE),
+    KEY("time", "dt", NUMBER, "a fixed time step, in place of `numerics.cfl`", POSITIVE),
+    KEY("time", "steady", SECTION, "`true`, or the keys below: seeks a steady state with local time steps"),
+    KEY("time.steady", "tolerance", NUMBER, "on the residual over its peak; 1e-6 unless `forces` is given", .range = {FF_ABOVE, 0, 1}),
+    KEY("time.steady", "forces", NUMBER, "on the change of the coefficients of the `force` monitors", POSITIVE, .only = "gas"),
+
+    KEY("output", "directory", TEXT, "relative to the working folder; by default `out/` and the deck's name"),
+    KEY("output", "every", INTEGER, "steps between frames, 0 for only the first and last; by default 1, or 0 when steady", NOT_NEGATIVE),
+    KEY("output", "interval", NUMBER, "simulated time between frames, in place of `every`", POSITIVE),
+    KEY("output", "fields", NAMES, "what a frame holds; by default the model's standard fields"),
+    KEY("output", "precision", CHOICE, "of the frames", .choices = precisions, .fallback = "double"),
+    KEY("output", "checkpoint_seconds", NUMBER, "wall time between checkpoints", NOT_NEGATIVE, .fallback = "600"),
+    KEY("output", "maps", SECTION, "rasters of the last state for a GIS, in 2D"),
+    KEY("output.maps", "fields", NAMES, "scalar fields, one map each; the frames hold them too", .required = true, .shorthand = true),
+    KEY("output.maps", "cell_size", NUMBER, "of a pixel; by default that of `mesh.raster`, or a typical cell's", POSITIVE),
+    KEY("output.maps", "format", CHOICE, "of the files", .choices = map_formats, .fallback = "geotiff"),
+
+    KEY("monitors.NAME", "type", CHOICE, "what to measure", .choices = monitor_types, .required = true, .shorthand = true),
+    KEY("monitors.NAME", "at", NUMBERS, "a point inside the mesh", .only = "probe", .required = true),
+    KEY("monitors.NAME", "boundaries", NAMES, "a `flux` takes all by default; a `force` needs them", .only = "flux force"),
+    KEY("monitors.NAME", "where", REGION, "by default everywhere", .only = "integral"),
+    KEY("monitors.NAME", "along", NAMES, "the axes of a box mesh to average over: `x`, `y`, `z`", .only = "average", .required = true),
+    KEY("monitors.NAME", "reference", SECTION, "what the coefficients are based on", .only = "force"),
+    KEY("monitors.NAME", "field", CHOICE, "a scalar field, or a component such as `velocity_x`", .only = "error", .required = true),
+    KEY("monitors.NAME", "exact", VALUE, "the exact solution, which may use `t`", .only = "error", .required = true),
+    KEY("monitors.NAME.reference", "density", NUMBER, "by default that of `initial`", POSITIVE),
+    KEY("monitors.NAME.reference", "velocity", NUMBERS, "drag is along it; one number is a speed along the initial flow, or x; by default that of `initial`"),
+    KEY("monitors.NAME.reference", "pressure", NUMBER, "by default that of `initial`", NOT_NEGATIVE),
+    KEY("monitors.NAME.reference", "area", NUMBER, "in 2D a length", POSITIVE, .fallback = "1"),
+    KEY("monitors.NAME.reference", "length", NUMBER, "for the moment coefficient", POSITIVE, .fallback = "1"),
+    KEY("monitors.NAME.reference", "origin", NUMBERS, "the point that moments are about; by default 0 on each axis"),
+
+    KEY("VALUE", "table", PATH, "a table in time, or its rows as `[[t, value], ...]`"),
+    KEY("VALUE", "column", TEXT, "its name, or its number counted from 1, in a table file", .only = "table"),
+    KEY("VALUE", "scale", NUMBER, "multiplies the table's values", .only = "table", .fallback = "1"),
+    KEY("VALUE", "raster", PATH, "an ESRI ASCII grid or a GeoTIFF"),
+    KEY("VALUE", "offset", NUMBERS, "moves the raster by `[dx, dy]`", .only = "raster"),
+    KEY("VALUE", "value", VALUE, "what holds outside the patches"),
+    KEY("VALUE", "patches", LIST, "changes in regions, applied in order"),
+    KEY("PATCH", "where", REGION, "where the patch applies", .required = true),
+    KEY("PATCH", "set", VALUE, "replaces the value"),
+    KEY("PATCH", "add", VALUE, "is added to the value"),
+    KEY("REGION", "zone", TEXT, "a named group of the mesh's cells"),
+    KEY("REGION", "polygons", PATH, "outlines in a CSV or GeoJSON file"),
+    {0}};
+// clang-format on

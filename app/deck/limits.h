@@ -1,0 +1,18 @@
+/* What a deck may hold at most. The manual lists these. */
+#ifndef FF_APP_DECK_LIMITS_H
+#define FF_APP_DECK_LIMITS_H
+
+enum {
+    FF_DECK_MOST_BYTES = 4 << 20, /* of the file, and of its text with aliases expanded */
+    FF_DECK_MOST_NODES = 400000,  /* with aliases expanded */
+    FF_DECK_MOST_DEPTH = 32,
+    FF_DECK_MOST_KEYS = 5000, /* in one map */
+    FF_DECK_MOST_ANCHORS = 250,
+    FF_DECK_MOST_FORMULAS = 10000, /* that vary in space or time */
+    FF_DECK_MOST_CONSTANTS = 500,
+    FF_FORMULA_MOST_BYTES = 10000,
+    FF_FORMULA_MOST_DEPTH = 200,
+    FF_NAME_MOST_BYTES = 100, /* of a constant or a monitor */
+};
+
+#endif

@@ -1,0 +1,114 @@
+/* --set KEY=VALUE */
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/deck/limits.h"
+#include "app/deck/tree.h"
+
+typedef struct {
+    ff_arena *arena;
+    ff_error *error;
+    ff_place place;
+    const char *rest; /* of the dotted key */
+} walk;
+
+static ff_status malformed(const walk *path)
+{
+    return FF_FAIL(path->error, FF_BAD_INPUT, "%s: write KEY=VALUE, as in --set time.end=0.5",
+                   place_label(path->place).text);
+}
+
+/* A name may hold dots, so the longest one that the map already has wins. */
+static ff_node *longest_match(const ff_node *map, const char *dotted)
+{
+    ff_node *best = NULL;
+    for (ff_node *child = map->first; child; child = child->next) {
+        size_t length = strlen(child->key);
+        bool matches = strncmp(dotted, child->key, length) == 0 && strchr(".[", dotted[length]);
+        if (matches && (!best || length > strlen(best->key)))
+            best = child;
+    }
+    return best;
+}
+
+static ff_status enter_map(walk *path, ff_node *map, ff_node **child)
+{
+    map->kind = FF_NODE_MAP;
+    *child = longest_match(map, path->rest);
+    if (!*child) {
+        int length = (int)strcspn(path->rest, ".[");
+        const char *key;
+        if (length == 0)
+            return malformed(path);
+        FF_TRY(arena_print(path->arena, &key, path->error, "%.*s", length, path->rest));
+        FF_TRY(node_add(path->arena, map, key, NULL, child, path->error));
+        (*child)->place = (*child)->key_place = path->place;
+    }
+    path->rest += strlen((*child)->key);
+    return FF_OK;
+}
+
+/* cells.0 or cells[0] */
+static ff_status enter_list(walk *path, ff_node *list, ff_node **child)
+{
+    bool bracket = *path->rest == '[';
+    const char *digits = path->rest + bracket;
+    size_t length = strspn(digits, "0123456789");
+    long index = strtol(digits, NULL, 10);
+    if (length == 0 || index >= list->count || (bracket && digits[length] != ']'))
+        return FF_FAIL(path->error, FF_BAD_INPUT,
+                       "%s: '%.100s' is no item of this list of %d, counted from 0",
+                       place_label(path->place).text, path->rest, list->count);
+    for (*child = list->first; index > 0; index--)
+        *child = (*child)->next;
+    path->rest = digits + length + bracket;
+    return FF_OK;
+}
+
+static ff_status find_target(walk *path, ff_node *root, ff_node **target)
+{
+    *target = root;
+    for (int depth = 0; depth < FF_DECK_MOST_DEPTH; depth++) {
+        ff_node *parent = *target;
+        FF_TRY(parent->kind == FF_NODE_LIST ? enter_list(path, parent, target)
+                                            : enter_map(path, parent, target));
+        if (*path->rest == '\0')
+            return FF_OK;
+        if (!strchr(".[", *path->rest))
+            break;
+        path->rest += *path->rest == '.';
+    }
+    return malformed(path);
+}
+
+static void replace(ff_node *target, const ff_node *value)
+{
+    target->kind = value->kind;
+    target->text = value->text;
+    target->place = value->place;
+    target->count = value->count;
+    target->first = value->first;
+    target->last = value->last;
+    for (ff_node *child = target->first; child; child = child->next)
+        child->parent = target;
+}
+
+/* A key that was not there stays, empty, so that a misspelt one is still refused. */
+ff_status tree_set(ff_arena *arena, ff_node *root, const char *setting, ff_error *error)
+{
+    walk path = {.arena = arena, .error = error};
+    FF_TRY(arena_print(arena, &path.place.source, error, "--set %s", setting));
+    const char *equals = strchr(setting, '=');
+    if (!equals)
+        return malformed(&path);
+    FF_TRY(arena_print(arena, &path.rest, error, "%.*s", (int)(equals - setting), setting));
+
+    ff_node *value, *target;
+    FF_TRY(tree_parse(arena, equals + 1, strlen(equals + 1), path.place, &value, error));
+    FF_TRY(find_target(&path, root, &target));
+    if (value->kind == FF_NODE_EMPTY && target->kind != FF_NODE_EMPTY)
+        node_remove(target);
+    else
+        replace(target, value);
+    return FF_OK;
+}

@@ -1,0 +1,295 @@
+#include "app/results/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/results/mesh_file.h"
+#include "mesh/text.h"
+
+#define LEDGER_FILE ".faceflux"
+
+/* In the order of removal, in which no file outlives one that it refers to. */
+static const char *const usual_names[] = {
+    FF_CHECKPOINT_FILE, FF_SUMMARY_FILE, FF_INDEX_FILE, FF_FRAMES_FOLDER "/" FF_FRAME_SUFFIX,
+    FF_HISTORY_FILE,    FF_MESH_FILE,    FF_DECK_FILE};
+
+/* A sync of each new frame takes milliseconds; past this many, one of the whole file system is quicker. */
+enum { MOST_SINGLE_SYNCS = 16 };
+
+static bool has_name(const ff_result_names *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], name) == 0)
+            return true;
+    return false;
+}
+
+static ff_status add_name(ff_result_names *names, const char *name, ff_error *error)
+{
+    if (has_name(names, name))
+        return FF_OK;
+    FF_TRY(FF_RESERVE(*names, 1, error));
+    FF_TRY(text_duplicate(name, strlen(name), &names->items[names->count], error));
+    names->count++;
+    return FF_OK;
+}
+
+static void forget_names(ff_result_names *names)
+{
+    for (size_t i = 0; i < names->count; i++)
+        free(names->items[i]);
+    free(names->items);
+    *names = (ff_result_names){0};
+}
+
+static bool stays_inside(const char *name)
+{
+    const char *slash = strchr(name, '/');
+    return name[0] != '\0' && name[0] != '.' && slash != name && slash == strrchr(name, '/') &&
+           !strchr(name, '\n');
+}
+
+ff_status folder_want(ff_folder *folder, const char *name, ff_error *error)
+{
+    for (int i = 0; i < FF_LENGTH(usual_names); i++)
+        FF_TRY(add_name(&folder->wanted, usual_names[i], error));
+    if (!name)
+        return FF_OK;
+    if (!stays_inside(name) || has_name(&folder->wanted, name))
+        return FF_FAIL(error, FF_BAD_INPUT, "'%s' cannot be the name of another results file", name);
+    return add_name(&folder->wanted, name, error);
+}
+
+typedef struct {
+    ff_path name, suffix;
+    ff_steps found;
+} series;
+
+static bool is_series(const char *name)
+{
+    return strchr(name, '/') != NULL;
+}
+
+/* `ending` follows the suffix. */
+static ff_status list_series(const ff_folder *folder, const char *name, const char *ending, series *files,
+                             ff_error *error)
+{
+    int length = (int)strcspn(name, "/");
+    files->name = path_format("%.*s", length, name);
+    files->suffix = path_format("%s%s", name + length + 1, ending);
+    return file_list_steps(folder->path, files->name.text, files->suffix.text, &files->found, error);
+}
+
+static ff_path path_in_series(const ff_folder *folder, const series *files, size_t index)
+{
+    return path_of_step(folder->path, files->name.text, files->found.items[index], files->suffix.text);
+}
+
+static ff_status is_there(const ff_folder *folder, const char *name, bool *there, ff_error *error)
+{
+    if (!is_series(name)) {
+        *there = file_exists(path_in(folder->path, name).text);
+        return FF_OK;
+    }
+    series files;
+    ff_status status = list_series(folder, name, "", &files, error);
+    *there = files.found.count > 0;
+    free(files.found.items);
+    return status;
+}
+
+static ff_status lock(ff_folder *folder, ff_error *error)
+{
+    ff_path path = path_in(folder->path, LEDGER_FILE);
+    FILE *ledger = fopen(path.text, "a+e");
+    if (!ledger)
+        return file_failure("write in", folder->path, error);
+    /* A file system that has no locks is used without. A ledger with no name was just another run's. */
+    struct stat facts;
+    bool taken = flock(fileno(ledger), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (taken || (fstat(fileno(ledger), &facts) == 0 && facts.st_nlink == 0)) {
+        fclose(ledger);
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "%s is in use by another run; wait for it, or choose another --output", folder->path);
+    }
+    folder->ledger = ledger;
+    return FF_OK;
+}
+
+static ff_status read_ledger(ff_folder *folder, ff_error *error)
+{
+    rewind(folder->ledger);
+    for (ff_path line; fgets(line.text, sizeof line.text, folder->ledger);) {
+        line.text[strcspn(line.text, "\n")] = '\0';
+        if (stays_inside(line.text))
+            FF_TRY(add_name(&folder->ours, line.text, error));
+    }
+    /* A copy of a folder can lack the hidden ledger. */
+    ff_mesh_identity identity;
+    ff_error ignored;
+    if (folder->ours.count == 0 && mesh_file_identify(folder->path, &identity, &ignored) == FF_OK)
+        for (size_t i = 0; i < folder->wanted.count; i++)
+            FF_TRY(add_name(&folder->ours, folder->wanted.items[i], error));
+    return FF_OK;
+}
+
+ff_status folder_open(ff_folder *folder, const char *path, bool *holds_results, ff_error *error)
+{
+    folder->path = path;
+    FF_TRY(folder_want(folder, NULL, error));
+    FF_TRY(file_make_folders(path, error));
+    FF_TRY(lock(folder, error));
+    FF_TRY(read_ledger(folder, error));
+    *holds_results = false;
+    for (size_t i = 0; i < folder->wanted.count; i++) {
+        const char *name = folder->wanted.items[i];
+        bool there;
+        FF_TRY(is_there(folder, name, &there, error));
+        if (there && !has_name(&folder->ours, name))
+            return FF_FAIL(
+                error, FF_BAD_INPUT,
+                "%s holds a '%.*s' that faceflux did not write, so not even --overwrite replaces it; "
+                "move it, or choose another --output",
+                path, (int)strcspn(name, "/"), name);
+        *holds_results |= there;
+    }
+    return FF_OK;
+}
+
+void folder_close(ff_folder *folder)
+{
+    struct stat facts;
+    if (folder->ledger && fstat(fileno(folder->ledger), &facts) == 0 && facts.st_size == 0)
+        unlink(path_in(folder->path, LEDGER_FILE).text);
+    if (folder->ledger)
+        fclose(folder->ledger);
+    forget_names(&folder->ours);
+    forget_names(&folder->wanted);
+}
+
+static ff_status remove_series(const ff_folder *folder, const char *name, const char *ending, int64_t step,
+                               ff_error *error)
+{
+    series files;
+    ff_status status = list_series(folder, name, ending, &files, error);
+    for (size_t i = files.found.count; status == FF_OK && i-- > 0 && files.found.items[i] >= step;)
+        status = file_remove(path_in_series(folder, &files, i).text, error);
+    free(files.found.items);
+    return status;
+}
+
+static ff_status remove_drafts(const ff_folder *folder, const char *name, ff_error *error)
+{
+    return is_series(name) ? remove_series(folder, name, FF_DRAFT_SUFFIX, 0, error)
+                           : file_remove(path_of_draft(path_in(folder->path, name).text).text, error);
+}
+
+ff_status folder_remove_from(const ff_folder *folder, int64_t step, ff_error *error)
+{
+    for (size_t i = 0; i < folder->ours.count; i++) {
+        FF_TRY(remove_drafts(folder, folder->ours.items[i], error));
+        if (is_series(folder->ours.items[i]))
+            FF_TRY(remove_series(folder, folder->ours.items[i], "", step, error));
+    }
+    return FF_OK;
+}
+
+static ff_path folder_of_series(const ff_folder *folder, const char *name)
+{
+    return path_in(folder->path, path_format("%.*s", (int)strcspn(name, "/"), name).text);
+}
+
+ff_status folder_clear(ff_folder *folder, ff_error *error)
+{
+    for (size_t i = 0; i < folder->ours.count; i++) {
+        const char *name = folder->ours.items[i];
+        FF_TRY(remove_drafts(folder, name, error));
+        if (is_series(name)) {
+            FF_TRY(remove_series(folder, name, "", 0, error));
+            rmdir(folder_of_series(folder, name).text); /* stays if anything else is in it */
+        } else if (strcmp(name, FF_DECK_FILE) != 0) {   /* which may be the deck being run */
+            FF_TRY(file_remove(path_in(folder->path, name).text, error));
+        }
+    }
+    return FF_OK;
+}
+
+/* A name stays in the ledger for as long as it is wanted or its files are there. */
+static ff_status list_claims(const ff_folder *folder, ff_result_names *claims, ff_error *error)
+{
+    for (size_t i = 0; i < folder->wanted.count; i++)
+        FF_TRY(add_name(claims, folder->wanted.items[i], error));
+    for (size_t i = 0; i < folder->ours.count; i++) {
+        bool there;
+        FF_TRY(is_there(folder, folder->ours.items[i], &there, error));
+        if (there)
+            FF_TRY(add_name(claims, folder->ours.items[i], error));
+    }
+    return FF_OK;
+}
+
+/* The ledger is written over, not emptied first, so that no moment finds it without the usual names. */
+static ff_status write_ledger(const ff_folder *folder, ff_error *error)
+{
+    FILE *ledger = folder->ledger;
+    bool written = fcntl(fileno(ledger), F_SETFL, 0) == 0; /* no longer appending */
+    rewind(ledger);
+    for (size_t i = 0; i < folder->ours.count; i++)
+        fprintf(ledger, "%s\n", folder->ours.items[i]);
+    written = written && fflush(ledger) == 0 && ftruncate(fileno(ledger), ftell(ledger)) == 0;
+    return written ? FF_OK : file_failure("write in", folder->path, error);
+}
+
+ff_status folder_claim(ff_folder *folder, ff_error *error)
+{
+    ff_result_names claims = {0};
+    ff_status status = list_claims(folder, &claims, error);
+    forget_names(&folder->ours);
+    folder->ours = claims;
+    FF_TRY(status);
+    FF_TRY(write_ledger(folder, error));
+    for (size_t i = 0; i < folder->wanted.count; i++)
+        if (is_series(folder->wanted.items[i]))
+            FF_TRY(file_make_folders(folder_of_series(folder, folder->wanted.items[i]).text, error));
+    return FF_OK;
+}
+
+static ff_status sync_file_system(const char *path, ff_error *error)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    ff_status status = descriptor >= 0 && syncfs(descriptor) == 0 ? FF_OK : file_failure("sync", path, error);
+    if (descriptor >= 0)
+        close(descriptor);
+    return status;
+}
+
+static ff_status sync_series(const ff_folder *folder, const char *name, int64_t step, ff_error *error)
+{
+    series files;
+    ff_status status = list_series(folder, name, "", &files, error);
+    size_t first = files.found.count;
+    while (first > 0 && files.found.items[first - 1] >= step)
+        first--;
+    bool many = files.found.count - first > MOST_SINGLE_SYNCS;
+    for (size_t i = first; status == FF_OK && !many && i < files.found.count; i++)
+        status = file_sync(path_in_series(folder, &files, i).text, error);
+    free(files.found.items);
+    FF_TRY(status);
+    return (many ? sync_file_system : file_sync)(folder_of_series(folder, name).text, error);
+}
+
+ff_status folder_sync(const ff_folder *folder, int64_t step, ff_error *error)
+{
+    for (size_t i = 0; i < folder->wanted.count; i++) {
+        const char *name = folder->wanted.items[i];
+        FF_TRY(is_series(name) ? sync_series(folder, name, step, error)
+                               : file_sync(path_in(folder->path, name).text, error));
+    }
+    FF_TRY(file_sync(path_in(folder->path, LEDGER_FILE).text, error));
+    return file_sync(folder->path, error);
+}

@@ -1,0 +1,37 @@
+/* An output folder: who is using it, and which of its files faceflux wrote. */
+#ifndef FF_APP_RESULTS_FOLDER_H
+#define FF_APP_RESULTS_FOLDER_H
+
+#include "app/results/files.h"
+
+/* Names in the folder. One with a slash stands for a series of files named by step: "frames/.h5". */
+typedef FF_LIST(char *) ff_result_names;
+
+/* Starts zeroed. */
+typedef struct {
+    const char *path;
+    FILE *ledger;           /* lists the names that faceflux has written here, and carries the lock */
+    ff_result_names ours;   /* from the ledger */
+    ff_result_names wanted; /* by this run */
+} ff_folder;
+
+/* Before folder_open: notes a name that this run will write, beside those that every run does. */
+ff_status folder_want(ff_folder *folder, const char *name, ff_error *error);
+
+/* Makes and locks the folder. Refuses one that is in use, or in which someone else's file is in the way. */
+ff_status folder_open(ff_folder *folder, const char *path, bool *holds_results, ff_error *error);
+void folder_close(ff_folder *folder);
+
+/* Removes all that faceflux wrote, the checkpoint first. */
+ff_status folder_clear(ff_folder *folder, ff_error *error);
+
+/* Enters the wanted names in the ledger and makes the series' folders. */
+ff_status folder_claim(ff_folder *folder, ff_error *error);
+
+/* Removes drafts, and the files of every series from `step` on. */
+ff_status folder_remove_from(const ff_folder *folder, int64_t step, ff_error *error);
+
+/* Waits until the single files, and the series' files from `step` on, are on the disk. */
+ff_status folder_sync(const ff_folder *folder, int64_t step, ff_error *error);
+
+#endif

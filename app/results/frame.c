@@ -1,0 +1,72 @@
+#include "app/results/frame.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <string.h>
+
+ff_frame frame_of_problem(const ff_problem *problem, const ff_mesh *mesh, bool single_precision)
+{
+    assert(problem->field_count <= FF_MOST_FIELDS);
+    ff_frame frame = {.field_count = problem->field_count};
+    for (int i = 0; i < frame.field_count; i++) {
+        const ff_field *field = &problem->model->fields[problem->fields[i]];
+        frame.fields[i] = (ff_array){.type = single_precision ? FF_FLOAT32 : FF_FLOAT64,
+                                     .rows = mesh->cell_count,
+                                     .width = field->vector ? 3 : 1};
+        snprintf(frame.fields[i].name, sizeof frame.fields[i].name, "%s", field->name);
+    }
+    return frame;
+}
+
+int64_t frame_size(const ff_frame *frame)
+{
+    int64_t size = 0;
+    for (int i = 0; i < frame->field_count; i++)
+        size += frame->fields[i].rows * frame->fields[i].width;
+    return size;
+}
+
+const ff_array *frame_field(const ff_frame *frame, const char *name)
+{
+    for (int i = 0; i < frame->field_count; i++)
+        if (strcmp(frame->fields[i].name, name) == 0)
+            return &frame->fields[i];
+    return NULL;
+}
+
+ff_status frame_write(const char *folder, const ff_frame *frame, ff_slabs slabs, ff_error *error)
+{
+    ff_hdf file;
+    hdf_create(&file, path_of_frame(folder, frame->step).text, error);
+    hdf_put_integer(&file, "step", frame->step);
+    hdf_put_numbers(&file, "time", &frame->time, 1);
+    for (int i = 0; i < frame->field_count; i++)
+        hdf_put_array(&file, &frame->fields[i], slabs);
+    return hdf_close(&file, false);
+}
+
+ff_status frame_describe(const char *folder, int64_t step, ff_frame *frame, ff_error *error)
+{
+    ff_hdf file;
+    hdf_open(&file, path_of_frame(folder, step).text, error);
+    frame->step = hdf_get_integer(&file, "step");
+    hdf_get_numbers(&file, "time", &frame->time, 1);
+    frame->field_count = hdf_list_arrays(&file, frame->fields, FF_MOST_FIELDS);
+    FF_TRY(hdf_close(&file, false));
+    if (frame->step != step)
+        return FF_FAIL(error, FF_BAD_INPUT, "%s holds step %" PRId64 ", against its name", file.path.text,
+                       frame->step);
+    return FF_OK;
+}
+
+ff_status frame_read_field(const char *folder, int64_t step, const ff_array *field, double **values,
+                           ff_error *error)
+{
+    FF_TRY(FF_NEW(*values, field->rows * field->width, error));
+    ff_array as_doubles = *field;
+    as_doubles.type = FF_FLOAT64;
+    ff_hdf file;
+    hdf_open(&file, path_of_frame(folder, step).text, error);
+    hdf_get_array(&file, &as_doubles, *values);
+    return hdf_close(&file, false);
+}

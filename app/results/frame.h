@@ -1,0 +1,33 @@
+/* The fields at one step, each step in a file of its own. */
+#ifndef FF_APP_RESULTS_FRAME_H
+#define FF_APP_RESULTS_FRAME_H
+
+#include "app/results/hdf.h"
+#include "solver/problem.h"
+
+enum { FF_MOST_FIELDS = 16 };
+
+typedef struct {
+    int64_t step;
+    double time;
+    int field_count;
+    ff_array fields[FF_MOST_FIELDS];
+} ff_frame;
+
+/* The frames of a problem, with their fields in the solver's order. */
+ff_frame frame_of_problem(const ff_problem *problem, const ff_mesh *mesh, bool single_precision);
+
+/* The numbers in a frame. */
+int64_t frame_size(const ff_frame *frame);
+
+/* The field with that name, or NULL. */
+const ff_array *frame_field(const ff_frame *frame, const char *name);
+
+ff_status frame_write(const char *folder, const ff_frame *frame, ff_slabs slabs, ff_error *error);
+ff_status frame_describe(const char *folder, int64_t step, ff_frame *frame, ff_error *error);
+
+/* Gives the values as doubles, to release with free() even after a failure. */
+ff_status frame_read_field(const char *folder, int64_t step, const ff_array *field, double **values,
+                           ff_error *error);
+
+#endif

@@ -1,0 +1,129 @@
+#include "app/results/history.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+ff_status history_create(ff_history *history, const ff_model *model, const ff_solver_info *info,
+                         ff_error *error)
+{
+    const char *fixed[FF_FIXED_COLUMNS] = {"step", "time", "dt", "residual", "limiting_cell", model->total};
+    history->column_count = FF_FIXED_COLUMNS + info->column_count;
+    FF_TRY(FF_NEW(history->names, history->column_count, error));
+    for (int i = 0; i < history->column_count; i++)
+        history->names[i] = i < FF_FIXED_COLUMNS ? fixed[i] : info->columns[i - FF_FIXED_COLUMNS];
+    return FF_OK;
+}
+
+void history_destroy(ff_history *history)
+{
+    if (history->stream)
+        fclose(history->stream);
+    free((void *)history->names);
+}
+
+ff_status history_tabulate(const ff_history *history, const ff_rows *rows, double **values, ff_error *error)
+{
+    FF_TRY(FF_NEW(*values, (size_t)rows->count * (size_t)history->column_count, error));
+    double *next = *values;
+    for (const ff_row *row = rows->rows; row < rows->rows + rows->count; row++) {
+        const double fixed[FF_FIXED_COLUMNS] = {(double)row->step, row->time,          row->dt,
+                                                row->residual,     row->limiting_cell, row->total};
+        for (int i = 0; i < history->column_count; i++)
+            *next++ = i < FF_FIXED_COLUMNS ? fixed[i] : row->columns[i - FF_FIXED_COLUMNS];
+    }
+    return FF_OK;
+}
+
+/* Sets `text`, to release with free(), to the header if `values` is NULL and to the rows otherwise. */
+static ff_status format(const ff_history *history, const double *values, int64_t row_count, char **text,
+                        size_t *size, ff_error *error)
+{
+    FILE *memory = open_memstream(text, size);
+    if (!memory)
+        return file_failure("write", FF_HISTORY_FILE, error);
+    if (!values)
+        table_print_names(memory, history->names, history->column_count);
+    for (int64_t row = 0; values && row < row_count; row++)
+        table_print_row(memory, values + row * history->column_count, history->column_count);
+    bool failed = ferror(memory);
+    return fclose(memory) == 0 && !failed ? FF_OK : file_failure("write", FF_HISTORY_FILE, error);
+}
+
+static ff_status check_columns(const ff_history *history, const ff_table_reader *table, ff_error *error)
+{
+    int count = (int)table->names.count;
+    for (int i = 0; i < history->column_count || i < count; i++) {
+        const char *found = i < count ? table->names.items[i] : "";
+        const char *wanted = i < history->column_count ? history->names[i] : "";
+        if (strcmp(found, wanted) != 0 && !strstr(found, "\xef\xbf\xbd"))
+            return FF_FAIL(error, FF_BAD_INPUT,
+                           "%.1500s: column %d is '%.100s', and this deck makes it '%.100s': a resumed run "
+                           "must keep its monitors",
+                           table->path.text, i + 1, found, wanted);
+    }
+    return count == history->column_count
+               ? FF_OK
+               : FF_FAIL(error, FF_BAD_INPUT, "%.1500s:1: damaged header", table->path.text);
+}
+
+static ff_status replay_rows(ff_table_reader *table, int64_t last, ff_row_visitor visit, void *context,
+                             ff_error *error)
+{
+    for (int64_t step = 0; step <= last; step++) {
+        bool found;
+        FF_TRY(table_next(table, &found, error));
+        if (!found || table->row[FF_COLUMN_STEP] != (double)step)
+            return FF_FAIL(error, FF_BAD_INPUT,
+                           "%.1500s:%" PRId64 ": damaged: the row of step %" PRId64
+                           " is missing, and the checkpoint is at step %" PRId64,
+                           table->path.text, step + 2, step, last);
+        FF_TRY(visit(context, table->row, error));
+    }
+    return FF_OK;
+}
+
+ff_status history_replay(ff_history *history, const char *folder, int64_t step, ff_row_visitor visit,
+                         void *context, ff_error *error)
+{
+    ff_table_reader table = {0};
+    ff_status status = table_open(&table, path_in(folder, FF_HISTORY_FILE).text, error);
+    if (status == FF_OK)
+        status = check_columns(history, &table, error);
+    if (status == FF_OK)
+        status = replay_rows(&table, step, visit, context, error);
+    if (status == FF_OK)
+        history->size = ftell(table.stream);
+    table_close(&table);
+    return status;
+}
+
+static bool cut_to_size(const ff_history *history)
+{
+    return ftruncate(fileno(history->stream), history->size) == 0;
+}
+
+ff_status history_open(ff_history *history, const char *folder, ff_error *error)
+{
+    history->path = path_in(folder, FF_HISTORY_FILE);
+    history->stream = fopen(history->path.text, history->size > 0 ? "r+e" : "we");
+    if (!history->stream || !cut_to_size(history))
+        return file_failure("write", history->path.text, error);
+    return history->size > 0 ? FF_OK : history_append(history, NULL, 0, error);
+}
+
+ff_status history_append(ff_history *history, const double *values, int64_t row_count, ff_error *error)
+{
+    char *text = NULL;
+    size_t size = 0;
+    ff_status status = format(history, values, row_count, &text, &size, error);
+    if (status == FF_OK)
+        status = file_write_at(fileno(history->stream), history->path.text, text, size, history->size, error);
+    free(text);
+    if (status == FF_OK)
+        history->size += (int64_t)size;
+    else
+        cut_to_size(history);
+    return status;
+}

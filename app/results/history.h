@@ -1,0 +1,47 @@
+/* history.csv: one row for each step. */
+#ifndef FF_APP_RESULTS_HISTORY_H
+#define FF_APP_RESULTS_HISTORY_H
+
+#include "app/results/table.h"
+
+/* The columns before the monitors'. */
+enum {
+    FF_COLUMN_STEP,
+    FF_COLUMN_TIME,
+    FF_COLUMN_DT,
+    FF_COLUMN_RESIDUAL,
+    FF_COLUMN_LIMITING_CELL,
+    FF_COLUMN_TOTAL,
+    FF_FIXED_COLUMNS
+};
+
+/* Starts zeroed. */
+typedef struct {
+    int column_count;
+    const char **names;
+    ff_path path;
+    FILE *stream;
+    int64_t size; /* of the file, up to the last whole row that is to be kept */
+} ff_history;
+
+/* Names the columns; touches no file. */
+ff_status history_create(ff_history *history, const ff_model *model, const ff_solver_info *info,
+                         ff_error *error);
+void history_destroy(ff_history *history);
+
+/* The solver's rows as the history's, [row][column], to release with free(). */
+ff_status history_tabulate(const ff_history *history, const ff_rows *rows, double **values, ff_error *error);
+
+typedef ff_status (*ff_row_visitor)(void *context, const double *row, ff_error *error);
+
+/* Checks that a folder's history has these columns and every row up to `step`, and shows them to `visit`.
+ * They are what history_open will keep. */
+ff_status history_replay(ff_history *history, const char *folder, int64_t step, ff_row_visitor visit,
+                         void *context, ff_error *error);
+
+ff_status history_open(ff_history *history, const char *folder, ff_error *error);
+
+/* After a failure the file still ends with a whole row. */
+ff_status history_append(ff_history *history, const double *values, int64_t row_count, ff_error *error);
+
+#endif

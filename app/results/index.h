@@ -1,0 +1,20 @@
+/* results.xmf2, the list of frames that ParaView opens. It is valid XML at every instant. */
+#ifndef FF_APP_RESULTS_INDEX_H
+#define FF_APP_RESULTS_INDEX_H
+
+#include "app/results/frame.h"
+#include "app/results/mesh_file.h"
+
+typedef struct ff_index ff_index;
+
+/* Starts with the frames of `steps`, which may be none: then the file appears with the first frame, because
+ * an empty index breaks readers. Frames are read before anything is written. */
+ff_status index_create(const char *folder, const ff_mesh_layout *mesh, const ff_steps *steps,
+                       ff_index **index, ff_error *error);
+ff_status index_add(ff_index *index, const ff_frame *frame, ff_error *error);
+
+/* Gives up the spare room. */
+ff_status index_trim(ff_index *index, ff_error *error);
+void index_destroy(ff_index *index);
+
+#endif

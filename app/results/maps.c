@@ -1,0 +1,146 @@
+#include "app/results/maps.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "app/data/raster.h"
+#include "app/results/frame.h"
+
+static const char *field_name(const ff_case *loaded, int map)
+{
+    return loaded->problem.model->fields[loaded->output.maps.fields[map]].name;
+}
+
+static const char *suffix_of(const ff_maps *maps)
+{
+    return maps->format == FF_MAP_ASC ? ".asc" : ".tif";
+}
+
+/* The pixels cover the mesh, and are the terrain's own if they are of its size. */
+static ff_status lay_out(const ff_case *loaded, ff_raster *raster, ff_error *error)
+{
+    const ff_maps *maps = &loaded->output.maps;
+    const ff_raster *terrain = maps->terrain;
+    double low[3], high[3], counts[2];
+    mesh_bounds(&loaded->mesh, low, high);
+    for (int axis = 0; axis < 2; axis++) {
+        bool as_terrain = terrain && maps->cell_size == fmin(terrain->step[0], terrain->step[1]);
+        raster->step[axis] = as_terrain ? terrain->step[axis] : maps->cell_size;
+        raster->corner[axis] = terrain ? terrain->corner[axis] : low[axis];
+        counts[axis] = fmax(1, ceil((high[axis] - raster->corner[axis]) / raster->step[axis] - 1e-6));
+        if (as_terrain)
+            counts[axis] = axis == 0 ? terrain->columns : terrain->rows;
+    }
+    if (counts[0] * counts[1] > FF_MOST_PIXELS)
+        return FF_FAIL(
+            error, FF_BAD_INPUT,
+            "output.maps: a cell_size of %g makes %.3g pixels, and the limit is %.3g; choose a larger one",
+            maps->cell_size, counts[0] * counts[1], (double)FF_MOST_PIXELS);
+    raster->columns = (int32_t)counts[0];
+    raster->rows = (int32_t)counts[1];
+    return FF_OK;
+}
+
+ff_status maps_want(const ff_case *loaded, ff_folder *folder, ff_error *error)
+{
+    const ff_maps *maps = &loaded->output.maps;
+    for (int map = 0; map < maps->field_count; map++) {
+        FF_TRY(
+            folder_want(folder, path_format("%s%s", field_name(loaded, map), suffix_of(maps)).text, error));
+        if (maps->format == FF_MAP_ASC)
+            FF_TRY(folder_want(folder, path_format("%s.prj", field_name(loaded, map)).text, error));
+    }
+    return maps->field_count > 0 ? lay_out(loaded, &(ff_raster){0}, error) : FF_OK;
+}
+
+/* In pixels, whose centres are at whole numbers. */
+typedef struct {
+    int count;
+    double x[FF_MOST_FACE_NODES], y[FF_MOST_FACE_NODES];
+} outline;
+
+static outline outline_of(const ff_mesh *mesh, int32_t cell, const ff_raster *raster)
+{
+    outline shape = {.count = mesh->cell_node_start[cell + 1] - mesh->cell_node_start[cell]};
+    for (int i = 0; i < shape.count; i++) {
+        const double *point = mesh->points[mesh->cell_nodes[mesh->cell_node_start[cell] + i]];
+        shape.x[i] = (point[0] - raster->corner[0]) / raster->step[0] - 0.5;
+        shape.y[i] = (point[1] - raster->corner[1]) / raster->step[1] - 0.5;
+    }
+    return shape;
+}
+
+/* Both cells of an edge take it from its lower end, so a centre on it belongs to exactly one of them. */
+static bool holds(const outline *shape, double x, double y)
+{
+    bool inside = false;
+    for (int i = 0; i < shape->count; i++) {
+        int next = (i + 1) % shape->count;
+        int low = shape->y[i] < shape->y[next] ? i : next, high = i + next - low;
+        if (shape->y[low] <= y && y < shape->y[high])
+            inside ^= (x - shape->x[low]) * (shape->y[high] - shape->y[low]) <
+                      (y - shape->y[low]) * (shape->x[high] - shape->x[low]);
+    }
+    return inside;
+}
+
+static void pixel_range(const double *corners, int count, int32_t pixels, int32_t range[2])
+{
+    double least = INFINITY, most = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        least = fmin(least, corners[i]);
+        most = fmax(most, corners[i]);
+    }
+    range[0] = (int32_t)fmin(fmax(ceil(least), 0), pixels);
+    range[1] = (int32_t)fmax(fmin(floor(most), pixels - 1), -1);
+}
+
+/* Each pixel takes the value of the cell that holds its centre. */
+static void paint(const ff_mesh *mesh, const double *values, ff_raster *raster)
+{
+    for (int64_t pixel = 0; pixel < (int64_t)raster->columns * raster->rows; pixel++)
+        raster->values[pixel] = NAN;
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+        outline shape = outline_of(mesh, cell, raster);
+        int32_t columns[2], rows[2];
+        pixel_range(shape.x, shape.count, raster->columns, columns);
+        pixel_range(shape.y, shape.count, raster->rows, rows);
+        for (int64_t row = rows[0]; row <= rows[1]; row++)
+            for (int32_t column = columns[0]; column <= columns[1]; column++)
+                if (holds(&shape, column, (double)row))
+                    raster->values[row * raster->columns + column] =
+                        isfinite(values[cell]) ? values[cell] : NAN;
+    }
+}
+
+static ff_status write_map(const ff_case *loaded, int64_t step, const char *name, ff_raster *raster,
+                           ff_error *error)
+{
+    const char *folder = loaded->output.directory;
+    ff_array field = {.type = FF_FLOAT64, .rows = loaded->mesh.cell_count, .width = 1};
+    snprintf(field.name, sizeof field.name, "%s", name);
+    double *values;
+    ff_status status = frame_read_field(folder, step, &field, &values, error);
+    if (status == FF_OK)
+        paint(&loaded->mesh, values, raster);
+    free(values);
+    FF_TRY(status);
+    const ff_maps *maps = &loaded->output.maps;
+    ff_path path = path_format("%s%s", path_in(folder, name).text, suffix_of(maps));
+    return (maps->format == FF_MAP_ASC ? raster_write_esri : raster_write_geotiff)(path.text, raster, error);
+}
+
+ff_status maps_write(const ff_case *loaded, int64_t step, ff_error *error)
+{
+    const ff_maps *maps = &loaded->output.maps;
+    if (maps->field_count == 0)
+        return FF_OK;
+    ff_raster raster = {.crs = maps->crs ? *maps->crs : (ff_crs){0}}; /* borrowed */
+    FF_TRY(lay_out(loaded, &raster, error));
+    FF_TRY(FF_NEW(raster.values, (int64_t)raster.columns * raster.rows, error));
+    ff_status status = FF_OK;
+    for (int map = 0; map < maps->field_count && status == FF_OK; map++)
+        status = write_map(loaded, step, field_name(loaded, map), &raster, error);
+    free(raster.values);
+    return status;
+}

@@ -1,0 +1,12 @@
+/* Fields of one frame as georeferenced rasters, FIELD.tif or FIELD.asc. */
+#ifndef FF_APP_RESULTS_MAPS_H
+#define FF_APP_RESULTS_MAPS_H
+
+#include "app/case/case.h"
+#include "app/results/folder.h"
+
+/* Notes the maps' files in the folder, and refuses maps of too many pixels. */
+ff_status maps_want(const ff_case *loaded, ff_folder *folder, ff_error *error);
+ff_status maps_write(const ff_case *loaded, int64_t step, ff_error *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* summary.json: how a run ended and what it cost. */
+#ifndef FF_APP_RESULTS_SUMMARY_H
+#define FF_APP_RESULTS_SUMMARY_H
+
+#include "app/results/history.h"
+
+/* Seconds of the main thread, which add up to the whole; and `writing`, of the thread beside it. */
+typedef struct {
+    double set_up, computing, waiting_for_disk, checkpoints;
+    double writing;
+} ff_timing;
+
+typedef struct {
+    const char *status, *title, *model;
+    const char *message; /* of a failure, or NULL */
+    const ff_solver_info *solver;
+    int64_t cells, steps;
+    double time, evaluations_per_second, seconds, peak_memory;
+    ff_timing timing;
+    const ff_history *history;
+    const double *last_row;
+} ff_summary;
+
+ff_status summary_write(const char *folder, const ff_summary *summary, ff_error *error);
+
+#endif

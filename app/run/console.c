@@ -1,0 +1,128 @@
+#include "app/run/console.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double terminal_period = 0.2, log_period = 10;
+
+/* A signal handler can reach nothing but a global. */
+static atomic_int first_signal;
+
+ff_console console_create(bool quiet)
+{
+    return (ff_console){.quiet = quiet, .terminal = isatty(STDERR_FILENO)};
+}
+
+void console_end_progress(ff_console *console)
+{
+    if (console->line_open)
+        fputs("\r\033[K", stderr);
+    console->line_open = false;
+}
+
+static void print_line(ff_console *console, const char *lead, const char *format, va_list arguments)
+{
+    console_end_progress(console);
+    fputs(lead, stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void console_say(ff_console *console, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!console->quiet)
+        print_line(console, "", format, arguments);
+    va_end(arguments);
+}
+
+void console_warn(ff_console *console, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(console, "warning: ", format, arguments);
+    va_end(arguments);
+}
+
+bool console_wants_progress(const ff_console *console)
+{
+    return !console->quiet && clock_now() >= console->next_progress;
+}
+
+/* A line that wraps cannot be written over. */
+static int terminal_width(void)
+{
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 120;
+}
+
+void console_progress(ff_console *console, const char *line)
+{
+    if (console->terminal)
+        fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, line);
+    else
+        fprintf(stderr, "%s\n", line);
+    console->line_open = console->terminal;
+    console->next_progress = clock_now() + (console->terminal ? terminal_period : log_period);
+}
+
+static void note_signal(int number)
+{
+    atomic_compare_exchange_strong(&first_signal, &(int){0}, number);
+}
+
+void console_catch_signals(void)
+{
+    const struct sigaction note = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    const int stops[] = {SIGINT, SIGTERM, SIGUSR1, SIGXCPU};
+    for (int i = 0; i < FF_LENGTH(stops); i++)
+        sigaction(stops[i], &note, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* nohup is respected */
+        sigaction(SIGHUP, &note, NULL);
+    /* A closed log must not end the run, and a limit on file size is met like a full disk. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+int console_signal(void)
+{
+    return atomic_load(&first_signal);
+}
+
+double clock_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+ff_amount amount_of_bytes(double bytes)
+{
+    static const char *const units[] = {"bytes", "kB", "MB", "GB", "TB", "PB"};
+    int unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < FF_LENGTH(units); unit++)
+        bytes /= 1000;
+    ff_amount amount;
+    snprintf(amount.text, sizeof amount.text, "%.3g %s", bytes, units[unit]);
+    return amount;
+}
+
+ff_amount amount_of_time(double seconds)
+{
+    ff_amount amount;
+    if (seconds < 99.5)
+        snprintf(amount.text, sizeof amount.text, seconds < 9.995 ? "%.2f s" : "%.0f s", seconds);
+    else if (seconds < 3600)
+        snprintf(amount.text, sizeof amount.text, "%d min %d s", (int)seconds / 60, (int)seconds % 60);
+    else if (seconds < 48 * 3600)
+        snprintf(amount.text, sizeof amount.text, "%d h %d min", (int)seconds / 3600, (int)seconds / 60 % 60);
+    else
+        snprintf(amount.text, sizeof amount.text, "%.3g days", seconds / 86400);
+    return amount;
+}

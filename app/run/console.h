@@ -1,0 +1,41 @@
+/* All that a run says on standard error, the signals that it hears, and its clock. */
+#ifndef FF_APP_RUN_CONSOLE_H
+#define FF_APP_RUN_CONSOLE_H
+
+#include <stdbool.h>
+
+#include "reduce/portable.h"
+
+typedef struct {
+    bool quiet, terminal;
+    bool line_open;       /* a progress line waits to be written over */
+    double next_progress; /* on the clock */
+} ff_console;
+
+ff_console console_create(bool quiet);
+
+/* Each prints one line. Only warnings are printed when quiet. */
+void console_say(ff_console *console, const char *format, ...) FF_PRINTF(2);
+void console_warn(ff_console *console, const char *format, ...) FF_PRINTF(2);
+
+/* A terminal has one progress line that changes; a log gets a new one now and then. */
+bool console_wants_progress(const ff_console *console);
+void console_progress(ff_console *console, const char *line);
+void console_end_progress(ff_console *console);
+
+/* From here on, a signal to stop is only noted, and console_signal gives its number in place of 0. */
+void console_catch_signals(void);
+int console_signal(void);
+
+/* Seconds since some fixed moment. */
+double clock_now(void);
+
+typedef struct {
+    char text[32];
+} ff_amount;
+
+/* "1.5 GB", "3 min 20 s" */
+ff_amount amount_of_bytes(double bytes);
+ff_amount amount_of_time(double seconds);
+
+#endif

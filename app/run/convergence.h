@@ -1,0 +1,33 @@
+/* Decides from the history alone when a steady run has converged, so a resumed run decides the same. */
+#ifndef FF_APP_RUN_CONVERGENCE_H
+#define FF_APP_RUN_CONVERGENCE_H
+
+#include "app/case/case.h"
+#include "app/results/history.h"
+
+/* Convergence is judged only at multiples of this step, where every back end ends a batch. */
+enum { FF_CONVERGENCE_PERIOD = 10 };
+
+typedef struct {
+    double least, most;
+} ff_span;
+
+/* Starts zeroed. */
+typedef struct {
+    ff_stop stop;
+    FF_LIST(int) coefficients; /* columns of the history */
+    FF_LIST(ff_span) spans;    /* [period][coefficient] */
+    double peak_residual;
+    double residual_ratio; /* the last residual over the peak */
+    double force_change; /* the widest span of a coefficient in the last window; INFINITY before the first */
+    bool converged;
+} ff_convergence;
+
+ff_status convergence_create(ff_convergence *convergence, const ff_stop *stop, const ff_problem *problem,
+                             const ff_history *history, ff_error *error);
+void convergence_destroy(ff_convergence *convergence);
+
+/* Takes every row in turn. */
+ff_status convergence_observe(ff_convergence *convergence, const double *row, ff_error *error);
+
+#endif

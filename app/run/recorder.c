@@ -1,0 +1,222 @@
+#include "app/run/recorder.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "app/results/maps.h"
+
+/* Two slots let computing and writing overlap. More even out a disk's pauses, where memory is no concern. */
+enum { LEAST_SLOTS = 2, MOST_SLOTS = 8, SLOT_BYTES = 64 << 20 };
+
+int recorder_frame_slots(const ff_case *loaded)
+{
+    if (loaded->output.every == 0 && loaded->output.interval == 0)
+        return 1;
+    ff_frame frame = frame_of_problem(&loaded->problem, &loaded->mesh, false);
+    int64_t fitting = SLOT_BYTES / (1 + frame_size(&frame) * (int64_t)sizeof(double));
+    return fitting < LEAST_SLOTS ? LEAST_SLOTS : fitting > MOST_SLOTS ? MOST_SLOTS : (int)fitting;
+}
+
+static ff_status want_sheets(ff_recorder *recorder, ff_error *error)
+{
+    const ff_problem *problem = &recorder->loaded->problem;
+    for (int i = 0; i < problem->monitor_count; i++) {
+        const ff_monitor *monitor = &problem->monitors[i];
+        if (monitor->type != FF_MONITOR_AVERAGE && monitor->type != FF_MONITOR_FORCE)
+            continue;
+        if (strchr(monitor->name, '/'))
+            return FF_FAIL(error, FF_BAD_INPUT, "%s: a name with '/' cannot name a file", monitor->origin);
+        const char *series = monitor->type == FF_MONITOR_AVERAGE ? "/" : "";
+        ff_path name = path_format("%s%s" FF_SHEET_SUFFIX, monitor->name, series);
+        ff_status status = folder_want(&recorder->folder, name.text, error);
+        if (status != FF_OK)
+            return ff_error_prefix(error, "%s: ", monitor->origin), status;
+    }
+    return FF_OK;
+}
+
+static bool same_folder(const char *first, const char *second)
+{
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool has_file(const ff_recorder *recorder, const char *name)
+{
+    return file_exists(path_in(recorder->path, name).text);
+}
+
+static ff_status require_same_mesh(const ff_recorder *recorder, ff_error *error)
+{
+    ff_mesh_identity found;
+    FF_TRY(mesh_file_identify(recorder->path, &found, error));
+    return identity_require(path_in(recorder->path, FF_MESH_FILE).text, found, recorder->identity, error);
+}
+
+static ff_status open_to_start(ff_recorder *recorder, ff_old_results old, ff_error *error)
+{
+    const char *from = recorder->loaded->initial_from;
+    if (from && same_folder(from, recorder->path))
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "initial.from names the output folder, %s, whose state would be lost; choose another "
+                       "--output, or --resume to go on there",
+                       recorder->path);
+    bool holds_results;
+    FF_TRY(simulation_start(recorder->simulation, recorder->identity, error));
+    FF_TRY(folder_open(&recorder->folder, recorder->path, &holds_results, error));
+    if (!holds_results || old == FF_OVERWRITE)
+        return FF_OK;
+    if (old == FF_RESUME && !has_file(recorder, FF_CHECKPOINT_FILE))
+        return has_file(recorder, FF_MESH_FILE) ? require_same_mesh(recorder, error) : FF_OK;
+    return FF_FAIL(
+        error, FF_BAD_INPUT,
+        "%s already holds results; add --resume to go on with them or --overwrite to replace them, "
+        "or choose another --output",
+        recorder->path);
+}
+
+static ff_status open_to_resume(ff_recorder *recorder, ff_error *error)
+{
+    bool holds_results;
+    ff_checkpoint checkpoint;
+    FF_TRY(folder_open(&recorder->folder, recorder->path, &holds_results, error));
+    FF_TRY(simulation_resume(recorder->simulation, recorder->identity, &checkpoint, error));
+    /* An unbroken run would have no closing frame here, so it goes if the run goes on. */
+    recorder->closing_frame = checkpoint.closing_frame && simulation_is_over(recorder->simulation);
+    bool keep_last = !checkpoint.closing_frame || recorder->closing_frame;
+    recorder->first_unsynced = checkpoint.position.step + keep_last;
+    return require_same_mesh(recorder, error);
+}
+
+ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old_results old, ff_error *error)
+{
+    const ff_case *loaded = simulation->loaded;
+    *recorder = (ff_recorder){
+        .simulation = simulation,
+        .loaded = loaded,
+        .path = loaded->output.directory,
+        .identity = mesh_identify(&loaded->mesh),
+        .layout = mesh_file_layout(&loaded->mesh),
+        .frame = frame_of_problem(&loaded->problem, &loaded->mesh, loaded->output.single_precision),
+        .last_frame = -1,
+    };
+    FF_TRY(want_sheets(recorder, error));
+    FF_TRY(maps_want(loaded, &recorder->folder, error));
+    recorder->resumed = old == FF_RESUME && has_file(recorder, FF_CHECKPOINT_FILE);
+    return recorder->resumed ? open_to_resume(recorder, error) : open_to_start(recorder, old, error);
+}
+
+static ff_status begin_afresh(ff_recorder *recorder, ff_error *error)
+{
+    FF_TRY(folder_clear(&recorder->folder, error));
+    FF_TRY(folder_claim(&recorder->folder, error));
+    FF_TRY(mesh_file_write(recorder->path, &recorder->loaded->mesh, recorder->identity, error));
+    return index_create(recorder->path, &recorder->layout, &(ff_steps){0}, &recorder->index, error);
+}
+
+/* The index lets go of frames before they are removed. */
+static ff_status begin_again(ff_recorder *recorder, ff_error *error)
+{
+    ff_steps kept;
+    ff_status status = file_list_steps(recorder->path, FF_FRAMES_FOLDER, FF_FRAME_SUFFIX, &kept, error);
+    while (kept.count > 0 && kept.items[kept.count - 1] >= recorder->first_unsynced)
+        kept.count--;
+    recorder->last_frame = kept.count > 0 ? kept.items[kept.count - 1] : -1;
+    if (status == FF_OK)
+        status = index_create(recorder->path, &recorder->layout, &kept, &recorder->index, error);
+    free(kept.items);
+    FF_TRY(status);
+    FF_TRY(file_remove(path_in(recorder->path, FF_SUMMARY_FILE).text, error));
+    FF_TRY(folder_remove_from(&recorder->folder, recorder->first_unsynced, error));
+    return folder_claim(&recorder->folder, error);
+}
+
+static ff_status print_deck(const void *loaded, FILE *stream, ff_error *error)
+{
+    return case_print_deck(loaded, stream, error);
+}
+
+ff_status recorder_begin(ff_recorder *recorder, ff_error *error)
+{
+    ff_simulation *simulation = recorder->simulation;
+    FF_TRY(recorder->resumed ? begin_again(recorder, error) : begin_afresh(recorder, error));
+    FF_TRY(file_print(path_in(recorder->path, FF_DECK_FILE).text, print_deck, recorder->loaded, error));
+    FF_TRY(history_open(&simulation->history, recorder->path, error));
+    const ff_writer_options options = {
+        recorder->path,  simulation->solver, recorder_frame_slots(recorder->loaded),
+        recorder->frame, recorder->index,    &simulation->history};
+    FF_TRY(writer_create(&options, &recorder->writer, error));
+    FF_TRY(recorder_add(recorder, error));
+    return writer_drain(recorder->writer, error);
+}
+
+static ff_status add_sheets(ff_recorder *recorder, ff_monitor_type type, ff_error *error)
+{
+    const ff_problem *problem = &recorder->loaded->problem;
+    for (int i = 0; i < problem->monitor_count; i++) {
+        if (problem->monitors[i].type != type)
+            continue;
+        const char *name = problem->monitors[i].name;
+        ff_path path = type == FF_MONITOR_AVERAGE
+                           ? path_of_step(recorder->path, name, recorder->last_frame, FF_SHEET_SUFFIX)
+                           : path_format("%s" FF_SHEET_SUFFIX, path_in(recorder->path, name).text);
+        ff_sheet sheet;
+        FF_TRY(solver_monitor_sheet(recorder->simulation->solver, i, &sheet, error));
+        FF_TRY(writer_add_sheet(recorder->writer, path.text, &sheet, error));
+    }
+    return FF_OK;
+}
+
+static ff_status add_frame(ff_recorder *recorder, bool closing, ff_error *error)
+{
+    recorder->last_frame = recorder->simulation->position.step;
+    recorder->closing_frame = closing;
+    FF_TRY(writer_add_frame(recorder->writer, error));
+    return add_sheets(recorder, FF_MONITOR_AVERAGE, error);
+}
+
+ff_status recorder_add(ff_recorder *recorder, ff_error *error)
+{
+    ff_simulation *simulation = recorder->simulation;
+    if (simulation->row_count == 0)
+        return FF_OK;
+    double *rows = simulation->rows;
+    simulation->rows = NULL;
+    FF_TRY(writer_add_rows(recorder->writer, rows, simulation->row_count, error));
+    return simulation->frame_due ? add_frame(recorder, false, error) : FF_OK;
+}
+
+ff_status recorder_add_ending(ff_recorder *recorder, ff_error *error)
+{
+    if (recorder->last_frame != recorder->simulation->position.step)
+        FF_TRY(add_frame(recorder, true, error));
+    FF_TRY(writer_drain(recorder->writer, error));
+    return maps_write(recorder->loaded, recorder->last_frame, error);
+}
+
+ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
+{
+    ff_simulation *simulation = recorder->simulation;
+    ff_checkpoint checkpoint = {.mesh = recorder->identity,
+                                .position = simulation->position,
+                                .state_count = solver_info(simulation->solver)->state_count,
+                                .closing_frame = recorder->closing_frame &&
+                                                 recorder->last_frame == simulation->position.step};
+    checkpoint_name_model(&checkpoint, &recorder->loaded->problem);
+    FF_TRY(add_sheets(recorder, FF_MONITOR_FORCE, error));
+    FF_TRY(solver_save(simulation->solver, simulation->state, error));
+    FF_TRY(writer_drain(recorder->writer, error));
+    FF_TRY(index_trim(recorder->index, error));
+    FF_TRY(folder_sync(&recorder->folder, recorder->first_unsynced, error));
+    recorder->first_unsynced = checkpoint.position.step + 1;
+    const void *cursor = simulation->state;
+    return checkpoint_write(recorder->path, &checkpoint, slabs_in_memory(&cursor), error);
+}
+
+void recorder_destroy(ff_recorder *recorder)
+{
+    writer_destroy(recorder->writer);
+    index_destroy(recorder->index);
+    folder_close(&recorder->folder);
+}

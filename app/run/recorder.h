@@ -1,0 +1,46 @@
+/* Keeps a simulation's output folder, such that a run killed at any moment can be read and resumed. */
+#ifndef FF_APP_RUN_RECORDER_H
+#define FF_APP_RUN_RECORDER_H
+
+#include "app/results/folder.h"
+#include "app/run/simulation.h"
+#include "app/run/writer.h"
+
+typedef enum { FF_KEEP_OLD_RESULTS, FF_OVERWRITE, FF_RESUME } ff_old_results;
+
+/* Starts zeroed; recorder_destroy is safe after any failure. */
+typedef struct {
+    ff_simulation *simulation;
+    const ff_case *loaded;
+    const char *path;
+    ff_folder folder;
+    ff_mesh_identity identity;
+    ff_mesh_layout layout;
+    ff_frame frame;
+    ff_index *index;
+    ff_writer *writer;
+    bool resumed;
+    int64_t last_frame;     /* its step, or -1 */
+    bool closing_frame;     /* that frame is there only because the run stopped */
+    int64_t first_unsynced; /* step */
+} ff_recorder;
+
+/* How many frame slots the solver should have. */
+int recorder_frame_slots(const ff_case *loaded);
+
+/* Starts or resumes the simulation, and locks the folder. Every refusal comes here, and changes nothing. */
+ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old_results old,
+                        ff_error *error);
+
+/* Clears the folder or cuts it back to the checkpoint, and writes what comes before the first step. */
+ff_status recorder_begin(ff_recorder *recorder, ff_error *error);
+
+/* Queues the simulation's latest rows, and a frame if one is due. */
+ff_status recorder_add(ff_recorder *recorder, ff_error *error);
+
+/* Writes a last frame, unless there is one of this step, and the maps. */
+ff_status recorder_add_ending(ff_recorder *recorder, ff_error *error);
+ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error);
+void recorder_destroy(ff_recorder *recorder);
+
+#endif

@@ -1,0 +1,171 @@
+#include "app/run/run.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "app/run/report.h"
+
+typedef struct {
+    ff_case loaded;
+    ff_simulation simulation;
+    ff_recorder recorder;
+    ff_console console;
+    double start, last_checkpoint; /* on the clock */
+    ff_timing timing;
+    ff_stretch stepping;
+} run_state;
+
+ff_status run_load(const ff_run_request *request, ff_case *loaded, ff_error *error)
+{
+    FF_TRY(case_load(&request->deck, loaded, error));
+    if (request->most_steps < loaded->stop.steps)
+        loaded->stop.steps = request->most_steps;
+    return FF_OK;
+}
+
+static ff_status set_up(run_state *run, const ff_run_request *request, ff_error *error)
+{
+    FF_TRY(run_load(request, &run->loaded, error));
+    const ff_solver_options options = {.backend = request->deck.backend,
+                                       .threads = request->threads,
+                                       .frame_slots = recorder_frame_slots(&run->loaded)};
+    FF_TRY(simulation_create(&run->simulation, &run->loaded, &options, error));
+    report_case(&run->console, &run->simulation);
+    console_catch_signals();
+    FF_TRY(recorder_open(&run->recorder, &run->simulation, request->old_results, error));
+    if (run->recorder.resumed)
+        console_say(&run->console, "resuming from step %" PRId64 ", t = %.9g", run->simulation.position.step,
+                    run->simulation.position.time);
+    else if (request->old_results == FF_RESUME)
+        console_say(&run->console, "there is no checkpoint yet, so starting from the beginning");
+    report_forecast(&run->console, &run->recorder);
+    return recorder_begin(&run->recorder, error);
+}
+
+/* Checkpoints are timed apart from waiting for the frames that they rely on. */
+static ff_status checkpoint(run_state *run, ff_error *error)
+{
+    FF_TRY(writer_drain(run->recorder.writer, error));
+    double start = clock_now();
+    FF_TRY(recorder_checkpoint(&run->recorder, error));
+    run->last_checkpoint = clock_now();
+    run->timing.checkpoints += run->last_checkpoint - start;
+    return FF_OK;
+}
+
+static ff_status step_once(run_state *run, ff_error *error)
+{
+    double start = clock_now(), period = run->loaded.output.checkpoint_seconds;
+    if (period > 0 && start - run->last_checkpoint >= period) {
+        FF_TRY(checkpoint(run, error));
+        start = clock_now();
+    }
+    ff_status status = simulation_advance(&run->simulation, INT64_MAX, error);
+    run->timing.computing += clock_now() - start;
+    FF_TRY(recorder_add(&run->recorder, error));
+    return status;
+}
+
+static ff_status step_to_end(run_state *run, ff_error *error)
+{
+    double start = run->last_checkpoint = clock_now();
+    run->timing.set_up = start - run->start;
+    run->stepping.first = run->simulation.position;
+    ff_status status = FF_OK;
+    while (status == FF_OK && !simulation_is_over(&run->simulation) && !console_signal()) {
+        status = step_once(run, error);
+        run->stepping.seconds = clock_now() - start;
+        report_progress(&run->console, &run->simulation, run->stepping);
+    }
+    FF_TRY(writer_drain(run->recorder.writer, error));
+    run->stepping.seconds = clock_now() - start;
+    return status;
+}
+
+/* An interrupted run gets no last frame, since an unbroken one would have none there. */
+static ff_status run_to_end(run_state *run, ff_error *error)
+{
+    ff_status status = step_to_end(run, error);
+    if (status != FF_OK && status != FF_BROKE_DOWN)
+        return status;
+    if (status == FF_BROKE_DOWN || simulation_is_over(&run->simulation))
+        FF_TRY(recorder_add_ending(&run->recorder, error));
+    FF_TRY(checkpoint(run, error));
+    if (status == FF_BROKE_DOWN)
+        ff_error_set(error, "%s\n  The last good state is frame %" PRId64 ", in %s.", error->message,
+                     run->recorder.last_frame,
+                     path_of_frame(run->recorder.path, run->recorder.last_frame).text);
+    return status;
+}
+
+static const char *judge(run_state *run, int *verdict)
+{
+    const ff_simulation *simulation = &run->simulation;
+    if (!simulation_is_over(simulation)) {
+        console_warn(&run->console,
+                     "stopped by signal %d (%s); --resume goes on from the checkpoint at step %" PRId64,
+                     console_signal(), strsignal(console_signal()), simulation->position.step);
+        *verdict = FF_EXIT_SIGNAL + console_signal();
+        return "interrupted";
+    }
+    if (!simulation->schedule.steady)
+        return "finished";
+    if (simulation->convergence.converged)
+        return "converged";
+    report_unconverged(&run->console, simulation);
+    *verdict = FF_EXIT_NOT_MET;
+    return "unconverged";
+}
+
+static ff_summary summarize(run_state *run)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    ff_summary summary = {.title = run->loaded.title,
+                          .model = run->loaded.problem.model->name,
+                          .solver = solver_info(run->simulation.solver),
+                          .cells = run->loaded.mesh.cell_count,
+                          .steps = run->simulation.position.step,
+                          .time = run->simulation.position.time,
+                          .evaluations_per_second = report_rate(&run->simulation, run->stepping),
+                          .seconds = clock_now() - run->start,
+                          .peak_memory = 1024.0 * (double)usage.ru_maxrss,
+                          .timing = run->timing,
+                          .history = &run->simulation.history,
+                          .last_row = run->simulation.last_row};
+    ff_timing *timing = &summary.timing;
+    timing->waiting_for_disk = summary.seconds - timing->set_up - timing->computing - timing->checkpoints;
+    timing->writing = writer_seconds(run->recorder.writer);
+    return summary;
+}
+
+static ff_status run_and_summarize(run_state *run, int *verdict, ff_error *error)
+{
+    ff_status status = run_to_end(run, error);
+    ff_summary summary = summarize(run);
+    if (status != FF_OK) {
+        ff_error second; /* the first failure is the one to tell */
+        summary.status = "failed";
+        summary.message = error->message;
+        summary_write(run->recorder.path, &summary, &second);
+        return status;
+    }
+    summary.status = judge(run, verdict);
+    FF_TRY(summary_write(run->recorder.path, &summary, error));
+    report_summary(&run->console, &summary, run->recorder.path);
+    return FF_OK;
+}
+
+ff_status run_deck(const ff_run_request *request, int *verdict, ff_error *error)
+{
+    run_state run = {.console = console_create(request->quiet), .start = clock_now()};
+    ff_status status = set_up(&run, request, error);
+    if (status == FF_OK)
+        status = run_and_summarize(&run, verdict, error);
+    console_end_progress(&run.console);
+    recorder_destroy(&run.recorder);
+    simulation_destroy(&run.simulation);
+    case_destroy(&run.loaded);
+    return status;
+}

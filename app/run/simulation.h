@@ -1,0 +1,41 @@
+/* A case on one back end, stepped from stop to stop of its schedule. It writes and prints nothing. */
+#ifndef FF_APP_RUN_SIMULATION_H
+#define FF_APP_RUN_SIMULATION_H
+
+#include "app/results/checkpoint.h"
+#include "app/run/convergence.h"
+#include "app/run/schedule.h"
+
+/* Starts zeroed; simulation_destroy is safe after any failure. */
+typedef struct {
+    const ff_case *loaded;
+    ff_solver *solver;
+    ff_history history;
+    ff_convergence convergence;
+    ff_schedule schedule;
+    ff_position position;
+    double *last_row;
+    double *state; /* room for solver_save, got early so that no checkpoint fails for want of it */
+
+    /* Of the last start or advance. The caller may take the rows, leaving NULL. */
+    double *rows; /* [row][column of the history] */
+    int row_count;
+    bool frame_due;
+} ff_simulation;
+
+ff_status simulation_create(ff_simulation *simulation, const ff_case *loaded,
+                            const ff_solver_options *options, ff_error *error);
+void simulation_destroy(ff_simulation *simulation);
+
+/* From the deck's initial state, or from the run that `initial.from` names. */
+ff_status simulation_start(ff_simulation *simulation, ff_mesh_identity mesh, ff_error *error);
+
+/* From the checkpoint in the output folder, if it is sound and of this mesh and model. */
+ff_status simulation_resume(ff_simulation *simulation, ff_mesh_identity mesh, ff_checkpoint *checkpoint,
+                            ff_error *error);
+
+/* One batch, to `last_step` at most. After FF_BROKE_DOWN the rows and position are the last good ones. */
+ff_status simulation_advance(ff_simulation *simulation, int64_t last_step, ff_error *error);
+bool simulation_is_over(const ff_simulation *simulation);
+
+#endif

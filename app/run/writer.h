@@ -1,0 +1,35 @@
+/* A thread that writes frames, history and sheets, in the order given, while the solver goes on. */
+#ifndef FF_APP_RUN_WRITER_H
+#define FF_APP_RUN_WRITER_H
+
+#include "app/results/history.h"
+#include "app/results/index.h"
+
+typedef struct ff_writer ff_writer;
+
+/* Borrowed. Other threads may use the index, the history's file and HDF5 only after writer_drain. */
+typedef struct {
+    const char *folder;
+    ff_solver *solver;
+    int slot_count; /* the solver's frame slots */
+    ff_frame frame; /* with any step and time */
+    ff_index *index;
+    ff_history *history;
+} ff_writer_options;
+
+ff_status writer_create(const ff_writer_options *options, ff_writer **writer, ff_error *error);
+void writer_destroy(ff_writer *writer);
+
+/* Each waits while the queue is full, and returns the first failure of any earlier job, after which nothing
+ * more is written. The writer releases `values`, whatever happens. */
+ff_status writer_add_rows(ff_writer *writer, double *values, int64_t row_count, ff_error *error);
+ff_status writer_add_sheet(ff_writer *writer, const char *path, const ff_sheet *sheet, ff_error *error);
+
+/* The solver's present state. */
+ff_status writer_add_frame(ff_writer *writer, ff_error *error);
+ff_status writer_drain(ff_writer *writer, ff_error *error);
+
+/* That the thread has spent writing. */
+double writer_seconds(ff_writer *writer);
+
+#endif

@@ -1,0 +1,175 @@
+"""A deck means the same however it is saved, wherever it lies, and when printed with the results."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+MANUAL = Path(__file__).resolve().parents[2] / "docs" / "deck.md"
+
+DUCT = """\
+title: 'Düse: "A" #1'
+mesh:
+  box: {cells: [6, 3], to: [3, 1], shape: triangle, jitter: 0.2}
+model: euler
+constants: {speed: 0.5, twice: 2 * speed}
+initial:
+  density: if(x < 1.5, 1, 0.5)
+  velocity: [twice * y, "min(x, speed)"]
+  pressure: 1.25
+boundaries:
+  xmin: farfield
+  xmax: {type: outlet, pressure: {table: [[0, 1.25], [0.1, 1]]}, until: 0.05, then: outflow}
+  default: slip_wall
+time: {steps: 6}
+monitors:
+  'a "b", c': {type: probe, at: [1.1, 0.45]}
+"""
+
+# Heights rise by 1 with x and by 10 with y; the top right pixel has none.
+GROUND = (
+    "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 2\nNODATA_value -9999\n10 11 -9999\n0 1 2\n"
+)
+
+FLOOD = """\
+mesh: {raster: data/ground.asc}
+model:
+  name: shallow_water
+  manning: {value: 0.04, patches: [{where: {polygons: data/road.csv}, set: 0.02}]}
+initial: {level: 3}
+boundaries: {default: wall}
+sources:
+  storm: {type: rain, rate: {table: data/rain.csv, column: heavy}}
+time: {steps: 4}
+output: {fields: [depth, bed]}
+"""
+
+
+def write_flood(folder):
+    (folder / "data").mkdir(parents=True)
+    (folder / "data" / "ground.asc").write_text(GROUND)
+    (folder / "data" / "road.csv").write_text("100,200\n102,200\n102,204\n100,204\n")
+    (folder / "data" / "rain.csv").write_text("time,light,heavy\n0,1,3600\n1000,1,3600\n")
+    (folder / "flood.yaml").write_text(FLOOD)
+    return folder / "flood.yaml"
+
+
+def test_the_manuals_first_deck_runs(faceflux):
+    deck = re.search(r"```yaml\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[1]
+    results = faceflux.run(deck, settings={"time.steps": 2})
+    x = results.mesh["cell_center"][:, 0]
+    assert np.array_equal(results.frame(0)["density"], np.where(x < 0.5, 1, 0.125))
+
+
+SAVED_AS = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "trailing blanks": lambda text: text.replace("\n", " \t\n").encode(),
+    "blank lines with tabs": lambda text: text.replace("\n", "\n\t\n \t# note\n").encode(),
+    "tabs after colons": lambda text: re.sub(r"(?m)^( *\w+): ", "\\1:\t", text).encode(),
+    "document markers": lambda text: f"---\n{text}...\n".encode(),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_deck_means_the_same_however_it_is_saved(faceflux, form):
+    path = faceflux.folder / "saved.yaml"
+    path.write_bytes(SAVED_AS[form](DUCT))
+    saved = faceflux.run(path)
+    saved.assert_same_bits(faceflux.run(DUCT))
+    assert yaml.safe_load((saved.path / "deck.yaml").read_bytes())["title"] == 'Düse: "A" #1'
+
+
+@pytest.mark.parametrize("case", ["duct", "flood"])
+def test_the_printed_deck_runs_from_the_output_folder_to_the_same_bits(faceflux, case):
+    deck = DUCT if case == "duct" else write_flood(faceflux.folder / "études de crue")
+    first = faceflux.run(deck, settings={"numerics.order": 1, "time.steps": 3})
+    printed = (first.path / "deck.yaml").read_text(encoding="utf-8")
+    assert yaml.safe_load(printed)["numerics"]["integrator"] == "euler"
+
+    faceflux.folder = first.path
+    faceflux("run", "deck.yaml")
+    second = type(first)(first.path / yaml.safe_load(printed)["output"]["directory"])
+    second.assert_same_bits(first)
+    assert (second.path / "deck.yaml").read_text(encoding="utf-8") == printed
+
+
+def test_a_raster_gives_cells_and_bed_and_a_table_gives_rain(faceflux):
+    results = faceflux.run(write_flood(faceflux.folder / "case"))
+    x, y, _ = results.mesh["cell_center"].T
+    assert len(x) == 5
+    assert np.array_equal(results.frame(0)["bed"], (x - 101) / 2 + 10 * (y - 201) / 2)
+    history = results.history
+    assert history["volume"] - history["volume"][0] == pytest.approx(20 * 1e-3 * history["time"], abs=1e-12)
+
+
+def test_a_set_patch_fills_a_rasters_hole(faceflux):
+    deck = write_flood(faceflux.folder / "case")
+    settings = {
+        "mesh": {"box": {"cells": [12, 8], "from": [100, 200], "to": [106, 204]}},
+        "model.bed": {"raster": "case/data/ground.asc"},  # from the working folder, not the deck's
+    }
+    assert "NODATA" in faceflux.run(deck, settings=settings, status=2).process.stderr
+    settings["model.bed"]["patches"] = [{"where": "x > 104 && y > 202", "set": 50}]
+    assert np.sum(faceflux.run(deck, settings=settings).frame(0)["bed"] == 50) == 16
+
+
+SQUARE = """\
+$MeshFormat
+2.2 0 8
+$EndMeshFormat
+$PhysicalNames
+3
+1 1 "all"
+1 2 "south"
+2 3 "lower half"
+$EndPhysicalNames
+$Nodes
+4
+1 0 0 0
+2 1 0 3
+3 1 1 9
+4 0 1 6
+$EndNodes
+$Elements
+7
+1 1 2 1 1 1 2
+2 1 2 1 1 2 3
+3 1 2 1 1 3 4
+4 1 2 1 1 4 1
+5 1 2 2 1 1 2
+6 2 2 3 1 1 2 3
+7 2 2 0 2 1 3 4
+$EndElements
+"""
+
+
+@pytest.fixture
+def square(faceflux):
+    (faceflux.folder / "square.msh").write_text(SQUARE)
+    return {
+        "mesh": "square.msh",
+        "model": {"name": "shallow_water", "bed": "mesh"},
+        "initial": {"depth": {"value": 1, "patches": [{"where": {"zone": "lower half"}, "add": 2}]}},
+        "boundaries": {"default": "wall"},
+        "time": {"steps": 1},
+    }
+
+
+def test_the_mesh_gives_heights_and_zones(faceflux, square):
+    start = faceflux.run(square).frame(0)
+    assert list(start["depth"]) == [3, 1]
+    assert list(start["level"]) == [3 + 4, 1 + 5]
+
+
+def test_groups_that_share_faces_conflict_only_if_their_entries_differ(faceflux, square):
+    faceflux.run(square, settings={"boundaries": {"all": "wall", "south": {"type": "wall"}}})
+    faceflux.run(square, settings={"boundaries": {"default": "wall", "south": "outflow"}})
+    refused = faceflux.run(square, settings={"boundaries": {"all": "wall", "south": "outflow"}}, status=2)
+    assert "share faces, but have different conditions" in refused.process.stderr

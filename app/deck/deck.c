@@ -13,8 +13,21 @@
 
 enum { MOST_FILES_COMPARED = 500 };
 
-static ff_status parse(ff_deck *deck, const char *path, const ff_text *text, ff_error *error)
+/* YAML allows tabs on a line that is blank or only a comment, but libyaml does not. */
+static void clear_idle_tabs(char *line)
 {
+    while (*line) {
+        size_t indent = strspn(line, " \t");
+        if (strchr("#\n", line[indent]))
+            memset(line, ' ', indent);
+        line += strcspn(line, "\n");
+        line += *line == '\n';
+    }
+}
+
+static ff_status parse(ff_deck *deck, const char *path, ff_text *text, ff_error *error)
+{
+    clear_idle_tabs(text->bytes);
     FF_TRY(arena_print(&deck->arena, &deck->path, error, "%s", path));
     FF_TRY(
         tree_parse(&deck->arena, text->bytes, text->size, (ff_place){deck->path, 1, 1}, &deck->root, error));

@@ -1,4 +1,4 @@
-/* A tree as YAML that reads back as the same tree, here and in other YAML readers. */
+/* A tree as YAML that reads back as the same tree. */
 #include <string.h>
 #include <strings.h>
 

@@ -67,7 +67,9 @@ static bool names_an_input(const char *name)
 static void add_hint(const ff_node *entry, ff_error *error)
 {
     const char *hint = NULL;
-    if (strchr(entry->key, '?'))
+    if (strstr(entry->key, "\xc2\xa0"))
+        hint = "It holds a no-break space, as text copied from a page can: type plain spaces";
+    else if (strchr(entry->key, '?'))
         hint = "YAML splits a formula at ' : ': put it in quotes";
     else if (entry->kind == FF_NODE_EMPTY && strpbrk(entry->key, ":="))
         hint = "Write a colon and a space after a key";

@@ -116,20 +116,26 @@ static ff_status make_cells(const mesh_job *job, ff_node *source, ff_error *erro
     return check_size(job, source, (ff_shape)mesh->cell_shape[0], mesh->cell_count, error);
 }
 
+static ff_status check_side(const ff_node *side, ff_names boundaries, ff_error *error)
+{
+    const ff_node *pair = side->parent;
+    int index;
+    for (const ff_node *earlier = pair->parent->first; earlier != pair; earlier = earlier->next)
+        if (node_equal(side, earlier->first) || node_equal(side, earlier->last))
+            return NODE_FAIL(side, error, "'%s' is in an earlier pair already", side->text);
+    return deck_choice(side, boundaries, "boundary", &index, error);
+}
+
 static ff_status join_pair(ff_case *loaded, const ff_node *pair, ff_error *error)
 {
     const char **names;
-    int index;
+    const ff_node *first = pair->first, *second = pair->last;
     if (pair->kind != FF_NODE_LIST || pair->count != 2)
         return deck_expected(pair, "a pair in its own brackets, as in `periodic: [[xmin, xmax]]`", error);
     FF_TRY(case_group_names(loaded, loaded->mesh.boundaries, loaded->mesh.boundary_count, &names, error));
-    for (ff_node *side = pair->first; side; side = side->next) {
-        for (const ff_node *earlier = pair->parent->first; earlier != pair; earlier = earlier->next)
-            if (node_equal(side, earlier->first) || node_equal(side, earlier->last))
-                return NODE_FAIL(side, error, "'%s' is in an earlier pair already", side->text);
-        FF_TRY(deck_choice(side, NAMES_OF(names), "boundary", &index, error));
-    }
-    NODE_TRY(pair, mesh_join_periodic(&loaded->mesh, pair->first->text, pair->last->text, error), error);
+    FF_TRY(check_side(first, NAMES_OF(names), error));
+    FF_TRY(check_side(second, NAMES_OF(names), error));
+    NODE_TRY(pair, mesh_join_periodic(&loaded->mesh, first->text, second->text, error), error);
     return FF_OK;
 }
 

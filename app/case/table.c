@@ -46,13 +46,13 @@ static ff_status read_rows(const ff_section *section, timetable *table, double *
     if (section_find(section, "column"))
         return KEY_FAIL(section_find(section, "column"), error, "'column' applies only to a table in a file");
     if (list->count == 0)
-        return deck_expected(list, "a file, or rows as [[t, value], ...]", error);
+        return NODE_FAIL(list, error, "has no rows; give a file, or rows as [[t, value], ...]");
     FF_TRY(ARENA_NEW(&section->deck->arena, times, list->count, error));
     FF_TRY(ARENA_NEW(&section->deck->arena, *values, list->count, error));
     int row = 0;
     for (const ff_node *pair = list->first; pair; pair = pair->next, row++) {
         if (pair->kind != FF_NODE_LIST || pair->count != 2)
-            return deck_expected(pair, "a row as [t, value]", error);
+            return NODE_FAIL(pair, error, "a row is [t, value], in its own brackets");
         FF_TRY(deck_number(section->deck, pair->first, &times[row], error));
         FF_TRY(deck_number(section->deck, pair->last, &(*values)[row], error));
         if (row > 0 && times[row] <= times[row - 1])

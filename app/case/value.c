@@ -84,11 +84,11 @@ static ff_status open_form(ff_case *loaded, ff_node *node, ff_section *section, 
         FF_TRY(section_default(section, "value", node->text, error));
         form = section_find(section, "value");
     }
-    section->type = form ? form->key : NULL;
-    for (ff_node *entry = node->first; entry; entry = entry->next)
-        if (!form && !schema_find("VALUE", entry->key))
+    for (ff_node *entry = node->first; entry && !form; entry = entry->next)
+        if (!schema_find("VALUE", entry->key))
             FF_TRY(section_check(section, error));
     FF_TRY(section_one_of(section, forms, true, &form, error));
+    section->type = form->key;
     return section_check(section, error);
 }
 

@@ -31,12 +31,12 @@ typedef struct {
 typedef struct {
     const char *section; /* "" at the top; "monitors.NAME" under a name the user chooses */
     const char *name;
-    ff_key_type type;
     const char *help;
     const char *only;     /* the models, families of models or types that take it; NULL for all */
     const char *fallback; /* the default, where it is a fixed word */
     ff_range range;
     const ff_choice *choices; /* NULL where they depend on the model */
+    ff_key_type type;
     bool required;
     bool shorthand; /* a single word in place of the whole section is this key's value */
 } ff_key;

@@ -62,9 +62,10 @@ static ff_status read_condition(ff_case *loaded, ff_node *node, ff_condition *co
     const ff_boundary_type *type = &model->boundary_types[condition->type];
     section.inputs = type->allowed;
     FF_TRY(section_check(&section, error));
-    if (!section_find(&section, "until") != !section_find(&section, "then"))
-        return NODE_FAIL(node, error,
-                         "'until' and 'then' go together, as in {..., until: 10, then: outflow}");
+    const ff_node *until = section_find(&section, "until"), *then = section_find(&section, "then");
+    if (!until != !then)
+        return KEY_FAIL(until ? until : then, error,
+                        "'until' and 'then' go together, as in {..., until: 10, then: outflow}");
     condition->until = INFINITY;
     FF_TRY(section_number(&section, "until", &condition->until, error));
     FF_TRY(type->takes_state

@@ -68,6 +68,7 @@ ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error)
     ff_section section;
     ff_constants *constants = &loaded->problem.constants;
     FF_TRY(section_child(top, "model", "model", &section, error));
+    section.type = loaded->problem.model->name;
     section.inputs = loaded->problem.model->materials;
     FF_TRY(section_check(&section, error));
     FF_TRY(section_number(&section, "gamma", &constants->gamma, error));

@@ -69,6 +69,8 @@ ff_status deck_expected(const ff_node *node, const char *wanted, ff_error *error
 {
     if (node->kind == FF_NODE_TEXT)
         return NODE_FAIL(node, error, "expected %s, but found '%.80s'", wanted, node->text);
+    if (node->kind == FF_NODE_MAP && node->text && node->first) /* --set gave keys to a word */
+        return KEY_FAIL(node->first, error, "expected %s, which has no key '%s'", wanted, node->first->key);
     if (node->kind == FF_NODE_LIST)
         return NODE_FAIL(node, error, "expected %s, but found a list of %d", wanted, node->count);
     return NODE_FAIL(node, error, "expected %s, but found %s", wanted,

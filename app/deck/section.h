@@ -9,7 +9,7 @@ typedef struct {
     ff_deck *deck;
     ff_node *node;
     const char *name;    /* as in ff_key.section */
-    const char *type;    /* of a boundary, source, monitor or value; or NULL */
+    const char *type;    /* of a model, boundary, source, monitor or value; or NULL */
     ff_input_set inputs; /* what it takes beside the schema's keys */
 } ff_section;
 

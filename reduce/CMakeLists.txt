@@ -1,2 +1,13 @@
-add_library(ff_reduce STATIC status.c)
+add_library(ff_reduce STATIC
+  argmin.c by_id.c context.c dense.c layout.c memory.c plan.c status.c
+  host/cpu.c host/cpu_dense.c host/memory.c host/reference.c host/sort.c)
 target_link_libraries(ff_reduce PUBLIC OpenMP::OpenMP_C m)
+
+if(FACEFLUX_HAS_CUDA)
+  target_sources(ff_reduce PRIVATE
+    cuda/argmin.cu cuda/backend.cu cuda/dense.cu cuda/exact.cu cuda/fold.cu cuda/sort.cu cuda/thrust.cu)
+  # The static runtime looks for the driver only when asked, so a program starts without one.
+  target_link_libraries(ff_reduce PUBLIC CUDA::cudart_static)
+else()
+  target_sources(ff_reduce PRIVATE cuda/absent.c)
+endif()

@@ -66,32 +66,76 @@ FF_INLINE void ff_exact_merge(ff_exact *into, const ff_exact *from)
         into->word[i] += from->word[i];
 }
 
-/* A finite sum with its carries done. Two more digits take what the top word carries. */
+/* An accumulator of which only the words from..to-1 exist. It is cheap to start, merge and round, since the
+ * terms of most sums touch few words. */
 typedef struct {
-    uint32_t digit[FF_EXACT_DIGITS + 2];
-    int top; /* the highest digit that is not 0, or -1 */
-} ff_exact_magnitude;
+    int from, to;
+    int64_t word[FF_EXACT_WORDS];
+} ff_span;
 
-/* Fills in the digits of sign * sum. False if that is negative. */
-FF_INLINE bool ff_exact_carry(const ff_exact *sum, int sign, ff_exact_magnitude *magnitude)
+FF_INLINE void ff_span_start(ff_span *span)
+{
+    span->from = span->to = 0;
+}
+
+FF_INLINE void ff_span_cover(ff_span *span, int from, int to)
+{
+    if (span->from == span->to)
+        span->from = span->to = from;
+    FF_KEEP_LOOP
+    while (span->from > from)
+        span->word[--span->from] = 0;
+    FF_KEEP_LOOP
+    while (span->to < to)
+        span->word[span->to++] = 0;
+}
+
+FF_INLINE void ff_span_add(ff_span *span, double value)
+{
+    if (value == 0)
+        return;
+    ff_exact_term term = ff_exact_split(value);
+    if (term.first < span->from || term.first + 3 > span->to)
+        ff_span_cover(span, term.first, term.first + 3);
+    span->word[term.first] += term.low;
+    span->word[term.first + 1] += term.middle;
+    span->word[term.first + 2] += term.high;
+}
+
+FF_INLINE void ff_span_load(ff_span *span, const ff_exact *sum)
+{
+    ff_span_start(span);
+    for (int i = 0; i < FF_EXACT_DIGITS; i++)
+        if (sum->word[i] != 0) {
+            ff_span_cover(span, i, i + 1);
+            span->word[i] = sum->word[i];
+        }
+    if (sum->word[FF_EXACT_NAN])
+        ff_span_add(span, (double)NAN);
+    if (sum->word[FF_EXACT_PLUS_INFINITY])
+        ff_span_add(span, (double)INFINITY);
+    if (sum->word[FF_EXACT_MINUS_INFINITY])
+        ff_span_add(span, -(double)INFINITY);
+}
+
+/* Multiplies by `sign` and carries, which leaves a digit in each word but the last. That one has the sign. */
+FF_INLINE void ff_span_carry(ff_span *span, int sign)
 {
     int64_t carry = 0;
-    magnitude->top = -1;
-    for (int i = 0; i < FF_LENGTH(magnitude->digit); i++) {
-        carry += i < FF_EXACT_DIGITS ? sign * sum->word[i] : 0;
-        magnitude->digit[i] = (uint32_t)(carry & FF_DIGIT_MASK);
-        magnitude->top = magnitude->digit[i] ? i : magnitude->top;
+    for (int i = span->from; i < span->to - 1; i++) {
+        carry += sign * span->word[i];
+        span->word[i] = carry & FF_DIGIT_MASK;
         carry >>= FF_DIGIT_BITS;
     }
-    return carry == 0;
+    span->word[span->to - 1] = sign * span->word[span->to - 1] + carry;
 }
 
 /* The bits from `lowest` up, then a bit worth a half, then one that says whether anything lies below. */
-FF_INLINE uint64_t ff_exact_leading_bits(const ff_exact_magnitude *magnitude, int lowest)
+FF_INLINE uint64_t ff_span_leading_bits(const ff_span *span, int lowest)
 {
     uint64_t bits = 0;
-    for (int i = 0; i <= magnitude->top; i++) {
-        uint64_t digit = magnitude->digit[i];
+    for (int i = span->from; i < span->to; i++) {
+        uint64_t digit = (uint64_t)span->word[i];
         int shift = FF_DIGIT_BITS * i - lowest + 2;
         if (shift >= 0)
             bits |= digit << shift;
@@ -103,36 +147,41 @@ FF_INLINE uint64_t ff_exact_leading_bits(const ff_exact_magnitude *magnitude, in
     return bits;
 }
 
-/* The nearest number, ties to even, of `precision` bits that is a multiple of 2^least_exponent. */
-FF_INLINE double ff_exact_round_to(const ff_exact *sum, int precision, int least_exponent)
+/* The nearest double, or float if `single`, with ties to even. It uses the span up. */
+FF_INLINE double ff_span_round(ff_span *span, bool single)
 {
-    bool above = sum->word[FF_EXACT_PLUS_INFINITY] != 0, below = sum->word[FF_EXACT_MINUS_INFINITY] != 0;
-    if (sum->word[FF_EXACT_NAN] || (above && below))
-        return (double)NAN;
-    if (above || below)
+    if (span->to > FF_EXACT_DIGITS) {
+        bool above = span->word[FF_EXACT_PLUS_INFINITY] != 0,
+             below = span->word[FF_EXACT_MINUS_INFINITY] != 0;
+        if (span->word[FF_EXACT_NAN] || (above && below))
+            return (double)NAN;
         return above ? (double)INFINITY : -(double)INFINITY;
-
-    ff_exact_magnitude magnitude;
-    int sign = 1;
-    while (!ff_exact_carry(sum, sign, &magnitude))
-        sign = -1;
-    if (magnitude.top < 0)
+    }
+    ff_span_cover(span, span->from, span->to + 2); /* room for the carries */
+    ff_span_carry(span, 1);
+    int sign = span->word[span->to - 1] < 0 ? -1 : 1;
+    if (sign < 0)
+        ff_span_carry(span, sign);
+    while (span->to > span->from && span->word[span->to - 1] == 0)
+        span->to--;
+    if (span->to == span->from)
         return 0;
-    int length = FF_DIGIT_BITS * magnitude.top + ilogb((double)magnitude.digit[magnitude.top]) + 1;
-    int lowest = length - precision > least_exponent + 1074 ? length - precision : least_exponent + 1074;
-    uint64_t bits = ff_exact_leading_bits(&magnitude, lowest);
+
+    /* Bits are numbered from 2^-1074, where the doubles start. The floats start at 2^-149. */
+    int length = FF_DIGIT_BITS * (span->to - 1) + ilogb((double)span->word[span->to - 1]) + 1;
+    int lowest = length - (single ? 24 : 53), least = single ? 1074 - 149 : 0;
+    lowest = lowest > least ? lowest : least;
+    uint64_t bits = ff_span_leading_bits(span, lowest);
     uint64_t mantissa = (bits + 1 + (bits >> 2 & 1)) >> 2;
     return sign * ldexp((double)mantissa, lowest - 1074);
 }
 
+/* The nearest double, with ties to even. A sum of zero is +0. */
 FF_INLINE double ff_exact_round(const ff_exact *sum)
 {
-    return ff_exact_round_to(sum, 53, -1074);
-}
-
-FF_INLINE float ff_exact_round_float(const ff_exact *sum)
-{
-    return (float)ff_exact_round_to(sum, 24, -149);
+    ff_span span;
+    ff_span_load(&span, sum);
+    return ff_span_round(&span, false);
 }
 
 #endif

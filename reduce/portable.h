@@ -17,6 +17,13 @@
 #define FF_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+/* Keeps the next loop, which seldom runs, from being unrolled. */
+#ifdef __CUDA_ARCH__
+#define FF_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define FF_KEEP_LOOP
+#endif
+
 /* From compute capability 8.0, one instruction reduces 32-bit integers over a warp. */
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 #define FF_IF_WARP_REDUCES(instruction, fallback) instruction

@@ -1,0 +1,22 @@
+add_library(reduce_test_support STATIC support.c)
+target_link_libraries(reduce_test_support PUBLIC ff_reduce PkgConfig::CMOCKA)
+target_compile_definitions(reduce_test_support PUBLIC BUILT_WITH_CUDA=$<BOOL:${FACEFLUX_HAS_CUDA}>)
+
+# Each program runs once on every context. Without a GPU the cuda run is a skip.
+foreach(topic argmin by_id context dense update)
+  set(program reduce_${topic})
+  add_executable(${program} ${topic}.c)
+  target_link_libraries(${program} PRIVATE reduce_test_support)
+  add_test(NAME ${program}_reference COMMAND ${program} reference)
+  add_test(NAME ${program}_cpu_1 COMMAND ${program} cpu 1)
+  add_test(NAME ${program}_cpu_3 COMMAND ${program} cpu 3)
+  add_test(NAME ${program}_cuda COMMAND ${program} cuda)
+  set_tests_properties(${program}_cuda PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
+if(FACEFLUX_HAS_CUDA)
+  add_executable(reduce_gpu gpu.cu)
+  target_link_libraries(reduce_gpu PRIVATE reduce_test_support)
+  add_test(NAME reduce_gpu COMMAND reduce_gpu cuda)
+  set_tests_properties(reduce_gpu PROPERTIES SKIP_RETURN_CODE 77)
+endif()

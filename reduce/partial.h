@@ -1,0 +1,25 @@
+/* Exact sums left unrounded, for callers that merge them across ranks.
+ *
+ * Each adds into `sums`, which lives where the context computes. None waits or allocates, so a CUDA graph can
+ * capture them. */
+#ifndef FF_REDUCE_PARTIAL_H
+#define FF_REDUCE_PARTIAL_H
+
+#include <faceflux/reduce.h>
+
+#include "reduce/exact.h"
+
+FF_BEGIN_C
+
+/* One sum for each distinct id, ascending. */
+ff_status ff_partial_by_id(ff_id_plan *plan, const double *values, ff_exact *sums);
+
+/* Arrays are row-major. `c` and `mask` may be NULL. */
+ff_status ff_partial_axis(ff_context *context, const double *b, const double *c, const int64_t shape[3],
+                          int axis, ff_exact *sums);
+ff_status ff_partial_rows(ff_context *context, const double *values, const uint8_t *mask, int64_t rows,
+                          int64_t columns, ff_exact *sums);
+
+FF_END_C
+
+#endif

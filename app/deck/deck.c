@@ -129,6 +129,17 @@ ff_status deck_choice(const ff_node *node, ff_names names, const char *noun, int
     return FF_BAD_INPUT;
 }
 
+/* As in [1,5, 0]: two whole numbers with only a comma between them, where the next comma has a space. */
+static bool has_decimal_comma(const ff_node *list)
+{
+    const ff_node *whole = list->first, *fraction = whole->next, *third = fraction->next;
+    int64_t unused;
+    return whole->text && fraction->text && !node_from_command_line(list) &&
+           text_to_integer(whole->text, &unused) && text_to_integer(fraction->text, &unused) &&
+           fraction->place.column == whole->place.column + (int)strlen(whole->text) + 1 &&
+           third->place.column > fraction->place.column + (int)strlen(fraction->text) + 1;
+}
+
 ff_status deck_vector(ff_deck *deck, const ff_node *node, int dimension, ff_error *error)
 {
     if (node->kind != FF_NODE_LIST || node->count < dimension || node->count > 3)
@@ -136,6 +147,10 @@ ff_status deck_vector(ff_deck *deck, const ff_node *node, int dimension, ff_erro
                              error);
     if (node->count == dimension)
         return FF_OK;
+    if (has_decimal_comma(node))
+        return NODE_FAIL(node, error,
+                         "'%s,%s' would be two numbers: write a decimal point, or a space after the comma",
+                         node->first->text, node->first->next->text);
     ff_formula third;
     FF_TRY(deck_formula(deck, node->last, FF_IN_SPACE | FF_IN_TIME, &third, error));
     if (third.variables || third.constant != 0)

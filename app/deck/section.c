@@ -75,6 +75,8 @@ static void add_hint(const ff_node *entry, ff_error *error)
         hint = "Write a colon and a space after a key";
     else if (entry->kind == FF_NODE_EMPTY && strspn(entry->key, "0123456789") > 0)
         hint = "YAML splits at commas inside { }: write a decimal point, and put a text in quotes";
+    else if (names_an_input(entry->key))
+        hint = "It belongs under initial, model or a boundary: check the indentation";
     if (hint) {
         ff_error_set(error, "%s. %s", error->message, hint);
         return;
@@ -105,8 +107,11 @@ static ff_status refuse_key(const ff_section *section, const ff_node *entry, ff_
 
 static ff_status refuse_missing(const ff_section *section, const ff_key *key, ff_error *error)
 {
-    return KEY_FAIL(section->node, error, "%s%slacks '%s' (%s)", section->node->key ? section->node->key : "",
-                    section->node->key ? " " : "", key->name, key->help);
+    return KEY_FAIL(section->node, error, "%s lacks '%s' (%s)",
+                    section->node->key      ? section->node->key
+                    : section->node->parent ? "this item"
+                                            : "the deck",
+                    key->name, key->help);
 }
 
 ff_status section_check(const ff_section *section, ff_error *error)

@@ -1,3 +1,4 @@
+add_subdirectory(data)
 add_subdirectory(text)
 add_subdirectory(deck)
 add_subdirectory(case)

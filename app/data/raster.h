@@ -32,7 +32,7 @@ ff_status raster_parse(const char *name, ff_text *bytes, ff_raster *raster, ff_e
 void raster_destroy(ff_raster *raster);
 
 /* Bilinear between the centres of the valid pixels around the point, and exact at a centre. NaN where the
- * point is more than half a pixel from any valid pixel. Safe to call from many threads. */
+ * point is a pixel or more from every valid pixel. Safe to call from many threads. */
 double raster_sample(const ff_raster *raster, double x, double y);
 
 /* Says why raster_sample gave NaN, and returns FF_BAD_INPUT. */

@@ -4,7 +4,7 @@
 
 #include "mesh/text.h"
 
-/* The column of values: by name if there is one, else by number, where the time is column 1.
+/* The column of values: by name if there is one, else by number, counted from 1.
  * With neither, the table must have only one column after the time. */
 typedef struct {
     const char *name;

@@ -1,0 +1,8 @@
+pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+add_library(ff_data STATIC
+  moment.c sheet.c sheet_number.c table.c table_layout.c
+  esri.c geotiff_read.c geotiff_write.c raster.c
+  bins.c outline.c outline_csv.c outline_geojson.c outline_wkt.c polygons.c)
+target_link_libraries(ff_data PUBLIC ff_mesh PRIVATE PkgConfig::TIFF PkgConfig::JANSSON)

@@ -1,0 +1,161 @@
+#include "app/data/moment.h"
+
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+#include "mesh/text.h"
+
+enum { MOST_MOMENT_BYTES = 63 };
+
+/* Each `take` moves past what it reads, and returns 0 or false if that is not there. */
+
+/* Returns how many digits. */
+static int take_digits(const char **c, int most, int *value)
+{
+    int count = 0;
+    for (*value = 0; count < most && text_is_digit(**c); count++)
+        *value = 10 * *value + (*(*c)++ - '0');
+    return count;
+}
+
+static bool take_word(const char **c, const char *word)
+{
+    bool is_there = strncasecmp(*c, word, strlen(word)) == 0;
+    *c += is_there ? strlen(word) : 0;
+    return is_there;
+}
+
+static int take_month_name(const char **c)
+{
+    static const char *const names[] = {"january",   "february", "march",    "april",
+                                        "may",       "june",     "july",     "august",
+                                        "september", "october",  "november", "december"};
+    for (int month = 0; month < FF_LENGTH(names); month++) {
+        size_t length = 0;
+        while (names[month][length] && ((*c)[length] | 32) == names[month][length])
+            length++;
+        if (length >= 3) {
+            *c += length;
+            return month + 1;
+        }
+    }
+    return 0;
+}
+
+static bool take_date(const char **c, ff_moment *moment)
+{
+    int parts[3], digits[3] = {0}, named = -1;
+    char between[2] = {0};
+    for (int i = 0; i < 3; i++) {
+        digits[i] = take_digits(c, 4, &parts[i]);
+        if (!digits[i]) {
+            parts[i] = take_month_name(c);
+            if (!parts[i] || named >= 0 || i == 2)
+                return false;
+            named = i;
+        }
+        if (i < 2) {
+            between[i] = **c;
+            *c += strspn(*c, "-/., ");
+        }
+    }
+    bool has_separators = between[0] == between[1] && between[0] && strchr("-/.", between[0]);
+    bool year_first = digits[0] == 4, month_first = named == 0;
+    int year_digits = digits[year_first ? 0 : 2];
+    if ((named < 0 && !has_separators) || digits[1] > 2 || digits[year_first ? 2 : 0] > 2 || year_digits % 2)
+        return false;
+    moment->year = parts[year_first ? 0 : 2];
+    if (year_digits == 2)
+        moment->year += moment->year < 69 ? 2000 : 1900; /* as POSIX has it */
+    moment->month = parts[month_first ? 0 : 1];
+    moment->day = parts[year_first ? 2 : month_first];
+    moment->may_swap = !year_first && named < 0 && between[0] != '.';
+    return !text_is_digit(**c);
+}
+
+static bool take_zone(const char **c, double *clock)
+{
+    if (!take_word(c, "z") && !take_word(c, "utc"))
+        take_word(c, "gmt");
+    if (**c != '+' && **c != '-')
+        return true;
+    int sign = *(*c)++ == '-' ? -1 : 1, hours, minutes;
+    if (!take_digits(c, 2, &hours))
+        return false;
+    take_word(c, ":");
+    take_digits(c, 2, &minutes);
+    *clock -= sign * (3600 * hours + 60 * minutes);
+    return true;
+}
+
+static bool take_clock(const char **c, double *clock)
+{
+    int hours, minutes, seconds = 0, fraction = 0;
+    double scale = 1;
+    if (!take_digits(c, 5, &hours) || !take_word(c, ":") || take_digits(c, 2, &minutes) != 2 || minutes > 59)
+        return false;
+    if (take_word(c, ":")) {
+        if (take_digits(c, 2, &seconds) != 2 || seconds > 60)
+            return false;
+        if (take_word(c, ".") || take_word(c, ","))
+            for (int digits = take_digits(c, 9, &fraction); digits > 0; digits--)
+                scale *= 10;
+    }
+    while (take_word(c, " ") || take_word(c, "\xe2\x80\xaf"))
+        continue;
+    bool is_afternoon = take_word(c, "pm") || take_word(c, "p.m.");
+    if (is_afternoon || take_word(c, "am") || take_word(c, "a.m.")) {
+        if (hours > 12)
+            return false;
+        hours = hours % 12 + 12 * is_afternoon;
+    }
+    *clock = 3600.0 * hours + 60 * minutes + seconds + fraction / scale;
+    *c += strspn(*c, " ");
+    return take_zone(c, clock);
+}
+
+bool moment_parse(const char *start, int length, ff_moment *moment)
+{
+    char text[MOST_MOMENT_BYTES + 1] = {0};
+    if (length == 0 || length > MOST_MOMENT_BYTES)
+        return false;
+    memcpy(text, start, length);
+    *moment = (ff_moment){0};
+    const char *c = text;
+    moment->has_date = take_date(&c, moment);
+    c = moment->has_date ? c + strspn(c, " ,T_") : text;
+    moment->has_clock = *c != '\0';
+    return !moment->has_clock || (take_clock(&c, &moment->clock) && *c == '\0');
+}
+
+bool moment_parse_compact(const char *start, int length, ff_moment *moment)
+{
+    char text[16] = {0};
+    if (length < 8 || length > 14 || length % 2)
+        return false;
+    memcpy(text, start, length);
+    const char *c = text;
+    int hours, minutes, seconds;
+    *moment = (ff_moment){.has_date = true, .has_clock = length > 8};
+    take_digits(&c, 4, &moment->year);
+    int *const pairs[] = {&moment->month, &moment->day, &hours, &minutes, &seconds};
+    for (int i = 0; i < FF_LENGTH(pairs); i++)
+        take_digits(&c, 2, pairs[i]);
+    moment->clock = 3600 * hours + 60 * minutes + seconds;
+    double days;
+    return !*c && moment->year >= 1800 && moment->year < 2200 && hours <= 24 && minutes < 60 &&
+           seconds < 60 && moment_days(moment, false, &days);
+}
+
+bool moment_days(const ff_moment *moment, bool month_first, double *days)
+{
+    *days = 0;
+    if (!moment->has_date)
+        return true;
+    bool swap = month_first && moment->may_swap;
+    int month = swap ? moment->day : moment->month, day = swap ? moment->month : moment->day;
+    struct tm date = {.tm_year = moment->year - 1900, .tm_mon = month - 1, .tm_mday = day};
+    *days = (double)timegm(&date) / 86400;
+    return date.tm_mon == month - 1 && date.tm_mday == day; /* timegm carries 31 April into May */
+}

@@ -1,0 +1,23 @@
+/* Dates and clock times as people write them. */
+#ifndef FF_APP_DATA_MOMENT_H
+#define FF_APP_DATA_MOMENT_H
+
+#include <stdbool.h>
+
+typedef struct {
+    bool has_date, has_clock;
+    bool may_swap; /* written like 01/02/2024, where the day may be the month */
+    int year, month, day;
+    double clock; /* seconds after midnight, less any offset from UTC */
+} ff_moment;
+
+/* A date, a clock time, or a date and then a clock time. The date need not exist. */
+bool moment_parse(const char *start, int length, ff_moment *moment);
+
+/* yyyymmdd, perhaps followed by hh, hhmm or hhmmss, in the years 1800 to 2199. */
+bool moment_parse_compact(const char *start, int length, ff_moment *moment);
+
+/* Days from 1970, or 0 with no date. False for a date that does not exist. */
+bool moment_days(const ff_moment *moment, bool month_first, double *days);
+
+#endif

@@ -1,0 +1,287 @@
+#include "app/data/table_layout.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "app/data/moment.h"
+#include "mesh/suggest.h"
+
+enum { MOST_HEADING_ROWS = 16, MOST_NAMES = 64 };
+
+static const char time_words[] =
+    " t time date datetime timestamp zeit datum temps tiempo fecha seconds minutes hours days ";
+
+/* The rows above the data that may name its columns, the nearest first. */
+typedef struct {
+    sheet_place rows[MOST_HEADING_ROWS];
+    int count;
+} heading_rows;
+
+static int first_filled(const ff_sheet *sheet)
+{
+    int column = 0;
+    while (column < sheet->count - 1 && sheet->fields[column].length == 0)
+        column++;
+    return column;
+}
+
+bool table_begins_with_time(const ff_sheet *sheet)
+{
+    sheet_field field = sheet_at(sheet, first_filled(sheet));
+    ff_moment moment;
+    return !sheet->is_comment &&
+           (sheet_looks_numeric(field) || moment_parse(field.start, field.length, &moment));
+}
+
+/* A title may begin with a year, but then has no second value and not the width of the row below. */
+static bool is_first_data(ff_sheet *sheet)
+{
+    if (!table_begins_with_time(sheet))
+        return false;
+    if (sheet_count_values(sheet) >= 2)
+        return true;
+    sheet_place place = sheet->place;
+    bool is_alone = sheet->count == 1 && sheet_count_values(sheet) == 0;
+    bool data_follows = !is_alone && sheet_next(sheet) && table_begins_with_time(sheet);
+    sheet->next = place;
+    sheet_next(sheet);
+    return data_follows;
+}
+
+static ff_status find_data(ff_sheet *sheet, heading_rows *headings, table_layout *layout, ff_error *error)
+{
+    while (sheet_next(sheet)) {
+        if (is_first_data(sheet)) {
+            layout->data = sheet->place;
+            layout->width = sheet->count;
+            layout->time_column = first_filled(sheet);
+            return FF_OK;
+        }
+        memmove(headings->rows + 1, headings->rows, (MOST_HEADING_ROWS - 1) * sizeof *headings->rows);
+        headings->rows[0] = sheet->place;
+        headings->count += headings->count < MOST_HEADING_ROWS;
+    }
+    return FF_FAIL(error, FF_BAD_INPUT, "%s: no row begins with a time and has a value beside it",
+                   sheet->name);
+}
+
+/* Reads a heading row so that its fields line up with the data's. False for a title or a note. */
+static bool read_heading(ff_sheet *sheet, sheet_place row, const table_layout *layout)
+{
+    sheet->next = row;
+    sheet_next(sheet);
+    bool by_blanks = sheet->separator == SHEET_BLANKS || (sheet->separator == '\t' && sheet->count == 1);
+    if (!by_blanks)
+        return sheet->count >= 2 && (!sheet->is_comment || sheet->count >= layout->width);
+    for (int attempt = 0; attempt < 2; attempt++) {
+        sheet_split_again(sheet, attempt ? SHEET_BLANKS : SHEET_WIDE_BLANKS);
+        int missing = layout->width - sheet->count;
+        if (missing > 0 && missing < layout->time_width &&
+            sheet->count > 1) { /* one name for date and clock */
+            memmove(sheet->fields + 1 + missing, sheet->fields + 1,
+                    (sheet->count - 1) * sizeof *sheet->fields);
+            for (int i = 1; i <= missing; i++)
+                sheet->fields[i].length = 0;
+            sheet->count = layout->width;
+        }
+        if (sheet->count == layout->width)
+            return true;
+    }
+    return false;
+}
+
+/* The time is in the first column, unless a heading puts it in another, as after a column of row numbers. */
+static void find_time_column(ff_sheet *sheet, const heading_rows *headings, table_layout *layout)
+{
+    for (int row = 0; row < headings->count; row++) {
+        if (!read_heading(sheet, headings->rows[row], layout) || sheet->count < layout->width)
+            continue;
+        for (int column = layout->time_column; column < layout->width; column++) {
+            sheet_field name = sheet->fields[column];
+            /* Further right, T is as likely a temperature. */
+            bool is_time = sheet_has_word(
+                name, column == layout->time_column ? time_words : " time date datetime timestamp ");
+            if (is_time ||
+                (column == 1 && sheet->fields[0].length == 0 && sheet_has_word(name, time_words))) {
+                layout->time_column = column;
+                return;
+            }
+        }
+    }
+}
+
+static void find_time_form(ff_sheet *sheet, table_layout *layout)
+{
+    sheet->next = layout->data;
+    sheet_next(sheet);
+    sheet_field first = sheet_at(sheet, layout->time_column),
+                second = sheet_at(sheet, layout->time_column + 1);
+    ff_moment moment, clock;
+    layout->time_width = 1;
+    layout->form = TIME_NUMBERS;
+    if (moment_parse_compact(first.start, first.length, &moment))
+        layout->form = TIME_COMPACT_DATES;
+    else if (moment_parse(first.start, first.length, &moment))
+        layout->form = TIME_MOMENTS;
+    else
+        return;
+    layout->time_width +=
+        !moment.has_clock && moment_parse(second.start, second.length, &clock) && !clock.has_date;
+    sheet_field last = sheet_at(sheet, layout->time_column + layout->time_width);
+    layout->time_width += sheet_is(last, "am") || sheet_is(last, "pm");
+}
+
+static ff_status find_time_unit(ff_sheet *sheet, const heading_rows *headings, table_layout *layout,
+                                ff_error *error)
+{
+    static const struct {
+        const char *words;
+        double seconds;
+    } units[] = {{" s sec secs second seconds sekunden ", 1},
+                 {" ms millisecond milliseconds ", 1e-3},
+                 {" min mins minute minutes minuten ", 60},
+                 {" h hr hrs hour hours std stunden heures horas ", 3600},
+                 {" d day days tag tage jours ", 86400},
+                 {" date datum week weeks month months year years yr ", 0}};
+    layout->unit = 1;
+    for (int row = 0; row < headings->count; row++) {
+        if (!read_heading(sheet, headings->rows[row], layout))
+            continue;
+        sheet_field name = sheet_at(sheet, layout->time_column);
+        if (layout->form != TIME_NUMBERS) {
+            if (sheet_has_word(name, " ss ") && sheet_has_word(name, " mm ") &&
+                !sheet_has_word(name, " h hh "))
+                layout->unit = 1.0 / 60;
+            continue;
+        }
+        for (int i = 0; i < FF_LENGTH(units); i++) {
+            if (!sheet_has_word(name, units[i].words))
+                continue;
+            layout->unit = units[i].seconds;
+            if (layout->unit > 0)
+                return FF_OK;
+            sheet->next = layout->data;
+            sheet_next(sheet);
+            return SHEET_FAIL(
+                sheet, error,
+                "'%.*s' under '%.*s' is no date; write dates like 2024-02-01, or head the column "
+                "with its unit: s, min, h or days",
+                SHEET_QUOTE(sheet_at(sheet, layout->time_column)), SHEET_QUOTE(name));
+        }
+        if (sheet_has_word(name, time_words))
+            break; /* the rows above the names are titles */
+    }
+    return FF_OK;
+}
+
+/* 3 for the very name, 2 in another case, 1 if a unit in brackets follows it, else 0. */
+static int likeness(sheet_field field, const char *name)
+{
+    if (sheet_is(field, name))
+        return strncmp(field.start, name, field.length) == 0 ? 3 : 2;
+    int length = 0;
+    while (length < field.length && field.start[length] != '(' && field.start[length] != '[')
+        length++;
+    while (length > 0 && text_is_space(field.start[length - 1]))
+        length--;
+    return length > 0 && sheet_is((sheet_field){field.start, length}, name);
+}
+
+/* Adds the names of the columns, from the heading row that names the time or else the highest full one. */
+static ff_status add_names(ff_sheet *sheet, const heading_rows *headings, const table_layout *layout,
+                           const char *wrong, ff_error *error)
+{
+    char texts[MOST_NAMES][64];
+    const char *names[MOST_NAMES];
+    int count = 0;
+    for (int row = 0; row < headings->count; row++) {
+        if (!read_heading(sheet, headings->rows[row], layout) || sheet->count < layout->width)
+            continue;
+        for (count = 0; count < sheet->count && count < MOST_NAMES; count++) {
+            snprintf(texts[count], sizeof texts[count], "%.*s", SHEET_QUOTE(sheet->fields[count]));
+            names[count] = texts[count];
+        }
+        if (sheet_has_word(sheet_at(sheet, layout->time_column), time_words))
+            break;
+    }
+    if (count > 0)
+        suggest_append(error, wrong, "it has", names, count, sizeof names[0]);
+    else
+        ff_error_set(error, "%s (no row names the %d columns, so give a number)", error->message,
+                     layout->width);
+    return FF_BAD_INPUT;
+}
+
+/* Leaves the value column at -1 if there is no such name. */
+static ff_status find_named_column(ff_sheet *sheet, const heading_rows *headings, const char *name,
+                                   table_layout *layout, ff_error *error)
+{
+    layout->value_column = -1;
+    for (int wanted = 3; wanted > 0; wanted--)
+        for (int row = 0; row < headings->count; row++) {
+            if (!read_heading(sheet, headings->rows[row], layout))
+                continue;
+            for (int column = 0; column < sheet->count; column++) {
+                if (likeness(sheet->fields[column], name) != wanted)
+                    continue;
+                if (layout->value_column >= 0)
+                    return SHEET_FAIL(sheet, error,
+                                      "columns %d and %d are both named '%s'; give the number of one",
+                                      layout->value_column + 1, column + 1, name);
+                layout->value_column = column;
+            }
+            if (layout->value_column >= 0)
+                return FF_OK;
+        }
+    return FF_OK;
+}
+
+static ff_status find_value_column(ff_sheet *sheet, const heading_rows *headings, ff_column column,
+                                   table_layout *layout, ff_error *error)
+{
+    int after_time = layout->time_column + layout->time_width;
+    char number[16];
+    snprintf(number, sizeof number, "%d", column.number);
+    if (column.name || column.number > layout->width) { /* gauges are often named by number */
+        const char *name = column.name ? column.name : number;
+        FF_TRY(find_named_column(sheet, headings, name, layout, error));
+        if (layout->value_column < 0) {
+            ff_error_set(error, "%s: there is no column '%s'", sheet->name, name);
+            return add_names(sheet, headings, layout, name, error);
+        }
+    } else if (column.number == 0 && layout->width > after_time + 1) {
+        ff_error_set(error, "%s: there are several columns of values; choose one with `column`", sheet->name);
+        return add_names(sheet, headings, layout, "", error);
+    } else {
+        layout->value_column = column.number ? column.number - 1 : after_time;
+    }
+    if (layout->value_column < 0 ||
+        (layout->value_column >= layout->time_column && layout->value_column < after_time))
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "%s: column %d holds no values; columns count from 1, and the time is in column %d",
+                       sheet->name, layout->value_column + 1, after_time);
+    return FF_OK;
+}
+
+ff_status table_find_layout(ff_sheet *sheet, ff_column column, table_layout *layout, ff_error *error)
+{
+    heading_rows headings = {0};
+    FF_TRY(find_data(sheet, &headings, layout, error));
+    find_time_form(sheet, layout);
+    if (layout->form == TIME_NUMBERS) {
+        find_time_column(sheet, &headings, layout);
+        find_time_form(sheet, layout);
+    }
+    int named = 0; /* the widest heading: a row of data may leave its last columns empty */
+    for (int row = 0; row < headings.count; row++)
+        if (read_heading(sheet, headings.rows[row], layout) && !sheet->is_comment && sheet->count > named)
+            named = sheet->count;
+    if (named > 0)
+        layout->width = named;
+    if (layout->width >= SHEET_MOST_COLUMNS)
+        return FF_FAIL(error, FF_BAD_INPUT, "%s: the columns are over the limit of %d", sheet->name,
+                       SHEET_MOST_COLUMNS - 1);
+    FF_TRY(find_time_unit(sheet, &headings, layout, error));
+    return find_value_column(sheet, &headings, column.number < 0 ? (ff_column){column.name, 1} : column,
+                             layout, error);
+}

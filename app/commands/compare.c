@@ -12,7 +12,7 @@ typedef struct {
     ff_mesh_identity mesh;
     ff_steps steps;
     ff_frame frame;
-    ff_table_reader history;
+    ff_csv_reader history;
 } side;
 
 static ff_status open_side(side *run, ff_error *error)
@@ -22,7 +22,7 @@ static ff_status open_side(side *run, ff_error *error)
         return FF_FAIL(error, FF_BAD_INPUT, "%s holds no results: %s", run->folder,
                        file_exists(run->folder) ? "it has no frames" : "there is no such folder");
     FF_TRY(mesh_file_identify(run->folder, &run->mesh, error));
-    return table_open(&run->history, path_in(run->folder, FF_HISTORY_FILE).text, error);
+    return csv_open(&run->history, path_in(run->folder, FF_HISTORY_FILE).text, error);
 }
 
 static ff_status compare_field(const side *a, const side *b, const ff_array *field, ff_difference *difference,
@@ -90,8 +90,8 @@ static ff_status compare_rows(side *a, side *b, const int *partner, ff_differenc
 {
     for (;; difference->row_count++) {
         bool in_a, in_b;
-        FF_TRY(table_next(&a->history, &in_a, error));
-        FF_TRY(table_next(&b->history, &in_b, error));
+        FF_TRY(csv_next(&a->history, &in_a, error));
+        FF_TRY(csv_next(&b->history, &in_b, error));
         if (in_a != in_b)
             difference_add_outline(difference, "only the history of %s has step %" PRId64,
                                    (in_a ? a : b)->folder, difference->row_count);
@@ -109,7 +109,7 @@ static ff_status compare_histories(side *a, side *b, ff_difference *difference, 
     int *partner;
     FF_TRY(FF_NEW(partner, a->history.names.count, error));
     for (size_t i = 0; i < a->history.names.count; i++)
-        partner[i] = table_column(&b->history, a->history.names.items[i]);
+        partner[i] = csv_column(&b->history, a->history.names.items[i]);
     ff_status status = compare_rows(a, b, partner, difference, error);
     free(partner);
     return status;
@@ -138,7 +138,7 @@ ff_status command_compare(const ff_arguments *arguments, int *verdict, ff_error 
     *verdict = difference_any(&difference) ? FF_EXIT_NOT_MET : 0;
     for (int i = 0; i < 2; i++) {
         free(sides[i].steps.items);
-        table_close(&sides[i].history);
+        csv_close(&sides[i].history);
     }
     return status;
 }

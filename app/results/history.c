@@ -44,14 +44,14 @@ static ff_status format(const ff_history *history, const double *values, int64_t
     if (!memory)
         return file_failure("write", FF_HISTORY_FILE, error);
     if (!values)
-        table_print_names(memory, history->names, history->column_count);
+        csv_print_names(memory, history->names, history->column_count);
     for (int64_t row = 0; values && row < row_count; row++)
-        table_print_row(memory, values + row * history->column_count, history->column_count);
+        csv_print_row(memory, values + row * history->column_count, history->column_count);
     bool failed = ferror(memory);
     return fclose(memory) == 0 && !failed ? FF_OK : file_failure("write", FF_HISTORY_FILE, error);
 }
 
-static ff_status check_columns(const ff_history *history, const ff_table_reader *table, ff_error *error)
+static ff_status check_columns(const ff_history *history, const ff_csv_reader *table, ff_error *error)
 {
     int count = (int)table->names.count;
     for (int i = 0; i < history->column_count || i < count; i++) {
@@ -68,12 +68,12 @@ static ff_status check_columns(const ff_history *history, const ff_table_reader 
                : FF_FAIL(error, FF_BAD_INPUT, "%.1500s:1: damaged header", table->path.text);
 }
 
-static ff_status replay_rows(ff_table_reader *table, int64_t last, ff_row_visitor visit, void *context,
+static ff_status replay_rows(ff_csv_reader *table, int64_t last, ff_row_visitor visit, void *context,
                              ff_error *error)
 {
     for (int64_t step = 0; step <= last; step++) {
         bool found;
-        FF_TRY(table_next(table, &found, error));
+        FF_TRY(csv_next(table, &found, error));
         if (!found || table->row[FF_COLUMN_STEP] != (double)step)
             return FF_FAIL(error, FF_BAD_INPUT,
                            "%.1500s:%" PRId64 ": damaged: the row of step %" PRId64
@@ -87,15 +87,15 @@ static ff_status replay_rows(ff_table_reader *table, int64_t last, ff_row_visito
 ff_status history_replay(ff_history *history, const char *folder, int64_t step, ff_row_visitor visit,
                          void *context, ff_error *error)
 {
-    ff_table_reader table = {0};
-    ff_status status = table_open(&table, path_in(folder, FF_HISTORY_FILE).text, error);
+    ff_csv_reader table = {0};
+    ff_status status = csv_open(&table, path_in(folder, FF_HISTORY_FILE).text, error);
     if (status == FF_OK)
         status = check_columns(history, &table, error);
     if (status == FF_OK)
         status = replay_rows(&table, step, visit, context, error);
     if (status == FF_OK)
         history->size = ftell(table.stream);
-    table_close(&table);
+    csv_close(&table);
     return status;
 }
 

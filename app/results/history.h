@@ -2,7 +2,7 @@
 #ifndef FF_APP_RESULTS_HISTORY_H
 #define FF_APP_RESULTS_HISTORY_H
 
-#include "app/results/table.h"
+#include "app/results/csv.h"
 
 /* The columns before the monitors'. */
 enum {

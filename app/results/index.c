@@ -24,7 +24,7 @@ static const char opener[] = "<?r ", blank[] = "    ", footer[] = "?>\n</Grid>\n
 /* libxml2 refuses a processing instruction of 10 MB. */
 enum { OPENER_SIZE = 4, LEAST_ROOM = 1 << 14, MOST_ROOM = 1 << 22 };
 
-struct ff_index {
+struct ff_xdmf {
     ff_path path;
     ff_mesh_layout mesh;
     int descriptor; /* -1 until there is a file */
@@ -72,7 +72,7 @@ static int compare_names(const void *left, const void *right)
 }
 
 /* The entry starts and ends at multiples of the opener's size, and has the room of an opener before it. */
-static ff_status print_entry(ff_index *index, ff_frame frame, ff_error *error)
+static ff_status print_entry(ff_xdmf *index, ff_frame frame, ff_error *error)
 {
     FILE *stream = index->memory;
     /* Readers need distinct times, and a step can be too short to change the time. */
@@ -96,13 +96,13 @@ static ff_status print_entry(ff_index *index, ff_frame frame, ff_error *error)
 static ff_status print_copy(const void *subject, FILE *stream, ff_error *error)
 {
     (void)error;
-    const ff_index *index = subject;
+    const ff_xdmf *index = subject;
     fwrite(index->text, 1, index->size, stream);
     fprintf(stream, "%-*s%s", (int)(index->room_end - index->size), opener, footer);
     return FF_OK;
 }
 
-static ff_status replace_file(ff_index *index, size_t room, ff_error *error)
+static ff_status replace_file(ff_xdmf *index, size_t room, ff_error *error)
 {
     index->room_end = index->size + OPENER_SIZE + (room < MOST_ROOM ? room : MOST_ROOM);
     FF_TRY(file_print(index->path.text, print_copy, index, error));
@@ -112,12 +112,12 @@ static ff_status replace_file(ff_index *index, size_t room, ff_error *error)
     return index->descriptor >= 0 ? FF_OK : file_failure("write", index->path.text, error);
 }
 
-static ff_status write_at(ff_index *index, const char *bytes, size_t size, size_t offset, ff_error *error)
+static ff_status write_at(ff_xdmf *index, const char *bytes, size_t size, size_t offset, ff_error *error)
 {
     return file_write_at(index->descriptor, index->path.text, bytes, size, (int64_t)offset, error);
 }
 
-ff_status index_add(ff_index *index, const ff_frame *frame, ff_error *error)
+ff_status xdmf_add(ff_xdmf *index, const ff_frame *frame, ff_error *error)
 {
     size_t old_opener = index->size, entry = old_opener + OPENER_SIZE;
     FF_TRY(print_entry(index, *frame, error));
@@ -128,17 +128,17 @@ ff_status index_add(ff_index *index, const ff_frame *frame, ff_error *error)
     return write_at(index, blank, OPENER_SIZE, old_opener, error);
 }
 
-ff_status index_trim(ff_index *index, ff_error *error)
+ff_status xdmf_trim(ff_xdmf *index, ff_error *error)
 {
     return index->descriptor >= 0 ? replace_file(index, 0, error) : FF_OK;
 }
 
-ff_status index_create(const char *folder, const ff_mesh_layout *mesh, const ff_steps *steps,
-                       ff_index **created, ff_error *error)
+ff_status xdmf_create(const char *folder, const ff_mesh_layout *mesh, const ff_steps *steps,
+                      ff_xdmf **created, ff_error *error)
 {
     FF_TRY(FF_NEW(*created, 1, error));
-    ff_index *index = *created;
-    *index = (ff_index){path_in(folder, FF_INDEX_FILE), *mesh, .descriptor = -1, .last_time = -INFINITY};
+    ff_xdmf *index = *created;
+    *index = (ff_xdmf){path_in(folder, FF_INDEX_FILE), *mesh, .descriptor = -1, .last_time = -INFINITY};
     index->memory = open_memstream(&index->text, &index->size);
     if (!index->memory)
         return file_failure("write", index->path.text, error);
@@ -151,7 +151,7 @@ ff_status index_create(const char *folder, const ff_mesh_layout *mesh, const ff_
     return steps->count > 0 ? replace_file(index, 0, error) : file_remove(index->path.text, error);
 }
 
-void index_destroy(ff_index *index)
+void xdmf_destroy(ff_xdmf *index)
 {
     if (!index)
         return;

@@ -5,16 +5,16 @@
 #include "app/results/frame.h"
 #include "app/results/mesh_file.h"
 
-typedef struct ff_index ff_index;
+typedef struct ff_xdmf ff_xdmf;
 
 /* Starts with the frames of `steps`, which may be none: then the file appears with the first frame, because
  * an empty index breaks readers. Frames are read before anything is written. */
-ff_status index_create(const char *folder, const ff_mesh_layout *mesh, const ff_steps *steps,
-                       ff_index **index, ff_error *error);
-ff_status index_add(ff_index *index, const ff_frame *frame, ff_error *error);
+ff_status xdmf_create(const char *folder, const ff_mesh_layout *mesh, const ff_steps *steps,
+                      ff_xdmf **created, ff_error *error);
+ff_status xdmf_add(ff_xdmf *index, const ff_frame *frame, ff_error *error);
 
 /* Gives up the spare room. */
-ff_status index_trim(ff_index *index, ff_error *error);
-void index_destroy(ff_index *index);
+ff_status xdmf_trim(ff_xdmf *index, ff_error *error);
+void xdmf_destroy(ff_xdmf *index);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/data/raster.h"
 #include "app/results/frame.h"
@@ -121,6 +122,9 @@ static ff_status write_map(const ff_case *loaded, int64_t step, const char *name
     snprintf(field.name, sizeof field.name, "%s", name);
     double *values;
     ff_status status = frame_read_field(folder, step, &field, &values, error);
+    bool is_arrival = strcmp(name, "arrival_time") == 0;
+    for (int64_t cell = 0; status == FF_OK && is_arrival && cell < field.rows; cell++)
+        values[cell] = values[cell] < 0 ? NAN : values[cell]; /* the water never came */
     if (status == FF_OK)
         paint(&loaded->mesh, values, raster);
     free(values);

@@ -112,7 +112,7 @@ static ff_status begin_afresh(ff_recorder *recorder, ff_error *error)
     FF_TRY(folder_clear(&recorder->folder, error));
     FF_TRY(folder_claim(&recorder->folder, error));
     FF_TRY(mesh_file_write(recorder->path, &recorder->loaded->mesh, recorder->identity, error));
-    return index_create(recorder->path, &recorder->layout, &(ff_steps){0}, &recorder->index, error);
+    return xdmf_create(recorder->path, &recorder->layout, &(ff_steps){0}, &recorder->index, error);
 }
 
 /* The index lets go of frames before they are removed. */
@@ -124,7 +124,7 @@ static ff_status begin_again(ff_recorder *recorder, ff_error *error)
         kept.count--;
     recorder->last_frame = kept.count > 0 ? kept.items[kept.count - 1] : -1;
     if (status == FF_OK)
-        status = index_create(recorder->path, &recorder->layout, &kept, &recorder->index, error);
+        status = xdmf_create(recorder->path, &recorder->layout, &kept, &recorder->index, error);
     free(kept.items);
     FF_TRY(status);
     FF_TRY(file_remove(path_in(recorder->path, FF_SUMMARY_FILE).text, error));
@@ -207,7 +207,7 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
     FF_TRY(add_sheets(recorder, FF_MONITOR_FORCE, error));
     FF_TRY(solver_save(simulation->solver, simulation->state, error));
     FF_TRY(writer_drain(recorder->writer, error));
-    FF_TRY(index_trim(recorder->index, error));
+    FF_TRY(xdmf_trim(recorder->index, error));
     FF_TRY(folder_sync(&recorder->folder, recorder->first_unsynced, error));
     recorder->first_unsynced = checkpoint.position.step + 1;
     const void *cursor = simulation->state;
@@ -217,6 +217,6 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
 void recorder_destroy(ff_recorder *recorder)
 {
     writer_destroy(recorder->writer);
-    index_destroy(recorder->index);
+    xdmf_destroy(recorder->index);
     folder_close(&recorder->folder);
 }

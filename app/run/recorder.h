@@ -17,7 +17,7 @@ typedef struct {
     ff_mesh_identity identity;
     ff_mesh_layout layout;
     ff_frame frame;
-    ff_index *index;
+    ff_xdmf *index;
     ff_writer *writer;
     bool resumed;
     int64_t last_frame;     /* its step, or -1 */

@@ -41,7 +41,7 @@ static ff_status write_frame(const ff_writer_options *options, const job *next, 
     FF_TRY(solver_frame_wait(options->solver, next->slot, &values, error));
     const void *cursor = values;
     FF_TRY(frame_write(options->folder, &frame, slabs_in_memory(&cursor), error));
-    return index_add(options->index, &frame, error);
+    return xdmf_add(options->index, &frame, error);
 }
 
 static ff_status do_job(const ff_writer_options *options, const job *next, ff_error *error)
@@ -50,7 +50,7 @@ static ff_status do_job(const ff_writer_options *options, const job *next, ff_er
     case JOB_ROWS:
         return history_append(options->history, next->data, next->row_count, error);
     case JOB_SHEET:
-        return sheet_write(next->path.text, next->data, error);
+        return csv_write_sheet(next->path.text, next->data, error);
     default:
         return write_frame(options, next, error);
     }
@@ -155,7 +155,7 @@ ff_status writer_add_rows(ff_writer *writer, double *values, int64_t row_count, 
 ff_status writer_add_sheet(ff_writer *writer, const char *path, const ff_sheet *sheet, ff_error *error)
 {
     ff_sheet *copy;
-    FF_TRY(sheet_copy(sheet, &copy, error));
+    FF_TRY(csv_copy_sheet(sheet, &copy, error));
     return add(writer, &(job){.kind = JOB_SHEET, .data = copy, .path = path_format("%s", path)}, error);
 }
 

@@ -13,11 +13,11 @@ typedef struct {
     ff_solver *solver;
     int slot_count; /* the solver's frame slots */
     ff_frame frame; /* with any step and time */
-    ff_index *index;
+    ff_xdmf *index;
     ff_history *history;
 } ff_writer_options;
 
-ff_status writer_create(const ff_writer_options *options, ff_writer **writer, ff_error *error);
+ff_status writer_create(const ff_writer_options *options, ff_writer **created, ff_error *error);
 void writer_destroy(ff_writer *writer);
 
 /* Each waits while the queue is full, and returns the first failure of any earlier job, after which nothing

@@ -1,1 +1,2 @@
 add_subdirectory(deck)
+add_subdirectory(results)

@@ -1,4 +1,4 @@
-#include "app/results/table.h"
+#include "app/results/csv.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -7,7 +7,7 @@
 
 #include "app/text/json.h"
 
-ff_status sheet_copy(const ff_sheet *sheet, ff_sheet **copy, ff_error *error)
+ff_status csv_copy_sheet(const ff_sheet *sheet, ff_sheet **copy, ff_error *error)
 {
     size_t columns = (size_t)sheet->column_count, count = (size_t)sheet->row_count * columns;
     size_t bytes = sizeof *sheet + count * sizeof(double) + columns * sizeof(char *);
@@ -42,7 +42,7 @@ static void print_name(FILE *stream, const char *name)
     fputs(quoted ? "\"" : "", stream);
 }
 
-void table_print_names(FILE *stream, const char *const *names, int count)
+void csv_print_names(FILE *stream, const char *const *names, int count)
 {
     for (int i = 0; i < count; i++) {
         print_name(stream, names[i]);
@@ -50,7 +50,7 @@ void table_print_names(FILE *stream, const char *const *names, int count)
     }
 }
 
-void table_print_row(FILE *stream, const double *values, int count)
+void csv_print_row(FILE *stream, const double *values, int count)
 {
     /* Seventeen digits always read back, and cost a fraction of a search for the fewest. */
     for (int i = 0; i < count; i++)
@@ -61,13 +61,13 @@ static ff_status print_sheet(const void *subject, FILE *stream, ff_error *error)
 {
     (void)error;
     const ff_sheet *sheet = subject;
-    table_print_names(stream, sheet->names, sheet->column_count);
+    csv_print_names(stream, sheet->names, sheet->column_count);
     for (int64_t row = 0; row < sheet->row_count; row++)
-        table_print_row(stream, sheet->values + row * sheet->column_count, sheet->column_count);
+        csv_print_row(stream, sheet->values + row * sheet->column_count, sheet->column_count);
     return FF_OK;
 }
 
-ff_status sheet_write(const char *path, const ff_sheet *sheet, ff_error *error)
+ff_status csv_write_sheet(const char *path, const ff_sheet *sheet, ff_error *error)
 {
     return file_print(path, print_sheet, sheet, error);
 }
@@ -92,7 +92,7 @@ static ff_status read_name(FILE *stream, char **name, int *end, ff_error *error)
     }
 }
 
-ff_status table_open(ff_table_reader *table, const char *path, ff_error *error)
+ff_status csv_open(ff_csv_reader *table, const char *path, ff_error *error)
 {
     table->path = path_format("%s", path);
     if (!(table->stream = fopen(path, "re")))
@@ -104,7 +104,7 @@ ff_status table_open(ff_table_reader *table, const char *path, ff_error *error)
     return FF_NEW(table->row, table->names.count, error);
 }
 
-ff_status table_next(ff_table_reader *table, bool *found, ff_error *error)
+ff_status csv_next(ff_csv_reader *table, bool *found, ff_error *error)
 {
     ssize_t length = getline(&table->line, &table->line_room, table->stream);
     if (length < 0 && !feof(table->stream))
@@ -124,7 +124,7 @@ ff_status table_next(ff_table_reader *table, bool *found, ff_error *error)
     return FF_OK;
 }
 
-int table_column(const ff_table_reader *table, const char *name)
+int csv_column(const ff_csv_reader *table, const char *name)
 {
     for (size_t i = 0; i < table->names.count; i++)
         if (strcmp(table->names.items[i], name) == 0)
@@ -132,7 +132,7 @@ int table_column(const ff_table_reader *table, const char *name)
     return -1;
 }
 
-void table_close(ff_table_reader *table)
+void csv_close(ff_csv_reader *table)
 {
     if (table->stream)
         fclose(table->stream);

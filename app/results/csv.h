@@ -1,0 +1,35 @@
+/* Tables of numbers as CSV: the history and the monitors' sheets. Every number reads back exactly. */
+#ifndef FF_APP_RESULTS_CSV_H
+#define FF_APP_RESULTS_CSV_H
+
+#include "app/results/files.h"
+#include "solver/solver.h"
+
+/* A sheet whose names and values are the caller's, in one block that starts at the sheet. */
+ff_status csv_copy_sheet(const ff_sheet *sheet, ff_sheet **copy, ff_error *error);
+ff_status csv_write_sheet(const char *path, const ff_sheet *sheet, ff_error *error);
+
+void csv_print_names(FILE *stream, const char *const *names, int count);
+void csv_print_row(FILE *stream, const double *values, int count);
+
+/* Reads back what was printed here. Starts zeroed; csv_close is safe after any failure. */
+typedef struct {
+    ff_path path;
+    FILE *stream;
+    FF_LIST(char *) names;
+    double *row;
+    int64_t row_count; /* read so far */
+    char *line;
+    size_t line_room;
+} ff_csv_reader;
+
+ff_status csv_open(ff_csv_reader *table, const char *path, ff_error *error);
+
+/* `found` is false at the end, which a line that is still being written counts as. */
+ff_status csv_next(ff_csv_reader *table, bool *found, ff_error *error);
+
+/* The column with that name, or -1. */
+int csv_column(const ff_csv_reader *table, const char *name);
+void csv_close(ff_csv_reader *table);
+
+#endif

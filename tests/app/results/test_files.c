@@ -1,0 +1,171 @@
+#include <ftw.h>
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "app/results/csv.h"
+#include "app/results/difference.h"
+#include "app/results/folder.h"
+#include "app/results/index.h"
+#include "mesh/text.h"
+
+#define assert_ok(call) assert_int_equal(call, FF_OK)
+
+static int make_folder(void **state)
+{
+    char name[] = "results-XXXXXX";
+    *state = mkdtemp(name) ? strdup(name) : NULL;
+    return *state ? 0 : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
+{
+    (void)facts, (void)kind, (void)place;
+    return remove(path);
+}
+
+static int remove_folder(void **state)
+{
+    int result = nftw(*state, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    free(*state);
+    return result;
+}
+
+static void put_text(const char *folder, const char *name, const char *text)
+{
+    FILE *stream = fopen(path_in(folder, name).text, "w");
+    assert_non_null(stream);
+    fputs(text, stream);
+    fclose(stream);
+}
+
+static void tables_read_back_every_bit_and_every_name(void **state)
+{
+    const char *const names[] = {"plain", "a,b", "\"quoted\"", "two\nlines", ""};
+    const double values[] = {0.1, -0.0, 5e-324, 1.7976931348623157e308, 1.0 / 3, INFINITY, -1, 1e22, 1e23, 7};
+    ff_error error;
+    ff_path path = path_in(*state, "sheet.csv");
+    ff_sheet *copy;
+    assert_ok(csv_copy_sheet(&(ff_sheet){5, names, 2, values}, &copy, &error));
+    assert_ok(csv_write_sheet(path.text, copy, &error));
+    free(copy);
+
+    ff_csv_reader table = {0};
+    assert_ok(csv_open(&table, path.text, &error));
+    for (int i = 0; i < 5; i++)
+        assert_int_equal(csv_column(&table, names[i]), i);
+    bool found;
+    for (int row = 0; row < 2; row++) {
+        assert_ok(csv_next(&table, &found, &error));
+        assert_memory_equal(table.row, values + 5 * row, 5 * sizeof(double));
+    }
+    assert_ok(csv_next(&table, &found, &error));
+    assert_false(found);
+    csv_close(&table);
+}
+
+static int count_in(const char *text, const char *end, const char *part)
+{
+    int count = 0;
+    for (; (text = strstr(text, part)) && text < end; text++)
+        count++;
+    return count;
+}
+
+static void the_index_shows_each_frame_once_added_as_its_room_grows(void **state)
+{
+    const ff_mesh_layout mesh = {"Triangle", 2, {"points", FF_FLOAT64, 4, 3}, {"cells", FF_INT32, 2, 3}};
+    ff_frame frame = {.field_count = 1, .fields = {{"a<b", FF_FLOAT64, 2, 1}}};
+    ff_path path = path_in(*state, FF_INDEX_FILE);
+    ff_error error;
+    ff_xdmf *index;
+    assert_ok(xdmf_create(*state, &mesh, &(ff_steps){0}, &index, &error));
+    assert_false(file_exists(path.text));
+    for (frame.step = 0; frame.step < 150; frame.step++) {
+        frame.time = frame.step < 2 ? 1 : 1 + (double)frame.step / 7;
+        assert_ok(xdmf_add(index, &frame, &error));
+        ff_text text = {0};
+        assert_ok(text_read_bytes(path.text, 1 << 20, &text, &error));
+        const char *opener = strstr(text.bytes, "<?r ");
+        assert_int_equal((opener - text.bytes) % 4, 0);
+        assert_int_equal(count_in(text.bytes, opener, "Name=\"a&#60;b\""), frame.step + 1);
+        assert_int_equal(count_in(text.bytes, opener, "<Time Value=\"1\"/>"), 1);
+        assert_string_equal(opener + 4 + strspn(opener + 4, " "), "?>\n</Grid>\n</Domain>\n</Xdmf>\n");
+        text_destroy(&text);
+    }
+    xdmf_destroy(index);
+}
+
+static void a_mixed_topology_goes_on_across_slabs(void **state)
+{
+    enum { CELLS = FF_SLAB_ROWS / 4 };
+    ff_error error;
+    ff_mesh mesh = {0};
+    const ff_box box = {.dimension = 2, .cells = {CELLS, 1, 1}, .to = {1, 1}, .shape = FF_QUAD};
+    assert_ok(mesh_make_box(&box, &mesh, &error));
+    assert_ok(mesh_find_faces(&mesh, &error));
+    assert_ok(mesh_measure(&mesh, &error));
+    mesh.cell_shape[CELLS - 1] = FF_TRIANGLE;
+    mesh.cell_node_start[CELLS]--;
+    assert_ok(mesh_file_write(*state, &mesh, mesh_identify(&mesh), &error));
+
+    static int32_t entries[5 * CELLS - 1];
+    ff_hdf file;
+    hdf_open(&file, path_in(*state, FF_MESH_FILE).text, &error);
+    hdf_get_array(&file, &(ff_array){"cells", FF_INT32, FF_LENGTH(entries), 1}, entries);
+    assert_ok(hdf_close(&file, false));
+    for (int cell = 0; cell < CELLS; cell++) {
+        bool quad = cell < CELLS - 1;
+        assert_int_equal(entries[5 * cell], quad ? 5 : 4);
+        assert_memory_equal(entries + 5 * cell + 1, mesh.cell_nodes + 4 * cell,
+                            (quad ? 4 : 3) * sizeof(int32_t));
+    }
+    mesh_destroy(&mesh);
+}
+
+static void a_changed_ledger_cannot_remove_files_outside_the_folder(void **state)
+{
+    ff_error error;
+    ff_path inner = path_in(*state, "inner");
+    assert_ok(file_make_folders(inner.text, &error));
+    put_text(*state, "00000001.h5", "precious");
+    put_text(inner.text, "old.csv", "ours");
+    put_text(inner.text, ".faceflux", "../00000001.h5\n../.h5\n/.h5\nx/../../00000001.h5\nold.csv\n");
+    ff_folder folder = {0};
+    bool holds_results;
+    assert_ok(folder_open(&folder, inner.text, &holds_results, &error));
+    assert_ok(folder_clear(&folder, &error));
+    folder_close(&folder);
+    assert_false(file_exists(path_in(inner.text, "old.csv").text));
+    assert_true(file_exists(path_in(*state, "00000001.h5").text));
+}
+
+static void zeros_differ_by_sign_and_all_nans_are_one(void **state)
+{
+    (void)state;
+    const ff_difference exact = {.tolerance = FF_SAME_BITS}, loose = {.tolerance = 0};
+    assert_true(difference_found(&exact, 0.0, -0.0, 1));
+    assert_false(difference_found(&loose, 0.0, -0.0, 1));
+    assert_false(difference_found(&exact, NAN, -NAN, 1));
+    assert_false(difference_found(&exact, INFINITY, INFINITY, 1));
+    assert_true(difference_found(&loose, NAN, 1, 1));
+}
+
+int main(void)
+{
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, make_folder, remove_folder)
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(tables_read_back_every_bit_and_every_name),
+        IN_FOLDER(the_index_shows_each_frame_once_added_as_its_room_grows),
+        IN_FOLDER(a_mixed_topology_goes_on_across_slabs),
+        IN_FOLDER(a_changed_ledger_cannot_remove_files_outside_the_folder),
+        cmocka_unit_test(zeros_differ_by_sign_and_all_nans_are_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,169 @@
+"""Runs that are killed, starved or in each other's way."""
+
+import ctypes
+import os
+import random
+import resource
+import shutil
+import time
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from conftest import Results, read_hdf
+from paraview_reader import read_in_paraview
+from small_cases import TUBE, changed
+from test_restart import assert_same_files, wait_for
+
+ENDLESS = changed(TUBE, time={"end": 1e9}, output={"every": 200})
+
+
+def listed_frames(folder):
+    """Opens every frame in the index, and checks its time."""
+    frames = []
+    for grid in ElementTree.parse(folder / "results.xmf2").iterfind("Domain/Grid/Grid"):
+        frames.append(read_hdf(folder / grid.findtext("Attribute/DataItem").split(":")[0]))
+        assert frames[-1]["time"] == float(grid.find("Time").get("Value")) and frames[-1]["density"].min() > 0
+    assert frames
+    return frames
+
+
+def test_200_kills_at_random_moments_lose_nothing(faceflux):
+    deck = changed(TUBE, time={"steps": 24}, output={"checkpoint_seconds": 0.002})
+    options = ("--resume", "--backend", "cpu", "--threads", 1, "--quiet")
+    whole = faceflux.run(deck, *options)
+    span = whole.summary["seconds"]
+    chance = random.Random(7)
+    kills, copies = 0, []
+    while kills < 200:
+        # Resumed runs are killed too, so that some kills land in the cutting back to a checkpoint.
+        broken = Results(faceflux.folder / f"broken{kills}")
+        shutil.rmtree(broken.path, ignore_errors=True)
+        for _ in range(3):
+            with faceflux.start("run", "deck.yaml", "--output", broken.path, *options) as process:
+                while process.poll() is None and not has_open(process, ".faceflux"):
+                    time.sleep(0.0005)
+                time.sleep(chance.uniform(0, span / 2))
+                process.kill()
+                assert process.wait() in (0, -9), process.stderr.read()
+            if process.returncode == 0:
+                span *= 0.95
+                break
+            kills += 1
+            if (broken.path / "results.xmf2").exists():
+                copy = shutil.copytree(broken.path, faceflux.folder / f"copy{kills}")
+                copies.append((copy, listed_frames(copy)))
+        assert_same_files(faceflux.run(deck, *options, output=broken.path), whole)
+    assert len({len(frames) for _, frames in copies}) > 5
+    for (_, frames), seen in zip(copies, read_in_paraview(*(copy for copy, _ in copies)), strict=True):
+        assert seen["times"] == [frame["time"] for frame in frames]
+        np.testing.assert_array_equal(seen["fields"]["density"], frames[-1]["density"])
+
+
+def has_open(process, name):
+    """Whether the run has its folder: before that, a kill proves nothing."""
+    try:
+        return any(link.endswith(name) for link in map(os.readlink, os.scandir(f"/proc/{process.pid}/fd")))
+    except OSError:
+        return False
+
+
+@pytest.fixture
+def running(faceflux):
+    """The folder of a run that goes on throughout the test."""
+    deck = faceflux.deck(changed(ENDLESS, mesh={"box": {"cells": [40, 40]}}))
+    with faceflux.start("run", deck, "--output", "live", "--threads", 1, "--quiet") as process:
+        try:
+            wait_for((faceflux.folder / "live" / "results.xmf2").exists)
+            yield faceflux.folder / "live"
+            assert process.poll() is None
+        finally:
+            process.kill()
+
+
+def test_h5py_and_paraview_read_a_run_in_progress(running):
+    wait_for(lambda: len(listed_frames(running)) > 3)
+    (seen,) = read_in_paraview(running)
+    frame = listed_frames(running)[len(seen["times"]) - 1]
+    assert seen["times"][-1] == frame["time"]
+    np.testing.assert_array_equal(seen["fields"]["density"], frame["density"])
+
+
+@pytest.mark.parametrize("options", [(), ("--resume",), ("--overwrite",)])
+def test_a_second_run_into_a_folder_in_use_is_refused(faceflux, running, options):
+    assert "in use" in faceflux.run(TUBE, *options, output=running, status=2).process.stderr
+    assert len(listed_frames(running)[0]["density"]) == 1600
+
+
+def limit(kind, amount):
+    return lambda: resource.setrlimit(kind, (amount, amount))
+
+
+@pytest.mark.parametrize(
+    ("cells", "every", "victim"), [(3, 1, "results.xmf2"), (3, 100, "history.csv"), (40, 1, "mesh.h5")]
+)
+def test_a_file_that_cannot_grow_gives_status_4_and_a_run_that_resumes(faceflux, cells, every, victim):
+    deck = changed(TUBE, mesh={"box": {"cells": [cells, cells]}}, time={"steps": 600 if every > 1 else 40})
+    deck["output"] = {"every": every}
+    full = faceflux.run(deck, status=4, preexec_fn=limit(resource.RLIMIT_FSIZE, 30000))
+    assert f"{victim}: File too large" in full.process.stderr
+    assert not list(full.path.rglob("*.part"))
+    if victim != "mesh.h5":
+        assert len(listed_frames(full.path)) > 1 and len(full.history["step"]) > 1
+        assert full.summary["status"] == "failed"
+    assert_same_files(faceflux.run(deck, "--resume", output=full.path), faceflux.run(deck))
+
+
+@pytest.mark.parametrize("draft", ["frames/00000009.h5.part", "checkpoint.h5.part"])
+def test_a_full_disk_keeps_earlier_frames_and_the_last_checkpoint(faceflux, draft):
+    # The draft becomes a link to the device that is always full, once the run is past clearing drafts.
+    deck = changed(ENDLESS, mesh={"box": {"cells": [40, 40]}})
+    results = faceflux.run(deck, output="out", settings={"time.steps": 200})
+    checkpoint = (results.path / "checkpoint.h5").read_bytes()
+    with faceflux.start("run", "deck.yaml", "--output", "out", "--resume") as process:
+        try:
+            wait_for(lambda: len(results.steps) > 2)
+            ahead = range(results.steps[-1] + 400, results.steps[-1] + 40000, 200)
+            for name in {draft.replace("00000009", f"{step:08d}") for step in ahead}:
+                if not (results.path / name).exists():
+                    (results.path / name).symlink_to("/dev/full")
+            if draft.startswith("checkpoint"):
+                process.terminate()
+            told = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 4 and ".h5: No space left on device" in told
+    assert [frame["step"] for frame in listed_frames(results.path)] == results.steps
+    assert (results.path / "checkpoint.h5").read_bytes() == checkpoint
+
+
+def without_roots_privilege():
+    drop_from_bounding_set, override_permissions = 24, 1
+    if os.geteuid() == 0:
+        ctypes.CDLL(None).prctl(drop_from_bounding_set, override_permissions, 0, 0, 0)
+
+
+def test_an_unwritable_folder_gives_status_4(faceflux):
+    (faceflux.folder / "locked").mkdir(mode=0o555)
+    for output in ("locked", "locked/below"):
+        results = faceflux.run(TUBE, output=output, status=4, preexec_fn=without_roots_privilege)
+        assert f"{output}: Permission denied" in results.process.stderr
+    assert "Not a directory" in faceflux.run(TUBE, output="deck.yaml/below", status=4).process.stderr
+
+
+def test_running_out_of_memory_at_any_point_gives_status_4(faceflux):
+    deck = changed(TUBE, mesh={"box": {"cells": [300, 300]}}, time={"steps": 1})
+
+    def cramped(megabytes, *words):
+        return faceflux(*words, status=None, preexec_fn=limit(resource.RLIMIT_AS, megabytes << 20))
+
+    least = next(size for size in range(16, 4096, 8) if cramped(size, "--version").returncode == 0)
+    failures = 0
+    for megabytes in range(least + 8, least + 1000, 6):
+        words = ("run", faceflux.deck(deck), "--overwrite", "--backend", "cpu", "--threads", 1)
+        process = cramped(megabytes, *words)
+        if process.returncode == 0:
+            break
+        assert process.returncode == 4 and "memory" in process.stderr, process.stderr
+        failures += 1
+    assert failures > 2 and process.returncode == 0

@@ -1,0 +1,209 @@
+"""Checkpoints, signals and --resume."""
+
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+from conftest import Results, read_hdf
+from small_cases import CHANNEL, FLOOD, PLUME, TUBE, changed, contents
+
+FIXTURE = Path(__file__).parent / "format_1"
+MONITORS = {
+    "point": {"type": "probe", "at": [0.4, 0.4]},
+    "out": {"type": "flux"},
+    "all": {"type": "integral"},
+}
+WALL = {"floor": {"type": "force", "boundaries": ["ymin"]}}
+MODELS = {
+    "euler": changed(TUBE, monitors={**MONITORS, "mean": {"type": "average", "along": ["y"]}}),
+    "navier_stokes": changed(
+        CHANNEL,
+        model={"name": "navier_stokes", "viscosity": 0.01},
+        boundaries={"ymin": "wall", "default": "farfield"},
+        time={"steps": 6},
+        monitors=WALL,
+    ),
+    "shallow_water": changed(FLOOD, monitors=MONITORS),
+    "transport": PLUME,
+}
+
+
+def assert_same_files(first, second):
+    """All but the two that tell of the run itself, and not of its results."""
+    ours, theirs = contents(first.path), contents(second.path)
+    assert ours.keys() == theirs.keys()
+    assert {name.name for name in ours if ours[name] != theirs[name]} <= {"summary.json", "deck.yaml"}
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("backend", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def test_resumed_twice_on_other_back_ends_gives_the_unbroken_runs_files(faceflux, model, backend):
+    def run(steps, *arguments, **options):
+        settings = {"time.steps": steps, "output.every": 4}
+        return faceflux.run(MODELS[model], *arguments, settings=settings, **options)
+
+    run(7, "--resume", "--backend", backend, "--threads", 2, output="broken")
+    run(16, "--resume", "--backend", "reference", output="broken")
+    broken = run(30, "--resume", "--backend", backend, "--threads", 1, output="broken")
+    assert "resuming from step 16" in broken.process.stderr
+    assert_same_files(broken, run(30))
+
+
+@pytest.mark.parametrize("steady", [{"tolerance": 1e-4}, {"forces": 1e-5}])
+def test_a_resumed_steady_run_stops_where_the_unbroken_one_does(faceflux, steady):
+    deck = changed(CHANNEL, time={"steady": steady}, monitors=WALL)
+    whole = faceflux.run(deck)
+    for limit in (33, whole.steps[-1] - 15):
+        faceflux.run(deck, "--resume", output="broken", settings={"time.steps": limit}, status=1)
+    for _ in range(2):  # the second finds nothing left to do
+        broken = faceflux.run(deck, "--resume", output="broken")
+        assert broken.summary["status"] == "converged"
+        assert_same_files(broken, whole)
+
+
+def test_a_later_end_time_continues_the_run(faceflux):
+    deck = changed(TUBE, time={"end": 0.3}, output={"interval": 0.1})
+    before = faceflux.run(deck, output="out").history["time"]
+    results = faceflux.run(deck, "--resume", output="out", settings={"time.end": 0.5})
+    assert [results.frame(step)["time"] for step in results.steps] == [0, 0.1, 0.2, 0.3, 0.4, 0.5]
+    np.testing.assert_array_equal(results.history["time"][: len(before)], before)
+    assert results.history["dt"][1:].min() > 1e-9
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
+def test_a_signal_leaves_a_checkpoint_from_which_nothing_is_lost(faceflux, number):
+    deck = changed(TUBE, time={"end": 1e9}, output={"interval": 2})
+    results = Results(faceflux.folder / "out")
+    with faceflux.start("run", faceflux.deck(deck), "--output", "out") as process:
+        wait_for(lambda: len(results.steps) > 1)
+        process.send_signal(number)
+        assert "--resume" in process.communicate(timeout=60)[1]
+    assert process.returncode == 128 + number and results.summary["status"] == "interrupted"
+    step = read_hdf(results.path / "checkpoint.h5")["step"]
+    assert step == results.history["step"][-1] > 0
+    settings = {"time.steps": int(step) + 400}
+    faceflux.run(deck, "--resume", output="out", settings=settings)
+    assert_same_files(results, faceflux.run(deck, settings=settings))
+
+
+def test_checkpoints_come_while_the_run_goes_on(faceflux):
+    deck = changed(TUBE, time={"end": 1e9}, output={"every": 100, "checkpoint_seconds": 0.02})
+    path = faceflux.folder / "out" / "checkpoint.h5"
+    with faceflux.start("run", faceflux.deck(deck), "--output", "out") as process:
+        try:
+            wait_for(path.exists)
+            first = read_hdf(path)["step"]
+            wait_for(lambda: read_hdf(path)["step"] > first)
+        finally:
+            process.kill()
+
+
+def flip_a_bit_of_the_state(folder):
+    with h5py.File(folder / "checkpoint.h5", "r+") as file:
+        file["state_1"][5] = np.nextafter(file["state_1"][5], 1)
+
+
+def setting(name, attribute, value):
+    def change(folder):
+        with h5py.File(folder / name, "r+") as file:
+            file.attrs.modify(attribute, value)
+
+    return change
+
+
+def halving(name):
+    return lambda folder: (folder / name).write_bytes(
+        (data := (folder / name).read_bytes())[: len(data) // 2]
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "settings", "told"),
+    [
+        (None, {"mesh.box.cells": [6, 8]}, "checkpoint.h5 belongs to another mesh, with as many cells"),
+        (None, {"mesh.box.cells": [6, 6]}, "another mesh, with 96 cells, not 72"),
+        (None, {"model": {"name": "navier_stokes", "viscosity": 1}}, "another model, euler"),
+        (None, {"model.gamma": 1.3}, "gamma 1.4"),
+        (None, {"monitors": {"all": "integral"}}, "must keep its monitors"),
+        (None, {"time.steps": 3}, "past this deck's end"),
+        (flip_a_bit_of_the_state, {}, "checkpoint.h5 is damaged"),
+        (setting("checkpoint.h5", "time", 0.5), {}, "checkpoint.h5 is damaged"),
+        (halving("checkpoint.h5"), {}, "checkpoint.h5 is damaged"),
+        (halving("history.csv"), {}, "history.csv:"),
+        (halving("frames/00000002.h5"), {}, "00000002.h5 is damaged"),
+        (setting("checkpoint.h5", "format_version", 2), {}, "use a newer faceflux"),
+        (lambda folder: (folder / "checkpoint.h5").unlink(), {"mesh.box.jitter": 0}, "another mesh"),
+    ],
+)
+def test_what_cannot_be_resumed_is_refused_by_name_and_left_alone(faceflux, damage, settings, told):
+    folder = faceflux.run(TUBE, output="out").path
+    if damage:
+        damage(folder)
+    before = contents(folder)
+    refused = faceflux.run(TUBE, "--resume", output="out", settings={"time.steps": 9, **settings}, status=2)
+    assert told in refused.process.stderr
+    assert contents(folder) == before
+
+
+def test_no_changed_byte_of_a_checkpoint_is_misread(faceflux):
+    first, whole = faceflux.run(TUBE), faceflux.run(TUBE, settings={"time.steps": 7})
+    sound = (first.path / "checkpoint.h5").read_bytes()
+    refused = 0
+    for place in range(0, len(sound), len(sound) // 40):
+        copy = shutil.copytree(first.path, faceflux.folder / f"byte{place}")
+        (copy / "checkpoint.h5").write_bytes(sound[:place] + bytes([sound[place] ^ 4]) + sound[place + 1 :])
+        results = faceflux.run(TUBE, "--resume", output=copy, settings={"time.steps": 7}, status=None)
+        if results.process.returncode == 0:  # the byte was padding
+            results.assert_same_bits(whole)
+        else:
+            assert results.process.returncode == 2 and "checkpoint.h5" in results.process.stderr
+            refused += 1
+    assert refused > 20
+
+
+@pytest.mark.parametrize("deck", [TUBE, FLOOD], ids=["euler", "shallow_water"])
+def test_a_new_run_starts_from_anothers_last_state(faceflux, deck):
+    first = faceflux.run(deck, output="first")
+    second = faceflux.run(changed(deck, initial={"from": "first"}))
+    start, end = second.frame(0), first.frame()
+    assert start["time"] == 0
+    for name in {"density", "pressure", "depth", "velocity"} & set(start):
+        np.testing.assert_array_equal(start[name], end[name])
+    if "max_depth" in start:
+        np.testing.assert_array_equal(start["max_depth"], start["depth"])
+
+
+def test_a_start_from_another_mesh_or_model_or_from_itself_is_refused(faceflux):
+    before = contents(faceflux.run(TUBE, output="first").path)
+    deck = changed(TUBE, initial={"from": "first"})
+    assert "another mesh" in faceflux.run(deck, settings={"mesh.box.jitter": 0}, status=2).process.stderr
+    assert "model euler" in faceflux.run(changed(FLOOD, initial={"from": "first"}), status=2).process.stderr
+    assert "would be lost" in faceflux.run(deck, "--overwrite", output="first", status=2).process.stderr
+    assert contents(faceflux.folder / "first") == before
+
+
+def test_results_of_format_version_1_can_be_compared_and_resumed(faceflux):
+    old = Results(shutil.copytree(FIXTURE, faceflux.folder / "old"))
+    assert "2 frames" in faceflux("compare", old.path, FIXTURE).stdout
+    faceflux.run(old.path / "deck.yaml", "--resume", output="old", settings={"time.steps": 4})
+    assert old.steps == [0, 2, 4]
+    mass = old.history["mass"]
+    np.testing.assert_allclose(mass, (1 + 0.125) / 2, rtol=1e-14)
+    assert len(mass) == 5 and old.frame(4)["velocity"][:, 0].sum() > old.frame(2)["velocity"][:, 0].sum() > 0
+
+
+def test_compare_refuses_frames_of_a_newer_format(faceflux):
+    results = faceflux.run(TUBE)
+    setting("frames/00000003.h5", "format_version", 2)(results.path)
+    assert "format version 2" in faceflux("compare", results.path, results.path, status=2).stderr

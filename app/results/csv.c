@@ -50,11 +50,18 @@ void csv_print_names(FILE *stream, const char *const *names, int count)
     }
 }
 
+/* Seventeen digits always read back, at a fraction of the cost of a search for the fewest. Round numbers,
+ * such as the times of frames, are told by a division that rounds as reading them would. */
+static int digits_for(double value)
+{
+    return fabs(value) < 1e6 && round(value * 1e9) / 1e9 == value ? 15 : 17;
+}
+
 void csv_print_row(FILE *stream, const double *values, int count)
 {
-    /* Seventeen digits always read back, and cost a fraction of a search for the fewest. */
     for (int i = 0; i < count; i++)
-        fprintf(stream, "%.17g%c", isnan(values[i]) ? NAN : values[i], i + 1 < count ? ',' : '\n');
+        fprintf(stream, "%.*g%c", digits_for(values[i]), isnan(values[i]) ? NAN : values[i],
+                i + 1 < count ? ',' : '\n');
 }
 
 static ff_status print_sheet(const void *subject, FILE *stream, ff_error *error)

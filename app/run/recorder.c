@@ -54,6 +54,14 @@ static ff_status require_same_mesh(const ff_recorder *recorder, ff_error *error)
     return identity_require(path_in(recorder->path, FF_MESH_FILE).text, found, recorder->identity, error);
 }
 
+/* With no checkpoint there is little to lose, unless the folder is plainly another case's. */
+static ff_status require_no_other_mesh(const ff_recorder *recorder, ff_error *error)
+{
+    ff_mesh_identity found;
+    return mesh_file_identify(recorder->path, &found, error) == FF_OK ? require_same_mesh(recorder, error)
+                                                                      : FF_OK;
+}
+
 static ff_status open_to_start(ff_recorder *recorder, ff_old_results old, ff_error *error)
 {
     const char *from = recorder->loaded->initial_from;
@@ -68,7 +76,7 @@ static ff_status open_to_start(ff_recorder *recorder, ff_old_results old, ff_err
     if (!holds_results || old == FF_OVERWRITE)
         return FF_OK;
     if (old == FF_RESUME && !has_file(recorder, FF_CHECKPOINT_FILE))
-        return has_file(recorder, FF_MESH_FILE) ? require_same_mesh(recorder, error) : FF_OK;
+        return require_no_other_mesh(recorder, error);
     return FF_FAIL(
         error, FF_BAD_INPUT,
         "%s already holds results; add --resume to go on with them or --overwrite to replace them, "
@@ -81,7 +89,11 @@ static ff_status open_to_resume(ff_recorder *recorder, ff_error *error)
     bool holds_results;
     ff_checkpoint checkpoint;
     FF_TRY(folder_open(&recorder->folder, recorder->path, &holds_results, error));
-    FF_TRY(simulation_resume(recorder->simulation, recorder->identity, &checkpoint, error));
+    ff_status status = simulation_resume(recorder->simulation, recorder->identity, &checkpoint, error);
+    if (status != FF_OK)
+        return FF_FAIL(error, status,
+                       "%s\n  Nothing was changed. --overwrite starts again from the beginning.",
+                       error->message);
     /* An unbroken run would have no closing frame here, so it goes if the run goes on. */
     recorder->closing_frame = checkpoint.closing_frame && simulation_is_over(recorder->simulation);
     bool keep_last = !checkpoint.closing_frame || recorder->closing_frame;

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import random
+import re
 import resource
 import shutil
 import time
@@ -167,3 +168,40 @@ def test_running_out_of_memory_at_any_point_gives_status_4(faceflux):
         assert process.returncode == 4 and "memory" in process.stderr, process.stderr
         failures += 1
     assert failures > 2 and process.returncode == 0
+
+
+@pytest.mark.gpu
+def test_a_case_too_large_for_the_gpu_gives_status_4_before_anything_is_written(faceflux):
+    deck = changed(TUBE, mesh={"box": {"cells": [640, 640, 640]}})
+    results = faceflux.run(deck, "--backend", "cuda", status=4)
+    assert "memory" in results.process.stderr and not results.path.exists()
+
+
+def test_cuda_without_a_gpu_is_an_error_and_auto_takes_the_cpu(faceflux):
+    hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+    results = faceflux.run(TUBE, "--backend", "cuda", env=hidden, status=None)
+    assert results.process.returncode in (2, 4) and "cuda" in results.process.stderr.lower()
+    assert not results.path.exists()
+    assert faceflux.run(TUBE, env=hidden).summary["backend"] == "cpu"
+
+
+def inflow(density):
+    return {"type": "inflow", "density": density, "pressure": 1, "velocity": [3, 0]}
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "place"),
+    [
+        ("initial.density", "0.9 - x", r"initial\.density.*\(0\.9"),
+        ("initial.pressure", "sqrt(0.9 - x)", r"initial\.pressure.*\(0\.9"),
+        ("boundaries.xmin", inflow("0.8 - y"), r"xmin\.density.*\(0, 0\.9"),
+        ("boundaries.xmin", inflow("log(y - 2)"), r"xmin\.density.*\(0, "),
+        ("boundaries.xmin", inflow({"table": [[0, 1], [77, -1]]}), r"xmin\.density.*77"),
+        ("boundaries.xmin", inflow({"table": "nan.csv"}), r"nan\.csv:3"),
+    ],
+)
+def test_a_nan_or_a_negative_density_is_refused_with_its_place(faceflux, key, value, place):
+    (faceflux.folder / "nan.csv").write_text("t,density\n0,1\n1,nan\n2,1\n")
+    results = faceflux.run(TUBE, settings={key: value}, status=2)
+    assert re.search(place, results.process.stderr), results.process.stderr
+    assert not results.path.exists()

@@ -1,2 +1,3 @@
 add_subdirectory(deck)
 add_subdirectory(results)
+add_subdirectory(data)

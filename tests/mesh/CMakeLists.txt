@@ -1,6 +1,12 @@
 add_library(ff_mesh_test_support STATIC support.c)
 target_link_libraries(ff_mesh_test_support PUBLIC ff_mesh PkgConfig::CMOCKA)
 
-foreach(topic box real_meshes)
+foreach(topic box cells gmsh_formats read real_meshes text)
   ff_add_test(mesh_${topic} SOURCES test_${topic}.c LIBRARIES ff_mesh_test_support)
 endforeach()
+
+set(samples ${CMAKE_CURRENT_BINARY_DIR}/gmsh_samples)
+add_test(NAME mesh_gmsh_samples COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/gmsh_samples.py ${samples})
+set_tests_properties(mesh_gmsh_samples PROPERTIES FIXTURES_SETUP gmsh_samples)
+set_tests_properties(mesh_gmsh_formats PROPERTIES FIXTURES_REQUIRED gmsh_samples)
+target_compile_definitions(mesh_gmsh_formats PRIVATE GMSH_SAMPLES="${samples}")

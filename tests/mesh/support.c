@@ -1,5 +1,7 @@
 #include "tests/mesh/support.h"
 
+#include <ftw.h>
+
 void check_ok(ff_status status, const ff_error *error, int line)
 {
     if (status != FF_OK)
@@ -27,6 +29,49 @@ test_path data_path(const char *name)
     else
         snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
     return path;
+}
+
+test_path scratch_folder(void)
+{
+    const char *parent = getenv("TMPDIR");
+    test_path folder;
+    snprintf(folder.text, sizeof folder.text, "%s/faceflux \xc3\xa9 XXXXXX", parent ? parent : "/tmp");
+    assert_non_null(mkdtemp(folder.text));
+    return folder;
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *depth)
+{
+    (void)facts, (void)kind, (void)depth;
+    return remove(path);
+}
+
+void remove_folder(const test_path *folder)
+{
+    assert_int_equal(nftw(folder->text, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
+}
+
+test_path path_in(const test_path *folder, const char *name)
+{
+    test_path path;
+    assert_true(snprintf(path.text, sizeof path.text, "%s/%s", folder->text, name) < (int)sizeof path.text);
+    return path;
+}
+
+test_path write_file(const test_path *folder, const char *name, const char *content)
+{
+    test_path path = path_in(folder, name);
+    FILE *file = fopen(path.text, "w");
+    assert_true(file && fputs(content, file) >= 0 && fclose(file) == 0);
+    return path;
+}
+
+ff_text text_of(const char *content)
+{
+    ff_text text = {0};
+    ff_error error;
+    assert_ok(text_copy_bytes(content, strlen(content), &text, &error));
+    return text;
 }
 
 void finish(ff_mesh *mesh)

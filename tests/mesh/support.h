@@ -33,6 +33,15 @@ typedef struct {
 /* A file under FACEFLUX_DATA; skips the test if that is not set. */
 test_path data_path(const char *name);
 
+/* A new folder with a space and an accent in its name. */
+test_path scratch_folder(void);
+void remove_folder(const test_path *folder);
+test_path path_in(const test_path *folder, const char *name);
+test_path write_file(const test_path *folder, const char *name, const char *content);
+
+/* A copy to release with text_destroy. */
+ff_text text_of(const char *content);
+
 /* mesh_find_faces and mesh_measure, then assert_sound. */
 void finish(ff_mesh *mesh);
 

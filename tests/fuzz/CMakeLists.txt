@@ -1,0 +1,27 @@
+# A project of its own, which scripts/fuzz builds with clang: only the parsers, under libFuzzer and sanitizers.
+cmake_minimum_required(VERSION 3.22)
+project(faceflux_fuzz LANGUAGES C)
+
+set(root ${PROJECT_SOURCE_DIR}/../..)
+set(CMAKE_C_STANDARD 17)
+find_package(PkgConfig REQUIRED)
+include_directories(${root} ${root}/reduce/include)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-O1 -g -ffp-contract=off -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+
+add_library(ff_reduce STATIC ${root}/reduce/status.c)
+target_link_libraries(ff_reduce PUBLIC m)
+add_subdirectory(${root}/mesh mesh EXCLUDE_FROM_ALL)
+add_subdirectory(${root}/app/data data EXCLUDE_FROM_ALL)
+
+# ff_add_fuzzer(NAME library...): builds fuzz_NAME.c. Its seeds come from a function in seeds.py.
+function(ff_add_fuzzer name)
+  add_executable(fuzz_${name} fuzz_${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE ff_mesh ${ARGN})
+endfunction()
+
+ff_add_fuzzer(mesh)
+ff_add_fuzzer(polygons ff_data)
+ff_add_fuzzer(raster ff_data)
+ff_add_fuzzer(table ff_data)

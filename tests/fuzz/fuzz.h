@@ -1,0 +1,33 @@
+/* What the fuzz targets share. Each checks that its parser either refuses with a message, or gives something
+ * that keeps the promises of its header. */
+#ifndef FF_TESTS_FUZZ_FUZZ_H
+#define FF_TESTS_FUZZ_FUZZ_H
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/text.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+#define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "broken: %s\n", #condition), abort()))
+
+/* A copy to release with text_destroy. */
+static inline ff_text fuzz_text(const uint8_t *data, size_t size)
+{
+    ff_text text = {0};
+    ff_error error;
+    REQUIRE(text_copy_bytes(data, size, &text, &error) == FF_OK);
+    return text;
+}
+
+/* For a parser that was told its file is named "input". */
+static inline bool fuzz_accepted(ff_status status, const ff_error *error)
+{
+    REQUIRE(status == FF_OK || (status == FF_BAD_INPUT && strstr(error->message, "input")));
+    return status == FF_OK;
+}
+
+#endif

@@ -1,0 +1,149 @@
+"""Writes the seeds of each fuzz target into FOLDER/TARGET. A target has one function in SEEDS."""
+
+import struct
+import sys
+import zlib
+from pathlib import Path
+
+SU2 = """% a square
+NDIME= 2
+NELEM= 2
+5 0 1 2 0
+5 0 2 3 1
+NPOIN= 4 4
+0 0 0
+1.0e0 0 1
+1 1 2
+0 1 3
+NMARK= 2
+MARKER_TAG= left
+MARKER_ELEMS= 1
+3 0 3
+MARKER_TAG= right
+MARKER_ELEMS= 1
+3 1 2
+"""
+
+POINTS = [(x, y, z) for z in (0, 1) for x, y in [(0, 0), (1, 0), (1, 1), (0, 1)]]
+POINTS += [(0.5, 0.5, 2), (2, 0, 0), (2, 0, 1), (2, 0.5, 2)]
+# Dimension, Gmsh's type and nodes: two faces of a hexahedron, and that with a pyramid, a prism and a tetrahedron.
+ELEMENTS = [
+    (2, 3, [1, 2, 6, 5]),
+    (2, 3, [4, 3, 7, 8]),
+    (3, 5, [1, 2, 3, 4, 5, 6, 7, 8]),
+    (3, 7, [5, 6, 7, 8, 9]),
+    (3, 6, [2, 10, 3, 6, 11, 7]),
+    (3, 4, [6, 11, 7, 12]),
+]
+
+
+def gmsh_file(version, order):
+    """`order` is struct's mark of byte order, or None for text."""
+
+    def record(layout, *values):
+        if order:
+            return struct.pack(order + layout, *values)
+        return (" ".join(map(str, values)) + "\n").encode()
+
+    def section(name, *records):
+        return f"${name}\n".encode() + b"".join(records) + f"\n$End{name}\n".encode()
+
+    tag, is_new = ("Q", True) if version == "4.1" else ("i", False)
+
+    def header(blocks, total):
+        return record("4Q", blocks, total, 1, total) if is_new else record("2Q", blocks, total)
+
+    def block(dimension, entity, kind, count):
+        return record("3iQ", *((dimension, entity) if is_new else (entity, dimension)), kind, count)
+
+    numbered = list(enumerate(ELEMENTS, 1))
+    nodes = [record("i3d", i, *point) for i, point in enumerate(POINTS, 1)]
+    file = section("MeshFormat", f"{version} {int(bool(order))} 8\n".encode(), record("i", 1) if order else b"")
+    file += section("PhysicalNames", b'2\n2 1 "front"\n3 3 "cube"')
+    if version == "2.2":
+        elements = [
+            record(f"{5 + len(corners)}i", *((kind, 1, 1, i) if order else (i, kind, 1)), i, *corners)
+            for i, (_, kind, corners) in numbered
+        ]
+        return file + section("Nodes", b"12\n", *nodes) + section("Elements", b"6\n", *elements)
+    entities = [record("i6dQiQ", i, 0, 0, 0, 2, 1, 2, 1, i, 0) for i, _ in numbered]
+    if is_new:
+        nodes = [record("12Q", *range(1, 13)), *(record("3d", *point) for point in POINTS)]
+    elements = [
+        block(dimension, i, kind, 1) + record(f"{1 + len(corners)}{tag}", i, *corners)
+        for i, (dimension, kind, corners) in numbered
+    ]
+    file += section("Entities", record("4Q", 0, 0, 2, 4), *entities)
+    file += section("PartitionedEntities", record("6Q", 1, 0, 0, 0, 0, 0))
+    file += section("Nodes", header(1, 12), block(3, 3, 0, 12), *nodes)
+    return file + section("Elements", header(6, 6), *elements)
+
+
+def geotiff(is_tiled):
+    pixels = struct.pack("<256f", *range(256))
+    data = zlib.compress(pixels) if is_tiled else pixels[:24]
+    layout = {322: [16], 323: [16], 324: [8], 325: [len(data)]} if is_tiled else {273: [8], 279: [len(data)]}
+    shorts = {256: [3], 257: [2], 258: [32], 259: [8 if is_tiled else 1], 262: [1], 339: [3], **layout}
+    shorts[34735] = [1, 1, 0, 2, 1024, 0, 1, 1, 1025, 0, 1, 2]
+    tags = {tag: (3, "H", values) for tag, values in shorts.items()}
+    tags[33550] = (12, "d", [2, 2, 0])
+    tags[33922] = (12, "d", [0, 0, 0, 5e5, 4e6, 0])
+    tags[42112] = (2, "B", b'<Item role="scale">0.5</Item>\0')
+    tags[42113] = (2, "B", b"-9999\0")
+    directory = struct.pack("<H", len(tags))
+    for tag, (kind, code, values) in sorted(tags.items()):
+        packed = struct.pack(f"<{len(values)}{code}", *values)
+        if len(packed) > 4:
+            packed, data = struct.pack("<I", 8 + len(data)), data + packed
+        directory += struct.pack("<HHI4s", tag, kind, len(values), packed)
+    return b"II*\0" + struct.pack("<I", 8 + len(data)) + data + directory + bytes(4)
+
+
+def encoded(*texts):
+    """Each text as it is and as Windows saves it, and the first in UTF-16."""
+    windows = [text.replace("\n", "\r\n").encode("utf-8-sig") for text in texts]
+    return [*(text.encode() for text in texts), *windows, texts[0].encode("utf-16")]
+
+
+def meshes():
+    zones = f"NZONE= 2\nIZONE= 1\n{SU2}IZONE= 2\n{SU2}FFD_NBOX= 1\n0 0\n"
+    files = [gmsh_file(version, order) for version in ("2.2", "4", "4.1") for order in (None, "<", ">")]
+    return encoded(SU2, zones) + files
+
+
+def tables():
+    return encoded(
+        "A title\ntime (h),Q\n#,m³/s\n0,1.5\n\n1,2e3\nTotal,3\n",
+        'Datum;Zeit;"Q"\n31.12.99;23:00;1.234,5\n01.01.00;00:00:30;−2\n',
+        "date a Q\n1/2/2024 11:00 PM 1 2\n1/13/2024 1:00 AM 3 4\n",
+        "2024-02-29T23:00:00.5+01:00\t1\nMar 1, 2024 12:00\t2\n",
+        ",t,Q\n0,20240131,1\n1,20240201,2\n",
+    )
+
+
+def rasters():
+    grids = encoded(
+        "ncols 3\nnrows 2\nxllcorner 5e5\nyllcorner 4e6\ncellsize 0.5\nNODATA_value -1\n1 2 3\n4 -1 nan\n",
+        "NCOLS 2\nNROWS 2\nXLLCENTER 0\nYLLCENTER 0\nDX 1\nDY 0,5\n1,5 2 3\n4\n",
+    )
+    return [*grids, geotiff(is_tiled=False), geotiff(is_tiled=True)]
+
+
+def polygons():
+    return encoded(
+        "id,x,y\na,0,0\na,4,0\na,0,4\na,0,0\na,1,1\na,2,1\na,1,2\nb,5,5\nb,6,5.5\nb,5,6\n",
+        "0 0\n1,5 0\n0 1\n",
+        'WKT,n\n"MULTIPOLYGON (((0 0,4 0,0 4),(1 1,2 1,1 2)),((5 5,6 5,5 6)))",1\n',
+        '{"type":"FeatureCollection","features":[{"type":"Feature","geometry":'
+        '{"type":"MultiPolygon","coordinates":[[[[0,0],[4,0],[0,4],[0,0]]]]}}]}',
+    )
+
+
+SEEDS = {"mesh": meshes, "polygons": polygons, "raster": rasters, "table": tables}
+
+if __name__ == "__main__":
+    for target, make in SEEDS.items():
+        folder = Path(sys.argv[1], target)
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, seed in enumerate(make()):
+            (folder / str(number)).write_bytes(seed)

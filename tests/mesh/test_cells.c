@@ -1,0 +1,101 @@
+#include "mesh/quality.h"
+#include "mesh/shape.h"
+#include "tests/mesh/support.h"
+
+static ff_mesh one_cell(ff_shape shape, const double (*points)[3], bool mirrored, int refinements)
+{
+    int32_t nodes[FF_MOST_CELL_NODES];
+    for (int i = 0; i < FF_MOST_CELL_NODES; i++)
+        nodes[i] = mirrored ? mesh_shapes[shape].mirror[i] : i;
+    ff_mesh mesh = {0};
+    ff_error error;
+    assert_ok(mesh_make_from_arrays(
+        &(ff_mesh_arrays){mesh_shapes[shape].node_count, points, 1, &shape, nodes, 0, NULL}, &mesh, &error));
+    mesh_scale(&mesh, 2);
+    assert_ok(mesh_refine(&mesh, refinements, &error));
+    finish(&mesh);
+    return mesh;
+}
+
+/* The hexahedron is a frustum of a square pyramid, and the quadrilateral a trapezium. */
+static const struct {
+    double points[FF_MOST_CELL_NODES][3], volume, centroid[3];
+} known[FF_SHAPE_COUNT] = {
+    [FF_TRIANGLE] = {{{0, 0, 5}, {3, 0, 7}, {0, 3, 1}}, 4.5, {1, 1, 0}},
+    [FF_QUAD] = {{{-2, 0, 0}, {2, 0, 0}, {1, 1, 0}, {-1, 1, 0}}, 3, {0, 4.0 / 9, 0}},
+    [FF_TET] = {{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}}, 1, {0.25, 0.5, 0.75}},
+    [FF_HEX] =
+        {{{-2, -2, 0}, {2, -2, 0}, {2, 2, 0}, {-2, 2, 0}, {-1, -1, 1}, {1, -1, 1}, {1, 1, 1}, {-1, 1, 1}},
+         28.0 / 3,
+         {0, 0, 11.0 / 28}},
+    [FF_PRISM] = {{{0, 0, 0}, {3, 0, 0}, {0, 3, 0}, {0, 0, 2}, {3, 0, 2}, {0, 3, 2}}, 9, {1, 1, 1}},
+    [FF_PYRAMID] = {{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}, {2, 0, 3}}, 4, {0.5, 0, 0.75}},
+};
+
+TEST(each_shape_has_its_volume_and_centroid_in_either_winding_and_when_refined)
+{
+    for (ff_shape shape = 0; shape < FF_SHAPE_COUNT; shape++)
+        for (int variant = 0; variant < 6; variant++) {
+            int refinements = variant / 2;
+            ff_mesh mesh = one_cell(shape, known[shape].points, variant % 2, refinements);
+            double volume = known[shape].volume * (1 << mesh.dimension), centroid[3] = {0};
+            assert_near(total_volume(&mesh), volume, 1e-13 * volume);
+            assert_int_equal(faces_on(&mesh, "unnamed"),
+                             mesh_shapes[shape].face_count << refinements * (mesh.dimension - 1));
+            for (int32_t i = 0; i < mesh.cell_count * mesh.dimension; i++)
+                centroid[i % mesh.dimension] +=
+                    mesh.cell_center[i] * mesh.cell_volume[i / mesh.dimension] / volume;
+            for (int axis = 0; axis < 3; axis++)
+                assert_near(centroid[axis], 2 * known[shape].centroid[axis], 1e-13);
+            mesh_destroy(&mesh);
+        }
+}
+
+TEST(a_face_centroid_is_weighted_by_area)
+{
+    ff_mesh mesh = one_cell(FF_HEX, known[FF_HEX].points, false, 0);
+    double center[3];
+    mesh_face_center(&mesh, 0, center); /* a trapezium with sides in the ratio 2 to 1 */
+    assert_near(center[2], 2 * 4.0 / 9, 1e-15);
+    mesh_destroy(&mesh);
+}
+
+TEST(a_prism_is_wound_with_its_base_facing_away_from_its_top)
+{
+    ff_mesh mesh = one_cell(FF_PRISM, known[FF_PRISM].points, false, 0);
+    assert_memory_equal(mesh.cell_nodes, ((int32_t[]){0, 2, 1, 3, 5, 4}), 6 * sizeof(int32_t));
+    mesh_destroy(&mesh);
+}
+
+TEST(quality_names_the_worst_cell_by_each_measure)
+{
+    /* A unit square, and a parallelogram four times as long that rises by 45 degrees. */
+    static const double points[][3] = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {5, 4, 0}, {5, 5, 0}};
+    ff_mesh mesh = {0};
+    ff_error error;
+    assert_ok(mesh_make_from_arrays(&(ff_mesh_arrays){6, points, 2, (ff_shape[]){FF_QUAD, FF_QUAD},
+                                                      (int32_t[]){0, 1, 2, 3, 1, 4, 5, 2}, 0, NULL},
+                                    &mesh, &error));
+    finish(&mesh);
+    ff_quality quality;
+    mesh_quality(&mesh, &quality);
+    const ff_quality_measure *measures = quality.measures;
+    assert_int_equal(measures[FF_ASPECT_RATIO].worst[0].cell, 1);
+    assert_near(measures[FF_ASPECT_RATIO].worst[0].value, 4 * sqrt(2), 1e-6);
+    assert_near(measures[FF_ASPECT_RATIO].worst[0].place[0], 3, 1e-15);
+    assert_near(measures[FF_NON_ORTHOGONALITY].mean, atan(2 / 2.5) * 180 / M_PI, 1e-5);
+    assert_near(measures[FF_SKEWNESS].mean, 0.4 / hypot(2.5, 2), 1e-6);
+    assert_near(measures[FF_VOLUME_RATIO].mean, 4, 0);
+    mesh_destroy(&mesh);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_shape_has_its_volume_and_centroid_in_either_winding_and_when_refined),
+        cmocka_unit_test(a_face_centroid_is_weighted_by_area),
+        cmocka_unit_test(a_prism_is_wound_with_its_base_facing_away_from_its_top),
+        cmocka_unit_test(quality_names_the_worst_cell_by_each_measure),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

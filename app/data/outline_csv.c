@@ -65,6 +65,9 @@ static ff_status find_columns(csv_reader *reader, ff_error *error)
             reader->columns[1] = y;
             reader->height_column = find_column(sheet, " z elevation height level ");
             reader->width = sheet->count;
+        } else if (!is_named && (x < 0) != (y < 0) && sheet_count_values(sheet) == 0 && sheet->count >= 2 &&
+                   sheet->fields[x < 0 ? y : x].length == 1) {
+            return SHEET_FAIL(sheet, error, "there is no column %s", x < 0 ? "x" : "y");
         } else if (sheet->count >= 2 && !sheet->is_comment && sheet_count_values(sheet) == 1 &&
                    sheet_looks_numeric(sheet->fields[is_named ? reader->columns[0] : 0])) {
             break; /* a corner with a fault, not a title */
@@ -77,16 +80,13 @@ static ff_status find_columns(csv_reader *reader, ff_error *error)
     if (is_named)
         return FF_OK;
     reader->width = sheet->count;
-    if (reader->width > 3)
-        return SHEET_FAIL(sheet, error,
-                          "there are %d columns; put x and y over the two that hold the corners",
-                          reader->width);
+
     reader->columns[0] = reader->width == 3 && is_label(reader, 0);
     reader->columns[1] = reader->columns[0] + 1;
-    if (reader->width == 3 && reader->columns[0] == 0)
+    if (reader->width > 2 + reader->columns[0])
         return FF_FAIL(error, FF_BAD_INPUT,
-                       "%s:%ld: there are 3 columns; put x and y over the two that hold the corners",
-                       sheet->name, reader->data.line);
+                       "%s:%ld: there are %d columns; put x and y over the two that hold the corners",
+                       sheet->name, reader->data.line, reader->width);
     return FF_OK;
 }
 

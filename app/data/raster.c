@@ -187,6 +187,8 @@ double raster_sample(const ff_raster *raster, double x, double y)
     double u = pixel_position(raster, x, 0), v = pixel_position(raster, y, 1);
     if (!(u > -1.5 && u < raster->columns + 0.5 && v > -1.5 && v < raster->rows + 0.5))
         return NAN;
+    u = fmin(fmax(u, 0), raster->columns - 1);
+    v = fmin(fmax(v, 0), raster->rows - 1);
     int32_t column = (int32_t)floor(u), row = (int32_t)floor(v);
     double base = NAN, weights = 0, sum = 0; /* summed as differences, so that level ground stays level */
     for (int corner = 0; corner < 4; corner++) {

@@ -31,8 +31,9 @@ ff_status raster_read(const char *path, ff_raster *raster, ff_error *error);
 ff_status raster_parse(const char *name, ff_text *bytes, ff_raster *raster, ff_error *error);
 void raster_destroy(ff_raster *raster);
 
-/* Bilinear between the centres of the valid pixels around the point, and exact at a centre. NaN where the
- * point is a pixel or more from every valid pixel. Safe to call from many threads. */
+/* Bilinear between the centres of the valid pixels around the point, and exact at a centre. A point less
+ * than a pixel outside counts as on the edge. NaN further out, and where neither the point's pixel nor one
+ * beside it is valid. Safe to call from many threads. */
 double raster_sample(const ff_raster *raster, double x, double y);
 
 /* Says why raster_sample gave NaN, and returns FF_BAD_INPUT. */

@@ -24,16 +24,16 @@ typedef struct {
 } table_reader;
 
 /* A note or a total under the data, as opposed to a row whose time was mistyped. */
-static bool is_footer(const ff_sheet *sheet)
+static bool is_footer(const ff_sheet *sheet, int time_column)
 {
-    return !table_begins_with_time(sheet) &&
+    return !table_has_time(sheet, time_column) &&
            (sheet->follows_blank || sheet_count_values(sheet) == 0 ||
             sheet_has_word(sheet->fields[0],
                            " total totals sum summe mean average min max minimum maximum count "));
 }
 
 /* Counts up to the last row that is no footer; a footer above that fails when it is read. */
-static int32_t count_rows(ff_sheet *sheet, sheet_place data)
+static int32_t count_rows(ff_sheet *sheet, sheet_place data, int time_column)
 {
     int32_t seen = 0, count = 0;
     bool in_footer = false;
@@ -41,7 +41,7 @@ static int32_t count_rows(ff_sheet *sheet, sheet_place data)
         if (sheet->is_comment)
             continue;
         seen++;
-        in_footer = is_footer(sheet) || (in_footer && !table_begins_with_time(sheet));
+        in_footer = is_footer(sheet, time_column) || (in_footer && !table_has_time(sheet, time_column));
         count = in_footer ? count : seen;
     }
     return count;
@@ -144,6 +144,18 @@ static ff_status read_row(table_reader *reader, ff_series *table, ff_error *erro
     return FF_OK;
 }
 
+/* A spreadsheet counts days from 1900, so a date that lost its format is a number such as 45304.5. */
+static ff_status refuse_day_numbers(const table_reader *reader, const ff_series *table, ff_error *error)
+{
+    double first = table->times[0], last = table->times[table->count - 1];
+    if (table->is_dated || reader->layout.has_unit || first < 25000 || last > 55000)
+        return FF_OK;
+    return FF_FAIL(error, FF_BAD_INPUT,
+                   "%s:%ld: the time %.10g could be seconds or a spreadsheet's number for a date; "
+                   "write dates like 2024-02-01, or head the column 'time (s)'",
+                   reader->sheet.name, table->lines[0], first);
+}
+
 static ff_status read_rows(table_reader *reader, bool month_first, ff_series *table, ff_error *error)
 {
     reader->month_first = month_first;
@@ -154,7 +166,7 @@ static ff_status read_rows(table_reader *reader, bool month_first, ff_series *ta
          table->count < reader->row_count && sheet_next(&reader->sheet);)
         if (!reader->sheet.is_comment)
             FF_TRY(read_row(reader, table, error));
-    return FF_OK;
+    return refuse_day_numbers(reader, table, error);
 }
 
 /* Dates like 01/02/2024 are read both ways. `table` has the day first, with the outcome `status`. */
@@ -186,7 +198,7 @@ static ff_status read_table(table_reader *reader, ff_column column, ff_series *t
     ff_sheet *sheet = &reader->sheet;
     table_layout *layout = &reader->layout;
     FF_TRY(table_find_layout(sheet, column, layout, error));
-    reader->row_count = count_rows(sheet, layout->data);
+    reader->row_count = count_rows(sheet, layout->data, layout->time_column);
     reader->time_mark = sheet_decimal_mark(sheet, layout->data, layout->time_column);
     reader->value_mark = sheet_decimal_mark(sheet, layout->data, layout->value_column);
     sheet->next = layout->data;

@@ -11,6 +11,9 @@ enum { MOST_HEADING_ROWS = 16, MOST_NAMES = 64 };
 static const char time_words[] =
     " t time date datetime timestamp zeit datum temps tiempo fecha seconds minutes hours days ";
 
+/* Past the first column, T is as likely a temperature. */
+static const char sure_time_words[] = " time date datetime timestamp ";
+
 /* The rows above the data that may name its columns, the nearest first. */
 typedef struct {
     sheet_place rows[MOST_HEADING_ROWS];
@@ -25,24 +28,39 @@ static int first_filled(const ff_sheet *sheet)
     return column;
 }
 
-bool table_begins_with_time(const ff_sheet *sheet)
+static bool looks_like_time(sheet_field field)
 {
-    sheet_field field = sheet_at(sheet, first_filled(sheet));
     ff_moment moment;
-    return !sheet->is_comment &&
-           (sheet_looks_numeric(field) || moment_parse(field.start, field.length, &moment));
+    return sheet_looks_numeric(field) || moment_parse(field.start, field.length, &moment);
+}
+
+bool table_has_time(const ff_sheet *sheet, int column)
+{
+    return !sheet->is_comment && (looks_like_time(sheet_at(sheet, first_filled(sheet))) ||
+                                  looks_like_time(sheet_at(sheet, column)));
+}
+
+/* The column that a row of names gives to the time, or `otherwise`. */
+static int named_time_column(const ff_sheet *sheet, int otherwise)
+{
+    if (sheet->is_comment || sheet->count < 3 || sheet_count_values(sheet) > 0)
+        return otherwise;
+    for (int column = 0; column < sheet->count; column++)
+        if (sheet_has_word(sheet->fields[column], column ? sure_time_words : time_words))
+            return column;
+    return otherwise;
 }
 
 /* A title may begin with a year, but then has no second value and not the width of the row below. */
-static bool is_first_data(ff_sheet *sheet)
+static bool is_first_data(ff_sheet *sheet, int time_column)
 {
-    if (!table_begins_with_time(sheet))
+    if (!table_has_time(sheet, time_column))
         return false;
     if (sheet_count_values(sheet) >= 2)
         return true;
     sheet_place place = sheet->place;
     bool is_alone = sheet->count == 1 && sheet_count_values(sheet) == 0;
-    bool data_follows = !is_alone && sheet_next(sheet) && table_begins_with_time(sheet);
+    bool data_follows = !is_alone && sheet_next(sheet) && table_has_time(sheet, time_column);
     sheet->next = place;
     sheet_next(sheet);
     return data_follows;
@@ -50,8 +68,8 @@ static bool is_first_data(ff_sheet *sheet)
 
 static ff_status find_data(ff_sheet *sheet, heading_rows *headings, table_layout *layout, ff_error *error)
 {
-    while (sheet_next(sheet)) {
-        if (is_first_data(sheet)) {
+    for (int time_column = 0; sheet_next(sheet); time_column = named_time_column(sheet, time_column)) {
+        if (is_first_data(sheet, time_column)) {
             layout->data = sheet->place;
             layout->width = sheet->count;
             layout->time_column = first_filled(sheet);
@@ -61,8 +79,10 @@ static ff_status find_data(ff_sheet *sheet, heading_rows *headings, table_layout
         headings->rows[0] = sheet->place;
         headings->count += headings->count < MOST_HEADING_ROWS;
     }
-    return FF_FAIL(error, FF_BAD_INPUT, "%s: no row begins with a time and has a value beside it",
-                   sheet->name);
+    return FF_FAIL(
+        error, FF_BAD_INPUT,
+        "%s: no row has a time and a value; the time goes in the first column, or under the heading time",
+        sheet->name);
 }
 
 /* Reads a heading row so that its fields line up with the data's. False for a title or a note. */
@@ -98,9 +118,8 @@ static void find_time_column(ff_sheet *sheet, const heading_rows *headings, tabl
             continue;
         for (int column = layout->time_column; column < layout->width; column++) {
             sheet_field name = sheet->fields[column];
-            /* Further right, T is as likely a temperature. */
-            bool is_time = sheet_has_word(
-                name, column == layout->time_column ? time_words : " time date datetime timestamp ");
+
+            bool is_time = sheet_has_word(name, column == layout->time_column ? time_words : sure_time_words);
             if (is_time ||
                 (column == 1 && sheet->fields[0].length == 0 && sheet_has_word(name, time_words))) {
                 layout->time_column = column;
@@ -158,6 +177,7 @@ static ff_status find_time_unit(ff_sheet *sheet, const heading_rows *headings, t
             if (!sheet_has_word(name, units[i].words))
                 continue;
             layout->unit = units[i].seconds;
+            layout->has_unit = true;
             if (layout->unit > 0)
                 return FF_OK;
             sheet->next = layout->data;

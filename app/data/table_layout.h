@@ -13,13 +13,14 @@ typedef struct {
     int time_column;
     int time_width; /* a date, a clock time and AM or PM may each be a field */
     time_form form;
-    double unit; /* the seconds in one of the time column's numbers, or in a second of its clock */
+    bool has_unit; /* a heading names it */
+    double unit;   /* the seconds in one of the time column's numbers, or in a second of its clock */
     int value_column;
 } table_layout;
 
 ff_status table_find_layout(ff_sheet *sheet, ff_column column, table_layout *layout, ff_error *error);
 
-/* Whether the row begins as a row of data does. */
-bool table_begins_with_time(const ff_sheet *sheet);
+/* Whether the row has something like a time, in that column or in its first. */
+bool table_has_time(const ff_sheet *sheet, int column);
 
 #endif

@@ -8,7 +8,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ff_error error = {""};
     if (fuzz_accepted(raster_parse("input", &text, &raster, &error), &error))
         for (int i = -3; i < 12; i++) {
-            double x = raster.corner[0] + 0.4 * i * raster.step[0], y = raster.corner[1] + 0.3 * i * raster.step[1];
+            double x = raster.corner[0] + 0.4 * i * raster.step[0],
+                   y = raster.corner[1] + 0.3 * i * raster.step[1];
             REQUIRE(!isinf(raster_sample(&raster, x, y)));
         }
     raster_destroy(&raster);

@@ -7,7 +7,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ff_text text = fuzz_text(data, size);
     ff_series table = {0};
     ff_error error = {""};
-    if (fuzz_accepted(table_parse("input", &text, columns[size % FF_LENGTH(columns)], &table, &error), &error)) {
+    if (fuzz_accepted(table_parse("input", &text, columns[size % FF_LENGTH(columns)], &table, &error),
+                      &error)) {
         REQUIRE(table.count > 0);
         for (int32_t row = 0; row < table.count; row++)
             REQUIRE(isfinite(table.values[row]) && (row == 0 || table.times[row] > table.times[row - 1]));

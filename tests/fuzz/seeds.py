@@ -58,7 +58,9 @@ def gmsh_file(version, order):
 
     numbered = list(enumerate(ELEMENTS, 1))
     nodes = [record("i3d", i, *point) for i, point in enumerate(POINTS, 1)]
-    file = section("MeshFormat", f"{version} {int(bool(order))} 8\n".encode(), record("i", 1) if order else b"")
+    file = section(
+        "MeshFormat", f"{version} {int(bool(order))} 8\n".encode(), record("i", 1) if order else b""
+    )
     file += section("PhysicalNames", b'2\n2 1 "front"\n3 3 "cube"')
     if version == "2.2":
         elements = [

@@ -1,5 +1,6 @@
 """Has Gmsh save one block of every kind of cell in each of its formats, into the folder given."""
 
+import multiprocessing
 import sys
 from pathlib import Path
 
@@ -31,24 +32,29 @@ KINDS = {
 }
 
 
-def save_samples(folder):
-    folder.mkdir(parents=True, exist_ok=True)
-    script = folder / "block.geo"
-    script.write_text(SCRIPT)
-    for kind, options in KINDS.items():
-        gmsh.initialize(readConfigFiles=False)
-        for name, value in {"General.Terminal": 0, "Mesh.MeshSizeMin": 1, **options}.items():
-            gmsh.option.setNumber(name, value)
-        gmsh.open(str(script))
-        gmsh.model.mesh.generate(3)
-        if kind == "partitioned":
-            gmsh.model.mesh.partition(3)
-        for version, binary in [(2.2, 0), (2.2, 1), (4.0, 0), (4.1, 0), (4.1, 1)]:
-            gmsh.option.setNumber("Mesh.MshFileVersion", version)
-            gmsh.option.setNumber("Mesh.Binary", binary)
-            gmsh.write(str(folder / f"{kind}-{version}-{'binary' if binary else 'text'}.msh"))
-        gmsh.finalize()
+def save_kind(script, kind):
+    gmsh.initialize(readConfigFiles=False)
+    for name, value in {"General.Terminal": 0, "Mesh.MeshSizeMin": 1, **KINDS[kind]}.items():
+        gmsh.option.setNumber(name, value)
+    gmsh.open(str(script))
+    gmsh.model.mesh.generate(3)
+    if kind == "partitioned":
+        gmsh.model.mesh.partition(3)
+    for version, binary in [(2.2, 0), (2.2, 1), (4.0, 0), (4.1, 0), (4.1, 1)]:
+        gmsh.option.setNumber("Mesh.MshFileVersion", version)
+        gmsh.option.setNumber("Mesh.Binary", binary)
+        gmsh.write(str(script.with_name(f"{kind}-{version}-{'binary' if binary else 'text'}.msh")))
+    gmsh.finalize()
 
 
 if __name__ == "__main__":
-    save_samples(Path(sys.argv[1]))
+    block = Path(sys.argv[1], "block.geo")
+    block.parent.mkdir(parents=True, exist_ok=True)
+    block.write_text(SCRIPT)
+    # Gmsh aborts on pyramids once it has been finalized, so each kind gets a process of its own.
+    for each in KINDS:
+        process = multiprocessing.Process(target=save_kind, args=(block, each))
+        process.start()
+        process.join()
+        if process.exitcode != 0:
+            sys.exit(f"Gmsh failed on the {each} block")

@@ -30,6 +30,7 @@ TEST(every_format_order_and_partitioning_gives_the_same_block)
 {
     glob_t files;
     assert_int_equal(glob(GMSH_SAMPLES "/*.msh", 0, NULL, &files), 0);
+    assert_int_equal(files.gl_pathc, 7 * 5); /* kinds and formats */
     for (size_t i = 0; i < files.gl_pathc; i++)
         check_block(files.gl_pathv[i]);
     globfree(&files);

@@ -66,6 +66,7 @@ TEST(faulty_polygons_are_refused_with_their_place)
         {"0,x\n1,0\n1,1\n0,1\n", "p:1: 'x' in column 2"},
         {"0,0\n1,0\n1,1\n\n5,5\n6,5\n6,6\n", "p:5: the empty line above may or may not end a polygon"},
         {"1,0,0\n2,1,0\n3,1,1\n", "put x and y over"},
+        {"id,x\n1,0\n1,1\n2,1\n", "p:1: there is no column y"},
         {"{\"type\": \"Polygon\",\n\"coordinates\": [[[0, 0]", "p:2:"},
         {"{\"type\": \"Polygon\", \"coordinates\": [[[0, 0], [1, \"a\"]]]}", "point 2 of a ring"},
         {"{\"type\": \"GeometryCollection\", \"geometries\": [{\"type\": \"Point\"}]}",

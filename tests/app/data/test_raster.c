@@ -34,11 +34,22 @@ TEST(sampling_is_bilinear_exact_at_centres_and_never_takes_nodata)
         assert_near(sample(&raster, 2, 1), (2 + 3 + 7) / 3.0, 1e-7);
         assert_near(sample(&raster, 0.5, -0.9), 1, 0);
         assert_true(isnan(sample(&raster, 0.5, -1.1)));
-        assert_true(isnan(sample(&raster, 3.2, 2.2)));
+        assert_near(sample(&raster, 2.5, 1.5), 3, 0);
         assert_refused(raster_refuse_point(&raster, 0, 0, &error),
                        "outside r, which covers x from 382249.7 to 382250.6");
         raster_destroy(&raster);
     }
+}
+
+TEST(a_gap_wider_than_two_pixels_has_no_height_in_its_middle)
+{
+    ff_raster raster = {0};
+    ff_error error;
+    assert_ok(parse(HEADER "-1 -1 5\n-1 -1 6\n", &raster, &error));
+    assert_true(isnan(sample(&raster, 0.5, 0.5)));
+    assert_refused(raster_refuse_point(&raster, west + 0.1, south + 0.1, &error),
+                   "only NODATA at (382249.8, 6354265.5)");
+    raster_destroy(&raster);
 }
 
 TEST(a_faulty_grid_is_refused_with_the_cause)
@@ -185,6 +196,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sampling_is_bilinear_exact_at_centres_and_never_takes_nodata),
+        cmocka_unit_test(a_gap_wider_than_two_pixels_has_no_height_in_its_middle),
         cmocka_unit_test(a_faulty_grid_is_refused_with_the_cause),
         cmocka_unit_test(a_written_map_reads_back_exactly_and_keeps_its_coordinate_system),
         cmocka_unit_test(a_tiled_and_scaled_geotiff_of_points_lies_where_its_matrix_says),

@@ -29,6 +29,8 @@ TEST(every_way_of_saving_a_table_gives_the_same_rows)
         {"time(s)   water surface(m)\n0\t1.5\n3600\t-2\n7200\t1250.25\n", {"water surface", 0}},
         {",time,Q\n0,0,1.5\n1,3600,-2\n2,7200,1250.25\n", {0}},
         {"t,5,7\n0,0,1.5\n3600,0,-2\n7200,0,1250.25\n", {NULL, 7}},
+        {"note,Q,date\nok,1.5,2024-01-01 0:00\nok,-2,2024-01-01 1:00\nlate,1250.25,2024-01-01 2:00\n",
+         {"Q", 0}},
         {"0|0|1.5\n3600|0|-2\n7200|0|1250.25\n", {NULL, 3}},
         {"2024-02-29T23:00:00Z,1.5\n2024-03-01T01:00+01:00,-2\n2024-03-01 01:00,1250.25\n", {0}},
         {"Datum;Zeit;Q\n31.12.99;23:00;1,5\n01.01.00;00:00;-2\n01.01.00;01:00;1250,25\n", {0}},
@@ -72,7 +74,8 @@ TEST(what_is_ambiguous_or_wrong_is_refused_with_its_line)
         {"t,level,flow\n0,1,2\n", NULL, "choose one with `column` (it has: t, level, flow)"},
         {"t,level,flow\n0,1,2\n", "flwo", "did you mean 'flow'?"},
         {"t,Q,Q\n0,1,2\n", "Q", "columns 2 and 3 are both named 'Q'"},
-        {"t,Q\n", NULL, "no row begins with a time"},
+        {"t,Q\n", NULL, "no row has a time"},
+        {"time,Q\n45304.5,1\n45305,2\n", NULL, "t:2: the time 45304.5 could be seconds or"},
     };
     for (int i = 0; i < FF_LENGTH(cases); i++) {
         ff_series table = {0};

@@ -127,7 +127,7 @@ const ff_model ff_models[] = {
         .fields = transport_fields,
         .total = "mass",
         .faults = transport_faults,
-        .unsteady = SECOND_ORDER(0, BARTH_JESPERSEN, .cfl = 0.3, .smoothing = 0.005),
+        .unsteady = SECOND_ORDER(0, BARTH_JESPERSEN, .cfl = 0.25, .smoothing = 0.005),
         .steady = SECOND_ORDER(0, VENKATAKRISHNAN, .cfl = 0.8, .smoothing = 0.05),
     },
     {.name = NULL},

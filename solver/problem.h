@@ -112,6 +112,9 @@ typedef struct {
     const int *fields; /* rows of the model's fields that a frame holds */
 } ff_problem;
 
+/* Whether no mass ever crosses a boundary. */
+bool problem_is_closed(const ff_problem *problem);
+
 /* A uniform gas state, for reference values. */
 typedef struct {
     double density, velocity[3], pressure, temperature, viscosity;

@@ -1,0 +1,98 @@
+/* The tile pipeline on one core, for the model, dimension and vector width that the build names. */
+#include FF_MODEL_HEADER
+
+static inline void add_atomically(double *sum, double value)
+{
+#pragma omp atomic
+    *sum += value;
+}
+
+#include "solver/engine/kernels.h"
+#include "solver/cpu/tally.h"
+#include "solver/tiles/pipeline.h"
+
+/* Phases are functions of their own, on a private copy of the work, so that the compiler knows that stores
+ * do not change it and spends its registers on one loop at a time. */
+#define PHASE static __attribute__((noinline))
+#define PRIVATE_WORK(work, shared)                                                                           \
+    const ff_stage stage_copy = *(shared)->stage;                                                            \
+    const ff_tile tile_copy = *(shared)->tile;                                                               \
+    const ff_tick tick_copy = *(shared)->tick;                                                               \
+    tile_work work = *(shared);                                                                              \
+    work.stage = &stage_copy, work.tile = &tile_copy, work.tick = &tick_copy
+
+PHASE bool load_cells(const tile_work *shared, ff_pass pass)
+{
+    PRIVATE_WORK(work, shared);
+    bool filled = false;
+    for (int cell = 0; cell < work.loaded; cell += LANES)
+        filled |= tile_load(&work, pass, cell);
+    return filled;
+}
+
+PHASE void find_slopes(const tile_work *shared, ff_pass pass)
+{
+    PRIVATE_WORK(work, shared);
+    int count = pass == FF_PASS_SLOPES ? work.tile->cells : work.tile->near_cells;
+    for (int cell = 0; cell < count; cell += LANES)
+        tile_slopes(&work, pass, cell);
+}
+
+PHASE void find_inner_fluxes(const tile_work *shared, bool filled)
+{
+    PRIVATE_WORK(work, shared);
+    if (!filled)
+        for (int face = 0; face < work.tile->inner_faces; face += LANES)
+            tile_empty_flux(&work, face);
+    else
+        for (int face = 0; face < work.tile->inner_faces; face += LANES)
+            tile_inner_flux(&work, face);
+}
+
+PHASE void find_boundary_fluxes(const tile_work *work)
+{
+    for (int face = work->tile->inner_faces; face < work->tile->faces; face += LANES)
+        tile_boundary_flux(work, face);
+}
+
+PHASE void update_cells(const tile_work *shared, const ff_tiles *summed, int part, int worker)
+{
+    PRIVATE_WORK(work, shared);
+    host_tally tally = tally_begin(work.stage, worker);
+    for (int cell = 0; cell < work.tile->cells; cell += LANES) {
+        cell_report report = summed ? tile_update_from(&work, summed, cell) : tile_update(&work, cell);
+        tally_add(&tally, work.stage, work.tile->first + cell, &report);
+    }
+    tally_end(&tally, work.stage, part);
+}
+
+static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, int index, double *scratch,
+                     int worker)
+{
+    bool sloped = DIFFUSIVE || stage->physics.numerics.order > 1;
+    tile_work work = tile_begin(pass, sloped, stage, tiles->tiles + index, stage->tick, scratch);
+    if (pass == FF_PASS_UPDATE) {
+        update_cells(&work, tiles, index, worker);
+        return;
+    }
+    bool filled = load_cells(&work, pass);
+    if (pass == FF_PASS_SLOPES || (FUSED && sloped))
+        find_slopes(&work, pass);
+    if (pass == FF_PASS_SLOPES)
+        return;
+    find_inner_fluxes(&work, filled);
+    find_boundary_fluxes(&work);
+    tile_clear_spare_row(&work);
+    if (stage->physics.numerics.reduce == FF_REDUCE_ORDERED)
+        update_cells(&work, NULL, index, worker);
+    else
+        for (int row = 0; row < work.tile->faces * FLUX_SIDES; row++)
+            tile_spill(&work, tiles, row);
+}
+
+const ff_kernels *FF_KERNELS(void);
+const ff_kernels *FF_KERNELS(void)
+{
+    static const ff_kernels kernels = {.sizes = FF_SIZES_OF_THIS_BUILD, .tile = run_tile};
+    return &kernels;
+}

@@ -1,0 +1,9 @@
+#ifndef FF_SOLVER_ENGINE_BREAKDOWN_H
+#define FF_SOLVER_ENGINE_BREAKDOWN_H
+
+#include "solver/engine/engine.h"
+
+/* Says where and how the clock's fault arose, and what to try. Returns FF_BROKE_DOWN. */
+ff_status breakdown_report(const ff_engine *engine, const ff_clock *clock, ff_error *error);
+
+#endif

@@ -1,0 +1,185 @@
+/* Chooses each time step and decides whether it stands. It runs where the state lives, so a GPU takes many
+ * steps without the host. */
+#ifndef FF_SOLVER_ENGINE_CLOCK_H
+#define FF_SOLVER_ENGINE_CLOCK_H
+
+#include "reduce/argmin.h"
+#include "reduce/exact.h"
+#include "solver/catalog.h"
+
+enum {
+    FF_MOST_STAGES = 3,
+    FF_STATE_BUFFERS = 3, /* the last good state, and two for the stages */
+    FF_MOST_RETRIES = 10,
+};
+
+/* Sums over all cells that each step takes. */
+enum { FF_TALLY_TOTAL, FF_TALLY_RATE, FF_TALLY_ADDED, FF_TALLY_COUNT };
+
+/* What the kernels of a step read. */
+typedef struct {
+    double time; /* at its start */
+    double dt, per_dt;
+    double restoring; /* the factor that brings a closed steady run's total back to its first */
+    int32_t current;  /* the buffer that holds the last good state */
+    int32_t halted;   /* there is no step to take */
+} ff_tick;
+
+/* In memory, the signals' values follow it: [stage][signal]. */
+typedef struct {
+    ff_tick tick;
+    int64_t step, last_step;
+    double until, end_time; /* of the batch; of the planned step */
+    double stage_time[FF_MOST_STAGES];
+    ff_least stable; /* the limit on dt before the CFL number, and its cell */
+    double first_total;
+    uint64_t fault; /* once broken down */
+    int32_t recorded, retries;
+} ff_clock;
+
+/* What does not change during a run. */
+typedef struct {
+    double cfl, fixed_dt;
+    bool steady, may_retry, restores_total;
+    int stages, final_buffer; /* how far ahead of the current buffer the last stage writes */
+    double stage_fraction[FF_MOST_STAGES];
+    int event_count; /* times that steps end on: ascending */
+    const double *events;
+    int signal_count; /* tables in time, one after another */
+    const int32_t *signal_start;
+    const double *signal_time, *signal_value;
+} ff_schedule;
+
+/* The outcome of one step. In memory its sums follow it, the tallies first, and then its monitors' minima. */
+typedef struct {
+    int64_t step;
+    double time, dt;
+    int64_t limiting_cell;
+    ff_least stable; /* as the step's last stage found it */
+    uint64_t fault;
+} ff_record;
+
+FF_INLINE ff_exact *record_sums(ff_record *record)
+{
+    return (ff_exact *)(record + 1);
+}
+
+FF_INLINE double *clock_signals(ff_clock *clock)
+{
+    return (double *)(clock + 1);
+}
+
+/* The greatest code is the earliest stage's lowest-numbered cell, and 0 is no fault. */
+FF_INLINE uint64_t fault_code(int stage, int32_t cell, int kind)
+{
+    return ~((uint64_t)stage << 56 | (uint64_t)(uint32_t)cell << 8 | (uint64_t)kind);
+}
+
+FF_INLINE int32_t fault_cell(uint64_t code)
+{
+    return (int32_t)(~code >> 8 & UINT32_MAX);
+}
+
+FF_INLINE int fault_kind(uint64_t code)
+{
+    return (int)(~code & 0xff);
+}
+
+/* How many of the ascending times are at or before `time`. */
+FF_INLINE int times_passed(const double *times, int count, double time)
+{
+    int low = 0, high = count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (times[middle] <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+FF_INLINE double table_at(const double *times, const double *values, int count, double time)
+{
+    int next = times_passed(times, count, time);
+    if (next == 0 || next == count)
+        return values[next == 0 ? 0 : count - 1];
+    double fraction = (time - times[next - 1]) / (times[next] - times[next - 1]);
+    return values[next - 1] + fraction * (values[next] - values[next - 1]);
+}
+
+/* The step lands exactly on the next time that matters if it would reach it, or miss it by a sliver. */
+FF_INLINE void clock_choose_dt(ff_clock *clock, const ff_schedule *schedule)
+{
+    ff_tick *tick = &clock->tick;
+    double dt = schedule->fixed_dt > 0 ? schedule->fixed_dt : schedule->cfl * clock->stable.value;
+    double next = schedule->steady ? (double)INFINITY : clock->until;
+    int event = times_passed(schedule->events, schedule->event_count, tick->time);
+    if (event < schedule->event_count && schedule->events[event] < next)
+        next = schedule->events[event];
+    if (dt == (double)INFINITY && next == (double)INFINITY)
+        dt = 1; /* nothing moves and nothing is awaited */
+    bool lands = tick->time + dt * (1 + 1e-6) >= next;
+    tick->dt = lands ? next - tick->time : dt;
+    tick->per_dt = 1 / tick->dt;
+    clock->end_time = schedule->steady ? tick->time + 1 : lands ? next : tick->time + dt;
+}
+
+FF_INLINE void clock_plan(ff_clock *clock, const ff_schedule *schedule)
+{
+    ff_tick *tick = &clock->tick;
+    clock_choose_dt(clock, schedule);
+    tick->halted = clock->step >= clock->last_step || tick->time >= clock->until;
+    if (!tick->halted && !clock->fault && !(clock->end_time > tick->time && tick->dt > 0))
+        clock->fault = fault_code(0, clock->stable.key, FF_FAULT_STALLED);
+    tick->halted |= clock->fault != 0;
+
+    for (int stage = 0; stage < schedule->stages; stage++) {
+        double fraction = schedule->stage_fraction[stage];
+        double time = fraction == 0   ? tick->time
+                      : fraction == 1 ? clock->end_time
+                                      : tick->time + fraction * (clock->end_time - tick->time);
+        clock->stage_time[stage] = time;
+        for (int s = 0; s < schedule->signal_count; s++) {
+            int32_t first = schedule->signal_start[s];
+            clock_signals(clock)[stage * schedule->signal_count + s] =
+                table_at(schedule->signal_time + first, schedule->signal_value + first,
+                         schedule->signal_start[s + 1] - first, time);
+        }
+    }
+}
+
+FF_INLINE void clock_accept(ff_clock *clock, const ff_schedule *schedule, ff_record *record)
+{
+    ff_tick *tick = &clock->tick;
+    record->step = ++clock->step;
+    record->time = tick->time = clock->end_time;
+    record->dt = tick->dt;
+    record->limiting_cell = clock->stable.key;
+    tick->current = (tick->current + schedule->final_buffer) % FF_STATE_BUFFERS;
+    if (schedule->restores_total)
+        tick->restoring = clock->first_total / ff_exact_round(record_sums(record) + FF_TALLY_TOTAL);
+    clock->stable = record->stable;
+    clock->recorded++;
+    clock->retries = 0;
+}
+
+/* A step's length comes from the wave speeds of the stage before it. Where a sudden change made it far too
+ * long, or it ended in a state that is not physical, it is taken again, shorter. */
+FF_INLINE void clock_close(ff_clock *clock, const ff_schedule *schedule, ff_record *record)
+{
+    double taken = clock->tick.dt / schedule->cfl;
+    bool hasty = !record->fault && taken > 1.5 * record->stable.value;
+    if (schedule->may_retry && clock->retries < FF_MOST_RETRIES && (record->fault || hasty)) {
+        clock->retries++;
+        ff_least halved = {taken / 2, record->fault ? fault_cell(record->fault) : 0};
+        clock->stable = hasty ? record->stable : halved;
+    } else if (record->fault) {
+        clock->fault = record->fault;
+    } else {
+        clock_accept(clock, schedule, record);
+    }
+    clock_plan(clock, schedule);
+}
+
+#endif

@@ -1,0 +1,189 @@
+#include "solver/engine/feeds.h"
+
+#include <stdlib.h>
+
+static bool is_live(const ff_value *value)
+{
+    return value->varies_in_time && !value->table;
+}
+
+/* Steps end on a table's rows, so that none steps over a pulse; but a fixed dt is the user's word. */
+static ff_status add_signal(ff_feeds *feeds, const ff_problem *problem, ff_feeder *feeder, ff_error *error)
+{
+    const ff_table *table = feeder->value->table;
+    FF_TRY(sample_check_table(feeder->value, feeder->sign, error));
+    feeder->feed.signal = (int32_t)feeds->signal_start.count - 1;
+    for (int32_t row = 0; row < table->count; row++) {
+        FF_TRY(FF_APPEND(feeds->signal_time, table->time[row], error));
+        FF_TRY(FF_APPEND(feeds->signal_value, table->value[row], error));
+        if (problem->fixed_dt == 0)
+            FF_TRY(FF_APPEND(feeds->events, table->time[row], error));
+    }
+    return FF_APPEND(feeds->signal_start, (int32_t)feeds->signal_time.count, error);
+}
+
+/* Finds the last feeder its place in the pool. */
+static ff_status place_feeder(ff_feeds *feeds, const ff_problem *problem, ff_feed *feed, ff_error *error)
+{
+    ff_feeder *feeder = &feeds->feeders.items[feeds->feeders.count - 1];
+    bool live = is_live(feeder->value);
+    feeder->feed = (ff_feed){feeds->pool_size, live ? feeder->places.count : 0, -1};
+    feeds->pool_size += (int64_t)feeder->places.count * (live ? FF_MOST_STAGES : 1);
+    feeds->live |= live;
+    if (feeder->value->table)
+        FF_TRY(add_signal(feeds, problem, feeder, error));
+    *feed = feeder->feed;
+    return FF_OK;
+}
+
+/* Lists a boundary's faces from `faces` on, and gives their area. */
+static ff_places list_faces(ff_engine *engine, int boundary, int rule, int32_t *faces, double *area)
+{
+    const ff_mesh *mesh = engine->mesh;
+    ff_places places = {mesh, true, 0, faces};
+    ff_exact sum = {0};
+    for (int32_t edge = 0; edge < mesh->boundary_face_count; edge++) {
+        if (engine->problem->boundary_of_face[edge] != boundary)
+            continue;
+        engine->rule[edge] = rule;
+        engine->site[edge] = places.count;
+        faces[places.count++] = mesh->boundary_faces[edge];
+        ff_exact_add(&sum, mesh->face_area[mesh->boundary_faces[edge]]);
+    }
+    *area = ff_exact_round(&sum);
+    return places;
+}
+
+static ff_status make_rule(ff_feeds *feeds, const ff_problem *problem, const ff_condition *condition,
+                           const ff_places *places, double area, ff_rule *rule, ff_error *error)
+{
+    rule->type = condition->type;
+    rule->until = condition->until;
+    if (isfinite(condition->until))
+        FF_TRY(FF_APPEND(feeds->events, condition->until, error));
+    for (int input = 0; input < FF_INPUT_COUNT; input++) {
+        rule->feeds[input] = (ff_feed){-1, 0, -1};
+        if (!condition->given.of[input])
+            continue;
+        ff_feeder feeder = {.value = condition->given.of[input],
+                            .sign = ff_inputs[input_base(input)].sign,
+                            .places = *places,
+                            .scale = input == FF_INPUT_DISCHARGE ? 1 / area : 1};
+        FF_TRY(FF_APPEND(feeds->feeders, feeder, error));
+        FF_TRY(place_feeder(feeds, problem, &rule->feeds[input], error));
+    }
+    return FF_OK;
+}
+
+static ff_status make_rules(ff_feeds *feeds, ff_engine *engine, ff_error *error)
+{
+    const ff_problem *problem = engine->problem;
+    int32_t edges = engine->stage.boundary_faces = engine->mesh->boundary_face_count, listed = 0;
+    int count = 0;
+    for (int b = 0; b < problem->boundary_count; b++)
+        count += problem->boundaries[b].condition_count;
+    FF_TRY(FF_NEW(engine->rule, edges, error));
+    FF_TRY(FF_NEW(engine->site, edges, error));
+    FF_TRY(FF_NEW(feeds->faces, edges, error));
+    FF_TRY(FF_ENGINE_ARRAY(engine, engine->stage.rules, count, NULL, error));
+    for (int b = 0, next = 0; b < problem->boundary_count; b++) {
+        double area;
+        ff_places places = list_faces(engine, b, next, feeds->faces + listed, &area);
+        listed += places.count;
+        for (int c = 0; c < problem->boundaries[b].condition_count; c++, next++) {
+            ff_rule rule = {0};
+            FF_TRY(make_rule(feeds, problem, &problem->boundaries[b].conditions[c], &places, area, &rule,
+                             error));
+            FF_TRY(engine_upload(engine, engine->stage.rules + next, &rule, sizeof rule, error));
+        }
+    }
+    return FF_OK;
+}
+
+static ff_status make_sources(ff_feeds *feeds, ff_engine *engine, ff_error *error)
+{
+    const ff_problem *problem = engine->problem;
+    ff_stage *stage = &engine->stage;
+    stage->source_count = problem->source_count;
+    FF_TRY(FF_ENGINE_ARRAY(engine, stage->sources, problem->source_count, NULL, error));
+    for (int s = 0; s < problem->source_count; s++) {
+        const ff_source *source = &problem->sources[s];
+        ff_feeder fresh = {.value = source->value,
+                           .sign = ff_inputs[source->input].sign,
+                           .places = {engine->mesh, false, (int32_t)stage->stride, engine->order}};
+        FF_TRY(FF_APPEND(feeds->feeders, fresh, error));
+        ff_feeder *feeder = &feeds->feeders.items[feeds->feeders.count - 1];
+        FF_TRY(sample_region(source->where, &feeder->places, &feeder->inside, error));
+        ff_exact area = {0};
+        for (int32_t i = 0; i < stage->cells; i++)
+            if (feeder->inside[i])
+                ff_exact_add(&area, engine->mesh->cell_volume[engine->order[i]]);
+        feeder->scale = source->input == FF_INPUT_RATE ? 1 / 3.6e6 : 1 / ff_exact_round(&area);
+        ff_feed feed;
+        FF_TRY(place_feeder(feeds, problem, &feed, error));
+        FF_TRY(engine_upload(engine, stage->sources + s, &feed, sizeof feed, error));
+    }
+    return FF_OK;
+}
+
+static ff_status fill(const ff_feeds *feeds, const ff_engine *engine, const ff_feeder *feeder, int stage,
+                      double time, ff_error *error)
+{
+    int32_t count = feeder->places.count;
+    if (!feeder->value->table)
+        FF_TRY(sample_places(feeder->value, feeder->sign, &feeder->places, time, feeds->row, error));
+    for (int32_t i = 0; i < count; i++)
+        feeds->row[i] = feeder->inside && !feeder->inside[i]
+                            ? 0
+                            : feeder->scale * (feeder->value->table ? 1 : feeds->row[i]);
+    return engine_upload(engine, engine->stage.pool + feeder->feed.offset + (int64_t)stage * count,
+                         feeds->row, (size_t)count * sizeof(double), error);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+ff_status feeds_create(ff_feeds *feeds, ff_engine *engine, ff_error *error)
+{
+    FF_TRY(FF_APPEND(feeds->signal_start, 0, error));
+    FF_TRY(make_rules(feeds, engine, error));
+    FF_TRY(make_sources(feeds, engine, error));
+    if (engine->problem->steady)
+        feeds->events.count = 0;
+    if (feeds->events.count > 0)
+        qsort(feeds->events.items, feeds->events.count, sizeof(double), compare_times);
+
+    int32_t longest = 0;
+    for (size_t i = 0; i < feeds->feeders.count; i++)
+        if (feeds->feeders.items[i].places.count > longest)
+            longest = feeds->feeders.items[i].places.count;
+    FF_TRY(FF_NEW(feeds->row, longest, error));
+    FF_TRY(FF_ENGINE_ARRAY(engine, engine->stage.pool, feeds->pool_size, NULL, error));
+    for (size_t i = 0; i < feeds->feeders.count; i++)
+        FF_TRY(fill(feeds, engine, &feeds->feeders.items[i], 0, 0, error));
+    return FF_OK;
+}
+
+ff_status feeds_refresh(const ff_feeds *feeds, const ff_engine *engine, const ff_clock *clock, int stages,
+                        ff_error *error)
+{
+    for (size_t i = 0; i < feeds->feeders.count; i++)
+        for (int stage = 0; stage < stages && is_live(feeds->feeders.items[i].value); stage++)
+            FF_TRY(fill(feeds, engine, &feeds->feeders.items[i], stage, clock->stage_time[stage], error));
+    return FF_OK;
+}
+
+void feeds_destroy(ff_feeds *feeds)
+{
+    for (size_t i = 0; i < feeds->feeders.count; i++)
+        free(feeds->feeders.items[i].inside);
+    free(feeds->feeders.items);
+    free(feeds->faces);
+    free(feeds->row);
+    free(feeds->events.items);
+    free(feeds->signal_start.items);
+    free(feeds->signal_time.items);
+    free(feeds->signal_value.items);
+}

@@ -1,0 +1,39 @@
+/* Brings the values of boundaries and sources to the kernels: see ff_feed. */
+#ifndef FF_SOLVER_ENGINE_FEEDS_H
+#define FF_SOLVER_ENGINE_FEEDS_H
+
+#include "solver/engine/engine.h"
+#include "solver/engine/sample.h"
+
+typedef struct {
+    const ff_value *value;
+    ff_sign sign;
+    ff_places places;
+    double scale;    /* to the kernels' units */
+    uint8_t *inside; /* the places that count; NULL for all */
+    ff_feed feed;
+} ff_feeder;
+
+typedef struct {
+    FF_LIST(ff_feeder) feeders;
+    int32_t *faces; /* the boundary faces, boundary by boundary */
+    int64_t pool_size;
+    double *row; /* room for the longest feed */
+    bool live;   /* the host must refresh some before each step */
+
+    FF_LIST(double) events;
+    FF_LIST(int32_t) signal_start;
+    FF_LIST(double) signal_time;
+    FF_LIST(double) signal_value;
+} ff_feeds;
+
+/* Sets the engine's rule and site, and its stage's rules, sources and pool. */
+ff_status feeds_create(ff_feeds *feeds, ff_engine *engine, ff_error *error);
+
+/* Evaluates the values that vary in time at the planned step's stages. */
+ff_status feeds_refresh(const ff_feeds *feeds, const ff_engine *engine, const ff_clock *clock, int stages,
+                        ff_error *error);
+
+void feeds_destroy(ff_feeds *feeds);
+
+#endif

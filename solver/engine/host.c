@@ -1,0 +1,47 @@
+#include "solver/engine/host.h"
+
+#include <stdlib.h>
+
+ff_status host_open(ff_engine *engine, ff_error *error)
+{
+    ff_host *host = engine->own;
+    return FF_NEW(host->frames, engine->frame_slots * engine->frame_doubles, error);
+}
+
+void host_close(ff_engine *engine)
+{
+    ff_host *host = engine->own;
+    if (host)
+        free(host->frames);
+    free(host);
+}
+
+void host_close_step(ff_engine *engine, bool decide)
+{
+    const ff_closing *closing = &engine->closing;
+    ff_record *record = record_at(closing, closing->records, closing->clock->recorded);
+    for (int sum = 0; sum < FF_TALLY_COUNT + closing->monitor_sum_count; sum++)
+        for (int word = 0; word < FF_EXACT_WORDS; word++)
+            record_take_word(closing, record, sum, word);
+    ff_least stable = ff_least_none();
+    for (int part = 0; part < closing->tallies.parts; part++)
+        stable = ff_least_of(stable, closing->tallies.stable[part]);
+    record_take_rest(closing, record, stable);
+    if (decide)
+        clock_close(closing->clock, &closing->schedule, record);
+}
+
+ff_status host_send_frame(ff_engine *engine, int slot, ff_job *job, ff_error *error)
+{
+    (void)error;
+    job->out = ((ff_host *)engine->own)->frames + slot * engine->frame_doubles;
+    engine->backend->job(engine, &engine->stage, job);
+    return FF_OK;
+}
+
+ff_status host_await_frame(ff_engine *engine, int slot, const double **frame, ff_error *error)
+{
+    (void)error;
+    *frame = ((ff_host *)engine->own)->frames + slot * engine->frame_doubles;
+    return FF_OK;
+}

@@ -1,0 +1,18 @@
+/* What the back ends that compute on the host have in common. */
+#ifndef FF_SOLVER_ENGINE_HOST_H
+#define FF_SOLVER_ENGINE_HOST_H
+
+#include "solver/engine/engine.h"
+
+/* A host back end's own state starts with this. */
+typedef struct {
+    double *frames; /* [slot] */
+} ff_host;
+
+ff_status host_open(ff_engine *engine, ff_error *error);
+void host_close(ff_engine *engine);
+void host_close_step(ff_engine *engine, bool decide);
+ff_status host_send_frame(ff_engine *engine, int slot, ff_job *job, ff_error *error);
+ff_status host_await_frame(ff_engine *engine, int slot, const double **frame, ff_error *error);
+
+#endif

@@ -1,0 +1,62 @@
+/* Work on single cells or boundary faces, outside a stage: for frames and monitors. */
+#ifndef FF_SOLVER_ENGINE_JOB_H
+#define FF_SOLVER_ENGINE_JOB_H
+
+#include <stdbool.h>
+
+#include <faceflux/reduce.h>
+
+enum { FF_FIELD_ONE = -1 }; /* a field that is 1 everywhere */
+
+/* Some components of a field. Component c of the cell at `place` goes to
+ * out[offset + place * pitch + (c - first) * spacing]. */
+typedef struct {
+    int32_t field, first, count, pitch;
+    int64_t offset, spacing;
+} ff_column;
+
+typedef struct {
+    int32_t cell, field, component, slot;
+} ff_probe;
+
+/* A boundary face whose force is wanted. */
+typedef struct {
+    double area_normal[3]; /* out of the domain, so into the body */
+    double arm[3];
+    double area;
+    int32_t number; /* among the boundary faces */
+} ff_surface_face;
+
+enum { FF_FORCE_PRESSURE = 0, FF_FORCE_FRICTION = 3, FF_FORCE_MOMENT = 6, FF_FORCE_ROWS = 9 };
+enum { FF_ERROR_L1, FF_ERROR_L2, FF_ERROR_NEGATED, FF_ERROR_ROWS };
+
+typedef enum {
+    FF_JOB_FIELDS, /* per cell: the columns */
+    FF_JOB_PROBES, /* per probe: one value into its slot */
+    FF_JOB_ERROR,  /* per cell: rows of the difference between the first column and `exact` */
+    FF_JOB_FORCE,  /* per surface face: rows of force and moment */
+    FF_JOB_SPLIT,  /* per boundary face: rows of what came in and what went out */
+} ff_job_kind;
+
+/* Rows of `out` are `count` long. */
+typedef struct {
+    ff_job_kind kind;
+    int32_t count;
+    bool after_step; /* look at the state that the step has just made, not yet the current one */
+    double *out;
+
+    const ff_column *columns;
+    int column_count;
+    const int32_t *place; /* of each cell; NULL for its own index */
+    bool by_volume;       /* multiply by the cell's volume */
+    bool with_gradients;
+    int slope_group, slope_pitch; /* the layout of the stage's slopes */
+
+    const ff_probe *probes;
+    ff_least *slots;
+    const double *exact;
+    const ff_surface_face *surface;
+    double ambient_pressure;
+} ff_job;
+
+#endif

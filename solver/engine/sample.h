@@ -1,0 +1,37 @@
+/* Evaluates the user's values on the mesh, and refuses those that make no sense. */
+#ifndef FF_SOLVER_ENGINE_SAMPLE_H
+#define FF_SOLVER_ENGINE_SAMPLE_H
+
+#include "solver/problem.h"
+
+/* Sites are made this many at a time, so that no array of all of them is needed. */
+enum { FF_SAMPLE_CHUNK = 1 << 18 };
+
+/* The centroids of some cells or faces. */
+typedef struct {
+    const ff_mesh *mesh;
+    bool faces;
+    int32_t count;
+    const int32_t *index;
+} ff_places;
+
+/* A vector's second and third numbers go by its first. */
+ff_input input_base(int input);
+
+ff_status sample_sites(const ff_value *value, ff_sign sign, const ff_sites *sites, int dimension, double time,
+                       double *out, ff_error *error);
+ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *places, double time,
+                        double *out, ff_error *error);
+ff_status sample_check_table(const ff_value *value, ff_sign sign, ff_error *error);
+
+/* 1 where `where` is not 0, or everywhere if it is NULL. The caller frees `inside`, also after a failure. */
+ff_status sample_region(const ff_value *where, const ff_places *places, uint8_t **inside, ff_error *error);
+
+typedef struct {
+    char text[96];
+} ff_place_text;
+
+/* "(0.98, 0.003)" */
+ff_place_text place_text(const double at[3], int dimension);
+
+#endif

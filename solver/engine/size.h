@@ -1,0 +1,11 @@
+/* Refuses a case that cannot fit in memory before time is spent on it. */
+#ifndef FF_SOLVER_ENGINE_SIZE_H
+#define FF_SOLVER_ENGINE_SIZE_H
+
+#include "solver/solver.h"
+
+/* As solver_check_size, for a mesh that is already in memory. */
+ff_status size_check_mesh(const ff_problem *problem, const ff_mesh *mesh, const char *backend,
+                          ff_error *error);
+
+#endif

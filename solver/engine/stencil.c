@@ -1,0 +1,242 @@
+#include "solver/engine/stencil.h"
+
+#include <math.h>
+
+#include "reduce/ordered.h"
+
+/* Matrices are 3 by 3 in both dimensions; in 2D the last row and column are those of the identity. */
+typedef struct {
+    double at[3][3];
+} matrix;
+
+typedef struct {
+    int count;
+    int32_t cell[FF_MOST_STENCIL];
+    double away[FF_MOST_STENCIL][3];
+} neighbourhood;
+
+/* Of the neighbours' directions: 1 if they cover all axes evenly, 0 if they miss one. */
+static const double well_spread = 0.3;
+
+/* A direction that has less than this share of the best one's coverage gets no gradient. */
+static const double least_coverage = 0.02;
+
+static double dot3(const double u[3], const double v[3])
+{
+    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2];
+}
+
+static void apply(const matrix *m, const double v[3], double out[3])
+{
+    for (int i = 0; i < 3; i++)
+        out[i] = dot3(m->at[i], v);
+}
+
+static void add_outer(matrix *m, double factor, const double v[3])
+{
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            m->at[i][j] += factor * v[i] * v[j];
+}
+
+static double cofactor(const matrix *m, int i, int j)
+{
+    int i1 = (i + 1) % 3, i2 = (i + 2) % 3, j1 = (j + 1) % 3, j2 = (j + 2) % 3;
+    return m->at[i1][j1] * m->at[i2][j2] - m->at[i1][j2] * m->at[i2][j1];
+}
+
+static double determinant(const matrix *m)
+{
+    return m->at[0][0] * cofactor(m, 0, 0) + m->at[0][1] * cofactor(m, 0, 1) +
+           m->at[0][2] * cofactor(m, 0, 2);
+}
+
+static matrix inverse_of_symmetric(const matrix *m)
+{
+    matrix inverse;
+    double factor = 1 / determinant(m);
+    FF_UNROLL
+    for (int i = 0; i < 3; i++) {
+        FF_UNROLL
+        for (int j = 0; j < 3; j++)
+            inverse.at[i][j] = factor * cofactor(m, i, j);
+    }
+    return inverse;
+}
+
+/* Jacobi's rotations turn m into its eigenvalues; the rows of the result are the eigenvectors. */
+static matrix diagonalise(matrix *m)
+{
+    matrix vectors = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    for (int rotation = 0; rotation < 18; rotation++) {
+        int p = rotation % 3, q = (p + 1) % 3, r = (p + 2) % 3;
+        double off = m->at[p][q];
+        if (fabs(off) < 1e-20)
+            continue;
+        double theta = (m->at[q][q] - m->at[p][p]) / (2 * off);
+        double t = copysign(1, theta) / (fabs(theta) + sqrt(theta * theta + 1));
+        double c = 1 / sqrt(t * t + 1), s = t * c, rp = m->at[r][p], rq = m->at[r][q];
+        m->at[p][p] -= t * off;
+        m->at[q][q] += t * off;
+        m->at[p][q] = m->at[q][p] = 0;
+        m->at[r][p] = m->at[p][r] = c * rp - s * rq;
+        m->at[r][q] = m->at[q][r] = s * rp + c * rq;
+        for (int a = 0; a < 3; a++) {
+            double vp = vectors.at[p][a], vq = vectors.at[q][a];
+            vectors.at[p][a] = c * vp - s * vq;
+            vectors.at[q][a] = s * vp + c * vq;
+        }
+    }
+    return vectors;
+}
+
+static void offset_of(const ff_mesh *mesh, int32_t entry, double offset[3])
+{
+    const float *stored = mesh->face_offset + (int64_t)entry * mesh->dimension;
+    offset[0] = stored[0];
+    offset[1] = stored[1];
+    offset[2] = mesh->dimension == 3 ? stored[2] : 0;
+}
+
+/* The map under which the cell is round. Judging directions after it makes a thin cell no worse than a square
+ * one. It is the inverse of the Cholesky factor of the face offsets' second moment. */
+static matrix rounding_map(const ff_mesh *mesh, int32_t cell)
+{
+    matrix m = {0};
+    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
+        double offset[3];
+        offset_of(mesh, mesh->cell_faces[at], offset);
+        add_outer(&m, 1, offset);
+    }
+    double floor = 1e-14 * (m.at[0][0] + m.at[1][1] + m.at[2][2]);
+    double a = 1 / sqrt(m.at[0][0] + floor), ba = m.at[1][0] * a, ca = m.at[2][0] * a;
+    double b = 1 / sqrt(m.at[1][1] + floor - ba * ba), cb = (m.at[2][1] - ca * ba) * b;
+    double c = mesh->dimension == 3 ? 1 / sqrt(m.at[2][2] + floor - ca * ca - cb * cb) : 0;
+    return (matrix){{{a, 0, 0}, {-ba * a * b, b, 0}, {(ba * cb * b - ca) * a * c, -cb * b * c, c}}};
+}
+
+static bool already_has(const neighbourhood *near, int32_t cell, const double away[3], double tolerance)
+{
+    for (int i = 0; i < near->count; i++) {
+        if (near->cell[i] != cell)
+            continue;
+        double gap[3] = {away[0] - near->away[i][0], away[1] - near->away[i][1], away[2] - near->away[i][2]};
+        if (dot3(gap, gap) <= tolerance)
+            return true;
+    }
+    return false;
+}
+
+/* Adds the neighbours of `from`, which lies at `base`. Going by the faces' offsets also crosses periodic
+ * pairs. */
+static void add_neighbours(const ff_mesh *mesh, int32_t center, int32_t from, const double base[3],
+                           neighbourhood *near)
+{
+    for (int32_t at = mesh->cell_face_start[from]; at < mesh->cell_face_start[from + 1]; at++) {
+        int32_t entry = mesh->cell_faces[at];
+        int32_t cell = mesh->face_cells[FF_ENTRY_SOURCE(entry)][1 - FF_ENTRY_SIDE(entry)];
+        if (cell == FF_NO_CELL)
+            continue;
+        double out[3], back[3], away[3];
+        offset_of(mesh, entry, out);
+        offset_of(mesh, entry ^ 1, back);
+        for (int a = 0; a < 3; a++)
+            away[a] = base[a] + (out[a] - back[a]);
+        double tolerance = 1e-10 * (dot3(base, base) + dot3(out, out) + dot3(back, back));
+        if ((cell == center && dot3(away, away) <= tolerance) || already_has(near, cell, away, tolerance) ||
+            near->count == FF_MOST_STENCIL)
+            continue;
+        near->cell[near->count] = cell;
+        for (int a = 0; a < 3; a++)
+            near->away[near->count][a] = away[a];
+        near->count++;
+    }
+}
+
+/* The mean of the outer products of the neighbours' directions, scaled to the identity for even coverage. */
+static matrix coverage_of(const neighbourhood *near, const matrix *rounding, int dimension)
+{
+    matrix coverage = {0};
+    for (int i = 0; i < near->count; i++) {
+        double away[3];
+        apply(rounding, near->away[i], away);
+        add_outer(&coverage, dimension / (near->count * dot3(away, away)), away);
+    }
+    if (dimension == 2)
+        coverage.at[2][2] = 1;
+    return coverage;
+}
+
+/* The directions in which the neighbours tell the gradient, as rows; returns how many. A mesh that is one
+ * cell thick has fewer than it has dimensions. */
+static int known_directions(matrix coverage, const matrix *rounding, int dimension, matrix *basis)
+{
+    matrix vectors = diagonalise(&coverage);
+    int count = 0;
+    *basis = (matrix){0};
+    for (int i = 0; i < dimension; i++) {
+        if (coverage.at[i][i] < least_coverage * dimension)
+            continue;
+        for (int a = 0; a < 3; a++)
+            for (int k = 0; k < 3; k++)
+                basis->at[count][a] += vectors.at[i][k] * rounding->at[k][a];
+        count++;
+    }
+    return count;
+}
+
+/* Least squares, weighted by the inverse square of the distance, for the gradient within the basis. */
+static void fit(const neighbourhood *near, const matrix *basis, int directions, ff_stencil *stencil)
+{
+    matrix normal = {0};
+    double along[FF_MOST_STENCIL][3], closeness[FF_MOST_STENCIL];
+    for (int i = 0; i < near->count; i++) {
+        apply(basis, near->away[i], along[i]);
+        closeness[i] = 1 / dot3(near->away[i], near->away[i]);
+        add_outer(&normal, closeness[i], along[i]);
+    }
+    for (int k = directions; k < 3; k++)
+        normal.at[k][k] = 1;
+    matrix inverse = inverse_of_symmetric(&normal);
+    stencil->count = near->count;
+    for (int i = 0; i < near->count; i++) {
+        double part[3];
+        apply(&inverse, along[i], part);
+        stencil->cell[i] = near->cell[i];
+        for (int a = 0; a < 3; a++)
+            stencil->weight[i][a] =
+                (float)(closeness[i] *
+                        (part[0] * basis->at[0][a] + part[1] * basis->at[1][a] + part[2] * basis->at[2][a]));
+    }
+}
+
+/* A gradient from face neighbours alone is unstable on tetrahedra, and on any cell whose neighbours are too
+ * few or badly placed. There the neighbours' neighbours join in. */
+void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
+{
+    int dimension = mesh->dimension, shape = mesh->cell_shape[cell];
+    neighbourhood near;
+    near.count = 0;
+    add_neighbours(mesh, cell, cell, (const double[3]){0}, &near);
+    int compact = near.count;
+    matrix rounding = rounding_map(mesh, cell), basis = rounding;
+    matrix coverage = coverage_of(&near, &rounding, dimension);
+    bool sparse = shape == FF_TET || shape == FF_PYRAMID ||
+                  (shape != FF_QUAD && shape != FF_HEX && compact <= dimension);
+    if (!sparse && determinant(&coverage) >= well_spread) {
+        fit(&near, &basis, dimension, stencil);
+        return;
+    }
+
+    int compact_directions = known_directions(coverage, &rounding, dimension, &basis);
+    for (int i = 0; i < compact; i++)
+        add_neighbours(mesh, cell, near.cell[i], near.away[i], &near);
+    matrix wide_basis;
+    int directions =
+        known_directions(coverage_of(&near, &rounding, dimension), &rounding, dimension, &wide_basis);
+    if (directions < dimension && directions == compact_directions && compact > directions && !sparse) {
+        near.count = compact; /* the mesh is thin there, and more cells tell nothing new */
+        wide_basis = basis;
+    }
+    fit(&near, &wide_basis, directions, stencil);
+}

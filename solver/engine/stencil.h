@@ -1,0 +1,19 @@
+/* The cells that a cell's gradient is fitted to, and their least-squares weights. */
+#ifndef FF_SOLVER_ENGINE_STENCIL_H
+#define FF_SOLVER_ENGINE_STENCIL_H
+
+#include "mesh/mesh.h"
+
+enum { FF_MOST_STENCIL = FF_MOST_CELL_FACES * FF_MOST_CELL_FACES };
+
+/* gradient = sum of weight[i] * (value of cell[i] - the cell's own). Across a periodic pair a cell can appear
+ * more than once. The order follows from the mesh file's numbering alone. */
+typedef struct {
+    int count;
+    int32_t cell[FF_MOST_STENCIL];
+    float weight[FF_MOST_STENCIL][3];
+} ff_stencil;
+
+void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil);
+
+#endif

@@ -1,0 +1,282 @@
+#include "solver/engine/stepper.h"
+
+#include <stdlib.h>
+
+#include "solver/engine/breakdown.h"
+
+enum { MOST_BATCH = 256, RECORD_MEMORY = 1 << 22 };
+
+/* Seconds. Long enough to hide the wait for the device, short enough to answer a signal at once. */
+static const double batch_length = 0.05;
+
+/* Each stage's blend with the first state, the weight of its fluxes, and its time as a fraction of the step.
+ */
+static const struct {
+    int stages;
+    double blend[FF_MOST_STAGES], weight[FF_MOST_STAGES], fraction[FF_MOST_STAGES];
+} integrators[] = {
+    [FF_INTEGRATOR_EULER] = {1, {1}, {1}, {0}},
+    [FF_INTEGRATOR_RK2] = {2, {1, 0.5}, {0.5, 0.5}, {0, 1}},
+    [FF_INTEGRATOR_RK3] = {3, {1, 0.25, 2.0 / 3}, {1.0 / 6, 1.0 / 6, 2.0 / 3}, {0, 1, 0.5}},
+};
+
+static int buffer_after(int stage)
+{
+    return stage < 0 ? 0 : 1 + stage % 2;
+}
+
+/* Water keeps one time step for all cells even when steady: a dry cell has no step of its own. A step is only
+ * taken again if the user's settings should have been stable. */
+static ff_schedule schedule_of(ff_engine *engine, const ff_feeds *feeds)
+{
+    const ff_problem *problem = engine->problem;
+    ff_stage *stage = &engine->stage;
+    ff_integrator integrator = problem->numerics.integrator;
+    stage->local_steps = problem->steady && problem->model->family != FF_FAMILY_WATER;
+    stage->restores_total =
+        stage->local_steps && problem->model->family == FF_FAMILY_GAS && problem_is_closed(problem);
+    ff_schedule schedule = {
+        .cfl = problem->numerics.cfl,
+        .fixed_dt = problem->fixed_dt,
+        .steady = problem->steady,
+        .may_retry = problem->fixed_dt == 0 && problem->numerics.cfl <= 1 && !stage->local_steps,
+        .restores_total = stage->restores_total,
+        .stages = integrators[integrator].stages,
+        .final_buffer = buffer_after(integrators[integrator].stages - 1),
+        .event_count = (int)feeds->events.count,
+        .events = feeds->events.items,
+        .signal_count = (int)feeds->signal_start.count - 1,
+        .signal_start = feeds->signal_start.items,
+        .signal_time = feeds->signal_time.items,
+        .signal_value = feeds->signal_value.items,
+    };
+    memcpy(schedule.stage_fraction, integrators[integrator].fraction, sizeof schedule.stage_fraction);
+    return schedule;
+}
+
+static ff_status place_schedule(ff_engine *engine, const ff_schedule *host, ff_error *error)
+{
+    ff_schedule *placed = &engine->closing.schedule;
+    int32_t rows = host->signal_start[host->signal_count];
+    *placed = *host;
+    FF_TRY(FF_ENGINE_ARRAY(engine, placed->events, host->event_count, host->events, error));
+    FF_TRY(FF_ENGINE_ARRAY(engine, placed->signal_start, host->signal_count + 1, host->signal_start, error));
+    FF_TRY(FF_ENGINE_ARRAY(engine, placed->signal_time, rows, host->signal_time, error));
+    return FF_ENGINE_ARRAY(engine, placed->signal_value, rows, host->signal_value, error);
+}
+
+static ff_status place_tallies(ff_engine *engine, ff_error *error)
+{
+    ff_tallies *tallies = &engine->stage.tallies;
+    FF_TRY(FF_ENGINE_ARRAY(engine, tallies->sums, tallies->replicas * FF_TALLY_COUNT, NULL, error));
+    FF_TRY(FF_ENGINE_ARRAY(engine, tallies->stable, tallies->parts, NULL, error));
+    FF_TRY(FF_ENGINE_ARRAY(engine, tallies->fault, 1, NULL, error));
+    engine->closing.tallies = *tallies;
+    return FF_OK;
+}
+
+ff_status stepper_create(ff_stepper *stepper, ff_engine *engine, const ff_feeds *feeds, ff_monitors *monitors,
+                         ff_error *error)
+{
+    ff_closing *closing = &engine->closing;
+    *stepper = (ff_stepper){.engine = engine, .feeds = feeds, .monitors = monitors, .batch = 1};
+    stepper->schedule = schedule_of(engine, feeds);
+    FF_TRY(place_schedule(engine, &stepper->schedule, error));
+    FF_TRY(place_tallies(engine, error));
+
+    closing->record_bytes = sizeof(ff_record) +
+                            (size_t)(FF_TALLY_COUNT + closing->monitor_sum_count) * sizeof(ff_exact) +
+                            (size_t)closing->monitor_least_count * sizeof(ff_least);
+    size_t fitting = RECORD_MEMORY / closing->record_bytes + 1;
+    stepper->capacity = fitting < MOST_BATCH ? (int)fitting : MOST_BATCH;
+    size_t bytes = (size_t)stepper->capacity * closing->record_bytes;
+    FF_TRY(FF_ENGINE_ARRAY(engine, closing->records, bytes, NULL, error));
+    FF_TRY(FF_NEW(stepper->records, bytes, error));
+    FF_TRY(FF_NEW(stepper->rows, stepper->capacity, error));
+    FF_TRY(FF_NEW(stepper->columns, stepper->capacity * monitors->columns.count, error));
+
+    stepper->clock_bytes =
+        sizeof(ff_clock) + sizeof(double) * FF_MOST_STAGES * (size_t)stepper->schedule.signal_count;
+    stepper->clock = ff_allocate(1, stepper->clock_bytes, error);
+    closing->clock = engine_array(engine, stepper->clock_bytes, NULL, error);
+    if (!stepper->clock || !closing->clock)
+        return FF_SYSTEM_FAILED;
+    engine->stage.tick = &closing->clock->tick;
+    return stepper_move_to(stepper, &(ff_position){.stable_dt = INFINITY, .carried[FF_CARRIED_RESTORING] = 1},
+                           error);
+}
+
+void stepper_destroy(ff_stepper *stepper)
+{
+    free(stepper->clock);
+    free(stepper->records);
+    free(stepper->rows);
+    free(stepper->columns);
+}
+
+/* Plans the next step on the host, and hands the clock to the back end. */
+static ff_status wind_clock(ff_stepper *stepper, int64_t last_step, double until, ff_error *error)
+{
+    ff_clock *clock = stepper->clock;
+    clock->last_step = last_step;
+    clock->until = until;
+    clock->recorded = 0;
+    clock_plan(clock, &stepper->schedule);
+    return engine_upload(stepper->engine, stepper->engine->closing.clock, clock, stepper->clock_bytes, error);
+}
+
+ff_position stepper_position(const ff_stepper *stepper)
+{
+    const ff_clock *clock = stepper->clock;
+    ff_position position = {clock->step, clock->tick.time, clock->stable.value, clock->stable.key, {0}};
+    memcpy(position.carried, stepper->carried, sizeof position.carried);
+    position.carried[FF_CARRIED_RESTORING] = clock->tick.restoring;
+    return position;
+}
+
+ff_status stepper_move_to(ff_stepper *stepper, const ff_position *position, ff_error *error)
+{
+    ff_clock *clock = stepper->clock;
+    memcpy(stepper->carried, position->carried, sizeof stepper->carried);
+    *clock = (ff_clock){
+        .tick = {.time = position->time,
+                 .restoring = position->carried[FF_CARRIED_RESTORING],
+                 .current = clock->tick.current},
+        .step = position->step,
+        .stable = {position->stable_dt, (int32_t)position->limiting_cell},
+        .first_total = position->carried[FF_CARRIED_FIRST_TOTAL],
+    };
+    return wind_clock(stepper, clock->step, INFINITY, error);
+}
+
+static ff_stage stage_of(const ff_stepper *stepper, int index)
+{
+    ff_stage stage = stepper->engine->stage;
+    ff_integrator integrator = stage.physics.numerics.integrator;
+    stage.index = index;
+    stage.reads = buffer_after(index - 1);
+    stage.writes = buffer_after(index);
+    stage.last = index == stepper->schedule.stages - 1;
+    stage.blend = integrators[integrator].blend[index];
+    stage.weight = integrators[integrator].weight[index];
+    stage.signals = clock_signals(stepper->engine->closing.clock) + index * stepper->schedule.signal_count;
+    return stage;
+}
+
+static ff_status queue_stage(const ff_stepper *stepper, const ff_stage *stage, ff_error *error)
+{
+    ff_engine *engine = stepper->engine;
+    FF_TRY(engine->backend->stage(engine, stage, error));
+    if (stage->last) {
+        FF_TRY(monitors_measure(stepper->monitors, stage, error));
+        engine->backend->close_step(engine, !stage->trial);
+    }
+    return FF_OK;
+}
+
+static ff_status queue_step(void *context, ff_error *error)
+{
+    const ff_stepper *stepper = context;
+    for (int index = 0; index < stepper->schedule.stages; index++) {
+        ff_stage stage = stage_of(stepper, index);
+        FF_TRY(queue_stage(stepper, &stage, error));
+    }
+    return FF_OK;
+}
+
+static ff_status fetch_records(ff_stepper *stepper, int count, ff_error *error)
+{
+    const ff_closing *closing = &stepper->engine->closing;
+    return engine_download(stepper->engine, stepper->records, closing->records,
+                           (size_t)count * closing->record_bytes, error);
+}
+
+ff_status stepper_trial(ff_stepper *stepper, ff_error *error)
+{
+    ff_stage stage = stage_of(stepper, 0);
+    stage.trial = stage.last = true;
+    stage.restores_total = false;
+    stage.weight = 1;
+    FF_TRY(wind_clock(stepper, stepper->clock->step, INFINITY, error));
+    FF_TRY(feeds_refresh(stepper->feeds, stepper->engine, stepper->clock, 1, error));
+    FF_TRY(monitors_refresh(stepper->monitors, stepper->clock->tick.time, error));
+    FF_TRY(queue_stage(stepper, &stage, error));
+    return fetch_records(stepper, 1, error);
+}
+
+static ff_rows rows_of(ff_stepper *stepper, int count)
+{
+    for (int i = 0; i < count; i++) {
+        ff_record *record = record_at(&stepper->engine->closing, stepper->records, i);
+        double *columns = stepper->columns + (size_t)i * stepper->monitors->columns.count;
+        double mean_square =
+            ff_exact_round(record_sums(record) + FF_TALLY_RATE) / stepper->engine->stage.cells;
+        monitors_report(stepper->monitors, record, stepper->carried, columns);
+        stepper->rows[i] = (ff_row){.step = record->step,
+                                    .time = record->time,
+                                    .dt = record->dt,
+                                    .residual = sqrt(mean_square),
+                                    .limiting_cell = (int32_t)record->limiting_cell,
+                                    .total = ff_exact_round(record_sums(record) + FF_TALLY_TOTAL),
+                                    .columns = columns};
+    }
+    return (ff_rows){count, stepper->rows};
+}
+
+ff_status stepper_start(ff_stepper *stepper, ff_rows *rows, ff_error *error)
+{
+    *rows = (ff_rows){0};
+    FF_TRY(stepper_trial(stepper, error));
+    ff_record *record = (ff_record *)stepper->records;
+    *record = (ff_record){.limiting_cell = -1, .stable = record->stable};
+    stepper->clock->stable = record->stable;
+    stepper->clock->first_total = ff_exact_round(record_sums(record) + FF_TALLY_TOTAL);
+    stepper->carried[FF_CARRIED_FIRST_TOTAL] = stepper->clock->first_total;
+    *rows = rows_of(stepper, 1);
+    return FF_OK;
+}
+
+/* Steps queued past the end of the batch do nothing, but still cost their launches. */
+static int attempts_of(const ff_stepper *stepper)
+{
+    const ff_clock *clock = stepper->clock;
+    if (stepper->feeds->live || stepper->monitors->live)
+        return 1;
+    double attempts = stepper->batch - clock->recorded;
+    double to_step = (double)(clock->last_step - clock->step);
+    double to_time = ceil((clock->until - clock->tick.time) / (clock->end_time - clock->tick.time));
+    attempts = to_step < attempts ? to_step : attempts;
+    return (int)(to_time < attempts ? to_time : attempts);
+}
+
+static ff_status take_batch(ff_stepper *stepper, ff_error *error)
+{
+    ff_engine *engine = stepper->engine;
+    ff_clock *clock = stepper->clock;
+    double start = engine_seconds();
+    while (!clock->tick.halted && clock->recorded < stepper->batch) {
+        FF_TRY(feeds_refresh(stepper->feeds, engine, clock, stepper->schedule.stages, error));
+        FF_TRY(monitors_refresh(stepper->monitors, clock->end_time, error));
+        FF_TRY(engine->backend->repeat(engine, attempts_of(stepper), queue_step, stepper, error));
+        FF_TRY(engine_download(engine, clock, engine->closing.clock, stepper->clock_bytes, error));
+    }
+    double fitting = clock->recorded * batch_length / (engine_seconds() - start + 1e-9);
+    if (clock->recorded > 0)
+        for (stepper->batch = 1; 2 * stepper->batch <= fitting && 2 * stepper->batch <= stepper->capacity;)
+            stepper->batch *= 2;
+    return FF_OK;
+}
+
+ff_status stepper_advance(ff_stepper *stepper, int64_t last_step, double until, ff_rows *rows,
+                          ff_error *error)
+{
+    *rows = (ff_rows){0};
+    FF_TRY(wind_clock(stepper, last_step, until, error));
+    ff_status status = take_batch(stepper, error);
+    if (status == FF_SYSTEM_FAILED)
+        return status;
+    FF_TRY(fetch_records(stepper, stepper->clock->recorded, error));
+    *rows = rows_of(stepper, stepper->clock->recorded);
+    return status == FF_OK && stepper->clock->fault ? breakdown_report(stepper->engine, stepper->clock, error)
+                                                    : status;
+}

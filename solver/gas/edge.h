@@ -1,0 +1,31 @@
+/* What a boundary condition of a gas is given, and what it answers. */
+#ifndef FF_SOLVER_GAS_EDGE_H
+#define FF_SOLVER_GAS_EDGE_H
+
+#include "solver/gas/state.h"
+
+typedef struct {
+    const ff_physics *gas;
+    const given_inputs *inputs;
+    gas_state inside; /* at the face */
+    gas_state center; /* of the cell */
+    vec n;            /* out of the domain */
+} gas_edge;
+
+typedef struct {
+    gas_state outside; /* of an open boundary; of a wall, its velocity and temperature */
+    bool solid, no_slip, isothermal;
+} gas_beyond;
+
+FF_INLINE gas_beyond open_to(gas_state outside)
+{
+    gas_beyond beyond = {outside, false, false, false};
+    return beyond;
+}
+
+FF_INLINE mask leaves_supersonic(const gas_edge *edge)
+{
+    return dot(edge->inside.velocity, edge->n) > sound_speed(edge->gas, edge->inside);
+}
+
+#endif

@@ -1,0 +1,130 @@
+/* The functions of solver/physics/model.h for a gas, with viscosity if the model is DIFFUSIVE. */
+#ifndef FF_SOLVER_GAS_MODEL_H
+#define FF_SOLVER_GAS_MODEL_H
+
+#include "solver/gas/boundaries.h"
+#include "solver/gas/viscous.h"
+#include "solver/physics/filled.h"
+
+FF_INLINE void model_initial(const ff_physics *physics, const given_inputs *inputs, cell_view *cell)
+{
+    gas_state state = gas_given(physics, inputs);
+    flux_put(conserved(physics, state.density, state.velocity, state.pressure), cell->state);
+}
+
+FF_INLINE void model_primitives(const ff_physics *physics, const real state[STATES], const real *data,
+                                real value[PRIMITIVES])
+{
+    (void)data;
+    vec momentum = vec_from(state + MOMENTUM), velocity = times(1 / state[MASS], momentum);
+    value[DENSITY] = state[MASS];
+    vec_put(velocity, value + VELOCITY);
+    value[PRESSURE] = (physics->constants.gamma - 1) * (state[ENERGY] - 0.5 * dot(momentum, velocity));
+}
+
+FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIVES], real squared[PRIMITIVES])
+{
+    (void)physics;
+    squared[DENSITY] = square(value[DENSITY]);
+    FOR_EACH (a, AXES)
+        squared[VELOCITY + a] = value[PRESSURE] * (1 / value[DENSITY]);
+    squared[PRESSURE] = square(value[PRESSURE]);
+}
+
+FF_INLINE mask model_is_physical(const real value[PRIMITIVES])
+{
+    return (value[DENSITY] > 0) & (value[PRESSURE] > 0);
+}
+
+FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *frame, const face_side *left,
+                               const face_side *right)
+{
+    face_flux out;
+    gas_flux flux = flux_between(physics, gas_state_from(left->face), gas_state_from(right->face),
+                                 frame->normal, &out.speed);
+    if (DIFFUSIVE)
+        out.speed = out.speed + viscous_between(physics, left, right, frame->normal, &flux);
+    flux_put(flux, out.across[0]);
+    out.pressure = to_real(0.0);
+    return out;
+}
+
+FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, const given_inputs *inputs,
+                                        const face_frame *frame, const face_side *inside)
+{
+    face_flux out;
+    gas_edge edge = {physics, inputs, gas_state_from(inside->face), gas_state_from(inside->center),
+                     frame->normal};
+    gas_beyond beyond = boundary_chosen(type, &edge);
+    gas_flux flux = flux_at_edge(&edge, &beyond, &out.speed, &out.pressure);
+    if (DIFFUSIVE)
+        out.speed = out.speed + viscous_at_edge(&edge, &beyond, inside, &flux);
+    flux_put(flux, out.across[0]);
+    return out;
+}
+
+/* The cell's data, where the model has any, is the body force. */
+FF_INLINE void model_react(const ff_physics *physics, const real *data, real dt, const real before[STATES],
+                           real after[STATES])
+{
+    (void)physics;
+    FOR_EACH (a, CELL_DATA) {
+        after[MOMENTUM + a] = after[MOMENTUM + a] + dt * data[a] * before[MASS];
+        after[ENERGY] = after[ENERGY] + dt * data[a] * before[MOMENTUM + a];
+    }
+}
+
+FF_INLINE real model_fault(const real state[STATES])
+{
+    vec momentum = vec_from(state + MOMENTUM);
+    mask has_pressure = 2 * state[MASS] * state[ENERGY] > dot(momentum, momentum);
+    return choose(state[MASS] > 0, choose(has_pressure, (double)FF_FAULT_NONE, (double)GAS_NEGATIVE_PRESSURE),
+                  (double)GAS_NEGATIVE_DENSITY);
+}
+
+FF_INLINE void model_field(const ff_physics *physics, int field, const cell_view *cell, real out[3])
+{
+    real value[PRIMITIVES];
+    model_primitives(physics, cell->state, cell->data, value);
+    gas_state state = gas_state_from(value);
+    const vec *velocity_gradient = cell->gradient + VELOCITY;
+    switch (field) {
+    case GAS_FIELD_density:
+        out[0] = state.density;
+        break;
+    case GAS_FIELD_velocity:
+        vec_put(state.velocity, out);
+        break;
+    case GAS_FIELD_pressure:
+        out[0] = state.pressure;
+        break;
+    case GAS_FIELD_mach:
+        out[0] = mach_number(physics, state);
+        break;
+    case GAS_FIELD_temperature:
+        out[0] = state.pressure / (physics->constants.gas_constant * state.density);
+        break;
+    case GAS_FIELD_vorticity:
+        FOR_EACH (a, 2 * AXES - 3) { /* z alone in 2D */
+            int next = (a + 1) % AXES;
+            out[(a + 2) % 3] = velocity_gradient[next].at[a] - velocity_gradient[a].at[next];
+        }
+        break;
+    case GAS_FIELD_total_pressure:
+        out[0] = state.pressure *
+                 power(1 + 0.5 * (physics->constants.gamma - 1) * square(mach_number(physics, state)),
+                       physics->constants.gamma * physics->energy_per_pressure);
+        break;
+    case GAS_FIELD_momentum:
+        vec_put(vec_from(cell->state + MOMENTUM), out);
+        break;
+    case GAS_FIELD_energy:
+        out[0] = cell->state[ENERGY];
+        break;
+    case GAS_FIELD_kinetic_energy:
+        out[0] = 0.5 * dot(vec_from(cell->state + MOMENTUM), state.velocity);
+        break;
+    }
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* The Euler equations of a perfect gas. */
+#ifndef FF_SOLVER_MODELS_EULER_H
+#define FF_SOLVER_MODELS_EULER_H
+
+enum {
+    STATES = FF_DIMENSION + 2,
+    PRIMITIVES = STATES,
+    CELL_DATA = 0,
+    FACE_DATA = 0,
+    KEPT = 0,
+    DIFFUSIVE = 0,
+    FLUX_SIDES = 1
+};
+
+#include "solver/gas/model.h"
+
+#endif

@@ -1,0 +1,17 @@
+/* The Navier-Stokes equations of a perfect gas, with a body force. */
+#ifndef FF_SOLVER_MODELS_NAVIER_STOKES_H
+#define FF_SOLVER_MODELS_NAVIER_STOKES_H
+
+enum {
+    STATES = FF_DIMENSION + 2,
+    PRIMITIVES = STATES,
+    CELL_DATA = FF_DIMENSION,
+    FACE_DATA = 0,
+    KEPT = 0,
+    DIFFUSIVE = 1,
+    FLUX_SIDES = 1
+};
+
+#include "solver/gas/model.h"
+
+#endif

@@ -1,0 +1,9 @@
+/* The shallow-water equations over a fixed bed, with Manning friction. */
+#ifndef FF_SOLVER_MODELS_SHALLOW_WATER_H
+#define FF_SOLVER_MODELS_SHALLOW_WATER_H
+
+enum { STATES = 3, PRIMITIVES = 4, CELL_DATA = 2, FACE_DATA = 0, KEPT = 3, DIFFUSIVE = 0, FLUX_SIDES = 2 };
+
+#include "solver/water/model.h"
+
+#endif

@@ -1,0 +1,9 @@
+/* A scalar carried by a given velocity, with diffusion. */
+#ifndef FF_SOLVER_MODELS_TRANSPORT_H
+#define FF_SOLVER_MODELS_TRANSPORT_H
+
+enum { STATES = 1, PRIMITIVES = 1, CELL_DATA = 0, FACE_DATA = 2, KEPT = 0, DIFFUSIVE = 1, FLUX_SIDES = 1 };
+
+#include "solver/transport/model.h"
+
+#endif

@@ -1,0 +1,126 @@
+/* Means over some axes of a box: a sum over the last axis of an array [row][point that is kept][its cells].
+ */
+#include <stdlib.h>
+
+#include "reduce/partial.h"
+#include "solver/monitors/monitors.h"
+
+typedef struct {
+    int64_t shape[3];
+    ff_exact *sums; /* where the back end computes */
+    ff_exact fetched[];
+} profile;
+
+/* The point that a square or cube of the grid is averaged into; x is fastest. */
+static int64_t point_of(const ff_grid *grid, const bool along[3], int64_t square)
+{
+    int64_t point = 0, stride = 1;
+    for (int a = 0; a < 3; square /= grid->cells[a++])
+        if (!along[a]) {
+            point += stride * (square % grid->cells[a]);
+            stride *= grid->cells[a];
+        }
+    return point;
+}
+
+/* Gives each cell a place in its point's run, and finds how long the runs must be. */
+static ff_status place_cells(const ff_engine *engine, const bool along[3], int64_t points, int32_t *place,
+                             int64_t *run, ff_error *error)
+{
+    const ff_grid *grid = &engine->mesh->grid;
+    int32_t *filled = NULL;
+    FF_TRY(FF_NEW(filled, points, error));
+    *run = 1;
+    for (int32_t i = 0; i < engine->stage.cells; i++) {
+        place[i] = filled[point_of(grid, along, grid->position[engine->order[i]])]++;
+        *run = place[i] >= *run ? place[i] + 1 : *run;
+    }
+    free(filled);
+    for (int32_t i = 0; i < engine->stage.cells; i++)
+        place[i] += (int32_t)(*run * point_of(grid, along, grid->position[engine->order[i]]));
+    return FF_OK;
+}
+
+static ff_status lay_out(ff_monitors *set, ff_watch *watch, int32_t *place, ff_error *error)
+{
+    ff_engine *engine = set->engine;
+    const ff_grid *grid = &engine->mesh->grid;
+    int64_t points = 1, run;
+    int rows;
+    for (int a = 0; a < 3; a++)
+        points *= watch->monitor->along[a] ? 1 : grid->cells[a];
+    FF_TRY(place_cells(engine, watch->monitor->along, points, place, &run, error));
+    FF_TRY(watch_weighted_rows(set, watch, field_is_watched, points * run, &rows, error));
+    FF_TRY(FF_ENGINE_ARRAY(engine, watch->job.place, engine->stage.cells, place, error));
+    profile *self = watch->own =
+        ff_allocate(1, sizeof(profile) + (size_t)(rows * points) * sizeof(ff_exact), error);
+    if (!self)
+        return FF_SYSTEM_FAILED;
+    *self = (profile){.shape = {rows, points, run}};
+    return FF_ENGINE_ARRAY(engine, self->sums, rows * points, NULL, error);
+}
+
+static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
+{
+    int32_t *place = NULL;
+    FF_TRY(FF_NEW(place, set->engine->stage.cells, error));
+    ff_status status = lay_out(set, watch, place, error);
+    free(place);
+    return status;
+}
+
+static ff_status sum_points(ff_monitors *set, const ff_watch *watch, profile *self)
+{
+    ff_engine *engine = set->engine;
+    size_t bytes = (size_t)(self->shape[0] * self->shape[1]) * sizeof(ff_exact);
+    ff_job job = watch->job;
+    job.out = set->scratch;
+    FF_TRY(ff_array_clear(engine->context, set->scratch, (size_t)watch->scratch_doubles * sizeof(double)));
+    FF_TRY(ff_array_clear(engine->context, self->sums, bytes));
+    engine->backend->job(engine, &engine->stage, &job);
+    FF_TRY(ff_partial_axis(engine->context, set->scratch, NULL, self->shape, 2, self->sums));
+    return ff_array_download(engine->context, self->fetched, self->sums, bytes);
+}
+
+static ff_status name_columns(ff_monitors *set, const bool along[3], ff_error *error)
+{
+    const ff_problem *problem = set->engine->problem;
+    int dimension = set->engine->mesh->dimension;
+    for (int a = 0; a < dimension; a++)
+        if (!along[a])
+            FF_TRY(names_add(&set->sheet_names, error, "%c", 'x' + a));
+    for (int field = 0; problem->model->fields[field].name; field++)
+        if (field_is_watched(problem, field))
+            FF_TRY(names_add_field(&set->sheet_names, "", &problem->model->fields[field], dimension, error));
+    return FF_OK;
+}
+
+static ff_status sheet(ff_monitors *set, ff_watch *watch, ff_error *error)
+{
+    const ff_mesh *mesh = set->engine->mesh;
+    const bool *along = watch->monitor->along;
+    profile *self = watch->own;
+    double low[3], high[3];
+    mesh_bounds(mesh, low, high);
+    FF_TRY(engine_check(set->engine, sum_points(set, watch, self), error));
+    FF_TRY(name_columns(set, along, error));
+    for (int64_t point = 0; point < self->shape[1]; point++) {
+        double volume = ff_exact_round(self->fetched + point);
+        if (volume == 0)
+            continue; /* a raster has no cells there */
+        int64_t rest = point;
+        for (int a = 0; a < mesh->dimension; a++) {
+            if (along[a])
+                continue;
+            double fraction = ((double)(rest % mesh->grid.cells[a]) + 0.5) / mesh->grid.cells[a];
+            FF_TRY(FF_APPEND(set->sheet_values, low[a] + fraction * (high[a] - low[a]), error));
+            rest /= mesh->grid.cells[a];
+        }
+        for (int64_t row = 1; row < self->shape[0]; row++)
+            FF_TRY(FF_APPEND(set->sheet_values,
+                             ff_exact_round(self->fetched + row * self->shape[1] + point) / volume, error));
+    }
+    return FF_OK;
+}
+
+const ff_watch_type ff_average_watch = {.create = create, .sheet = sheet};

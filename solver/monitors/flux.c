@@ -1,0 +1,69 @@
+/* What leaves through each boundary per second: the sum by id of the boundary faces' fluxes. */
+#include "reduce/partial.h"
+#include "solver/monitors/monitors.h"
+
+/* Only a gas's fluxes of momentum and energy are the physical ones: water's leave out the cell's own thrust.
+ */
+static int quantities_of(const ff_engine *engine)
+{
+    return engine->problem->model->family == FF_FAMILY_GAS ? engine->host->sizes.states : 1;
+}
+
+static ff_status name_columns(ff_monitors *set, const ff_monitor *monitor, ff_error *error)
+{
+    const ff_problem *problem = set->engine->problem;
+    int quantities = quantities_of(set->engine);
+    for (int i = 0; i < monitor->boundary_count; i++) {
+        const char *boundary = problem->boundaries[monitor->boundaries[i]].name;
+        FF_TRY(names_add(&set->columns, error, "%s.%s.%s", monitor->name, boundary, problem->model->total));
+        for (int a = 0; a < quantities - 2; a++)
+            FF_TRY(names_add(&set->columns, error, "%s.%s.momentum_%c", monitor->name, boundary, 'x' + a));
+        if (quantities > 1)
+            FF_TRY(names_add(&set->columns, error, "%s.%s.energy", monitor->name, boundary));
+    }
+    return FF_OK;
+}
+
+/* The watch's own array gives each boundary's place among the ids that have faces, or -1. */
+static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
+{
+    ff_engine *engine = set->engine;
+    const ff_problem *problem = engine->problem;
+    int32_t faces = engine->stage.boundary_faces, *ids;
+    int *place = NULL;
+    FF_TRY(FF_NEW(place, problem->boundary_count, error));
+    watch->own = place;
+    for (int32_t face = 0; face < faces; face++)
+        place[problem->boundary_of_face[face]] = 1;
+    for (int b = 0, next = 0; b < problem->boundary_count; b++)
+        place[b] = place[b] ? next++ : -1;
+
+    FF_TRY(FF_ENGINE_ARRAY(engine, ids, faces, problem->boundary_of_face, error));
+    FF_TRY(engine_check(engine, ff_id_plan_create(&watch->plan, engine->context, faces, ids), error));
+    watch->sum_count = quantities_of(engine) * (int)ff_id_plan_count(watch->plan);
+    watch->needs_passed = true;
+    return name_columns(set, watch->monitor, error);
+}
+
+static ff_status reduce(ff_monitors *set, const ff_watch *watch, ff_exact *sums, ff_least *leasts)
+{
+    (void)leasts;
+    const ff_stage *stage = &set->engine->stage;
+    for (int k = 0; k < quantities_of(set->engine); k++)
+        FF_TRY(ff_partial_by_id(watch->plan, stage->passed + k * (int64_t)stage->boundary_faces,
+                                sums + k * ff_id_plan_count(watch->plan)));
+    return FF_OK;
+}
+
+static void report(const ff_monitors *set, const ff_watch *watch, const ff_outcome *outcome, double *columns)
+{
+    int quantities = quantities_of(set->engine);
+    for (int i = 0; i < watch->monitor->boundary_count; i++) {
+        int place = ((const int *)watch->own)[watch->monitor->boundaries[i]];
+        for (int k = 0; k < quantities; k++)
+            *columns++ =
+                place < 0 ? 0 : ff_exact_round(outcome->sums + k * (watch->sum_count / quantities) + place);
+    }
+}
+
+const ff_watch_type ff_flux_watch = {.create = create, .reduce = reduce, .report = report};

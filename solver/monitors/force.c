@@ -1,0 +1,171 @@
+/* The force and moment of the gas on some boundaries, and pressure and friction along them. */
+#include <stdlib.h>
+
+#include "solver/monitors/monitors.h"
+#include "solver/monitors/surface.h"
+
+typedef struct {
+    double drag[3], lift[3], pitch[3]; /* unit vectors */
+    double dynamic_pressure;
+    ff_surface_face faces[];
+} body;
+
+static double dot3(const double u[3], const double v[3])
+{
+    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2];
+}
+
+/* The unit vector along v's part that is square to the unit vector n; false, and zero, if it has none. */
+static bool square_to(const double v[3], const double n[3], double out[3])
+{
+    double along = dot3(v, n);
+    for (int a = 0; a < 3; a++)
+        out[a] = v[a] - along * n[a];
+    double length = sqrt(dot3(out, out));
+    for (int a = 0; a < 3; a++)
+        out[a] = length > 1e-12 ? out[a] / length : 0;
+    return length > 1e-12;
+}
+
+/* Nose-up turns the upstream direction towards the lift. */
+static void set_axes(body *self, const ff_force_reference *reference, int dimension)
+{
+    double up[3] = {0};
+    up[dimension - 1] = 1;
+    self->dynamic_pressure = 0.5 * reference->density * dot3(reference->velocity, reference->velocity);
+    square_to(reference->velocity, (const double[3]){0}, self->drag);
+    if (!square_to(up, self->drag, self->lift))
+        square_to((const double[3]){-1, 0, 0}, self->drag, self->lift);
+    for (int a = 0; a < 3; a++)
+        self->pitch[a] = self->lift[(a + 1) % 3] * self->drag[(a + 2) % 3] -
+                         self->lift[(a + 2) % 3] * self->drag[(a + 1) % 3];
+}
+
+static ff_status name_columns(ff_monitors *set, const char *name, bool has_coefficients, ff_error *error)
+{
+    static const char *const parts[] = {"", "_pressure", "_friction"};
+    int dimension = set->engine->mesh->dimension;
+    for (int part = 0; part < FF_LENGTH(parts); part++)
+        for (int a = 0; a < dimension; a++)
+            FF_TRY(names_add(&set->columns, error, "%s.f%c%s", name, 'x' + a, parts[part]));
+    for (int a = dimension == 3 ? 0 : 2; a < 3; a++)
+        FF_TRY(names_add(&set->columns, error, "%s.m%c", name, 'x' + a));
+    for (int part = 0; has_coefficients && part < FF_LENGTH(parts); part++) {
+        FF_TRY(names_add(&set->columns, error, "%s.cl%s", name, parts[part]));
+        FF_TRY(names_add(&set->columns, error, "%s.cd%s", name, parts[part]));
+    }
+    return has_coefficients ? names_add(&set->columns, error, "%s.cm", name) : FF_OK;
+}
+
+static ff_surface_face surface_face(const ff_mesh *mesh, int32_t edge, const double origin[3])
+{
+    int32_t face = mesh->boundary_faces[edge];
+    ff_surface_face out = {.area = mesh->face_area[face], .number = edge};
+    mesh_face_center(mesh, face, out.arm);
+    for (int a = 0; a < mesh->dimension; a++) {
+        out.area_normal[a] = out.area * mesh->face_normal[(int64_t)face * mesh->dimension + a];
+        out.arm[a] -= origin[a];
+    }
+    return out;
+}
+
+static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
+{
+    ff_engine *engine = set->engine;
+    const ff_monitor *monitor = watch->monitor;
+    int32_t *edges = NULL, count = 0;
+    ff_status status = surface_list(engine->mesh, engine->problem, monitor, &edges, &count, error);
+    body *self = watch->own = ff_allocate(1, sizeof(body) + (size_t)count * sizeof(ff_surface_face), error);
+    for (int32_t i = 0; self && status == FF_OK && i < count; i++)
+        self->faces[i] = surface_face(engine->mesh, edges[i], monitor->reference.origin);
+    free(edges);
+    FF_TRY(self ? status : FF_SYSTEM_FAILED);
+    set_axes(self, &monitor->reference, engine->mesh->dimension);
+
+    watch->job =
+        (ff_job){.kind = FF_JOB_FORCE, .count = count, .ambient_pressure = monitor->reference.pressure};
+    watch->sum_count = FF_FORCE_ROWS;
+    watch->scratch_doubles = FF_FORCE_ROWS * (int64_t)count;
+    watch->needs_passed = true;
+    FF_TRY(FF_ENGINE_ARRAY(engine, watch->job.surface, count, self->faces, error));
+    return name_columns(set, monitor->name, self->dynamic_pressure > 0, error);
+}
+
+static void report(const ff_monitors *set, const ff_watch *watch, const ff_outcome *outcome, double *columns)
+{
+    const body *self = watch->own;
+    const ff_force_reference *reference = &watch->monitor->reference;
+    int dimension = set->engine->mesh->dimension;
+    double parts[3][3], moment[3]; /* whole, pressure, friction */
+    for (int a = 0; a < 3; a++) {
+        parts[1][a] = ff_exact_round(outcome->sums + FF_FORCE_PRESSURE + a);
+        parts[2][a] = ff_exact_round(outcome->sums + FF_FORCE_FRICTION + a);
+        parts[0][a] = parts[1][a] + parts[2][a];
+        moment[a] = ff_exact_round(outcome->sums + FF_FORCE_MOMENT + a);
+    }
+    for (int part = 0; part < 3; part++)
+        for (int a = 0; a < dimension && a < 3; a++)
+            *columns++ = parts[part][a];
+    for (int a = dimension == 3 ? 0 : 2; a < 3; a++)
+        *columns++ = moment[a];
+    if (self->dynamic_pressure <= 0)
+        return;
+    double unit = self->dynamic_pressure * reference->area;
+    for (int part = 0; part < 3; part++) {
+        *columns++ = dot3(parts[part], self->lift) / unit;
+        *columns++ = dot3(parts[part], self->drag) / unit;
+    }
+    *columns = dot3(moment, self->pitch) / (unit * reference->length);
+}
+
+/* Cf is the friction along the surface in the sense of the free stream, so it is negative in reversed flow.
+ */
+static ff_status add_row(ff_monitors *set, const ff_watch *watch, int32_t item, const double *rows,
+                         ff_error *error)
+{
+    const body *self = watch->own;
+    const ff_surface_face *face = &self->faces[item];
+    const ff_mesh *mesh = set->engine->mesh;
+    int64_t count = watch->job.count;
+    double row[13], *center = row, *normal = row + 3, *friction = row + 8, pushed[3], downstream[3];
+    mesh_face_center(mesh, mesh->boundary_faces[face->number], center);
+    for (int a = 0; a < 3; a++) {
+        normal[a] = 0 - face->area_normal[a] / face->area;
+        pushed[a] = rows[(FF_FORCE_PRESSURE + a) * count + item] / face->area;
+        friction[a] = rows[(FF_FORCE_FRICTION + a) * count + item] / face->area;
+    }
+    double excess = -dot3(pushed, normal);
+    square_to(self->drag, normal, downstream);
+    row[6] = face->area;
+    row[7] = watch->job.ambient_pressure + excess;
+    row[11] = excess / self->dynamic_pressure;
+    row[12] = dot3(friction, downstream) / self->dynamic_pressure;
+    for (size_t i = 0; i < set->sheet_names.count && i < (size_t)FF_LENGTH(row); i++)
+        FF_TRY(FF_APPEND(set->sheet_values, row[i], error));
+    return FF_OK;
+}
+
+static ff_status sheet(ff_monitors *set, ff_watch *watch, ff_error *error)
+{
+    static const char *const names[] = {"x",          "y",    "z",        "normal_x",   "normal_y",
+                                        "normal_z",   "area", "pressure", "friction_x", "friction_y",
+                                        "friction_z", "cp",   "cf"};
+    ff_engine *engine = set->engine;
+    int columns = FF_LENGTH(names) - (((const body *)watch->own)->dynamic_pressure > 0 ? 0 : 2);
+    for (int i = 0; i < columns; i++)
+        FF_TRY(names_add(&set->sheet_names, error, "%s", names[i]));
+    ff_job job = watch->job;
+    job.out = set->scratch;
+    engine->backend->job(engine, &engine->stage, &job);
+    double *rows = NULL;
+    FF_TRY(FF_NEW(rows, watch->scratch_doubles, error));
+    ff_status status =
+        engine_download(engine, rows, set->scratch, (size_t)watch->scratch_doubles * sizeof(double), error);
+    for (int32_t item = 0; status == FF_OK && item < job.count; item++)
+        status = add_row(set, watch, item, rows, error);
+    free(rows);
+    return status;
+}
+
+const ff_watch_type ff_force_watch = {
+    .create = create, .reduce = watch_sum_rows, .report = report, .sheet = sheet};

@@ -1,0 +1,33 @@
+/* One boundary face: finds its condition, gets the model's flux and records it for the monitors. */
+#ifndef FF_SOLVER_PHYSICS_BOUNDARY_H
+#define FF_SOLVER_PHYSICS_BOUNDARY_H
+
+#include "solver/engine/stage.h"
+#include "solver/physics/model.h"
+
+/* All lanes are on one boundary, whose conditions start at `rule`. `site` is each face's place in that
+ * boundary and `number` its place among all boundary faces. */
+FF_INLINE face_flux boundary_face_flux(const ff_stage *stage, const ff_tick *tick, int rule,
+                                       const int32_t *site, const int32_t *number, const face_frame *frame,
+                                       real area, const face_side *inside)
+{
+    /* Steps end where a condition does, so the time at a step's start decides for all of its stages. */
+    const ff_rule *condition = stage->rules + rule;
+    while (tick->time >= condition->until)
+        condition++;
+    given_inputs inputs = {condition->feeds, stage->pool, stage->signals, stage->index, site};
+    face_flux flux = model_boundary_flux(&stage->physics, condition->type, &inputs, frame, inside);
+
+    if (stage->passed)
+        FOR_EACH (k, STATES + 1) {
+            double *row = stage->passed + k * (int64_t)stage->boundary_faces;
+            real sum = stage->weight * area * (k < STATES ? flux.across[0][k % STATES] : flux.pressure);
+            if (stage->index > 0)
+                sum = gather(row, number) + sum;
+            FOR_EACH (i, LANES)
+                row[number[i]] = lane(sum, i);
+        }
+    return flux;
+}
+
+#endif

@@ -1,0 +1,98 @@
+/* What a model is. Its header in solver/models/ defines these sizes, includes this file, and then defines the
+ * functions declared here. They see values, never arrays, threads or back ends.
+ *
+ *   STATES      conserved values of a cell; the first is the one that the history follows
+ *   PRIMITIVES  values that are reconstructed at faces
+ *   CELL_DATA   fixed values of a cell: its materials, in the order of ff_input
+ *   FACE_DATA   fixed values of a face: its materials, a vector by its mean normal component
+ *   KEPT        running records of a cell, such as maxima
+ *   DIFFUSIVE   1 if fluxes need gradients as well as values
+ *   FLUX_SIDES  2 if what enters the right cell is not what leaves the left one, else 1
+ *
+ * solver/physics/filled.h has the functions about empty cells for a model that has none.
+ */
+#ifndef FF_SOLVER_PHYSICS_MODEL_H
+#define FF_SOLVER_PHYSICS_MODEL_H
+
+#include "solver/physics/given.h"
+
+/* The length of an array of `count` values, which C wants above 0. */
+#define ROOM(count) ((count) > 0 ? (count) : 1)
+
+/* One cell as a face sees it. */
+typedef struct {
+    real center[PRIMITIVES];
+    real face[PRIMITIVES];
+    vec gradient[PRIMITIVES]; /* not limited; only if DIFFUSIVE */
+    vec offset;               /* from the cell's centroid to the face's; only if DIFFUSIVE */
+} face_side;
+
+typedef struct {
+    vec normal; /* of unit length, from left to right */
+    real data[ROOM(FACE_DATA)];
+} face_frame;
+
+/* All per unit of area. */
+typedef struct {
+    real across[FLUX_SIDES][STATES]; /* along the normal, as the left and the right cell count it */
+    real speed;                      /* of the fastest wave, plus a speed that stands for diffusion */
+    real pressure;                   /* on a boundary */
+} face_flux;
+
+typedef struct {
+    real state[STATES];
+    real data[ROOM(CELL_DATA)];
+    real kept[ROOM(KEPT)];
+    vec gradient[PRIMITIVES]; /* only for a field that is from_gradient */
+} cell_view;
+
+FF_INLINE void model_initial(const ff_physics *physics, const given_inputs *inputs, cell_view *cell);
+
+FF_INLINE void model_primitives(const ff_physics *physics, const real state[STATES], const real *data,
+                                real value[PRIMITIVES]);
+
+/* Where nothing is in the cell, so that it has no slopes; and what model_flux gives between two such. */
+FF_INLINE mask model_is_empty(const real value[PRIMITIVES]);
+FF_INLINE face_flux model_empty_flux(void);
+
+/* The square of each primitive's natural size, which makes numerics.smoothing free of units. */
+FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIVES],
+                            real squared[PRIMITIVES]);
+
+/* Where a cell must be of first order, given the least values around it. */
+FF_INLINE mask model_needs_flat(const real least[PRIMITIVES]);
+
+FF_INLINE mask model_is_physical(const real value[PRIMITIVES]);
+
+FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *frame, const face_side *left,
+                               const face_side *right);
+
+FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, const given_inputs *inputs,
+                                        const face_frame *frame, const face_side *inside);
+
+/* Adds what acts inside a cell to `after`, which is `before` advanced over dt by the fluxes alone. */
+FF_INLINE void model_react(const ff_physics *physics, const real *data, real dt, const real before[STATES],
+                           real after[STATES]);
+
+/* FF_FAULT_NONE, or the model's code for what is wrong with a finite state. */
+FF_INLINE real model_fault(const real state[STATES]);
+
+/* Brings the running records up to date with the state. Doing it twice changes nothing. */
+FF_INLINE void model_keep(const ff_physics *physics, double time, cell_view *cell);
+
+/* `out` starts as zeros; a scalar field sets out[0]. */
+FF_INLINE void model_field(const ff_physics *physics, int field, const cell_view *cell, real out[3]);
+
+/* Nothing crosses the face. */
+FF_INLINE face_flux no_flux(double speed)
+{
+    face_flux flux;
+    FOR_EACH (side, FLUX_SIDES)
+        FOR_EACH (k, STATES)
+            flux.across[side][k] = to_real(0.0);
+    flux.speed = to_real(speed);
+    flux.pressure = to_real(0.0);
+    return flux;
+}
+
+#endif

@@ -1,0 +1,112 @@
+/* The numbers that physics computes on. The build gives each kernel file its lanes (FF_LANES_HEADER) and its
+ * dimension (FF_DIMENSION), so one source serves the GPU, every vector width and the reference.
+ *
+ * A `real` has + - * /, root() and magnitude(), all correctly rounded everywhere. Comparing two gives a
+ * `mask`; masks combine with & and |. Where scalar code would branch, physics picks with choose(), and may
+ * skip work that no lane needs with any(). */
+#ifndef FF_SOLVER_PHYSICS_REAL_H
+#define FF_SOLVER_PHYSICS_REAL_H
+
+#include <float.h>
+
+#include FF_LANES_HEADER
+
+#define choose(condition, a, b) lanes_choose(condition, to_real(a), to_real(b))
+#define larger(a, b) lanes_larger(to_real(a), to_real(b))
+#define smaller(a, b) lanes_smaller(to_real(a), to_real(b))
+#define unless(condition) ((condition) == 0)
+#define NOWHERE (to_real(0.0) > to_real(1.0))
+
+#define FOR_EACH(index, count)                                                                               \
+    FF_UNROLL                                                                                                \
+    for (int index = 0; index < (count); index++)
+
+enum { AXES = FF_DIMENSION };
+
+typedef struct {
+    real at[AXES];
+} vec;
+
+FF_INLINE real square(real x)
+{
+    return x * x;
+}
+
+FF_INLINE mask is_finite(real x)
+{
+    return magnitude(x) <= DBL_MAX;
+}
+
+FF_INLINE vec vec_zero(void)
+{
+    vec v;
+    FOR_EACH (a, AXES)
+        v.at[a] = to_real(0.0);
+    return v;
+}
+
+FF_INLINE vec vec_from(const real *components)
+{
+    vec v;
+    FOR_EACH (a, AXES)
+        v.at[a] = components[a];
+    return v;
+}
+
+FF_INLINE void vec_put(vec v, real *components)
+{
+    FOR_EACH (a, AXES)
+        components[a] = v.at[a];
+}
+
+FF_INLINE real dot(vec u, vec v)
+{
+    real sum = u.at[0] * v.at[0];
+    FOR_EACH (a, AXES - 1)
+        sum = sum + u.at[a + 1] * v.at[a + 1];
+    return sum;
+}
+
+FF_INLINE vec times(real factor, vec v)
+{
+    FOR_EACH (a, AXES)
+        v.at[a] = factor * v.at[a];
+    return v;
+}
+
+FF_INLINE vec minus(vec u, vec v)
+{
+    FOR_EACH (a, AXES)
+        u.at[a] = u.at[a] - v.at[a];
+    return u;
+}
+
+/* u + factor * v */
+FF_INLINE vec plus_times(vec u, real factor, vec v)
+{
+    FOR_EACH (a, AXES)
+        u.at[a] = u.at[a] + factor * v.at[a];
+    return u;
+}
+
+FF_INLINE vec midway(vec u, vec v)
+{
+    FOR_EACH (a, AXES)
+        u.at[a] = 0.5 * (u.at[a] + v.at[a]);
+    return u;
+}
+
+FF_INLINE vec choose_vec(mask condition, vec u, vec v)
+{
+    FOR_EACH (a, AXES)
+        u.at[a] = choose(condition, u.at[a], v.at[a]);
+    return u;
+}
+
+/* v without its part along the unit vector n */
+FF_INLINE vec tangential(vec v, vec n)
+{
+    return plus_times(v, -dot(v, n), n);
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* What a kernel is told about the problem. Plain data, the same for every model and back end. */
+#ifndef FF_SOLVER_PHYSICS_SETTINGS_H
+#define FF_SOLVER_PHYSICS_SETTINGS_H
+
+#include "solver/problem.h"
+
+typedef struct {
+    ff_constants constants;
+    ff_numerics numerics;
+    double energy_per_pressure; /* 1 / (gamma - 1) */
+    double heat_diffusion; /* gamma / ((gamma - 1) Pr): heat flux per viscosity and gradient of p / rho */
+} ff_physics;
+
+FF_INLINE ff_physics physics_of(const ff_constants *constants, const ff_numerics *numerics)
+{
+    ff_physics physics = {*constants, *numerics, 1 / (constants->gamma - 1), 0};
+    if (constants->prandtl > 0)
+        physics.heat_diffusion = constants->gamma * physics.energy_per_pressure / constants->prandtl;
+    return physics;
+}
+
+/* Where a prescribed value is found: at site i in a stage it is
+ * pool[offset + stage * stage_stride + i], times the signal's value in that stage if it has a signal. */
+typedef struct {
+    int64_t offset;       /* -1 if the value is not given */
+    int32_t stage_stride; /* 0 unless the host evaluates it for each stage */
+    int32_t signal;       /* a table in time, or -1 */
+} ff_feed;
+
+#endif

@@ -1,0 +1,93 @@
+/* Linear reconstruction: a least-squares gradient, its limiter, and the values it gives at a face. */
+#ifndef FF_SOLVER_PHYSICS_SLOPES_H
+#define FF_SOLVER_PHYSICS_SLOPES_H
+
+#include "solver/physics/limiter.h"
+#include "solver/physics/model.h"
+
+/* A cell's slopes are its limited gradients, [primitive][axis]. A diffusive model needs the gradients as they
+ * are, so there each primitive's limit follows them instead. */
+enum { GRADIENTS = PRIMITIVES * AXES, SLOPES = GRADIENTS + DIFFUSIVE * PRIMITIVES };
+
+typedef struct {
+    vec gradient[PRIMITIVES];
+    real least[PRIMITIVES], greatest[PRIMITIVES];
+} slope_fit;
+
+FF_INLINE slope_fit slope_fit_begin(const real value[PRIMITIVES])
+{
+    slope_fit fit;
+    FOR_EACH (p, PRIMITIVES) {
+        fit.gradient[p] = vec_zero();
+        fit.least[p] = fit.greatest[p] = value[p];
+    }
+    return fit;
+}
+
+/* The cell itself with a weight of zero changes nothing, so short stencils may be padded with it. */
+FF_INLINE void slope_fit_add(slope_fit *fit, const real value[PRIMITIVES], const real neighbour[PRIMITIVES],
+                             vec weight)
+{
+    FOR_EACH (p, PRIMITIVES) {
+        fit->gradient[p] = plus_times(fit->gradient[p], neighbour[p] - value[p], weight);
+        fit->least[p] = smaller(neighbour[p], fit->least[p]);
+        fit->greatest[p] = larger(neighbour[p], fit->greatest[p]);
+    }
+}
+
+/* `offsets` lead from the centroid to each face's, and may be padded with zeros. */
+FF_INLINE void slope_fit_end(const ff_physics *physics, const slope_fit *fit, const real value[PRIMITIVES],
+                             const vec *offsets, int faces, real slopes[SLOPES])
+{
+    real scale[PRIMITIVES];
+    model_scales(physics, value, scale);
+    mask flat = model_needs_flat(fit->least);
+    FOR_EACH (p, PRIMITIVES) {
+        real limit = to_real(physics->numerics.order == 1 ? 0.0 : 1.0);
+        if (physics->numerics.order > 1 && physics->numerics.limiter != FF_LIMITER_NONE) {
+            real up = to_real(0.0), down = to_real(0.0);
+            FOR_EACH (f, faces) {
+                real change = dot(fit->gradient[p], offsets[f]);
+                up = larger(change, up);
+                down = smaller(change, down);
+            }
+            limit = limit_slope(&physics->numerics, fit->greatest[p] - value[p], up, value[p] - fit->least[p],
+                                -down, scale[p]);
+        }
+        limit = choose(flat, 0.0, limit);
+        vec_put(DIFFUSIVE ? fit->gradient[p] : times(limit, fit->gradient[p]), slopes + p * AXES);
+        if (DIFFUSIVE)
+            slopes[SLOPES - PRIMITIVES + p] = limit;
+    }
+}
+
+FF_INLINE face_side side_flat(const real value[PRIMITIVES])
+{
+    face_side side;
+    side.offset = vec_zero();
+    FOR_EACH (p, PRIMITIVES) {
+        side.center[p] = side.face[p] = value[p];
+        side.gradient[p] = vec_zero();
+    }
+    return side;
+}
+
+/* A state that would not be physical at the face falls back to first order there. */
+FF_INLINE face_side side_sloped(const real value[PRIMITIVES], const real slopes[SLOPES], vec offset)
+{
+    face_side side;
+    side.offset = offset;
+    FOR_EACH (p, PRIMITIVES) {
+        side.center[p] = value[p];
+        side.gradient[p] = vec_from(slopes + p * AXES);
+        real change = dot(side.gradient[p], offset);
+        side.face[p] = value[p] + (DIFFUSIVE ? slopes[SLOPES - PRIMITIVES + p] * change : change);
+    }
+    mask physical = model_is_physical(side.face);
+    if (any(unless(physical)))
+        FOR_EACH (p, PRIMITIVES)
+            side.face[p] = choose(physical, side.face[p], value[p]);
+    return side;
+}
+
+#endif

@@ -1,0 +1,123 @@
+/* One Runge-Kutta stage of one cell, once its fluxes are summed. */
+#ifndef FF_SOLVER_PHYSICS_UPDATE_H
+#define FF_SOLVER_PHYSICS_UPDATE_H
+
+#include "solver/engine/stage.h"
+#include "solver/physics/model.h"
+
+/* A cell's sums over its faces: the net inflow of each state, then wave speed times area. */
+enum { SUMS = STATES + 1, SPEED_SUM = STATES };
+
+/* What a cell tells the history and the clock. */
+typedef struct {
+    real tally[FF_TALLY_COUNT];
+    real stable_dt;
+    real fault;
+} cell_report;
+
+FF_INLINE void cell_data_load(const ff_stage *stage, int64_t cell, real data[ROOM(CELL_DATA)])
+{
+    FOR_EACH (k, ROOM(CELL_DATA))
+        data[k] = k < CELL_DATA && stage->cell_data ? load(stage->cell_data + k * stage->stride + cell)
+                                                    : to_real(0.0);
+}
+
+FF_INLINE double *state_buffer(const ff_stage *stage, const ff_tick *tick, int ahead)
+{
+    return stage->states + (int64_t)((tick->current + ahead) % FF_STATE_BUFFERS) * STATES * stage->stride;
+}
+
+FF_INLINE void state_load(const ff_stage *stage, const double *buffer, int64_t cell, real state[STATES])
+{
+    FOR_EACH (k, STATES)
+        state[k] = load(buffer + k * stage->stride + cell);
+}
+
+/* Per unit of volume and time. */
+FF_INLINE real source_rate(const ff_stage *stage, int64_t cell)
+{
+    int32_t site[LANES];
+    FOR_EACH (i, LANES)
+        site[i] = (int32_t)cell + i;
+    given_inputs sources = {stage->sources, stage->pool, stage->signals, stage->index, site};
+    real rate = to_real(0.0);
+    for (int s = 0; s < stage->source_count; s++)
+        rate = rate + given(&sources, s);
+    return rate;
+}
+
+FF_INLINE void keep_records(const ff_stage *stage, double time, int64_t cell, const real state[STATES])
+{
+    cell_view view;
+    real old[ROOM(KEPT)];
+    FOR_EACH (k, STATES)
+        view.state[k] = state[k];
+    FOR_EACH (k, KEPT)
+        view.kept[k] = old[k] = load(stage->kept + k * stage->stride + cell);
+    model_keep(&stage->physics, time, &view);
+    FOR_EACH (k, KEPT)
+        if (any(view.kept[k] != old[k]))
+            store(stage->kept + k * stage->stride + cell, view.kept[k]);
+}
+
+FF_INLINE real state_fault(const real state[STATES])
+{
+    real sum = state[0];
+    FOR_EACH (k, STATES - 1)
+        sum = sum + state[k + 1];
+    return choose(is_finite(sum), model_fault(state), (double)FF_FAULT_NOT_FINITE);
+}
+
+/* A stage is a forward Euler step from the last stage's state, blended with the step's first state (Shu and
+ * Osher 1988, J. Comput. Phys. 77). Blending by differences keeps totals from drifting with the weights. */
+FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, int64_t cell,
+                                  const real sums[SUMS])
+{
+    real before[STATES], start[STATES], after[STATES], data[ROOM(CELL_DATA)];
+    real volume = load(stage->volume + cell);
+    state_load(stage, state_buffer(stage, tick, stage->reads), cell, before);
+    FOR_EACH (k, STATES)
+        start[k] = before[k];
+    if (stage->index > 0)
+        state_load(stage, state_buffer(stage, tick, 0), cell, start);
+    else if (KEPT > 0)
+        keep_records(stage, tick->time, cell, start);
+    cell_data_load(stage, cell, data);
+
+    cell_report report;
+    report.stable_dt = stage->last || stage->local_steps ? 2 * volume / sums[SPEED_SUM] : to_real(0.0);
+    real dt = to_real(stage->trial ? 0.0 : tick->dt), per_dt = to_real(tick->per_dt);
+    if (stage->local_steps && !stage->trial) {
+        dt = choose(sums[SPEED_SUM] > 0, stage->physics.numerics.cfl * report.stable_dt, 1.0);
+        per_dt = 1 / dt;
+    }
+
+    real per_volume = 1 / volume, added = to_real(0.0);
+    if (stage->source_count > 0)
+        added = source_rate(stage, cell);
+    real rate = sums[0] * per_volume + added;
+    after[0] = before[0] + dt * rate;
+    FOR_EACH (k, STATES - 1)
+        after[k + 1] = before[k + 1] + dt * (sums[k + 1] * per_volume);
+    model_react(&stage->physics, data, dt, before, after);
+    report.fault = state_fault(after); /* a blend of physical states is physical */
+
+    if (stage->index > 0) {
+        FOR_EACH (k, STATES)
+            after[k] = start[k] + stage->blend * (after[k] - start[k]);
+        rate = (after[0] - start[0]) * per_dt;
+    }
+    if (stage->last && stage->restores_total)
+        FOR_EACH (k, STATES)
+            after[k] = after[k] * tick->restoring;
+    double *out = state_buffer(stage, tick, stage->writes);
+    FOR_EACH (k, STATES)
+        store(out + k * stage->stride + cell, after[k]);
+
+    report.tally[FF_TALLY_TOTAL] = volume * after[0];
+    report.tally[FF_TALLY_RATE] = square(rate);
+    report.tally[FF_TALLY_ADDED] = stage->weight * volume * added;
+    return report;
+}
+
+#endif

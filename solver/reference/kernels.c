@@ -1,0 +1,142 @@
+/* The method as a textbook has it, for the model and dimension that the build names: one thread, the mesh
+ * file's order, and a loop over faces that takes from one cell and gives to the other. The scalar kernels
+ * that every back end runs on the host are compiled here too. */
+#include FF_MODEL_HEADER
+
+#include "solver/cpu/tally.h"
+#include "solver/physics/boundary.h"
+#include "solver/physics/jobs.h"
+#include "solver/physics/slopes.h"
+#include "solver/reference/textbook.h"
+
+static vec vec_of_floats(const float *components)
+{
+    vec v;
+    FOR_EACH (a, AXES)
+        v.at[a] = components[a];
+    return v;
+}
+
+static void find_primitives(const ff_stage *stage, const ff_textbook *book)
+{
+    for (int64_t cell = 0; cell < stage->cells; cell++) {
+        real state[STATES], data[ROOM(CELL_DATA)];
+        state_load(stage, state_buffer(stage, stage->tick, stage->reads), cell, state);
+        cell_data_load(stage, cell, data);
+        model_primitives(&stage->physics, state, data, book->values + cell * PRIMITIVES);
+    }
+}
+
+static void find_slopes(const ff_stage *stage, const ff_textbook *book)
+{
+    const ff_mesh *mesh = book->mesh;
+    find_primitives(stage, book);
+    for (int64_t cell = 0; cell < stage->cells; cell++) {
+        const real *value = book->values + cell * PRIMITIVES;
+        slope_fit fit = slope_fit_begin(value);
+        for (int64_t entry = book->stencil_start[cell]; entry < book->stencil_start[cell + 1]; entry++)
+            slope_fit_add(&fit, value, book->values + (int64_t)book->stencil_cells[entry] * PRIMITIVES,
+                          vec_of_floats(book->stencil_weights + entry * AXES));
+        vec offsets[FF_MOST_CELL_FACES];
+        int faces = 0;
+        for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++)
+            offsets[faces++] = vec_of_floats(mesh->face_offset + (int64_t)mesh->cell_faces[at] * AXES);
+        slope_fit_end(&stage->physics, &fit, value, offsets, faces, stage->slopes + cell * SLOPES);
+    }
+}
+
+static face_side side_of(const ff_stage *stage, const ff_textbook *book, bool sloped, int64_t face, int side)
+{
+    int64_t cell = book->mesh->face_cells[face][side];
+    const real *value = book->values + cell * PRIMITIVES;
+    if (!sloped)
+        return side_flat(value);
+    return side_sloped(value, stage->slopes + cell * SLOPES,
+                       vec_of_floats(book->mesh->face_offset + (2 * face + side) * AXES));
+}
+
+static void sum_fluxes(const ff_stage *stage, const ff_textbook *book, bool sloped)
+{
+    const ff_mesh *mesh = book->mesh;
+    memset(book->sums, 0, (size_t)stage->cells * SUMS * sizeof(double));
+    int32_t edge = 0;
+    for (int64_t face = 0; face < mesh->face_count; face++) {
+        int64_t owner = mesh->face_cells[face][0], neighbour = mesh->face_cells[face][1];
+        real area = mesh->face_area[face];
+        face_frame frame = {.normal = vec_from(mesh->face_normal + face * AXES)};
+        FOR_EACH (k, FACE_DATA)
+            frame.data[k] = book->face_data[k * (int64_t)mesh->face_count + face];
+        face_side left = side_of(stage, book, sloped, face, 0);
+        face_flux flux;
+        if (neighbour == FF_NO_CELL) {
+            flux = boundary_face_flux(stage, stage->tick, book->rule[edge], book->site + edge, &edge, &frame,
+                                      area, &left);
+            edge++;
+        } else {
+            face_side right = side_of(stage, book, sloped, face, 1);
+            flux = model_flux(&stage->physics, &frame, &left, &right);
+        }
+
+        FOR_EACH (k, STATES)
+            book->sums[owner * SUMS + k] -= area * flux.across[0][k];
+        book->sums[owner * SUMS + SPEED_SUM] += area * flux.speed;
+        if (neighbour == FF_NO_CELL)
+            continue;
+        FOR_EACH (k, STATES)
+            book->sums[neighbour * SUMS + k] += area * flux.across[FLUX_SIDES - 1][k];
+        book->sums[neighbour * SUMS + SPEED_SUM] += area * flux.speed;
+    }
+}
+
+static void run_stage(const ff_stage *stage, const ff_textbook *book)
+{
+    bool sloped = DIFFUSIVE || stage->physics.numerics.order > 1;
+    if (sloped)
+        find_slopes(stage, book);
+    else
+        find_primitives(stage, book);
+    sum_fluxes(stage, book, sloped);
+    host_tally tally = tally_begin(stage, 0);
+    for (int32_t cell = 0; cell < stage->cells; cell++) {
+        cell_report report = cell_update(stage, stage->tick, cell, book->sums + (int64_t)cell * SUMS);
+        tally_add(&tally, stage, cell, &report);
+    }
+    tally_end(&tally, stage, 0);
+}
+
+static int32_t set_initial(const ff_physics *physics, const ff_feed *feeds, const double *pool, int32_t count,
+                           const double *data, double *out)
+{
+    for (int32_t cell = 0; cell < count; cell++) {
+        given_inputs inputs = {feeds, pool, NULL, 0, &cell};
+        cell_view view;
+        FOR_EACH (k, CELL_DATA)
+            view.data[k] = data[k * (int64_t)count + cell];
+        model_initial(physics, &inputs, &view);
+        if (state_fault(view.state) != FF_FAULT_NONE)
+            return cell;
+        FOR_EACH (k, STATES)
+            out[k * (int64_t)count + cell] = view.state[k];
+        FOR_EACH (k, KEPT)
+            out[(STATES + k) * (int64_t)count + cell] = view.kept[k];
+    }
+    return -1;
+}
+
+static void run_job(const ff_stage *stage, const ff_job *job, int threads)
+{
+#pragma omp parallel for num_threads(threads) schedule(static) if (job->count > 4096)
+    for (int32_t item = 0; item < job->count; item++)
+        job_item(stage, job, item);
+}
+
+const ff_kernels *FF_KERNELS(void);
+const ff_kernels *FF_KERNELS(void)
+{
+    static const ff_kernels kernels = {.sizes = FF_SIZES_OF_THIS_BUILD,
+                                       .initial = set_initial,
+                                       .host_job = run_job,
+                                       .textbook_slopes = find_slopes,
+                                       .textbook_stage = run_stage};
+    return &kernels;
+}

@@ -1,0 +1,17 @@
+/* What the reference back end works on: the mesh as it is, and one array for each step of the method. */
+#ifndef FF_SOLVER_REFERENCE_TEXTBOOK_H
+#define FF_SOLVER_REFERENCE_TEXTBOOK_H
+
+#include "solver/engine/kernels.h"
+
+struct ff_textbook {
+    const ff_mesh *mesh;
+    const int32_t *rule, *site; /* [boundary face] */
+    double *face_data;          /* [value][face] */
+    int64_t *stencil_start;     /* [cell + 1]; NULL if no gradient is needed */
+    int32_t *stencil_cells;
+    float *stencil_weights; /* [entry][axis] */
+    double *values, *sums;  /* [cell][value] */
+};
+
+#endif

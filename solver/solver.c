@@ -1,0 +1,196 @@
+#include "solver/solver.h"
+
+#include <stdlib.h>
+
+#include "solver/engine/cells.h"
+#include "solver/engine/face_data.h"
+#include "solver/engine/size.h"
+#include "solver/engine/stepper.h"
+
+struct ff_solver {
+    ff_engine engine;
+    ff_feeds feeds;
+    ff_monitors monitors;
+    ff_stepper stepper;
+    ff_job frame_job;
+    ff_solver_info info;
+};
+
+static ff_status choose_backend(const char *name, const ff_backend **backend, ff_error *error)
+{
+    const ff_backend *const backends[] = {&ff_cuda_backend, &ff_cpu_backend, &ff_reference_backend};
+    size_t bytes;
+    if (!name || !strcmp(name, "auto"))
+        name = cuda_free_bytes(&bytes, error) == FF_OK ? "cuda" : "cpu";
+    for (int i = 0; i < FF_LENGTH(backends); i++)
+        if (!strcmp(name, backends[i]->name)) {
+            *backend = backends[i];
+            return FF_OK;
+        }
+    return FF_FAIL(error, FF_BAD_INPUT, "there is no back end '%s' (there are: auto, cuda, cpu, reference)",
+                   name);
+}
+
+static int width_of(const ff_problem *problem, int index)
+{
+    return problem->model->fields[problem->fields[index]].vector ? 3 : 1;
+}
+
+static ff_status plan_frames(ff_solver *solver, ff_error *error)
+{
+    ff_engine *engine = &solver->engine;
+    const ff_problem *problem = engine->problem;
+    ff_job *job = &solver->frame_job;
+    *job = engine_cell_job(engine, FF_JOB_FIELDS);
+    job->place = engine->stage.number;
+    job->with_gradients = engine->frame_gradients;
+    job->column_count = problem->field_count;
+    FF_TRY(FF_ENGINE_ARRAY(engine, job->columns, problem->field_count, NULL, error));
+    int64_t offset = 0;
+    for (int i = 0; i < problem->field_count; i++) {
+        ff_column column = {problem->fields[i], 0, width_of(problem, i), width_of(problem, i), offset, 1};
+        FF_TRY(engine_upload(engine, job->columns + i, &column, sizeof column, error));
+        offset += (int64_t)column.count * engine->stage.cells;
+    }
+    return FF_OK;
+}
+
+/* Everything that can find fault with the user's values. */
+static ff_status take_inputs(ff_solver *solver, const ff_solver_options *options, double **face_data,
+                             ff_error *error)
+{
+    ff_engine *engine = &solver->engine;
+    const ff_problem *problem = engine->problem;
+    engine->stage.physics = physics_of(&problem->constants, &problem->numerics);
+    engine->frame_slots = options->frame_slots;
+    for (int i = 0; i < problem->field_count; i++) {
+        engine->frame_doubles += (int64_t)width_of(problem, i) * engine->mesh->cell_count;
+        engine->frame_gradients |= problem->model->fields[problem->fields[i]].from_gradient;
+    }
+    FF_TRY(engine->backend->open(engine, options, error));
+    FF_TRY(cells_create(engine, error));
+    FF_TRY(face_data_create(engine, face_data, error));
+    FF_TRY(feeds_create(&solver->feeds, engine, error));
+    return monitors_create(&solver->monitors, engine, error);
+}
+
+static ff_status get_ready(ff_solver *solver, const double *face_data, ff_error *error)
+{
+    ff_engine *engine = &solver->engine;
+    FF_TRY(engine->backend->build(engine, face_data, error));
+    FF_TRY(stepper_create(&solver->stepper, engine, &solver->feeds, &solver->monitors, error));
+    FF_TRY(plan_frames(solver, error));
+    solver->info =
+        (ff_solver_info){.backend = engine->backend->name,
+                         .stages = solver->stepper.schedule.stages,
+                         .column_count = (int)solver->monitors.columns.count,
+                         .columns = (const char *const *)solver->monitors.columns.items,
+                         .state_count = engine->host->sizes.states + engine->host->sizes.kept,
+                         .frame_doubles = engine->frame_doubles,
+                         .device_bytes = engine->backend == &ff_cuda_backend ? engine->array_bytes : 0};
+    memcpy(solver->info.device, engine->device, sizeof solver->info.device);
+    return FF_OK;
+}
+
+static ff_status set_up(const ff_problem *problem, const ff_mesh *mesh, const ff_solver_options *options,
+                        bool to_run, ff_solver **solver, ff_error *error)
+{
+    FF_TRY(FF_NEW(*solver, 1, error));
+    ff_engine *engine = &(*solver)->engine;
+    double *face_data = NULL;
+    engine->problem = problem;
+    engine->mesh = mesh;
+    ff_status status = choose_backend(options->backend, &engine->backend, error);
+    if (status == FF_OK && to_run)
+        status = size_check_mesh(problem, mesh, engine->backend->name, error);
+    if (status == FF_OK)
+        status = take_inputs(*solver, options, &face_data, error);
+    if (status == FF_OK && to_run)
+        status = get_ready(*solver, face_data, error);
+    free(face_data);
+    if (status != FF_OK || !to_run) {
+        solver_destroy(*solver);
+        *solver = NULL;
+    }
+    return status;
+}
+
+ff_status solver_create(const ff_problem *problem, const ff_mesh *mesh, const ff_solver_options *options,
+                        ff_solver **solver, ff_error *error)
+{
+    return set_up(problem, mesh, options, true, solver, error);
+}
+
+ff_status solver_check(const ff_problem *problem, const ff_mesh *mesh, ff_error *error)
+{
+    ff_solver *solver;
+    return set_up(problem, mesh, &(ff_solver_options){.backend = "reference"}, false, &solver, error);
+}
+
+void solver_destroy(ff_solver *solver)
+{
+    if (!solver)
+        return;
+    stepper_destroy(&solver->stepper);
+    monitors_destroy(&solver->monitors);
+    feeds_destroy(&solver->feeds);
+    engine_destroy(&solver->engine);
+    free(solver);
+}
+
+const ff_solver_info *solver_info(const ff_solver *solver)
+{
+    return &solver->info;
+}
+
+ff_position solver_position(const ff_solver *solver)
+{
+    return stepper_position(&solver->stepper);
+}
+
+ff_status solver_start(ff_solver *solver, ff_rows *rows, ff_error *error)
+{
+    return stepper_start(&solver->stepper, rows, error);
+}
+
+ff_status solver_advance(ff_solver *solver, int64_t last_step, double until, ff_rows *rows, ff_error *error)
+{
+    return stepper_advance(&solver->stepper, last_step, until, rows, error);
+}
+
+ff_status solver_frame_begin(ff_solver *solver, int slot, ff_error *error)
+{
+    ff_engine *engine = &solver->engine;
+    if (engine->frame_gradients) {
+        ff_stage plain = engine->stage;
+        plain.trial = true;
+        plain.physics.numerics.order = 2;
+        plain.physics.numerics.limiter = FF_LIMITER_NONE;
+        engine->backend->slopes(engine, &plain);
+    }
+    return engine->backend->send_frame(engine, slot, &solver->frame_job, error);
+}
+
+ff_status solver_frame_wait(ff_solver *solver, int slot, const double **frame, ff_error *error)
+{
+    return solver->engine.backend->await_frame(&solver->engine, slot, frame, error);
+}
+
+ff_status solver_monitor_sheet(ff_solver *solver, int monitor, ff_sheet *sheet, ff_error *error)
+{
+    if (solver->engine.problem->monitors[monitor].type == FF_MONITOR_FORCE)
+        FF_TRY(stepper_trial(&solver->stepper, error));
+    return monitors_sheet(&solver->monitors, monitor, sheet, error);
+}
+
+ff_status solver_save(ff_solver *solver, double *state, ff_error *error)
+{
+    return cells_save(&solver->engine, solver->stepper.clock->tick.current, state, error);
+}
+
+ff_status solver_restore(ff_solver *solver, const double *state, const ff_position *position, ff_error *error)
+{
+    FF_TRY(
+        cells_restore(&solver->engine, solver->stepper.clock->tick.current, state, position != NULL, error));
+    return position ? stepper_move_to(&solver->stepper, position, error) : FF_OK;
+}

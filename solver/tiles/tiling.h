@@ -1,0 +1,36 @@
+/* A whole mesh in tiles, and a stage run on them. The cpu and cuda back ends differ only in how they run a
+ * pass. */
+#ifndef FF_SOLVER_TILES_TILING_H
+#define FF_SOLVER_TILES_TILING_H
+
+#include "solver/engine/engine.h"
+
+typedef struct {
+    /* Set by the back end. */
+    int tile_cells;
+    size_t scratch_pool;  /* that tiles running together share; 0 if that is no limit */
+    size_t scratch_extra; /* that each takes beyond its own */
+    void (*run_pass)(ff_engine *engine, ff_pass pass, const ff_stage *stage);
+
+    ff_tiles tiles;
+    int count;
+    size_t scratch_bytes[FF_PASS_UPDATE + 1];
+
+    ff_plan *flux_plan, *speed_plan; /* for the thrust method */
+    double *speed_totals;            /* the x of its Update */
+} ff_tiling;
+
+ff_status tiling_build(ff_tiling *tiling, ff_engine *engine, const double *face_data, ff_error *error);
+ff_status tiling_stage(const ff_tiling *tiling, ff_engine *engine, const ff_stage *stage, ff_error *error);
+void tiling_destroy(ff_tiling *tiling);
+
+/* Between solver/tiles/tiling.c and methods.c: the cell that each row of fluxes leaves and enters, or -1. */
+typedef struct {
+    FF_LIST(int32_t) losing;
+    FF_LIST(int32_t) gaining;
+} ff_row_map;
+
+ff_status methods_map_tile(const ff_engine *engine, const ff_tile *tile, ff_row_map *map, ff_error *error);
+ff_status methods_create(ff_tiling *tiling, ff_engine *engine, const ff_row_map *map, ff_error *error);
+
+#endif

@@ -4,13 +4,13 @@ add_subdirectory(deck)
 add_subdirectory(case)
 add_subdirectory(results)
 
-add_library(ff_app STATIC EXCLUDE_FROM_ALL
+add_library(ff_app STATIC
   commands/arguments.c commands/commands.c commands/compare.c commands/verify.c results/maps.c
   run/console.c run/convergence.c run/recorder.c run/report.c run/run.c run/schedule.c run/simulation.c
   run/writer.c)
 target_link_libraries(ff_app PUBLIC ff_results ff_describe ff_solver Threads::Threads)
 target_compile_definitions(ff_app PRIVATE FF_BACKENDS="$<$<BOOL:${FACEFLUX_HAS_CUDA}>:cuda >cpu reference")
 
-add_executable(faceflux EXCLUDE_FROM_ALL main.c)
+add_executable(faceflux main.c)
 target_link_libraries(faceflux PRIVATE ff_app)
 set_target_properties(faceflux PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -192,5 +192,9 @@ ff_status solver_restore(ff_solver *solver, const double *state, const ff_positi
 {
     FF_TRY(
         cells_restore(&solver->engine, solver->stepper.clock->tick.current, state, position != NULL, error));
-    return position ? stepper_move_to(&solver->stepper, position, error) : FF_OK;
+    if (!position)
+        return FF_OK;
+    FF_TRY(stepper_move_to(&solver->stepper, position, error));
+    return stepper_trial(&solver->stepper,
+                         error); /* reductions take their memory before a graph records them */
 }

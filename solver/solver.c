@@ -18,7 +18,7 @@ struct ff_solver {
 
 static ff_status choose_backend(const char *name, const ff_backend **backend, ff_error *error)
 {
-    const ff_backend *const backends[] = {&ff_cuda_backend, &ff_cpu_backend, &ff_reference_backend};
+    const ff_backend *const backends[] = {&backend_cuda, &backend_cpu, &backend_reference};
     size_t bytes;
     if (!name || !strcmp(name, "auto"))
         name = cuda_free_bytes(&bytes, error) == FF_OK ? "cuda" : "cpu";
@@ -87,7 +87,7 @@ static ff_status get_ready(ff_solver *solver, const double *face_data, ff_error 
                          .columns = (const char *const *)solver->monitors.columns.items,
                          .state_count = engine->host->sizes.states + engine->host->sizes.kept,
                          .frame_doubles = engine->frame_doubles,
-                         .device_bytes = engine->backend == &ff_cuda_backend ? engine->array_bytes : 0};
+                         .device_bytes = engine->backend == &backend_cuda ? engine->array_bytes : 0};
     memcpy(solver->info.device, engine->device, sizeof solver->info.device);
     return FF_OK;
 }

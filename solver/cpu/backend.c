@@ -139,7 +139,7 @@ static void close_cpu(ff_engine *engine)
     host_close(engine);
 }
 
-const ff_backend ff_cpu_backend = {
+const ff_backend backend_cpu = {
     .name = "cpu",
     .open = open_cpu,
     .build = build,

@@ -21,4 +21,4 @@ static void close_nothing(ff_engine *engine)
     (void)engine;
 }
 
-const ff_backend ff_cuda_backend = {.name = "cuda", .open = refuse, .close = close_nothing};
+const ff_backend backend_cuda = {.name = "cuda", .open = refuse, .close = close_nothing};

@@ -213,7 +213,7 @@ static void close_gpu(ff_engine *engine)
     free(self);
 }
 
-const ff_backend ff_cuda_backend = {
+const ff_backend backend_cuda = {
     .name = "cuda",
     .open = open_gpu,
     .build = build,

@@ -29,7 +29,7 @@ typedef struct {
     void (*close)(ff_engine *engine);
 } ff_backend;
 
-extern const ff_backend ff_cuda_backend, ff_cpu_backend, ff_reference_backend;
+extern const ff_backend backend_cuda, backend_cpu, backend_reference;
 
 /* Fails, with the reason, if there is no GPU to compute on. */
 ff_status cuda_free_bytes(size_t *bytes, ff_error *error);

@@ -95,7 +95,7 @@ static void close_reference(ff_engine *engine)
     host_close(engine);
 }
 
-const ff_backend ff_reference_backend = {
+const ff_backend backend_reference = {
     .name = "reference",
     .open = open_reference,
     .build = build,

@@ -107,8 +107,22 @@ static void unify_line_ends(ff_text *text)
     text->size = (size_t)(to - text->bytes);
 }
 
+/* ASCII with "\n" and no other control character but tabs, as nearly every large file is. */
+static bool is_plain(const ff_text *text)
+{
+    const signed char *bytes = (const signed char *)text->bytes;
+    size_t size = text->size;
+    unsigned char is_odd = 0;
+#pragma omp parallel for reduction(| : is_odd) if (size > 1 << 23)
+    for (size_t i = 0; i < size; i++)
+        is_odd |= (bytes[i] < ' ') & (bytes[i] != '\n') & (bytes[i] != '\t');
+    return !is_odd;
+}
+
 ff_status text_decode(const char *name, ff_text *text, ff_error *error)
 {
+    if (is_plain(text))
+        return FF_OK;
     const char *encoding = guess_encoding(text);
     if (encoding)
         FF_TRY(convert(name, encoding, text, error));

@@ -4,11 +4,14 @@
 #include "mesh/node_index.h"
 
 /* A face is filed by the nodes beside and opposite its lowest. The value's last bit is its winding. */
-static index_item face_item(const int32_t *nodes, int count, mesh_side side)
+static inline index_item face_item(const int32_t *nodes, int count, mesh_side side)
 {
     int lowest = 0;
-    for (int i = 1; i < count; i++)
-        lowest = nodes[i] < nodes[lowest] ? i : lowest;
+    int32_t least = nodes[0];
+    for (int i = 1; i < count; i++) {
+        lowest = nodes[i] < least ? i : lowest;
+        least = nodes[i] < least ? nodes[i] : least;
+    }
     int32_t next = nodes[lowest + 1 < count ? lowest + 1 : 0], last = nodes[lowest ? lowest - 1 : count - 1];
     int32_t opposite = count == 4 ? nodes[lowest ^ 2] : -1;
     bool reversed = count == 2 ? lowest == 1 : last < next;

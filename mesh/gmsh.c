@@ -57,7 +57,7 @@ ff_status gmsh_find_group(gmsh_reader *reader, int dimension, int64_t tag, int32
 {
     tag = llabs(tag);
     *index = tag_map_find(&reader->group_tags[dimension], tag);
-    if (*index >= 0)
+    if (*index >= 0 && reader->groups.items)
         return FF_OK;
     if (reader->groups.count >= MESH_MOST_GROUPS)
         return SCANNER_FAIL(reader->scanner, "the physical groups are over the limit of %d",

@@ -91,7 +91,7 @@ static void place_new_node(const ff_mesh *mesh, uint32_t value, double point[3])
     int count = pick_corners(mesh_cell_corners(mesh, cell),
                              rules[mesh->cell_shape[cell]].new_nodes[value % 32], nodes);
     for (int axis = 0; axis < 3; axis++) {
-        double sorted[FF_MOST_CELL_NODES];
+        double sorted[FF_MOST_CELL_NODES] = {0};
         for (int i = 0; i < count; i++) {
             double x = mesh->points[nodes[i]][axis];
             int j = i;

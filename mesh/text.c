@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A large file is read by all threads, since most of the time goes into faulting its pages in. */
+enum { PIECE_BYTES = 4 << 20 };
+
 static ff_status refuse_stand_ins(const char *path, const ff_text *text, ff_error *error)
 {
     static const struct {
@@ -24,6 +27,19 @@ static ff_status refuse_stand_ins(const char *path, const ff_text *text, ff_erro
     return FF_OK;
 }
 
+/* Returns an errno. A file that shrinks meanwhile has no data. */
+static int read_piece(int file, char *bytes, size_t start, size_t end)
+{
+    while (start < end) {
+        ssize_t got = pread(file, bytes + start, end - start, (off_t)start);
+        if (got > 0)
+            start += (size_t)got;
+        else if (got == 0 || errno != EINTR)
+            return got == 0 ? ENODATA : errno;
+    }
+    return 0;
+}
+
 static ff_status read_open_file(int file, const char *path, size_t most_bytes, ff_text *text, ff_error *error)
 {
     struct stat facts;
@@ -37,14 +53,16 @@ static ff_status read_open_file(int file, const char *path, size_t most_bytes, f
         return FF_FAIL(error, FF_BAD_INPUT, "%s: the file has %zu bytes, over the limit of %zu", path, size,
                        most_bytes);
     FF_TRY(FF_NEW(text->bytes, size + 1, error));
-    for (text->size = 0; text->size < size;) {
-        ssize_t got = read(file, text->bytes + text->size, size - text->size);
-        if (got == 0)
-            break;
-        if (got < 0 && errno != EINTR)
-            return FF_FAIL(error, FF_SYSTEM_FAILED, "%s: cannot read it: %s", path, strerror(errno));
-        text->size += got > 0 ? (size_t)got : 0;
+    text->size = size;
+    int fault = 0;
+#pragma omp parallel for reduction(max : fault) if (size > 2 * (size_t)PIECE_BYTES)
+    for (size_t start = 0; start < size; start += PIECE_BYTES) {
+        int own =
+            read_piece(file, text->bytes, start, size - start < PIECE_BYTES ? size : start + PIECE_BYTES);
+        fault = own > fault ? own : fault;
     }
+    if (fault)
+        return FF_FAIL(error, FF_SYSTEM_FAILED, "%s: cannot read it: %s", path, strerror(fault));
     return refuse_stand_ins(path, text, error);
 }
 

@@ -150,6 +150,29 @@ static void find_time_form(ff_sheet *sheet, table_layout *layout)
     layout->time_width += sheet_is(last, "am") || sheet_is(last, "pm");
 }
 
+/* The headings say, since a row of data may leave its last columns empty. Above the names are only titles. */
+static void find_width(ff_sheet *sheet, const heading_rows *headings, table_layout *layout)
+{
+    int widest = 0;
+    for (int row = 0; row < headings->count; row++) {
+        if (!read_heading(sheet, headings->rows[row], layout) || sheet->is_comment)
+            continue;
+        widest = sheet->count > widest ? sheet->count : widest;
+        if (sheet_has_word(sheet_at(sheet, layout->time_column), time_words))
+            break;
+    }
+    layout->width = widest ? widest : layout->width;
+}
+
+/* A title such as "Storm of 6 h" does not give the unit of the times. */
+static bool is_title(sheet_field field)
+{
+    bool has_digit = false;
+    for (int i = 0; i < field.length; i++)
+        has_digit |= text_is_digit(field.start[i]);
+    return has_digit && !sheet_has_word(field, " time since ");
+}
+
 static ff_status find_time_unit(ff_sheet *sheet, const heading_rows *headings, table_layout *layout,
                                 ff_error *error)
 {
@@ -173,7 +196,7 @@ static ff_status find_time_unit(ff_sheet *sheet, const heading_rows *headings, t
                 layout->unit = 1.0 / 60;
             continue;
         }
-        for (int i = 0; i < FF_LENGTH(units); i++) {
+        for (int i = 0; i < FF_LENGTH(units) && !is_title(name); i++) {
             if (!sheet_has_word(name, units[i].words))
                 continue;
             layout->unit = units[i].seconds;
@@ -292,12 +315,7 @@ ff_status table_find_layout(ff_sheet *sheet, ff_column column, table_layout *lay
         find_time_column(sheet, &headings, layout);
         find_time_form(sheet, layout);
     }
-    int named = 0; /* the widest heading: a row of data may leave its last columns empty */
-    for (int row = 0; row < headings.count; row++)
-        if (read_heading(sheet, headings.rows[row], layout) && !sheet->is_comment && sheet->count > named)
-            named = sheet->count;
-    if (named > 0)
-        layout->width = named;
+    find_width(sheet, &headings, layout);
     if (layout->width >= SHEET_MOST_COLUMNS)
         return FF_FAIL(error, FF_BAD_INPUT, "%s: the columns are over the limit of %d", sheet->name,
                        SHEET_MOST_COLUMNS - 1);

@@ -90,6 +90,24 @@ TEST(every_encoding_and_line_end_gives_the_same_text)
     }
 }
 
+TEST(a_file_large_enough_for_several_threads_is_read_whole)
+{
+    enum { SIZE = 9000001 };
+    char *content = test_calloc(SIZE + 1, 1);
+    for (int i = 0; i < SIZE; i++)
+        content[i] = (char)('a' + i % 23);
+    content[SIZE - 1] = '\r';
+    test_path folder = scratch_folder(), path = write_file(&folder, "large", content);
+    content[SIZE - 1] = '\n';
+    ff_text text = {0};
+    ff_error error;
+    assert_ok(text_load(path.text, SIZE, &text, &error));
+    assert_int_equal(strcmp(text.bytes, content), 0);
+    text_destroy(&text);
+    test_free(content);
+    remove_folder(&folder);
+}
+
 TEST(what_is_not_a_file_of_data_is_refused_by_name)
 {
     test_path folder = scratch_folder(), pipe = path_in(&folder, "pipe");
@@ -123,6 +141,7 @@ int main(void)
         cmocka_unit_test(only_a_whole_finite_decimal_is_a_number),
         cmocka_unit_test(a_decimal_comma_locale_changes_no_number),
         cmocka_unit_test(every_encoding_and_line_end_gives_the_same_text),
+        cmocka_unit_test(a_file_large_enough_for_several_threads_is_read_whole),
         cmocka_unit_test(what_is_not_a_file_of_data_is_refused_by_name),
         cmocka_unit_test(a_near_name_is_suggested_and_a_far_one_is_not),
     };

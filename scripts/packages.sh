@@ -35,11 +35,11 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'python3-numpy has_module numpy'
         'python3-h5py has_module h5py'
         'python3-matplotlib has_module matplotlib'
+        'python3-yaml has_module yaml'
     )
     test_needs=(
         'libcmocka-dev has_library cmocka'
         'python3-pytest has_module pytest'
-        'python3-yaml has_module yaml'
         'gmsh has gmsh'
         'python3-gmsh has_module gmsh'
         'gdal-bin has gdalinfo'

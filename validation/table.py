@@ -1,0 +1,12 @@
+"""Every case. A module offers its own as CASES."""
+
+from importlib import import_module
+
+from validation.case import Case
+
+MODULES: list[str] = [
+]
+
+CASES: dict[str, Case] = {
+    case.name: case for module in MODULES for case in import_module(f"validation.{module}").CASES
+}

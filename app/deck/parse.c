@@ -58,6 +58,8 @@ static const char *syntax_hint(const reader *in, size_t line_number)
         indent++;
     if (indent < length && line[indent] == '\t')
         return "; YAML forbids a tab at the start of a line: indent with spaces";
+    if (indent < length && line[indent] == '`')
+        return "; remove the ``` lines, which are Markdown";
     if (memmem(line, length, "\xc2\xa0", 2))
         return "; the line holds a no-break space, as text copied from a page can: type plain spaces";
     if (memchr(line, '?', length) || memmem(line, length, " : ", 3))

@@ -141,7 +141,59 @@ def polygons():
     )
 
 
-SEEDS = {"mesh": meshes, "polygons": polygons, "raster": rasters, "table": tables}
+GAS_DECK = """\
+title: "Duct"
+mesh: {box: {cells: [3, 2], from: [0, 0], to: [3, 2], shape: triangle, jitter: 0.1}, scale: 1, periodic: []}
+model: {name: navier_stokes, viscosity: {reynolds: 40}, body_force: [0, -1]}
+constants: {a: 1, b: 2 * a}
+initial: {pressure: 1, temperature: b, mach: 0.5, angle_of_attack: 2}
+boundaries:
+  xmin: &in {type: inflow, density: "if(y < a, 1, 2)", until: 1, then: outflow}
+  xmax: {<<: *in, velocity: [t, 0, 0]}
+  vent: {where: y == 0 && x > 1, type: outlet, pressure: 1}
+  default: wall
+numerics: {order: 1, flux: roe, low_mach: yes}
+time: {steady: {forces: 1e-3}}
+monitors:
+  f: {type: force, boundaries: [ymax], reference: {velocity: 2}}
+  e: {type: error, field: velocity_x, exact: x}
+  m: {type: average, along: x}
+"""
+
+WATER_DECK = """\
+mesh: {box: {cells: [3, 2]}, periodic: [[xmin, xmax]]}
+model:
+  name: shallow_water
+  bed: {value: mesh, patches: [{where: x < 0.5, add: 1}, {where: y > 0.5, set: 2}]}
+initial: {level: 1}
+boundaries: {default: wall, ymin: {type: level, level: {table: [[0, 1], [1, 2]], scale: 2}}}
+sources: {r: {type: rain, rate: t, where: x > 0}}
+time: {end: 1, dt: 0.1}
+output: {interval: 0.5, fields: depth, maps: {fields: [max_depth], format: asc}}
+monitors: {p: {type: probe, at: [0.1, 0.1]}, q: flux, i: {type: integral, where: y < 1}}
+"""
+
+
+def decks():
+    with_setting = WATER_DECK + "\finitial.level.patches=[{where: x > 0, set: 1}]"
+    return [deck.encode() for deck in (GAS_DECK, WATER_DECK, with_setting)]
+
+
+def formulas():
+    return [
+        b"if(0 < x && x <= a, sin(2*pi*t)^2, -1.5e-3) + max(y, z, sine)",
+        b"x == 1 || y != 2 ? atan2(y, x) : mod(t, .5) / (a - 1)",
+    ]
+
+
+SEEDS = {
+    "deck": decks,
+    "formula": formulas,
+    "mesh": meshes,
+    "polygons": polygons,
+    "raster": rasters,
+    "table": tables,
+}
 
 if __name__ == "__main__":
     for target, make in SEEDS.items():

@@ -1,0 +1,66 @@
+/* Any text as a deck; what follows a form feed is a --set argument. A deck that loads must print as one that
+ * loads too, and prints the same. */
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "app/case/case.h"
+#include "tests/fuzz/fuzz.h"
+
+/* The solver is not built here. These stand in for the two calls that reading a deck makes. */
+ff_status solver_check_size(const ff_model *model, ff_shape shape, int64_t cells, int order,
+                            const char *backend, ff_error *error)
+{
+    (void)model, (void)shape, (void)cells, (void)order, (void)backend, (void)error;
+    return FF_OK;
+}
+
+ff_status problem_free_stream(const ff_problem *problem, const ff_given *given, const ff_sites *site,
+                              int dimension, ff_free_stream *state, ff_error *error)
+{
+    (void)problem, (void)given, (void)site, (void)dimension, (void)error;
+    *state = (ff_free_stream){.density = 1, .velocity = {1, 0, 0}, .pressure = 1, .temperature = 1};
+    return FF_OK;
+}
+
+/* The printed deck, or NULL. The cells are fixed, so that no input spends the time on a large mesh. */
+static char *load_and_print(const void *text, size_t size, const char *setting)
+{
+    const char *settings[] = {setting ? setting : "title=a", "mesh.box.cells=[3, 2]", "mesh.refine=0"};
+    char path[32], *printed = NULL;
+    int file = memfd_create("deck", 0);
+    REQUIRE(file >= 0 && write(file, text, size) == (ssize_t)size);
+    snprintf(path, sizeof path, "/dev/fd/%d", file);
+
+    ff_case loaded = {0};
+    ff_error error;
+    ff_case_request request = {.path = path, .setting_count = FF_LENGTH(settings), .settings = settings};
+    if (case_load(&request, &loaded, &error) == FF_OK) {
+        FILE *stream = open_memstream(&printed, &size);
+        case_print_deck(&loaded, stream, &error);
+        fclose(stream);
+    }
+    case_destroy(&loaded);
+    close(file);
+    return printed;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    /* With no folder in its paths, a deck reads no file of this machine. */
+    if (memchr(data, '/', size) || memchr(data, '\\', size))
+        return 0;
+    const uint8_t *feed = memchr(data, '\f', size);
+    size_t deck_size = feed ? (size_t)(feed - data) : size;
+    char *setting = feed ? strndup((const char *)feed + 1, size - deck_size - 1) : NULL;
+    char *first = load_and_print(data, deck_size, setting);
+    if (first) {
+        char *second = load_and_print(first, strlen(first), NULL);
+        char *third = second ? load_and_print(second, strlen(second), NULL) : NULL;
+        REQUIRE(third && strcmp(second, third) == 0);
+        free(second);
+        free(third);
+    }
+    free(first);
+    free(setting);
+    return 0;
+}

@@ -30,6 +30,7 @@ typedef struct {
     int32_t *position; /* [cell] the square or cube that holds it, x fastest */
 } ff_grid;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a run has one, so fields go by subject */
 typedef struct {
     char *source; /* the file's path or "the box", for messages */
     int dimension;

@@ -26,7 +26,7 @@ MARKER_ELEMS= 1
 
 POINTS = [(x, y, z) for z in (0, 1) for x, y in [(0, 0), (1, 0), (1, 1), (0, 1)]]
 POINTS += [(0.5, 0.5, 2), (2, 0, 0), (2, 0, 1), (2, 0.5, 2)]
-# Dimension, Gmsh's type and nodes: two faces of a hexahedron, and that with a pyramid, a prism and a tetrahedron.
+# Dimension, Gmsh's type and nodes: two faces of a hexahedron, then one cell of each solid shape.
 ELEMENTS = [
     (2, 3, [1, 2, 6, 5]),
     (2, 3, [4, 3, 7, 8]),

@@ -2,10 +2,10 @@
 
 #include <ftw.h>
 
-void check_ok(ff_status status, const ff_error *error, int line)
+void fail_with(const ff_error *error, int line)
 {
-    if (status != FF_OK)
-        fail_msg("line %d: %s", line, error->message);
+    fail_msg("line %d: %s", line, error->message);
+    abort(); /* not reached: cmocka jumps out of the test */
 }
 
 void check_refused(ff_status status, const ff_error *error, const char *words, int line)

@@ -18,11 +18,11 @@
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 /* Both expect an `ff_error error` in scope. */
-#define assert_ok(call) check_ok(call, &error, __LINE__)
+#define assert_ok(call) ((call) == FF_OK ? (void)0 : fail_with(&error, __LINE__))
 #define assert_refused(call, words) check_refused(call, &error, words, __LINE__)
 #define assert_near(value, expected, tolerance) check_near(value, expected, tolerance, __LINE__)
 
-void check_ok(ff_status status, const ff_error *error, int line);
+_Noreturn void fail_with(const ff_error *error, int line);
 void check_refused(ff_status status, const ff_error *error, const char *words, int line);
 void check_near(double value, double expected, double tolerance, int line);
 

@@ -22,7 +22,7 @@ static double sample(const ff_raster *raster, double u, double v)
 
 TEST(sampling_is_bilinear_exact_at_centres_and_never_takes_nodata)
 {
-    static const char *const saved[] = {HEADER "4.5 7 -1\n1 2 3\n", HEADER "4.5 7\nnan 1\n2 3",
+    static const char *const saved[] = {(HEADER "4.5 7 -1\n1 2 3\n"), (HEADER "4.5 7\nnan 1\n2 3"),
                                         "NROWS\t2\r\nNCOLS\t3\r\nXLLCENTER 382249,85\r\nYLLCENTER "
                                         "6354265,55\r\nDX 0,3\r\nDY 0,3\r\n4,5 7 -9999 \r\n1 2 3\r\n"};
     for (int i = 0; i < FF_LENGTH(saved); i++) {

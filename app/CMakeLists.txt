@@ -3,6 +3,7 @@ add_subdirectory(text)
 add_subdirectory(deck)
 add_subdirectory(case)
 add_subdirectory(results)
+include(bench/reduce.cmake)
 
 add_library(ff_app STATIC
   commands/arguments.c commands/commands.c commands/compare.c commands/verify.c results/maps.c

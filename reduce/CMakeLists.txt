@@ -5,7 +5,8 @@ target_link_libraries(ff_reduce PUBLIC OpenMP::OpenMP_C m)
 
 if(FACEFLUX_HAS_CUDA)
   target_sources(ff_reduce PRIVATE
-    cuda/argmin.cu cuda/backend.cu cuda/dense.cu cuda/exact.cu cuda/fold.cu cuda/sort.cu cuda/thrust.cu)
+    cuda/argmin.cu cuda/backend.cu cuda/dense.cu cuda/dense_tiles.cu cuda/exact.cu cuda/fold.cu
+    cuda/segments.cu cuda/sort.cu cuda/thrust.cu)
   # The static runtime looks for the driver only when asked, so a program starts without one.
   target_link_libraries(ff_reduce PUBLIC CUDA::cudart_static)
 else()

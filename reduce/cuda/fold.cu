@@ -74,10 +74,7 @@ FF_DEVICE void list_if_longer(tile_memory &tile, tile_piece piece)
 FF_DEVICE void fold_longer_pieces(tile_memory &tile)
 {
     for (int i = threadIdx.x / FF_LANES; i < tile.longer_count; i += tile_threads / FF_LANES) {
-        ushort2 piece = tile.longer[i];
-        double sum = fold_lanes(piece.y, [&](int term) { return tile.terms[piece.x + term]; });
-        if (threadIdx.x % FF_LANES == 0)
-            tile.terms[piece.x] = sum;
+        fold_lanes<FF_LANES>(tile.terms, tile.longer[i].x, 1, tile.longer[i].y);
     }
 }
 

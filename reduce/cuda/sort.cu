@@ -1,6 +1,7 @@
-/* Plans on the GPU. Thrust and CUB serve for the sorts and the integer scans, which are repeatable. */
+/* The sorts behind plans on the GPU. Thrust and CUB serve for those, as they are repeatable. */
+#include <algorithm>
+
 #include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_scan.cuh>
 #include <thrust/sort.h>
 
 #include "reduce/cuda/thrust.cuh"
@@ -78,109 +79,105 @@ static ff_status sort_pairs(ff_context *context, ff_arena *arena, int32_t n, int
     return FF_OK;
 }
 
+struct bit_range {
+    int from, to;
+};
+
+static ff_status sort_terms_by(ff_context *context, ff_arena *arena, int32_t n, bit_range bits,
+                               const int32_t **keys, ff_terms *terms)
+{
+    return (terms->kind == FF_TERMS_FLOAT ? sort_pairs<int32_t> : sort_pairs<double>)(context, arena, n,
+                                                                                      bits.from, bits.to,
+                                                                                      keys, &terms->values);
+}
+
+constexpr int sample_size = 512, bits_per_pass = 8;
+
+/* Below this a pass of the sort costs less than a guess does. */
+constexpr int32_t least_for_a_guess = 1 << 21;
+
+static __global__ void sample_keys(int32_t n, const int32_t *keys, int32_t *sample)
+{
+    sample[thread_index()] = keys[(thread_index() * 2654435761u) % n];
+}
+
+/* The bits that are likely to put all the keys in order: none above the highest that varies, and if the
+ * sample repeats itself so much that it may hold every key, only enough to tell those apart. */
+static bit_range bits_for_sample(int32_t *sample)
+{
+    std::sort(sample, sample + sample_size);
+    int distinct = 1;
+    bit_range bits = {31, 1};
+    for (int i = 1; i < sample_size; i++)
+        if (uint32_t differing = sample[i] ^ sample[i - 1]) {
+            int highest = 31 - __builtin_clz(differing);
+            bits = {std::min(bits.from, highest), std::max(bits.to, highest + 1)};
+            distinct++;
+        }
+    int width = bits.to - (distinct > 1 && distinct <= sample_size / 3 ? bits.from : 0);
+    width = (int)ff_divide_up(width, bits_per_pass) * bits_per_pass;
+    return {std::max(bits.to - width, 0), std::max(bits.to, width)};
+}
+
+static ff_status guess_bits(ff_context *context, ff_arena *arena, int32_t n, const int32_t *keys,
+                            bit_range *bits)
+{
+    int32_t *sample, on_host[sample_size];
+    FF_TRY(FF_TAKE(context, arena, sample, sample_size));
+    FF_TRY(launch_threads(context, sample_keys, sample_size, n, keys, sample));
+    FF_TRY(ff_array_download(context, on_host, sample, sizeof on_host));
+    *bits = bits_for_sample(on_host);
+    return FF_OK;
+}
+
+static __global__ void find_disorder(int32_t *found, int32_t n, const int32_t *keys)
+{
+    int32_t first = blockIdx.x * block_size * keys_per_thread + threadIdx.x;
+    bool descends = false;
+#pragma unroll
+    for (int i = 0; i < keys_per_thread; i++) {
+        int32_t place = min(first + i * block_size, n - 2);
+        descends |= keys[place] > keys[place + 1];
+    }
+    if (__syncthreads_or(descends) && threadIdx.x == 0)
+        atomicOr(found, 1);
+}
+
+/* Ids may use all 32 bits, but a sort by fewer often does: it is tried first, and checked. */
+static ff_status sort_terms_by_id(ff_context *context, ff_arena *arena, int32_t n, const int32_t **keys,
+                                  ff_terms *terms)
+{
+    bit_range all = {0, 32}, guess = all;
+    if (n >= least_for_a_guess)
+        FF_TRY(guess_bits(context, arena, n, *keys, &guess));
+    if (guess.to - guess.from == 32)
+        return sort_terms_by(context, arena, n, all, keys, terms);
+    const int32_t *unsorted_keys = *keys;
+    ff_terms unsorted = *terms;
+    int32_t used = arena->used, disorder;
+    FF_TRY(sort_terms_by(context, arena, n, guess, keys, terms));
+    FF_TRY(run_with_counter(context, arena, &disorder, find_disorder, ff_divide_up(n, keys_per_thread), n,
+                            *keys));
+    if (!disorder)
+        return FF_OK;
+    arena->used = used;
+    *keys = unsorted_keys;
+    *terms = unsorted;
+    return sort_terms_by(context, arena, n, all, keys, terms);
+}
+
 /* The terms travel with their keys, which costs less than gathering them afterwards. */
 static ff_status sort_terms(ff_context *context, ff_arena *arena, int32_t n, int key_bits,
                             const int32_t **keys, ff_terms *terms)
 {
-    if (terms->kind == FF_TERMS_FLOAT)
-        return sort_pairs<int32_t>(context, arena, n, 0, key_bits, keys, &terms->values);
-    if (terms->kind != FF_TERMS_DOUBLE) {
+    if (terms->kind == FF_TERMS_UPDATE) {
         double *written;
         FF_TRY(FF_TAKE(context, arena, written, n));
         FF_TRY(write_terms(context, n, *terms, written));
         *terms = ff_terms_of_doubles(written, nullptr);
     }
-    return sort_pairs<double>(context, arena, n, 0, key_bits, keys, &terms->values);
-}
-
-/* In place. */
-static ff_status scan(ff_context *context, ff_arena *arena, int32_t count, int64_t *numbers)
-{
-    return with_cub(context, arena, [&](void *scratch, size_t &bytes) {
-        return cub::DeviceScan::ExclusiveSum(scratch, bytes, numbers, numbers, count, stream_of(context));
-    });
-}
-
-/* A warp looks for the starts of segments in 32 rows of 32 places, and keeps a bit for each place. */
-constexpr int warp_places = 32 * 32;
-
-static __global__ void mark_starts(int32_t n, const int32_t *sorted, uint32_t *marks, int64_t *counts)
-{
-    int32_t warp = (int32_t)(thread_index() / 32), first = warp * warp_places + ff_lane();
-    uint32_t own = 0;
-#pragma unroll 16
-    for (int row = 0; row < 32; row++) {
-        int32_t place = first + 32 * row, held = min(place, n - 1);
-        bool differs = sorted[held] != sorted[max(held - 1, 0)];
-        uint32_t starts = __ballot_sync(FF_ALL_LANES, place < n && (differs || place == 0));
-        own = row == ff_lane() ? starts : own;
-    }
-    marks[thread_index()] = own;
-    int32_t count = ff_warp_sum(__popc(own));
-    if (ff_lane() == 0)
-        counts[warp] = count;
-}
-
-static __global__ void list_starts(const int32_t *sorted, const uint32_t *marks, const int64_t *before,
-                                   ff_segments segments)
-{
-    int32_t warp = (int32_t)(thread_index() / 32), next = (int32_t)before[warp];
-    uint32_t own = marks[thread_index()];
-    if (thread_index() == 0)
-        segments.start[segments.count] = segments.places;
-    for (uint32_t rows = __ballot_sync(FF_ALL_LANES, own != 0); rows; rows &= rows - 1) {
-        int row = __ffs(rows) - 1;
-        uint32_t starts = __shfl_sync(FF_ALL_LANES, own, row);
-        if (starts >> ff_lane() & 1) {
-            int32_t place = warp * warp_places + 32 * row + ff_lane();
-            int32_t segment = next + __popc(starts & ((1u << ff_lane()) - 1));
-            segments.start[segment] = place;
-            segments.target[segment] = sorted[place];
-        }
-        next += __popc(starts);
-    }
-}
-
-static ff_status find_segments(ff_context *context, ff_arena *arena, int32_t n, const int32_t *sorted,
-                               ff_segments *segments)
-{
-    /* The last warp lies past the end, so the scan leaves the total there. */
-    int64_t blocks = ff_divide_up(n + warp_places, 32 * block_size), warps = blocks * block_size / 32;
-    uint32_t *marks;
-    int64_t *counts, count;
-    FF_TRY(FF_TAKE(context, arena, marks, 32 * warps));
-    FF_TRY(FF_TAKE(context, arena, counts, warps));
-    FF_TRY(launch(context, mark_starts, blocks, block_size, n, sorted, marks, counts));
-    FF_TRY(scan(context, arena, (int32_t)warps, counts));
-    FF_TRY(ff_array_download(context, &count, &counts[warps - 1], sizeof count));
-    *segments = {(int32_t)count, n, nullptr, nullptr};
-    FF_TRY(FF_TAKE(context, arena, segments->start, count + 1));
-    FF_TRY(FF_TAKE(context, arena, segments->target, count));
-    return launch(context, list_starts, blocks, block_size, sorted, marks, counts, *segments);
-}
-
-static __global__ void list_cuts(ff_segments segments, ff_cuts *cuts)
-{
-    if (thread_index() <= segments.count)
-        cuts[thread_index()] = ff_segment_cuts(segments, (int32_t)thread_index());
-}
-
-static ff_status count_cuts(ff_context *context, ff_arena *arena, ff_segments segments, ff_cuts *before)
-{
-    FF_TRY(launch_threads(context, list_cuts, segments.count + 1, segments, before));
-    return scan(context, arena, segments.count + 1, before);
-}
-
-static __global__ void fill_each_piece(ff_level level, ff_segments segments, const ff_cuts *before)
-{
-    if (thread_index() < level.piece_count)
-        ff_level_fill(&level, segments, before, (int32_t)thread_index());
-}
-
-static ff_status fill_level(ff_context *context, const ff_level *level, ff_segments segments,
-                            const ff_cuts *before)
-{
-    return launch_threads(context, fill_each_piece, level->piece_count, *level, segments, before);
+    return key_bits == 32 ? sort_terms_by_id(context, arena, n, keys, terms)
+                          : sort_terms_by(context, arena, n, {0, key_bits}, keys, terms);
 }
 
 /* An entry within this distance of its place is found in the cache without staging. */

@@ -1,5 +1,7 @@
 /* The method FF_THRUST: the Update kernel, then thrust::reduce_by_key over the sorted keys. */
 #include <thrust/execution_policy.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 #include <thrust/reduce.h>
 
 #include "reduce/cuda/thrust.cuh"
@@ -34,7 +36,8 @@ static ff_status take_arrays(ff_context *context, const ff_loose_sum *sum, thrus
 template <class Policy>
 static int64_t reduce_terms(Policy policy, const ff_loose_sum *sum, thrust_arrays arrays)
 {
-    auto terms = tabulated(term_at_place{arrays.terms, sum->terms.order});
+    auto terms = thrust::make_transform_iterator(thrust::counting_iterator<int32_t>(0),
+                                                 term_at_place{arrays.terms, sum->terms.order});
     auto ends =
         thrust::reduce_by_key(policy, sum->keys, sum->keys + sum->places, terms, arrays.keys, arrays.sums);
     return ends.first - arrays.keys;

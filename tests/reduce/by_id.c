@@ -88,6 +88,19 @@ static void large_arrays_give_their_sums(void **state)
         check_sums(*state, random_map(*state, SKEWED_KEYS, 150001), variant_number(number, 0));
 }
 
+/* A GPU guesses from a sample which bits it must sort by. One odd id makes the guess wrong. */
+static void large_arrays_of_few_ids_give_their_sums_even_with_one_odd_id(void **state)
+{
+    rig *on = *state;
+    for (int odd = 0; odd < 2; odd++) {
+        key_map map = {scratch(on, 1 << 21, sizeof(int32_t)), 1 << 21, 1 << 16};
+        for (int64_t i = 0; i < map.n; i++)
+            map.z[i] = (int32_t)random_below(on, 20) * 3000;
+        map.z[12345] += odd;
+        check_sums(on, map, (variant){.mode = FF_FAST, .once = true});
+    }
+}
+
 static void zeros_infinities_and_nans_reach_only_their_own_id(void **state)
 {
     for (int number = 0; number < VARIANTS; number++) {
@@ -195,6 +208,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pattern_of_ids_gives_ascending_ids_and_their_sums),
         cmocka_unit_test(large_arrays_give_their_sums),
+        cmocka_unit_test(large_arrays_of_few_ids_give_their_sums_even_with_one_odd_id),
         cmocka_unit_test(zeros_infinities_and_nans_reach_only_their_own_id),
         cmocka_unit_test(unrounded_sums_of_two_halves_add_up_to_the_whole),
         cmocka_unit_test(exact_sums_round_once_to_nearest_even_over_the_whole_range),

@@ -129,8 +129,9 @@ static void the_worked_example_gives_the_sums_found_by_hand(void **state)
 
 static void every_axis_of_every_shape_is_summed(void **state)
 {
-    const int64_t shapes[][3] = {{0, 3, 2},    {1, 1, 1},    {3, 4, 5},    {33, 17, 16}, {700, 5, 3},
-                                 {2, 300, 17}, {9, 40, 130}, {3, 1500, 6}, {2, 2, 5000}, {5, 529, 9}};
+    const int64_t shapes[][3] = {{0, 3, 2},    {1, 1, 1},    {3, 4, 5},    {33, 17, 16},
+                                 {700, 5, 3},  {2, 300, 17}, {9, 40, 130}, {3, 1500, 6},
+                                 {2, 2, 5000}, {5, 529, 9},  {130, 9, 2},  {40, 100, 3}};
     for (int i = 0; i < FF_LENGTH(shapes); i++)
         for (int axis = 0; axis < 3; axis++)
             for (int number = 0; number < FF_LENGTH(variants); number++)

@@ -24,7 +24,7 @@ int run_on_context(int argc, char **argv, const struct CMUnitTest *tests, int co
 {
     const char *name = argc > 1 ? argv[1] : "cpu";
     ff_context_kind kind = !strcmp(name, "cuda") ? FF_CUDA : !strcmp(name, "cpu") ? FF_CPU : FF_REFERENCE;
-    rig on = {0};
+    rig on = {.kind = kind};
     if (ff_context_create(&on.context, kind) != FF_OK ||
         ff_context_set_threads(on.context, argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0) != FF_OK) {
         printf("not run: %s\n", ff_context_message(on.context));

@@ -19,6 +19,7 @@ FF_BEGIN_C
 /* Its arrays and random numbers last for one test. */
 typedef struct {
     ff_context *context;
+    ff_context_kind kind;
     uint64_t random;
     int array_count;
     struct {

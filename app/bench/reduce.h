@@ -1,0 +1,22 @@
+/* `faceflux bench reduce`: each reduction beside its rivals, with every result checked. */
+#ifndef FF_APP_BENCH_REDUCE_H
+#define FF_APP_BENCH_REDUCE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "reduce/status.h"
+
+/* Measures the GPU, or the CPU if there is none. A wrong result is a failure. */
+ff_status bench_reduce(bool json, FILE *out, ff_error *error);
+
+typedef struct {
+    ff_context_kind kind; /* FF_CUDA or FF_CPU */
+    int64_t n;            /* entries in each array: a multiple of 2^14 */
+    double seconds;       /* the least time over which calls are averaged */
+    bool json;
+} bench_reduce_options;
+
+ff_status bench_reduce_with(bench_reduce_options options, FILE *out, ff_error *error);
+
+#endif

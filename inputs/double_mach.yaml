@@ -1,0 +1,31 @@
+# A Mach 10 shock runs up a 30 degree ramp (Woodward and Colella, J. Comput. Phys. 54, 1984).
+# The ramp lies along the x axis from x = 1/6, so here it is the shock that leans.
+# Add --set mesh.refine=2 on a GPU to see the slip line roll up.
+title: Double Mach reflection
+mesh:
+  box: {cells: [420, 120], from: [0, 0], to: [3.5, 1]}
+model: {name: euler, gamma: 1.4}
+constants:
+  foot: 1 / 6
+  u: 8.25 * cos(pi / 6) # behind the shock
+  v: -8.25 * sin(pi / 6)
+initial:
+  density: if(x < foot + y / sqrt(3), 8, 1.4)
+  pressure: if(x < foot + y / sqrt(3), 116.5, 1)
+  velocity:
+    - if(x < foot + y / sqrt(3), u, 0)
+    - if(x < foot + y / sqrt(3), v, 0)
+boundaries:
+  xmin: {type: inflow, density: 8, pressure: 116.5, velocity: [u, v]}
+  before_ramp: {where: y < 1e-9 && x < foot, type: inflow, density: 8, pressure: 116.5, velocity: [u, v]}
+  ymin: slip_wall
+  xmax: outflow
+  ymax: # follows the undisturbed shock
+    type: inflow
+    density: if(x < foot + (1 + 20 * t) / sqrt(3), 8, 1.4)
+    pressure: if(x < foot + (1 + 20 * t) / sqrt(3), 116.5, 1)
+    velocity:
+      - if(x < foot + (1 + 20 * t) / sqrt(3), u, 0)
+      - if(x < foot + (1 + 20 * t) / sqrt(3), v, 0)
+time: {end: 0.2}
+output: {interval: 0.005}

@@ -1,0 +1,151 @@
+"""Small decks that between them use every model, shape, scheme, boundary type and monitor."""
+
+import itertools
+
+SHAPES = {"quad": [13, 9], "triangle": [11, 7], "hex": [6, 5, 4], "tet": [4, 3, 3]}
+LAYOUTS = ("jittered", "shuffled", "periodic", "thin", "large")
+RAMP = {"table": [[0, 1], [0.004, 1.1], [0.05, 0.95], [8, 1.05]]}
+FIELDS = {
+    "euler": ["density", "velocity", "pressure", "mach", "vorticity", "total_pressure"],
+    "navier_stokes": ["density", "velocity", "pressure", "temperature", "vorticity", "energy"],
+    "shallow_water": ["depth", "level", "velocity", "max_depth", "max_speed", "arrival_time"],
+    "transport": ["concentration"],
+}
+GAS_FLUXES = ("hllc", "roe", "hll", "rusanov")
+FLUXES = {
+    "euler": GAS_FLUXES,
+    "navier_stokes": GAS_FLUXES,
+    "shallow_water": ("hllc", "hll", "rusanov"),
+    "transport": ("rusanov",),
+}
+SCHEMES = (
+    {"order": 2, "limiter": "venkatakrishnan", "integrator": "rk2"},
+    {"order": 2, "limiter": "barth_jespersen", "integrator": "rk3"},
+    {"order": 1, "integrator": "euler"},
+    {"order": 2, "limiter": "none", "integrator": "rk2", "cfl": 0.3},
+    {"order": 1, "integrator": "rk3"},
+    {"order": 2, "limiter": "venkatakrishnan", "integrator": "euler", "cfl": 0.3},
+    {"order": 2, "limiter": "venkatakrishnan", "integrator": "rk3"},
+)
+
+
+def box(shape, layout):
+    cells = SHAPES[shape]
+    if layout == "thin":
+        cells = [*cells[:-1], 1]
+    if layout == "large":  # many tiles
+        cells = [count * (5 if len(cells) == 2 else 3) for count in cells]
+    mesh = {"box": {"cells": cells, "shape": shape, "jitter": 0.2, "shuffle": layout in ("shuffled", "large")}}
+    if layout == "periodic":
+        mesh["periodic"] = [["ymin", "ymax"]]
+    return mesh
+
+
+def gas(name, dimension):
+    model = {"name": name, "gas_constant": 1}
+    boundaries = [
+        {"type": "inlet", "total_pressure": RAMP, "total_temperature": 1.1},
+        {"type": "outlet", "pressure": "0.9 + 0.1 * sin(30 * t + y)"},
+        {"type": "slip_wall"},
+        {"type": "farfield", "density": RAMP, "pressure": 1, "mach": 0.4, "angle_of_attack": 20},
+        {"type": "outflow"},
+        {"type": "inflow", "density": 1, "pressure": 1, "mach": 1.3, "until": 0.01, "then": "symmetry"},
+        {"type": "symmetry"},
+    ]
+    if name == "navier_stokes":
+        model |= {"viscosity": 0.004, "body_force": [0.1, "-0.2 * x", 0][:dimension]}
+        boundaries[2] = {"type": "wall"}
+        boundaries[6] = {"type": "wall", "velocity": [0.2, 0.1, 0][:dimension], "temperature": RAMP}
+    initial = {
+        "density": "if(x + 0.3 * y < 0.6, 1, 0.6) + 0.1 * z",
+        "pressure": "if(x - 0.2 * z < 0.4, 1.2, 0.8)",
+        "velocity": ["0.3 + 0.2 * y", "0.2 * sin(5 * x)", "0.1 * x"][:dimension],
+    }
+    return {"model": model, "initial": initial}, boundaries
+
+
+def water(name, dimension):
+    sections = {
+        "model": {"name": name, "bed": "0.9 * x * x + 0.1 * sin(7 * y)", "manning": "0.02 + 0.02 * x"},
+        "initial": {"level": "if(x < 0.3, 0.8, 0.5)", "velocity": [0.1, "0.2 * x"]},
+        "sources": {
+            "storm": {"type": "rain", "rate": {**RAMP, "scale": 500}, "where": "x + y > 0.9"},
+            "spring": {"type": "inflow", "discharge": "0.01 * (1 + t)", "where": "x > 0.6"},
+        },
+    }
+    boundaries = [
+        {"type": "level", "level": {**RAMP, "scale": 0.7}, "until": 0.02, "then": "outflow"},
+        {"type": "wall"},
+        {"type": "discharge", "discharge": {**RAMP, "scale": 0.1}},
+        {"type": "outflow"},
+        {"type": "level", "level": "0.7 + 0.05 * sin(20 * t)"},
+    ]
+    return sections, boundaries
+
+
+def transport(name, dimension):
+    velocity = ["1 - y", "x - 0.3", 0.2][:dimension]
+    sections = {
+        "model": {"name": name, "velocity": velocity, "diffusivity": "0.003 * (1 + x)"},
+        "initial": {"concentration": "if(x + z < 0.6, 1, y)"},
+    }
+    boundaries = [
+        {"type": "value", "concentration": RAMP},
+        {"type": "outflow"},
+        {"type": "wall"},
+        {"type": "value", "concentration": "y + sin(9 * t)", "until": 0.02, "then": "outflow"},
+    ]
+    return sections, boundaries
+
+
+PHYSICS = {"euler": gas, "navier_stokes": gas, "shallow_water": water, "transport": transport}
+
+
+def monitors(model, dimension, turn):
+    chosen = {
+        "point": {"type": "probe", "at": [0.41, 0.52, 0.33][:dimension]},
+        "out": {"type": "flux"},
+        "part": {"type": "integral", "where": "x + y < 1.1"},
+        "mean": {"type": "average", "along": ["xyz"[turn % dimension]]},
+        "off": {"type": "error", "field": FIELDS[model][0], "exact": "x * y" + " + t" * (turn % 2)},
+    }
+    if PHYSICS[model] is gas:
+        reference = {"density": 1, "pressure": 1, "velocity": [0.3, 0.1, 0][:dimension]}
+        chosen["push"] = {"type": "force", "boundaries": ["xmin", "xmax"], "reference": reference}
+    return chosen
+
+
+def case(model, shape, layout, turn):
+    """Lists whose lengths have no common factor are stepped through together, which mixes their items."""
+    dimension = len(SHAPES[shape])
+    sections, conditions = PHYSICS[model](model, dimension)
+    sides = [axis + end for axis in "xyz"[:dimension] for end in ("min", "max")]
+    sides = [side for side in sides if layout != "periodic" or side[0] != "y"]
+    numerics = {**SCHEMES[turn % len(SCHEMES)], "flux": FLUXES[model][turn % len(FLUXES[model])]}
+    if PHYSICS[model] is gas:
+        numerics["low_mach"] = turn % 3 == 0
+    deck = {
+        "mesh": box(shape, layout),
+        **sections,
+        "boundaries": {side: conditions[(turn // 2 + i) % len(conditions)] for i, side in enumerate(sides)},
+        "numerics": numerics,
+        "time": {"steps": 12},
+        "output": {"every": 5, "fields": FIELDS[model]},
+    }
+    if turn % 6 == 5:
+        deck["time"]["steady"] = {"tolerance": 1e-12}
+    if turn % 3 != 1:
+        deck["monitors"] = monitors(model, dimension, turn)
+    return deck
+
+
+def build():
+    cases = {}
+    for model in PHYSICS:
+        shapes = [shape for shape in SHAPES if model != "shallow_water" or len(SHAPES[shape]) == 2]
+        for turn, (shape, layout) in enumerate(itertools.product(shapes, LAYOUTS)):
+            cases[f"{model}-{shape}-{layout}"] = case(model, shape, layout, turn)
+    return cases
+
+
+CASES = build()

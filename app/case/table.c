@@ -69,9 +69,8 @@ static ff_status read_column(const ff_section *section, ff_column *column, ff_er
     FF_TRY(section_text(section, "column", &column->name, error));
     if (!column->name || !text_to_integer(column->name, &number))
         return FF_OK;
-    if (number < 2 || number > INT32_MAX)
-        return NODE_FAIL(section_find(section, "column"), error,
-                         "columns count from 1, which is the time, so the first value is in column 2");
+    if (number < 1 || number > INT32_MAX)
+        return NODE_FAIL(section_find(section, "column"), error, "columns are counted from 1");
     *column = (ff_column){.number = (int)number};
     return FF_OK;
 }

@@ -111,13 +111,32 @@ def test_a_raster_gives_cells_and_bed_and_a_table_gives_rain(faceflux):
 
 def test_a_set_patch_fills_a_rasters_hole(faceflux):
     deck = write_flood(faceflux.folder / "case")
+    (deck.parent / "data" / "ground.asc").write_text(
+        GROUND.replace("11 -9999", "-9999 -9999").replace("0 1 2", "0 -9999 -9999")
+    )
     settings = {
         "mesh": {"box": {"cells": [12, 8], "from": [100, 200], "to": [106, 204]}},
         "model.bed": {"raster": "case/data/ground.asc"},  # from the working folder, not the deck's
     }
     assert "NODATA" in faceflux.run(deck, settings=settings, status=2).process.stderr
-    settings["model.bed"]["patches"] = [{"where": "x > 104 && y > 202", "set": 50}]
-    assert np.sum(faceflux.run(deck, settings=settings).frame(0)["bed"] == 50) == 16
+    settings["model.bed"]["patches"] = [{"where": "x > 102", "set": 50}]
+    assert np.sum(faceflux.run(deck, settings=settings).frame(0)["bed"] == 50) == 64
+
+
+def test_dated_tables_that_begin_apart_get_a_warning(faceflux):
+    deck = write_flood(faceflux.folder / "case")
+    (deck.parent / "data" / "rain.csv").write_text("date,heavy\n2020-01-01,1\n2020-01-05,1\n")
+    (faceflux.folder / "river.csv").write_text("date,Q\n2020-01-02,1\n2020-01-05,1\n")
+    river = {"sources.river": {"type": "inflow", "discharge": {"table": "river.csv"}}}
+    assert "begin 86400 s apart" in faceflux.run(deck, settings=river).process.stderr
+
+
+def test_a_start_from_results_needs_a_state_only_for_the_boundaries(faceflux):
+    first = faceflux.run(DUCT, output="first")
+    settings = {"initial": {"from": "first"}}
+    assert "here or in `initial`" in faceflux.run(DUCT, settings=settings, status=2).process.stderr
+    second = faceflux.run(DUCT, settings={**settings, "boundaries.xmin": "slip_wall"})
+    assert np.array_equal(second.frame(0)["density"], first.frame()["density"])
 
 
 SQUARE = """\

@@ -31,6 +31,26 @@ static ff_status choose_backend(const char *name, const ff_backend **backend, ff
                    name);
 }
 
+ff_status solver_pick_backend(const char *name, const char **picked, ff_error *error)
+{
+    const ff_backend *backend;
+    size_t bytes;
+    FF_TRY(choose_backend(name, &backend, error));
+    *picked = backend->name;
+    return backend == &backend_cuda ? cuda_free_bytes(&bytes, error) : FF_OK;
+}
+
+/* Each array once, though cells around a tile are read again, mostly from a cache. */
+static double stage_bytes(const ff_engine *engine, int stages)
+{
+    const ff_sizes *sizes = &engine->kernels->sizes;
+    double doubles = 1 + (3 - 1.0 / stages) * sizes->states + (sizes->kept + 0.5) / stages +
+                     (engine->stage.cell_data ? sizes->cell_data : 0);
+    if (engine->sloped && !sizes->fused)
+        doubles += sizes->states + 2 * sizes->far_pitch;
+    return engine->tile_bytes ? (double)engine->tile_bytes + sizeof(double) * doubles * engine->stage.cells : 0;
+}
+
 static int width_of(const ff_problem *problem, int index)
 {
     return problem->model->fields[problem->fields[index]].vector ? 3 : 1;
@@ -88,6 +108,7 @@ static ff_status get_ready(ff_solver *solver, const double *face_data, ff_error 
                          .state_count = engine->host->sizes.states + engine->host->sizes.kept,
                          .frame_doubles = engine->frame_doubles,
                          .device_bytes = engine->backend == &backend_cuda ? engine->array_bytes : 0};
+    solver->info.stage_bytes = stage_bytes(engine, solver->info.stages);
     memcpy(solver->info.device, engine->device, sizeof solver->info.device);
     return FF_OK;
 }

@@ -23,6 +23,7 @@ typedef struct {
     int state_count;       /* arrays that solver_save gives */
     int64_t frame_doubles; /* in one frame */
     size_t device_bytes;
+    double stage_bytes; /* that an average stage must read and write; 0 on the reference */
 } ff_solver_info;
 
 /* One line of the history. */
@@ -48,6 +49,9 @@ typedef struct {
     int64_t limiting_cell; /* where that limit is */
     double carried[8];     /* running sums of the history */
 } ff_position;
+
+/* The back end that a name stands for here: for "auto" or NULL, "cuda" if there is a GPU and else "cpu". */
+ff_status solver_pick_backend(const char *name, const char **picked, ff_error *error);
 
 /* Checks every value and sets the initial state. FF_BAD_INPUT names the value and the place. */
 ff_status solver_create(const ff_problem *problem, const ff_mesh *mesh, const ff_solver_options *options,

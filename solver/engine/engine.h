@@ -44,7 +44,7 @@ struct ff_engine {
     const ff_kernels *host, *kernels;
     ff_context *context;
     FF_LIST(void *) arrays;
-    size_t array_bytes;
+    size_t array_bytes, tile_bytes;
 
     int32_t *order;       /* [stride] the mesh's cell at each index; the last fills the padding */
     int32_t *rule, *site; /* [boundary face] its boundary's first condition, and its place in that boundary */

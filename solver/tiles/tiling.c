@@ -129,6 +129,7 @@ static ff_status cut_batch(builder *build, int64_t first_tile, int64_t tiles, ff
             return FF_FAIL(error, build->workers[w].status, "%s", build->workers[w].error.message);
         bytes += build->workers[w].data.count;
     }
+    build->engine->tile_bytes += bytes;
     char *target;
     FF_TRY(FF_ENGINE_ARRAY(build->engine, target, bytes, NULL, error));
     for (int w = 0; w < build->worker_count; w++) {

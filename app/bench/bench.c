@@ -1,0 +1,178 @@
+#include "app/bench/bench.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "app/bench/cases.h"
+#include "app/bench/reduce.h"
+#include "app/bench/timing.h"
+#include "app/text/json.h"
+#include "mesh/suggest.h"
+
+typedef struct {
+    const ff_arguments *arguments;
+    ff_solver_options options;
+    bool on_gpu;
+    double copy_bandwidth;
+    int printed;
+} bench;
+
+static void print_text(const bench *self, const ff_timing *timing, double share)
+{
+    if (self->printed == 0)
+        printf("%s (%s), which copies %.0f GB/s\n%-26s %10s %-8s %13s %9s %10s %12s\n", timing->backend, timing->device,
+               self->copy_bandwidth / 1e9, "case", "cells", "reduce", "evaluations/s", "of a copy", "set-up (s)",
+               "GPU B/cell");
+    printf("%-26s %10d %-8s %13.3e %8.0f%% %10.2f %12.0f\n", timing->name, timing->cells, timing->method,
+           timing->evaluations_per_second, 100 * share, timing->setup_seconds, timing->device_bytes / timing->cells);
+}
+
+static void print_json(const bench *self, const ff_timing *timing, double share)
+{
+    const struct {
+        const char *name;
+        double value;
+    } numbers[] = {
+        {"cells", timing->cells},
+        {"steps", (double)timing->steps},
+        {"evaluations_per_second", timing->evaluations_per_second},
+        {"bytes_per_evaluation", timing->bytes_per_evaluation},
+        {"share_of_copy_bandwidth", share},
+        {"setup_seconds", timing->setup_seconds},
+        {"device_bytes", timing->device_bytes},
+    };
+    if (self->printed == 0) {
+        printf("{\"backend\": \"%s\", \"device\": ", timing->backend);
+        json_write_string(stdout, timing->device);
+        printf(", \"copy_bytes_per_second\": %s, \"cases\": [", number_text(self->copy_bandwidth).text);
+    }
+    printf("%s\n  {\"name\": ", self->printed ? "," : "");
+    json_write_string(stdout, timing->name);
+    printf(", \"reduce\": \"%s\"", timing->method);
+    for (int i = 0; i < FF_LENGTH(numbers); i++) {
+        printf(", \"%s\": ", numbers[i].name);
+        json_write_number(stdout, numbers[i].value);
+    }
+    printf("}");
+}
+
+static ff_status time_methods(bench *self, ff_case *loaded, ff_timing first, bool rivals, ff_error *error)
+{
+    for (int rival = 0; rival <= (rivals ? FF_REDUCE_ATOMIC : 0); rival++) {
+        ff_timing timing = first;
+        ff_context *probe = NULL;
+        if (rival > 0)
+            loaded->problem.numerics.reduce = (ff_reduce_method)rival;
+        bool built = rival != FF_REDUCE_THRUST ||
+                     (ff_context_create(&probe, FF_CPU) == FF_OK && ff_context_set_method(probe, FF_THRUST) == FF_OK);
+        ff_context_destroy(probe);
+        if (!built)
+            continue;
+        FF_TRY(time_case(loaded, &self->options, &timing, error));
+        double share = timing.evaluations_per_second * timing.bytes_per_evaluation / self->copy_bandwidth;
+        (self->arguments->json ? print_json : print_text)(self, &timing, share);
+        self->printed++;
+        fflush(stdout);
+    }
+    return FF_OK;
+}
+
+static ff_status time_deck(bench *self, const char *path, const char *name, bool rivals, ff_error *error)
+{
+    ff_case_request request = arguments_request(self->arguments).deck;
+    ff_case loaded = {0};
+    ff_timing timing = {0};
+    request.path = path;
+    request.backend = self->options.backend;
+    snprintf(timing.name, sizeof timing.name, "%s", name);
+    double start = clock_now();
+    ff_status status = case_load(&request, &loaded, error);
+    timing.setup_seconds = clock_now() - start;
+    if (status == FF_OK)
+        status = time_methods(self, &loaded, timing, rivals, error);
+    case_destroy(&loaded);
+    return status;
+}
+
+/* The box has square cells, and is 1 long. */
+static ff_status time_built_in(bench *self, const ff_bench_case *row, bool rivals, ff_error *error)
+{
+    int file = memfd_create("deck", 0);
+    if (file < 0)
+        return FF_FAIL(error, FF_SYSTEM_FAILED, "cannot hold the benchmark's deck in memory");
+    const int *cells = row->cells;
+    if (cells[2] > 0)
+        dprintf(file, "mesh: {box: {cells: [%d, %d, %d], from: [0, 0, 0], to: [1, %d / %d, %d / %d]", cells[0], cells[1],
+                cells[2], cells[1], cells[0], cells[2], cells[0]);
+    else
+        dprintf(file, "mesh: {box: {cells: [%d, %d], from: [0, 0], to: [1, %d / %d]", cells[0], cells[1], cells[1],
+                cells[0]);
+    dprintf(file, ", shape: %s, shuffle: %s}}\ntime: {steps: 1}\n%s", row->shape, row->shuffle ? "true" : "false",
+            row->physics);
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    ff_status status = time_deck(self, path, row->name, rivals, error);
+    close(file);
+    return status;
+}
+
+static bool is_picked(const bench *self, const ff_bench_case *row, const char *name)
+{
+    return row->for_gpu == self->on_gpu && (!name || !strcmp(name, row->group) || !strcmp(name, row->name));
+}
+
+static ff_status check_name(const bench *self, const char *name, ff_error *error)
+{
+    const char *names[64] = {"reduce"};
+    int count = 1;
+    for (const ff_bench_case *row = bench_cases; row->name; row++) {
+        if (is_picked(self, row, name))
+            return FF_OK;
+        if (row->for_gpu != self->on_gpu)
+            continue;
+        if (row == bench_cases || strcmp(row->group, row[-1].group) != 0)
+            names[count++] = row->group;
+        names[count++] = row->name;
+    }
+    ff_error_set(error, "there is no benchmark or deck '%.200s'", name);
+    suggest_append(error, name, "there are", names, count, sizeof names[0]);
+    return FF_BAD_INPUT;
+}
+
+static ff_status bench_solver(bench *self, const char *name, ff_error *error)
+{
+    bool is_deck = name && strpbrk(name, "./") && access(name, F_OK) == 0;
+    if (!is_deck)
+        FF_TRY(check_name(self, name, error));
+    FF_TRY(bench_copy_bandwidth(self->on_gpu ? FF_CUDA : FF_CPU, &self->copy_bandwidth, error));
+    if (is_deck)
+        FF_TRY(time_deck(self, name, name, false, error));
+    for (const ff_bench_case *row = bench_cases; !is_deck && row->name; row++)
+        if (is_picked(self, row, name))
+            FF_TRY(time_built_in(self, row, row->rivals && (!name || strcmp(name, row->name) != 0), error));
+    if (self->arguments->json)
+        printf("\n]}\n");
+    return FF_OK;
+}
+
+ff_status command_bench(const ff_arguments *arguments, int *verdict, ff_error *error)
+{
+    (void)verdict;
+    const char *name = arguments->operands[0];
+    bench self = {.arguments = arguments, .options = {.threads = arguments->threads}};
+    if (name && !strcmp(name, "reduce"))
+        return bench_reduce(arguments->json, stdout, error);
+    FF_TRY(solver_pick_backend(arguments->backend, &self.options.backend, error));
+    self.on_gpu = !strcmp(self.options.backend, "cuda");
+    if (name)
+        return bench_solver(&self, name, error);
+
+    fputs(arguments->json ? "{\"solver\": " : "", stdout);
+    FF_TRY(bench_solver(&self, NULL, error));
+    fputs(arguments->json ? ", \"reduce\": " : "\n", stdout);
+    FF_TRY(bench_reduce(arguments->json, stdout, error));
+    fputs(arguments->json ? "}\n" : "", stdout);
+    return FF_OK;
+}

@@ -1,0 +1,21 @@
+/* The cases of the solver's benchmarks. */
+#ifndef FF_APP_BENCH_CASES_H
+#define FF_APP_BENCH_CASES_H
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *group; /* the NAME of `faceflux bench NAME` that runs it */
+    const char *name;  /* which also runs it alone */
+    bool for_gpu;      /* or else for the host */
+    const char *shape;
+    int cells[3]; /* squares or cubes along each axis */
+    bool shuffle;
+    bool rivals;         /* also with the thrust and atomic methods */
+    const char *physics; /* the deck's other sections */
+} ff_bench_case;
+
+/* Ends with a case whose name is NULL. */
+extern const ff_bench_case bench_cases[];
+
+#endif

@@ -1,6 +1,9 @@
 # A model is solver/models/NAME.h, a row in catalog.c and a row here: its name and its dimensions.
 set(FF_MODELS "euler 2 3" "navier_stokes 2 3" "shallow_water 2" "transport 2 3")
 
+set(FACEFLUX_KERNELS "." CACHE STRING
+  "For quick builds: only kernels whose MODEL_DIMENSION_TARGET matches, such as euler_2_(host|avx2)")
+
 add_library(ff_solver STATIC
   catalog.c problem.c solver.c
   engine/breakdown.c engine/cells.c engine/engine.c engine/face_data.c engine/feeds.c engine/host.c
@@ -20,6 +23,9 @@ function(ff_add_kernels target source lanes)
     list(POP_FRONT dimensions model)
     foreach(dimension IN LISTS dimensions)
       set(name ff_kernels_${model}_${dimension}_${target})
+      if(NOT name MATCHES "${FACEFLUX_KERNELS}")
+        continue()
+      endif()
       add_library(${name} OBJECT ${source})
       target_compile_definitions(${name} PRIVATE FF_KERNELS=${name} FF_DIMENSION=${dimension}
         "FF_MODEL_HEADER=\"solver/models/${model}.h\"" "FF_LANES_HEADER=\"solver/lanes/${lanes}.h\"")

@@ -87,12 +87,12 @@ static ff_status step_to_end(run_state *run, ff_error *error)
 static ff_status run_to_end(run_state *run, ff_error *error)
 {
     ff_status status = step_to_end(run, error);
-    if (status != FF_OK && status != FF_BROKE_DOWN)
+    if (status == FF_SYSTEM_FAILED)
         return status;
-    if (status == FF_BROKE_DOWN || simulation_is_over(&run->simulation))
+    if (status != FF_OK || simulation_is_over(&run->simulation))
         FF_TRY(recorder_add_ending(&run->recorder, error));
     FF_TRY(checkpoint(run, error));
-    if (status == FF_BROKE_DOWN)
+    if (status != FF_OK)
         ff_error_set(error, "%s\n  The last good state is frame %" PRId64 ", in %s.", error->message,
                      run->recorder.last_frame,
                      path_of_frame(run->recorder.path, run->recorder.last_frame).text);

@@ -137,7 +137,7 @@ ff_status simulation_advance(ff_simulation *simulation, int64_t last_step, ff_er
     simulation->frame_due = false;
     ff_status status = solver_advance(simulation->solver, target.step < last_step ? target.step : last_step,
                                       target.time, &rows, error);
-    if (status != FF_OK && status != FF_BROKE_DOWN)
+    if (status == FF_SYSTEM_FAILED)
         return status;
     FF_TRY(take_rows(simulation, &rows, error));
     simulation->frame_due = rows.count > 0 && schedule_pass(&simulation->schedule, simulation->position);

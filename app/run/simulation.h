@@ -34,7 +34,8 @@ ff_status simulation_start(ff_simulation *simulation, ff_mesh_identity mesh, ff_
 ff_status simulation_resume(ff_simulation *simulation, ff_mesh_identity mesh, ff_checkpoint *checkpoint,
                             ff_error *error);
 
-/* One batch, to `last_step` at most. After FF_BROKE_DOWN the rows and position are the last good ones. */
+/* One batch, to `last_step` at most. After a breakdown, or a value that went bad in time, the rows and
+ * position are the last good ones. */
 ff_status simulation_advance(ff_simulation *simulation, int64_t last_step, ff_error *error);
 bool simulation_is_over(const ff_simulation *simulation);
 

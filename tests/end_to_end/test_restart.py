@@ -74,6 +74,17 @@ def test_a_later_end_time_continues_the_run(faceflux):
     assert results.history["dt"][1:].min() > 1e-9
 
 
+def test_a_formula_that_goes_bad_in_time_loses_no_step(faceflux):
+    inflow = {"type": "inflow", "density": "if(t < 0.1, 1, -1)", "pressure": 1, "velocity": [2, 0]}
+    deck = changed(TUBE, boundaries={"xmin": inflow, "default": "outflow"}, time={"steps": 60})
+    deck["output"] = {"every": 0}
+    stopped = faceflux.run(deck, status=2)
+    assert f"last good state is frame {stopped.steps[-1]}" in stopped.process.stderr and stopped.steps[-1] > 0
+    mended = {"boundaries.xmin.density": "if(t < 0.1, 1, 1)"}
+    faceflux.run(deck, "--resume", output=stopped.path, settings=mended)
+    assert_same_files(stopped, faceflux.run(deck, settings=mended))
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 60
     while not condition():

@@ -209,9 +209,11 @@ def test_results_of_format_version_1_can_be_compared_and_resumed(faceflux):
     assert "2 frames" in faceflux("compare", old.path, FIXTURE).stdout
     faceflux.run(old.path / "deck.yaml", "--resume", output="old", settings={"time.steps": 4})
     assert old.steps == [0, 2, 4]
-    mass = old.history["mass"]
-    np.testing.assert_allclose(mass, (1 + 0.125) / 2, rtol=1e-14)
-    assert len(mass) == 5 and old.frame(4)["velocity"][:, 0].sum() > old.frame(2)["velocity"][:, 0].sum() > 0
+    np.testing.assert_allclose(old.history["mass"], [(1 + 0.125) / 2] * 5, rtol=1e-14)
+    new = faceflux.run(FIXTURE / "deck.yaml", settings={"initial": {"from": str(FIXTURE)}})
+    np.testing.assert_array_equal(new.frame(0)["density"], old.frame(2)["density"])
+    # Not to the bit: a later version may take another first time step than the one in the checkpoint.
+    np.testing.assert_allclose(new.frame(2)["density"], old.frame(4)["density"], rtol=0.02)
 
 
 def test_compare_refuses_frames_of_a_newer_format(faceflux):

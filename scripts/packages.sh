@@ -7,6 +7,7 @@ python=${FACEFLUX_PYTHON:-/usr/bin/python3}
 has() { command -v "$1"; }
 has_library() { pkg-config --exists "$1"; }
 has_module() { "$python" -c 'import importlib.util as u, sys; sys.exit(not u.find_spec(sys.argv[1]))' "$1"; }
+has_fuzzer() { compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*"; }
 has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 'ok installed'; }
 
 # shellcheck disable=SC2034 # read by name in require
@@ -22,6 +23,7 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'libyaml-dev has_library yaml-0.1'
         'libmuparser-dev has_library muparser'
         'libtiff-dev has_library libtiff-4'
+        'libjansson-dev has_library jansson'
     )
     render_needs=(
         'paraview has pvbatch'
@@ -43,6 +45,10 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'gmsh has gmsh'
         'python3-gmsh has_module gmsh'
         'gdal-bin has gdalinfo'
+    )
+    fuzz_needs=(
+        'clang has clang'
+        'libclang-rt-dev has_fuzzer'
     )
     lint_needs=(
         'git has git'

@@ -37,10 +37,10 @@ static ff_status observe_row(void *context, const double *row, ff_error *error)
 
 static ff_status take_rows(ff_simulation *simulation, const ff_rows *rows, ff_error *error)
 {
+    double *values;
+    FF_TRY(history_tabulate(&simulation->history, rows, &values, error));
     free(simulation->rows);
-    simulation->rows = NULL;
-    simulation->row_count = 0;
-    FF_TRY(history_tabulate(&simulation->history, rows, &simulation->rows, error));
+    simulation->rows = values;
     simulation->row_count = rows->count;
     simulation->position = solver_position(simulation->solver);
     for (int64_t i = 0; i < rows->count; i++)

@@ -40,6 +40,7 @@ const ff_choice ff_integrators[] = {
     {"euler", "forward Euler, one stage"},
     {"rk2", "strong-stability-preserving Runge-Kutta, two stages"},
     {"rk3", "strong-stability-preserving Runge-Kutta, three stages"},
+    {"multistage", "five stages that make for the steady state; not accurate in time"},
     {NULL, NULL},
 };
 
@@ -81,7 +82,13 @@ static const char *const transport_faults[] = {COMMON_FAULTS};
 #define GAS_MODEL                                                                                            \
     .family = FF_FAMILY_GAS, .most_dimensions = 3, .initial = GAS_STATE_INPUTS, .fluxes = gas_fluxes,        \
     .fields = gas_fields, .total = "mass", .faults = gas_faults,                                             \
-    .steady = GAS_NUMERICS(.smoothing = 0.05, .low_mach = true)
+    .steady = {.order = 2,                                                                                   \
+               .flux = GAS_FLUX_hllc,                                                                        \
+               .limiter = FF_LIMITER_VENKATAKRISHNAN,                                                        \
+               .smoothing = 0.05,                                                                            \
+               .integrator = FF_INTEGRATOR_MULTISTAGE,                                                       \
+               .cfl = 0.95,                                                                                  \
+               .low_mach = true}
 
 const ff_model ff_models[] = {
     {

@@ -55,7 +55,12 @@ typedef struct {
 } ff_choice;
 
 typedef enum { FF_LIMITER_NONE, FF_LIMITER_BARTH_JESPERSEN, FF_LIMITER_VENKATAKRISHNAN } ff_limiter;
-typedef enum { FF_INTEGRATOR_EULER, FF_INTEGRATOR_RK2, FF_INTEGRATOR_RK3 } ff_integrator;
+typedef enum {
+    FF_INTEGRATOR_EULER,
+    FF_INTEGRATOR_RK2,
+    FF_INTEGRATOR_RK3,
+    FF_INTEGRATOR_MULTISTAGE
+} ff_integrator;
 typedef enum { FF_REDUCE_ORDERED, FF_REDUCE_THRUST, FF_REDUCE_ATOMIC } ff_reduce_method;
 
 extern const ff_choice ff_limiters[], ff_integrators[], ff_reduce_methods[];
@@ -85,7 +90,7 @@ typedef struct {
     ff_integrator integrator;
     double cfl;
     ff_reduce_method reduce;
-    bool low_mach; /* gas: scale the upwind damping of velocity with the Mach number */
+    bool low_mach; /* gas: scale the upwind damping with the Mach number; when steady, precondition */
 } ff_numerics;
 
 /* A model's own faults follow these. */

@@ -4,6 +4,11 @@
 #include "solver/engine/sample.h"
 #include "solver/gas/state.h"
 
+bool problem_steps_locally(const ff_problem *problem)
+{
+    return problem->steady && problem->model->family != FF_FAMILY_WATER;
+}
+
 bool problem_is_closed(const ff_problem *problem)
 {
     bool closed = true;

@@ -115,6 +115,9 @@ typedef struct {
 /* Whether no mass ever crosses a boundary. */
 bool problem_is_closed(const ff_problem *problem);
 
+/* Whether each cell takes its own time step. Water never does: a dry cell has no step of its own. */
+bool problem_steps_locally(const ff_problem *problem);
+
 /* A uniform gas state, for reference values. */
 typedef struct {
     double density, velocity[3], pressure, temperature, viscosity;

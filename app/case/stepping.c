@@ -89,6 +89,9 @@ ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error)
     FF_TRY(section_child(top, "numerics", "numerics", &section, error));
     FF_TRY(section_check(&section, error));
     FF_TRY(read_scheme(&section, &problem->numerics, error));
+    if (problem->numerics.integrator == FF_INTEGRATOR_MULTISTAGE && !problem_steps_locally(problem))
+        return NODE_FAIL(section_find(&section, "integrator"), error,
+                         "multistage needs the local time steps of a steady gas or transport run; write rk2");
 
     const ff_node *cfl = section_find(&section, "cfl");
     if (cfl && problem->fixed_dt > 0)

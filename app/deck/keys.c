@@ -80,7 +80,7 @@ const ff_key ff_keys[] = {
     KEY("numerics", "integrator", CHOICE, "the Runge-Kutta scheme; by default `euler` at order 1", .choices = ff_integrators),
     KEY("numerics", "cfl", NUMBER, "dt = cfl x min(2 x volume / sum of wave speed x face area)", POSITIVE),
     KEY("numerics", "reduce", CHOICE, "how fluxes are summed; only `ordered` gives the same bits everywhere", .choices = ff_reduce_methods),
-    KEY("numerics", "low_mach", BOOLEAN, "scales the upwind damping of velocity with the Mach number", .only = "gas"),
+    KEY("numerics", "low_mach", BOOLEAN, "scales the upwind damping with the Mach number, and preconditions a steady run", .only = "gas"),
 
     KEY("time", "end", NUMBER, "the time to stop at", NOT_NEGATIVE),
     KEY("time", "steps", INTEGER, "the step to stop at; in a steady run the limit, by default 100000", NOT_NEGATIVE),

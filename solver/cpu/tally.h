@@ -34,6 +34,9 @@ FF_INLINE void tally_add(host_tally *tally, const ff_stage *stage, int32_t first
         ff_exact_add(tally->sums + FF_TALLY_TOTAL, lane(report->tally[FF_TALLY_TOTAL], i));
         ff_exact_add(tally->sums + FF_TALLY_RATE, lane(report->tally[FF_TALLY_RATE], i));
     }
+    if (stage->physics.preconditioned)
+        for (int i = 0; i < count; i++)
+            ff_exact_add(tally->sums + FF_TALLY_MACH, lane(report->tally[FF_TALLY_MACH], i));
     if (any(unless(report->stable_dt > tally->stable.value)))
         for (int i = 0; i < count; i++)
             tally->stable =

@@ -62,6 +62,8 @@ template <bool summed> FF_DEVICE void update_cells(const tile_work *work, const 
         if (stage->last) {
             ff_exact_add_warp(sums + FF_TALLY_TOTAL, report.tally[FF_TALLY_TOTAL]);
             ff_exact_add_warp(sums + FF_TALLY_RATE, report.tally[FF_TALLY_RATE]);
+            if (stage->physics.preconditioned)
+                ff_exact_add_warp(sums + FF_TALLY_MACH, report.tally[FF_TALLY_MACH]);
         }
     }
     if (stage->last) {

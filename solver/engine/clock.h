@@ -8,21 +8,22 @@
 #include "solver/catalog.h"
 
 enum {
-    FF_MOST_STAGES = 3,
+    FF_MOST_STAGES = 5,
     FF_STATE_BUFFERS = 3, /* the last good state, and two for the stages */
     FF_MOST_RETRIES = 10,
 };
 
 /* Sums over all cells that each step takes. */
-enum { FF_TALLY_TOTAL, FF_TALLY_RATE, FF_TALLY_ADDED, FF_TALLY_COUNT };
+enum { FF_TALLY_TOTAL, FF_TALLY_RATE, FF_TALLY_ADDED, FF_TALLY_MACH, FF_TALLY_COUNT };
 
 /* What the kernels of a step read. */
 typedef struct {
     double time; /* at its start */
     double dt, per_dt;
-    double restoring; /* the factor that brings a closed steady run's total back to its first */
-    int32_t current;  /* the buffer that holds the last good state */
-    int32_t halted;   /* there is no step to take */
+    double restoring;     /* the factor that brings a closed steady run's total back to its first */
+    double least_slowing; /* of sound, in a preconditioned run */
+    int32_t current;      /* the buffer that holds the last good state */
+    int32_t halted;       /* there is no step to take */
 } ff_tick;
 
 /* In memory, the signals' values follow it: [stage][signal]. */
@@ -41,6 +42,7 @@ typedef struct {
 typedef struct {
     double cfl, fixed_dt;
     bool steady, may_retry, restores_total;
+    double mach_weight;       /* of one cell in the mean of FF_TALLY_MACH; 0 unless preconditioned */
     int stages, final_buffer; /* how far ahead of the current buffer the last stage writes */
     double stage_fraction[FF_MOST_STAGES];
     int event_count; /* times that steps end on: ascending */
@@ -149,6 +151,19 @@ FF_INLINE void clock_plan(ff_clock *clock, const ff_schedule *schedule)
     }
 }
 
+/* Sound stays faster than the fast parts of the flow, which a mean of eighth powers finds: any slower, and it
+ * feeds on shear layers. A flow that starts from rest has no speed to go by, so there sound is slowed by
+ * degrees. */
+FF_INLINE void clock_slow_sound(ff_clock *clock, const ff_schedule *schedule, ff_record *record)
+{
+    const double at_rest = 1e-6, decay = 0.97;
+    double wanted =
+        2 * sqrt(sqrt(schedule->mach_weight * ff_exact_round(record_sums(record) + FF_TALLY_MACH)));
+    double least = clock->step == 0 && wanted > at_rest ? wanted : decay * clock->tick.least_slowing;
+    least = wanted > least ? wanted : least;
+    clock->tick.least_slowing = least > 1 ? 1 : least > at_rest ? least : at_rest;
+}
+
 FF_INLINE void clock_accept(ff_clock *clock, const ff_schedule *schedule, ff_record *record)
 {
     ff_tick *tick = &clock->tick;
@@ -159,6 +174,8 @@ FF_INLINE void clock_accept(ff_clock *clock, const ff_schedule *schedule, ff_rec
     tick->current = (tick->current + schedule->final_buffer) % FF_STATE_BUFFERS;
     if (schedule->restores_total)
         tick->restoring = clock->first_total / ff_exact_round(record_sums(record) + FF_TALLY_TOTAL);
+    if (schedule->mach_weight > 0)
+        clock_slow_sound(clock, schedule, record);
     clock->stable = record->stable;
     clock->recorded++;
     clock->retries = 0;

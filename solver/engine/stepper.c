@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "solver/engine/breakdown.h"
+#include "solver/gas/tables.h"
 
 enum { MOST_BATCH = 256, RECORD_MEMORY = 1 << 22 };
 
@@ -18,6 +19,9 @@ static const struct {
     [FF_INTEGRATOR_EULER] = {1, {1}, {1}, {0}},
     [FF_INTEGRATOR_RK2] = {2, {1, 0.5}, {0.5, 0.5}, {0, 1}},
     [FF_INTEGRATOR_RK3] = {3, {1, 0.25, 2.0 / 3}, {1.0 / 6, 1.0 / 6, 2.0 / 3}, {0, 1, 0.5}},
+    /* The blends that carry a wave furthest, 2.6 dt, while Fromm's scheme stays damped up to a CFL number
+       of 1. */
+    [FF_INTEGRATOR_MULTISTAGE] = {5, {1, 0.385, 0.766, 0.864, 0.863}, {0.2, 0.2, 0.2, 0.2, 0.2}, {0}},
 };
 
 static int buffer_after(int stage)
@@ -25,22 +29,24 @@ static int buffer_after(int stage)
     return stage < 0 ? 0 : 1 + stage % 2;
 }
 
-/* Water keeps one time step for all cells even when steady: a dry cell has no step of its own. A step is only
- * taken again if the user's settings should have been stable. */
+/* A step is only taken again if the user's settings should have been stable. */
 static ff_schedule schedule_of(ff_engine *engine, const ff_feeds *feeds)
 {
     const ff_problem *problem = engine->problem;
     ff_stage *stage = &engine->stage;
     ff_integrator integrator = problem->numerics.integrator;
-    stage->local_steps = problem->steady && problem->model->family != FF_FAMILY_WATER;
+    stage->local_steps = problem_steps_locally(problem);
     stage->restores_total =
         stage->local_steps && problem->model->family == FF_FAMILY_GAS && problem_is_closed(problem);
+    stage->physics.preconditioned = problem->steady && problem->model->family == FF_FAMILY_GAS &&
+                                    problem->numerics.low_mach && problem->numerics.flux == GAS_FLUX_hllc;
     ff_schedule schedule = {
         .cfl = problem->numerics.cfl,
         .fixed_dt = problem->fixed_dt,
         .steady = problem->steady,
         .may_retry = problem->fixed_dt == 0 && problem->numerics.cfl <= 1 && !stage->local_steps,
         .restores_total = stage->restores_total,
+        .mach_weight = stage->physics.preconditioned ? 1.0 / stage->cells : 0,
         .stages = integrators[integrator].stages,
         .final_buffer = buffer_after(integrators[integrator].stages - 1),
         .event_count = (int)feeds->events.count,
@@ -102,7 +108,10 @@ ff_status stepper_create(ff_stepper *stepper, ff_engine *engine, const ff_feeds 
     if (!stepper->clock || !closing->clock)
         return FF_SYSTEM_FAILED;
     engine->stage.tick = &closing->clock->tick;
-    return stepper_move_to(stepper, &(ff_position){.stable_dt = INFINITY, .carried[FF_CARRIED_RESTORING] = 1},
+    return stepper_move_to(stepper,
+                           &(ff_position){.stable_dt = INFINITY,
+                                          .carried[FF_CARRIED_RESTORING] = 1,
+                                          .carried[FF_CARRIED_SLOWING] = 1},
                            error);
 }
 
@@ -131,6 +140,7 @@ ff_position stepper_position(const ff_stepper *stepper)
     ff_position position = {clock->step, clock->tick.time, clock->stable.value, clock->stable.key, {0}};
     memcpy(position.carried, stepper->carried, sizeof position.carried);
     position.carried[FF_CARRIED_RESTORING] = clock->tick.restoring;
+    position.carried[FF_CARRIED_SLOWING] = clock->tick.least_slowing;
     return position;
 }
 
@@ -141,6 +151,7 @@ ff_status stepper_move_to(ff_stepper *stepper, const ff_position *position, ff_e
     *clock = (ff_clock){
         .tick = {.time = position->time,
                  .restoring = position->carried[FF_CARRIED_RESTORING],
+                 .least_slowing = position->carried[FF_CARRIED_SLOWING],
                  .current = clock->tick.current},
         .step = position->step,
         .stable = {position->stable_dt, (int32_t)position->limiting_cell},
@@ -230,6 +241,7 @@ ff_status stepper_start(ff_stepper *stepper, ff_rows *rows, ff_error *error)
     ff_record *record = (ff_record *)stepper->records;
     *record = (ff_record){.limiting_cell = -1, .stable = record->stable};
     stepper->clock->stable = record->stable;
+    clock_slow_sound(stepper->clock, &stepper->schedule, record);
     stepper->clock->first_total = ff_exact_round(record_sums(record) + FF_TALLY_TOTAL);
     stepper->carried[FF_CARRIED_FIRST_TOTAL] = stepper->clock->first_total;
     *rows = rows_of(stepper, 1);

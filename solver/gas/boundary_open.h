@@ -45,17 +45,20 @@ FF_INLINE gas_beyond boundary_inlet(const gas_edge *edge)
         direction = choose_vec(dot(asked, asked) > 0, times(1 / root(dot(asked, asked)), asked), direction);
     }
     real at_rest = gamma * gas->constants.gas_constant * given(edge->inputs, FF_INPUT_TOTAL_TEMPERATURE);
+    real total_pressure = given(edge->inputs, FF_INPUT_TOTAL_PRESSURE);
+
+    /* The invariant is that of the reservoir's gas at the pressure inside, whatever the temperature there. */
+    real expansion = smaller(larger(edge->inside.pressure / total_pressure, 1e-3), 1e3);
+    real invariant = root(at_rest) * power(expansion, k / gamma) + k * dot(edge->inside.velocity, edge->n);
 
     /* c = invariant + slant * speed and c^2 + k speed^2 = at_rest */
-    real invariant = sound_speed(gas, edge->inside) + k * dot(edge->inside.velocity, edge->n);
     real slant = -k * dot(direction, edge->n), a = square(slant) + k, b = invariant * slant;
     real speed = (root(larger(square(b) + a * (at_rest - square(invariant)), 0.0)) - b) / a;
     speed = smaller(larger(speed, 0.0), root(at_rest * (1 / (1 + k))));
     real sound_squared = at_rest - k * square(speed);
 
     gas_state outside;
-    outside.pressure = given(edge->inputs, FF_INPUT_TOTAL_PRESSURE) *
-                       power(sound_squared / at_rest, gamma * gas->energy_per_pressure);
+    outside.pressure = total_pressure * power(sound_squared / at_rest, gamma * gas->energy_per_pressure);
     outside.density = gamma * outside.pressure / sound_squared;
     outside.velocity = times(speed, direction);
     return open_to(outside);

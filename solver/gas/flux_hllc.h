@@ -4,9 +4,9 @@
 #include "solver/gas/flux_hll.h"
 
 /* Toro, Spruce and Speares 1994, in the form of Toro 2009, equation 10.41. */
-FF_INLINE gas_flux flux_hllc(const ff_physics *gas, gas_side left, gas_side right, vec n)
+FF_INLINE gas_flux flux_hllc_between(const ff_physics *gas, gas_side left, gas_side right, vec n, real slow,
+                                     real fast)
 {
-    real slow = leftmost_wave(left, right), fast = rightmost_wave(left, right);
     real swept_left = left.density * (slow - left.normal),
          swept_right = right.density * (fast - right.normal);
     real contact =
@@ -29,6 +29,11 @@ FF_INLINE gas_flux flux_hllc(const ff_physics *gas, gas_side left, gas_side righ
     flux.momentum = plus_times(flux.momentum, push, n);
     flux.energy = flux.energy + push * contact;
     return flux;
+}
+
+FF_INLINE gas_flux flux_hllc(const ff_physics *gas, gas_side left, gas_side right, vec n)
+{
+    return flux_hllc_between(gas, left, right, n, leftmost_wave(left, right), rightmost_wave(left, right));
 }
 
 #endif

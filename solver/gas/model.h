@@ -40,10 +40,10 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
                                const face_side *right)
 {
     face_flux out;
-    gas_flux flux = flux_between(physics, gas_state_from(left->face), gas_state_from(right->face),
-                                 frame->normal, &out.speed);
+    gas_flux flux =
+        flux_between(physics, gas_state_from(left->face), gas_state_from(right->face), frame, &out.speed);
     if (DIFFUSIVE)
-        out.speed = out.speed + viscous_between(physics, left, right, frame->normal, &flux);
+        out.speed = out.speed + viscous_between(physics, left, right, frame, &flux);
     flux_put(flux, out.across[0]);
     out.pressure = to_real(0.0);
     return out;
@@ -56,11 +56,23 @@ FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, con
     gas_edge edge = {physics, inputs, gas_state_from(inside->face), gas_state_from(inside->center),
                      frame->normal};
     gas_beyond beyond = boundary_chosen(type, &edge);
-    gas_flux flux = flux_at_edge(&edge, &beyond, &out.speed, &out.pressure);
+    gas_flux flux = flux_at_edge(&edge, &beyond, frame, &out.speed, &out.pressure);
     if (DIFFUSIVE)
-        out.speed = out.speed + viscous_at_edge(&edge, &beyond, inside, &flux);
+        out.speed = out.speed + viscous_at_edge(&edge, &beyond, frame, inside, &flux);
     flux_put(flux, out.across[0]);
     return out;
+}
+
+FF_INLINE real model_precondition(const ff_physics *physics, double least_slowing, const real state[STATES],
+                                  real inflow[STATES])
+{
+    real value[PRIMITIVES];
+    model_primitives(physics, state, NULL, value);
+    gas_state gas = gas_state_from(value);
+    gas_flux net = {inflow[MASS], vec_from(inflow + MOMENTUM), inflow[ENERGY]};
+    flux_put(inflow_preconditioned(physics, least_slowing, gas, net), inflow);
+    return square(
+        square(gas.density * dot(gas.velocity, gas.velocity) / (physics->constants.gamma * gas.pressure)));
 }
 
 /* The cell's data, where the model has any, is the body force. */

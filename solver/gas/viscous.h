@@ -4,6 +4,7 @@
 #define FF_SOLVER_GAS_VISCOUS_H
 
 #include "solver/gas/edge.h"
+#include "solver/gas/preconditioning.h"
 #include "solver/physics/diffusion.h"
 #include "solver/physics/model.h"
 
@@ -50,21 +51,33 @@ FF_INLINE vec strain_on(const vec gradient[AXES], vec n)
     return plus_times(strain, (-2.0 / 3) * divergence, n);
 }
 
+/* The greatest diffusivity over the kinematic viscosity. Heat spreads as at constant volume, but with sound
+ * slowed down more nearly as at constant pressure. */
+FF_INLINE real fastest_diffusion(const ff_physics *gas, const face_frame *frame, const viscous_state *state)
+{
+    double gamma = gas->constants.gamma, thermal = gas->heat_diffusion * (gamma - 1);
+    if (!gas->preconditioned)
+        return to_real(thermal > 4.0 / 3 ? thermal : 4.0 / 3);
+    real slowing =
+        slowing_at(*frame->least_slowing, dot(state->velocity, state->velocity) / (gamma * state->heat));
+    return larger((thermal / gamma) * (1 + (gamma - 1) * slowing), 4.0 / 3);
+}
+
 /* Adds the viscous flux, and gives the speed that stands for it in the time step. */
-FF_INLINE real viscous_add(const ff_physics *gas, const viscous_state *state, vec strain, face_span span,
-                           gas_flux *flux)
+FF_INLINE real viscous_add(const ff_physics *gas, const face_frame *frame, const viscous_state *state,
+                           vec strain, face_span span, gas_flux *flux)
 {
     real viscosity = gas_viscosity(gas, state->heat);
     flux->momentum = plus_times(flux->momentum, -viscosity, strain);
     flux->energy = flux->energy - viscosity * (dot(strain, state->velocity) +
                                                gas->heat_diffusion * dot(state->heat_gradient, span.normal));
-    double thermal = gas->heat_diffusion * (gas->constants.gamma - 1);
-    return diffusion_speed(span, (thermal > 4.0 / 3 ? thermal : 4.0 / 3) * viscosity * state->per_density);
+    return diffusion_speed(span, fastest_diffusion(gas, frame, state) * viscosity * state->per_density);
 }
 
 FF_INLINE real viscous_between(const ff_physics *gas, const face_side *left_side, const face_side *right_side,
-                               vec n, gas_flux *flux)
+                               const face_frame *frame, gas_flux *flux)
 {
+    vec n = frame->normal;
     viscous_state left = viscous_center(left_side), right = viscous_center(right_side), face;
     face.velocity = midway(vec_from(left_side->face + VELOCITY), vec_from(right_side->face + VELOCITY));
     face.heat = 0.5 * (left.heat + right.heat);
@@ -74,12 +87,12 @@ FF_INLINE real viscous_between(const ff_physics *gas, const face_side *left_side
     face.heat_gradient = midway(left.heat_gradient, right.heat_gradient);
     face_span span = span_of(minus(left_side->offset, right_side->offset), n);
     viscous_correct(&face, span, minus(right.velocity, left.velocity), right.heat - left.heat);
-    return viscous_add(gas, &face, strain_on(face.velocity_gradient, n), span, flux);
+    return viscous_add(gas, frame, &face, strain_on(face.velocity_gradient, n), span, flux);
 }
 
 /* An open boundary continues the cell's stress. A wall sets velocity, temperature or both. */
-FF_INLINE real viscous_at_edge(const gas_edge *edge, const gas_beyond *beyond, const face_side *inside,
-                               gas_flux *flux)
+FF_INLINE real viscous_at_edge(const gas_edge *edge, const gas_beyond *beyond, const face_frame *frame,
+                               const face_side *inside, gas_flux *flux)
 {
     viscous_state face = viscous_center(inside);
     face_span span = span_of(inside->offset, edge->n);
@@ -94,7 +107,7 @@ FF_INLINE real viscous_at_edge(const gas_edge *edge, const gas_beyond *beyond, c
     vec strain = strain_on(face.velocity_gradient, edge->n);
     if (beyond->solid && !beyond->no_slip)
         strain = times(dot(strain, edge->n), edge->n);
-    return viscous_add(edge->gas, &face, strain, span, flux);
+    return viscous_add(edge->gas, frame, &face, strain, span, flux);
 }
 
 #endif

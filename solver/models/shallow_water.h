@@ -6,4 +6,6 @@ enum { STATES = 3, PRIMITIVES = 4, CELL_DATA = 2, FACE_DATA = 0, KEPT = 3, DIFFU
 
 #include "solver/water/model.h"
 
+#include "solver/physics/unconditioned.h"
+
 #endif

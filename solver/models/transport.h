@@ -6,4 +6,6 @@ enum { STATES = 1, PRIMITIVES = 1, CELL_DATA = 0, FACE_DATA = 2, KEPT = 0, DIFFU
 
 #include "solver/transport/model.h"
 
+#include "solver/physics/unconditioned.h"
+
 #endif

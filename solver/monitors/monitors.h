@@ -10,7 +10,13 @@ typedef struct ff_watch ff_watch;
 
 /* Running sums in ff_position's `carried`. Flows take two places each: the sum, and what it lost to rounding.
  */
-enum { FF_CARRIED_FIRST_TOTAL, FF_CARRIED_RESTORING, FF_CARRIED_IN, FF_CARRIED_OUT = FF_CARRIED_IN + 2 };
+enum {
+    FF_CARRIED_FIRST_TOTAL,
+    FF_CARRIED_RESTORING,
+    FF_CARRIED_SLOWING,
+    FF_CARRIED_IN,
+    FF_CARRIED_OUT = FF_CARRIED_IN + 2
+};
 
 /* One step's results, as a watch sees them. */
 typedef struct {

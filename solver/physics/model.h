@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     vec normal; /* of unit length, from left to right */
     real data[ROOM(FACE_DATA)];
+    const double *least_slowing; /* of the step, if it is preconditioned */
 } face_frame;
 
 /* All per unit of area. */
@@ -69,6 +70,11 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
 
 FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, const given_inputs *inputs,
                                         const face_frame *frame, const face_side *inside);
+
+/* Changes the net inflow of a cell so that a steady run converges sooner, keeping its zeros. Returns the
+ * eighth power of the cell's Mach number, whose mean gives the next step's `least_slowing`. */
+FF_INLINE real model_precondition(const ff_physics *physics, double least_slowing, const real state[STATES],
+                                  real inflow[STATES]);
 
 /* Adds what acts inside a cell to `after`, which is `before` advanced over dt by the fluxes alone. */
 FF_INLINE void model_react(const ff_physics *physics, const real *data, real dt, const real before[STATES],

@@ -86,26 +86,31 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, in
 
     cell_report report;
     report.stable_dt = stage->last || stage->local_steps ? 2 * volume / sums[SPEED_SUM] : to_real(0.0);
-    real dt = to_real(stage->trial ? 0.0 : tick->dt), per_dt = to_real(tick->per_dt);
-    if (stage->local_steps && !stage->trial) {
+    real dt = to_real(stage->trial ? 0.0 : tick->dt);
+    if (stage->local_steps && !stage->trial)
         dt = choose(sums[SPEED_SUM] > 0, stage->physics.numerics.cfl * report.stable_dt, 1.0);
-        per_dt = 1 / dt;
-    }
 
     real per_volume = 1 / volume, added = to_real(0.0);
     if (stage->source_count > 0)
         added = source_rate(stage, cell);
-    real rate = sums[0] * per_volume + added;
-    after[0] = before[0] + dt * rate;
+    real inflow[STATES], rate = sums[0] * per_volume + added;
+    FOR_EACH (k, STATES)
+        inflow[k] = sums[k];
+    report.tally[FF_TALLY_MACH] = to_real(0.0);
+    if (stage->physics.preconditioned)
+        report.tally[FF_TALLY_MACH] =
+            model_precondition(&stage->physics, tick->least_slowing, before, inflow);
+    after[0] = before[0] + dt * (inflow[0] * per_volume + added);
     FOR_EACH (k, STATES - 1)
-        after[k + 1] = before[k + 1] + dt * (sums[k + 1] * per_volume);
+        after[k + 1] = before[k + 1] + dt * (inflow[k + 1] * per_volume);
     model_react(&stage->physics, data, dt, before, after);
     report.fault = state_fault(after); /* a blend of physical states is physical */
 
     if (stage->index > 0) {
         FOR_EACH (k, STATES)
             after[k] = start[k] + stage->blend * (after[k] - start[k]);
-        rate = (after[0] - start[0]) * per_dt;
+        if (!stage->local_steps)
+            rate = (after[0] - start[0]) * tick->per_dt;
     }
     if (stage->last && stage->restores_total)
         FOR_EACH (k, STATES)

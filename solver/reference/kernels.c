@@ -63,7 +63,8 @@ static void sum_fluxes(const ff_stage *stage, const ff_textbook *book, bool slop
     for (int64_t face = 0; face < mesh->face_count; face++) {
         int64_t owner = mesh->face_cells[face][0], neighbour = mesh->face_cells[face][1];
         real area = mesh->face_area[face];
-        face_frame frame = {.normal = vec_from(mesh->face_normal + face * AXES)};
+        face_frame frame = {.normal = vec_from(mesh->face_normal + face * AXES),
+                            .least_slowing = &stage->tick->least_slowing};
         FOR_EACH (k, FACE_DATA)
             frame.data[k] = book->face_data[k * (int64_t)mesh->face_count + face];
         face_side left = side_of(stage, book, sloped, face, 0);

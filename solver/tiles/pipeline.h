@@ -165,6 +165,7 @@ FF_INLINE face_frame tile_frame(const tile_work *work, int face, real *area)
 {
     const double *shape = TILE_ROWS(double, work, FF_TILE_FACE_SHAPE, AXES + 1 + FACE_DATA, face);
     face_frame frame;
+    frame.least_slowing = &work->tick->least_slowing;
     FOR_EACH (a, AXES)
         frame.normal.at[a] = load(shape + a * GROUP);
     *area = load(shape + AXES * GROUP);

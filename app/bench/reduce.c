@@ -200,11 +200,35 @@ ff_status bench_reduce_with(bench_reduce_options options, FILE *out, ff_error *e
     return status;
 }
 
+static bench_reduce_options usual_options(ff_context_kind kind, bool json)
+{
+    return (bench_reduce_options){kind, kind == FF_CUDA ? 1 << 26 : 1 << 22, 0.005, json};
+}
+
+static ff_status copy_alone(bench_session *session)
+{
+    size_t bytes = session->options.n * sizeof(double);
+    session->shared = (bench_job){.error = session->error, .n = session->options.n};
+    FF_TRY(bench_library(session, ff_context_create(&session->context, session->options.kind)));
+    FF_TRY(create_array(session, bytes, &session->shared.y));
+    FF_TRY(create_array(session, bytes, &session->shared.spare_values[0]));
+    return measure_copy(session);
+}
+
+ff_status bench_copy_bandwidth(ff_context_kind kind, double *bytes_per_second, ff_error *error)
+{
+    bench_session session = {.options = usual_options(kind, false), .error = error};
+    session.options.n = kind == FF_CUDA ? session.options.n : 1 << 24; /* past the caches */
+    ff_status status = copy_alone(&session);
+    *bytes_per_second = session.copy_bytes_per_second;
+    destroy_session(&session);
+    return status;
+}
+
 ff_status bench_reduce(bool json, FILE *out, ff_error *error)
 {
     ff_context *context;
     bool has_gpu = ff_context_create(&context, FF_CUDA) == FF_OK;
     ff_context_destroy(context);
-    bench_reduce_options options = {has_gpu ? FF_CUDA : FF_CPU, has_gpu ? 1 << 26 : 1 << 22, 0.005, json};
-    return bench_reduce_with(options, out, error);
+    return bench_reduce_with(usual_options(has_gpu ? FF_CUDA : FF_CPU, json), out, error);
 }

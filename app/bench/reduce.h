@@ -10,6 +10,9 @@
 /* Measures the GPU, or the CPU if there is none. A wrong result is a failure. */
 ff_status bench_reduce(bool json, FILE *out, ff_error *error);
 
+/* Of a large copy where that kind of context computes, counting the bytes read and those written. */
+ff_status bench_copy_bandwidth(ff_context_kind kind, double *bytes_per_second, ff_error *error);
+
 typedef struct {
     ff_context_kind kind; /* FF_CUDA or FF_CPU */
     int64_t n;            /* entries in each array: a multiple of 2^14 */

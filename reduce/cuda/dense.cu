@@ -21,16 +21,21 @@ FF_DEVICE void load_column(Reader &reader, int64_t inner, int remaining,
 }
 
 template <class Reader>
-FF_DEVICE double fold_short_column(Reader reader, int64_t inner, int count, double sum)
+FF_DEVICE double fold_short_column(Reader reader, int64_t inner, int count, pending_output before)
 {
     typename Reader::operands loaded[8];
-    for (; count > 0; count -= FF_LENGTH(loaded)) {
-        load_column<1>(reader, inner, count, loaded);
+    load_column<1>(reader, inner, count, loaded);
+    double sum = before.value();
+#pragma unroll 1
+    while (true) {
 #pragma unroll
         for (auto operands : loaded)
             sum += Reader::term(operands);
+        count -= FF_LENGTH(loaded);
+        if (count <= 0)
+            return sum;
+        load_column<1>(reader, inner, count, loaded);
     }
-    return sum;
 }
 
 template <class Reader>
@@ -41,8 +46,9 @@ static __global__ void fold_short_columns(ff_dense dense, int64_t count, ff_outp
         return;
     int64_t outer = dense.outer == 1 ? 0 : dense.inner == 1 ? output : output / dense.inner;
     Reader reader(dense, output + outer * ((dense.length - 1) * dense.inner), 0);
-    ff_output_write(out, output,
-                    fold_short_column(reader, dense.inner, (int)dense.length, ff_output_read(out, output)));
+    ff_output_write(
+        out, output,
+        fold_short_column(reader, dense.inner, (int)dense.length, pending_output(out, output, true)));
 }
 
 /* Four threads of different warps share a run, with every fourth lane each. */
@@ -53,6 +59,7 @@ template <class Reader> FF_DEVICE double fold_own_lanes(Reader reader, int64_t i
     static_assert(FF_LANES == 4 * column_parts);
     double lanes[4] = {FF_NOTHING, FF_NOTHING, FF_NOTHING, FF_NOTHING};
     typename Reader::operands loaded[Reader::bytes == sizeof(float) ? 16 : 8];
+#pragma unroll 1
     for (; count > 0; count -= FF_LENGTH(loaded) * column_parts) {
         load_column<column_parts>(reader, inner, count, loaded);
 #pragma unroll
@@ -73,16 +80,16 @@ static __global__ void __launch_bounds__(block_size, 4)
     int count = (int)(run.to - run.from);
     Reader reader(dense, run.origin + (run.from + part) * dense.inner, run.from + part);
     bool is_short = count <= FF_SHORT, writes = part == 0 && output < outputs;
-    double sum = writes ? ff_output_read(out, output) : 0;
+    pending_output before(out, output, writes);
     if (!is_short)
         of_part[part][column] = fold_own_lanes(reader, dense.inner, count - part);
     else if (writes)
-        sum = fold_short_column(reader, dense.inner, count, sum);
+        ff_output_write(out, output, fold_short_column(reader, dense.inner, count, before));
     __syncthreads();
-    if (writes && !is_short)
-        sum += (of_part[0][column] + of_part[2][column]) + (of_part[1][column] + of_part[3][column]);
-    if (writes)
-        ff_output_write(out, output, sum);
+    if (writes && !is_short) {
+        double even = of_part[0][column] + of_part[2][column], odd = of_part[1][column] + of_part[3][column];
+        ff_output_write(out, output, before.value() + (even + odd));
+    }
 }
 
 template <class Reader>

@@ -7,6 +7,50 @@
 namespace faceflux
 {
 
+/* Loads under a predicate. Written in C++ they become branches that also convert the value, so that each
+ * waits for its data before the next starts. */
+#define FF_LOAD_IF(type, constraint)                                                                         \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld.global." type " %0, [%1]; }"                            \
+        : constraint(value)                                                                                  \
+        : "l"(address), "r"((unsigned)exists))
+
+FF_DEVICE double load_if(bool exists, const double *address, double value = FF_NOTHING)
+{
+    FF_LOAD_IF("f64", "+d");
+    return value;
+}
+
+FF_DEVICE float load_if(bool exists, const float *address, float value = FF_NOTHING)
+{
+    FF_LOAD_IF("f32", "+f");
+    return value;
+}
+
+FF_DEVICE unsigned load_if(bool exists, const uint8_t *address, unsigned value = 0)
+{
+    FF_LOAD_IF("u8", "+r");
+    return value;
+}
+
+/* ff_output_read, without waiting for the value before it is needed. */
+struct pending_output {
+    bool single;
+    float narrow;
+    double wide;
+
+    __device__ pending_output(ff_output out, int64_t i, bool exists)
+        : single(out.single),
+          narrow(load_if(exists && !out.fresh && out.single, (const float *)out.array + i)),
+          wide(load_if(exists && !out.fresh && !out.single, (const double *)out.array + i))
+    {
+    }
+
+    __device__ double value() const
+    {
+        return single ? narrow : wide;
+    }
+};
+
 enum class extra { none, second_array, mask };
 
 /* ff_dense_term in two steps, so that a thread can start many loads together, and with its branches taken by
@@ -42,9 +86,8 @@ template <class Real, extra with> struct dense_reader {
     /* The term is FF_NOTHING unless it `exists`. */
     __device__ operands load(bool exists, unsigned element = 0, unsigned position = 0) const
     {
-        return {exists ? __ldg(b + element) : (Real)FF_NOTHING,
-                with == extra::second_array && exists ? __ldg(c + element) : (Real)FF_NOTHING,
-                masked && exists ? __ldg(mask + position) : 1u};
+        return {load_if(exists, b + element), with == extra::second_array ? load_if(exists, c + element) : 0,
+                masked ? load_if(exists, mask + position) : 1};
     }
 
     static __device__ double term(operands loaded)

@@ -127,7 +127,7 @@ static __global__ void __launch_bounds__(block_size, Reader::blocks_in_flight)
     __shared__ tile_terms terms;
     const tile_extent extent = extent_of_tile(dense, tiles);
     int output = threadIdx.x;
-    double sum = output < extent.outputs ? ff_output_read(out, extent.output + output) : 0;
+    pending_output before(out, extent.output + output, output < extent.outputs);
 
     Reader reader(dense, extent.element, extent.position);
     if (!Reader::masked || (tiles.slabs == 1 && tiles.inner.value == 1)) {
@@ -154,15 +154,15 @@ static __global__ void __launch_bounds__(block_size, Reader::blocks_in_flight)
         __syncthreads();
     }
 
-    while (output < extent.outputs) {
-        int next = output + block_size;
-        double next_sum = next < extent.outputs ? ff_output_read(out, extent.output + next) : 0;
+    for (; output < extent.outputs; output += block_size) {
+        double sum = before.value();
+        before =
+            pending_output(out, extent.output + output + block_size, output + block_size < extent.outputs);
         tile_run run = run_of_output(tiles, extent, output);
+#pragma unroll 4
         for (int i = 0; i < (run.count > FF_SHORT ? 1 : run.count); i++)
             sum += terms[run.first + i * tiles.inner.value];
         ff_output_write(out, extent.output + output, sum);
-        output = next;
-        sum = next_sum;
     }
 }
 

@@ -45,8 +45,7 @@ static ff_status build_plan(ff_id_plan *plan, ff_arena *scratch, int32_t n, cons
     FF_TRY(FF_TAKE(context, &plan->kept, plan->ids, segments.count));
     FF_TRY(rank_ids(plan, &plan->kept, scratch, segments));
     FF_TRY(take_long_sums(plan, &plan->kept));
-    if (backend->sort->plan_staging)
-        FF_TRY(backend->sort->plan_staging(context, &plan->kept, scratch, plan->order, &plan->layout));
+    FF_TRY(backend->sort->plan_staging(context, &plan->kept, scratch, plan->order, &plan->layout));
     return ff_context_wait(context);
 }
 

@@ -40,7 +40,7 @@ typedef struct {
     ff_status (*find_segments)(ff_context *, ff_arena *, int32_t n, const int32_t *sorted, ff_segments *);
     ff_status (*count_cuts)(ff_context *, ff_arena *, ff_segments, ff_cuts *before);
     ff_status (*fill_level)(ff_context *, const ff_level *, ff_segments, const ff_cuts *before);
-    /* NULL where staging gains nothing. */
+    /* Leaves the layout as it is where staging gains nothing. */
     ff_status (*plan_staging)(ff_context *, ff_arena *kept, ff_arena *, const int32_t *order, ff_layout *);
     ff_status (*permute)(ff_context *, int32_t n, const int32_t *order, bool back, const double *, double *);
 } ff_sort_calls;

@@ -60,8 +60,16 @@ typedef struct {
     ff_segments next;         /* over the partial sums */
 } ff_level;
 
-/* Where the keys jump about, a GPU first sorts the terms within batches, so that the terms which share a
- * cache line are wanted at about the same time. */
+/* Where most entries lie too far from their places for a cache to help, the terms are first made in the
+ * caller's order. A GPU also sorts them within batches, so that those which share a cache line are wanted
+ * together. */
+enum { FF_CACHED_DISTANCE = 1 << 19, FF_SAMPLED_EVERY = 61 };
+
+FF_INLINE bool ff_is_far(const int32_t *order, int32_t place)
+{
+    return order[place] - place > FF_CACHED_DISTANCE || place - order[place] > FF_CACHED_DISTANCE;
+}
+
 typedef struct {
     uint16_t *pick;  /* for each staged term, its entry within the batch */
     int32_t *source; /* for each place, its staged term */

@@ -72,7 +72,7 @@ static ff_status build_plan(ff_plan *plan, ff_map map)
         return ff_context_wait(context);
     }
     FF_TRY(ff_layout_build(context, &plan->kept, &plan->scratch, segments, &plan->layout));
-    if (!plan->is_signed && backend->sort->plan_staging)
+    if (!plan->is_signed)
         FF_TRY(backend->sort->plan_staging(context, &plan->kept, &plan->scratch, plan->order, &plan->layout));
     return ff_context_wait(context);
 }

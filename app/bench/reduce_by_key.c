@@ -151,7 +151,7 @@ static ff_status compare_updates(bench_session *session, key_map map, bench_job 
 {
     const bench_rivals *rivals = &bench_gpu_rivals;
     bool gpu = bench_on_gpu(session);
-    double bytes = 24.0 * (double)map.n + 20.0 * (double)map.m, plan_seconds;
+    double bytes = 24.0 * (double)map.n + 20.0 * (double)map.m, plan_seconds = 0;
     FF_TRY(time_plan(session, map, false, made, &plan_seconds));
     FF_TRY(create_plan(session, map, FF_ATOMIC, &made->atomic));
     if (gpu)
@@ -251,7 +251,7 @@ static ff_status measure_both_modes(bench_session *session, const char *name, be
 static ff_status bench_by_id(bench_session *session, key_map map, plans *made)
 {
     bench_job job = job_for(session, map);
-    double plan_seconds;
+    double plan_seconds = 0;
     draw_keys(session, map);
     job.outputs = expect_sums_by_id(session, map);
     job.key_bits = 32;

@@ -59,9 +59,7 @@ template <class Real, extra with> struct dense_reader {
     static constexpr bool masked = with == extra::mask;
     static constexpr int bytes = sizeof(Real) * (with == extra::second_array ? 2 : 1); /* of one term */
     /* Blocks on a multiprocessor whose registers can each hold a tile's loads. */
-    static constexpr int blocks_in_flight = sizeof(Real) == sizeof(float) ? 5
-                                            : with == extra::second_array ? 3
-                                                                          : 4;
+    static constexpr int blocks_in_flight = bytes <= 8 ? 4 : 3;
 
     const Real *b, *c;
     const uint8_t *mask;

@@ -180,14 +180,10 @@ static ff_status sort_terms(ff_context *context, ff_arena *arena, int32_t n, int
                           : sort_terms_by(context, arena, n, {0, key_bits}, keys, terms);
 }
 
-/* An entry within this distance of its place is found in the cache without staging. */
-constexpr int32_t cached_distance = 1 << 19;
-constexpr int sampled_every = 61;
-
 static __global__ void count_far_entries(int32_t *count, int32_t n, const int32_t *order)
 {
-    int64_t place = thread_index() * sampled_every;
-    int far = __syncthreads_count(place < n && abs(order[place] - (int32_t)place) > cached_distance);
+    int64_t place = thread_index() * FF_SAMPLED_EVERY;
+    int far = __syncthreads_count(place < n && ff_is_far(order, (int32_t)place));
     if (threadIdx.x == 0)
         atomicAdd(count, far);
 }
@@ -204,8 +200,8 @@ static __global__ void fill_staging(int32_t n, const int32_t *entry, const int32
 static ff_status plan_staging(ff_context *context, ff_arena *kept, ff_arena *arena, const int32_t *order,
                               ff_layout *layout)
 {
-    int32_t n = layout->places, samples = (int32_t)ff_divide_up(n, sampled_every), far = 0;
-    if (n > cached_distance)
+    int32_t n = layout->places, samples = (int32_t)ff_divide_up(n, FF_SAMPLED_EVERY), far = 0;
+    if (n > FF_CACHED_DISTANCE)
         FF_TRY(run_with_counter(context, arena, &far, count_far_entries, samples, n, order));
     if (far <= samples / 2)
         return FF_OK;

@@ -38,8 +38,22 @@ static void fold_tile(const ff_level *level, int32_t tile, ff_terms terms, ff_ou
     }
 }
 
+/* Update in the caller's order, so that only one array is then read at random, and none is written so. */
+static ff_terms stage_update(const ff_context *context, const ff_layout *layout, ff_terms terms)
+{
+    const int32_t *order = terms.order;
+    terms.order = NULL;
+#pragma omp parallel for num_threads(context->threads)
+    for (int32_t first = 0; first < layout->places; first += CHUNK)
+        make_terms(terms, first, (int32_t)ff_fewer(first + CHUNK, layout->places),
+                   &layout->staging.terms[first]);
+    return ff_terms_of_doubles(layout->staging.terms, order);
+}
+
 static ff_status fold_segments(ff_context *context, const ff_layout *layout, ff_terms terms, ff_output out)
 {
+    if (terms.kind == FF_TERMS_UPDATE && terms.order && layout->staging.terms)
+        terms = stage_update(context, layout, terms);
     for (const ff_level *level = layout->level; level < layout->level + layout->level_count; level++) {
 #pragma omp parallel for num_threads(ff_threads_for(context, (int64_t)level->tile_count *FF_WINDOW))
         for (int32_t tile = 0; tile < level->tile_count; tile++)

@@ -130,6 +130,18 @@ static ff_status fill_level(ff_context *context, const ff_level *level, ff_segme
     return FF_OK;
 }
 
+static ff_status plan_staging(ff_context *context, ff_arena *kept, ff_arena *arena, const int32_t *order,
+                              ff_layout *layout)
+{
+    (void)arena;
+    int32_t samples = 0, far = 0;
+    for (int32_t place = 0; place < layout->places; place += FF_SAMPLED_EVERY, samples++)
+        far += ff_is_far(order, place);
+    return context->backend->cuts_sums && far > samples / 2
+               ? FF_TAKE(context, kept, layout->staging.terms, layout->places)
+               : FF_OK;
+}
+
 static ff_status permute(ff_context *context, int32_t n, const int32_t *order, bool back, const double *from,
                          double *to)
 {
@@ -146,5 +158,6 @@ const ff_sort_calls ff_host_sort = {
     .find_segments = find_segments,
     .count_cuts = count_cuts,
     .fill_level = fill_level,
+    .plan_staging = plan_staging,
     .permute = permute,
 };

@@ -142,7 +142,7 @@ static void segments_of_every_edge_length_sum_in_the_documented_order(void **sta
         check_update(*state, PLANS_ORDER, random_map(*state, ONE_KEY, length), 0, FF_ORDERED);
 }
 
-/* Large enough for a GPU to stage the terms. */
+/* Large enough for the terms to be staged. */
 static void large_maps_sum_in_the_documented_order(void **state)
 {
     check_update(*state, CALLERS_ORDER, random_map(*state, SKEWED_KEYS, 2500003), 0, FF_ORDERED);

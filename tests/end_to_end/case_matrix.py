@@ -35,7 +35,9 @@ def box(shape, layout):
         cells = [*cells[:-1], 1]
     if layout == "large":  # many tiles
         cells = [count * (5 if len(cells) == 2 else 3) for count in cells]
-    mesh = {"box": {"cells": cells, "shape": shape, "jitter": 0.2, "shuffle": layout in ("shuffled", "large")}}
+    mesh = {
+        "box": {"cells": cells, "shape": shape, "jitter": 0.2, "shuffle": layout in ("shuffled", "large")}
+    }
     if layout == "periodic":
         mesh["periodic"] = [["ymin", "ymax"]]
     return mesh

@@ -1,0 +1,11 @@
+# ff_add_physics_test(TOPIC DIMENSION): a test of the physics headers, on plain doubles.
+function(ff_add_physics_test topic dimension)
+  set(name solver_${topic}_${dimension}d)
+  ff_add_test(${name} SOURCES test_${topic}.c LIBRARIES ff_mesh_test_support)
+  target_compile_definitions(${name} PRIVATE FF_DIMENSION=${dimension} "FF_LANES_HEADER=\"solver/lanes/scalar.h\"")
+endfunction()
+
+ff_add_physics_test(fluxes 2)
+ff_add_physics_test(fluxes 3)
+ff_add_physics_test(functions 2)
+ff_add_physics_test(limiters 2)

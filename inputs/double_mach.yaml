@@ -27,5 +27,6 @@ boundaries:
     velocity:
       - if(x < foot + (1 + 20 * t) / sqrt(3), u, 0)
       - if(x < foot + (1 + 20 * t) / sqrt(3), v, 0)
+numerics: {flux: hll} # hllc and roe put a kink in the Mach stem
 time: {end: 0.2}
 output: {interval: 0.005}

@@ -96,7 +96,7 @@ const ff_model ff_models[] = {
         .help = "a perfect gas without viscosity",
         GAS_MODEL,
         .boundary_types = inviscid_boundaries,
-        .unsteady = GAS_NUMERICS(.smoothing = 0.005),
+        .unsteady = GAS_NUMERICS(.smoothing = 0.001),
     },
     {
         .name = "navier_stokes",

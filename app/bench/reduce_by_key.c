@@ -171,7 +171,7 @@ static ff_status compare_updates(bench_session *session, key_map map, bench_job 
     FF_TRY(gpu ? measure_update(session, "Thrust through a permutation", update, job, made->thrust, made)
                : measure_update(session, "serial loop", update_serial, job, NULL, made));
     /* Where many threads fight over one key, compare-and-swap takes minutes. */
-    if (gpu && !map.zipf && map.n / map.m <= 10000)
+    if (gpu && !map.zipf && map.n <= 10000 * map.m)
         FF_TRY(measure_update(session, "compare-and-swap", rivals->update_compare_and_swap, job, NULL, made));
 
     bench_case *once = bench_start_case(session, "update, sorting on each call", map.name, bytes);

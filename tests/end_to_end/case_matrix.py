@@ -134,8 +134,10 @@ def case(model, shape, layout, turn):
         "time": {"steps": 12},
         "output": {"every": 5, "fields": FIELDS[model]},
     }
-    if turn % 6 == 5:
+    if turn in (5, 8, 12, 17, 18):
         deck["time"]["steady"] = {"tolerance": 1e-12}
+        if turn % 2 == 0:
+            deck["numerics"] = {"flux": numerics["flux"]}  # the defaults of a steady run
     if turn % 3 != 1:
         deck["monitors"] = monitors(model, dimension, turn)
     return deck

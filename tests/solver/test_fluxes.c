@@ -53,7 +53,7 @@ static void for_each_trial(void (*check)(trial *), bool low_mach)
 static gas_flux flux_of(const trial *t, gas_state left, gas_state right, vec n)
 {
     double speed;
-    return flux_between(&t->gas, left, right, n, &speed);
+    return flux_between(&t->gas, left, right, &(face_frame){.normal = n}, &speed);
 }
 
 static gas_flux amounts_in(gas_state gas)
@@ -175,7 +175,7 @@ TEST(hllc_and_roe_carry_a_contact_with_shear_exactly)
 static void check_positive(trial *t)
 {
     double speed;
-    gas_flux out = flux_between(&t->gas, t->left, t->right, t->n, &speed);
+    gas_flux out = flux_between(&t->gas, t->left, t->right, &(face_frame){.normal = t->n}, &speed);
     gas_flux net = flux_sum(euler_flux(t->left, t->n), scaled(-1, out));
     gas_flux after = flux_sum(amounts_in(t->left), scaled(0.4 / speed, net));
     assert_true(after.mass > 0);

@@ -7,7 +7,7 @@ set(FACEFLUX_KERNELS "." CACHE STRING
 add_library(ff_solver STATIC
   catalog.c problem.c solver.c
   engine/breakdown.c engine/cells.c engine/engine.c engine/face_data.c engine/feeds.c engine/host.c
-  engine/sample.c engine/size.c engine/stencil.c engine/stepper.c ${CMAKE_CURRENT_BINARY_DIR}/kernels.c
+  engine/sample.c engine/shapes.c engine/size.c engine/stencil.c engine/stepper.c ${CMAKE_CURRENT_BINARY_DIR}/kernels.c
   monitors/average.c monitors/budget.c monitors/error.c monitors/flux.c monitors/force.c monitors/integral.c
   monitors/monitors.c monitors/probe.c monitors/surface.c
   tiles/cut.c tiles/methods.c tiles/tiling.c

@@ -83,7 +83,7 @@ static ff_status fill_state(const ff_engine *engine, const chunk *cells, ff_erro
         used += cells->places.count;
         last = value;
     }
-    if (!last && engine->host->sizes.kept == 0)
+    if (!last && engine->problem->model->family != FF_FAMILY_WATER)
         return FF_OK; /* the state will be restored */
 
     int32_t bad = engine->host->initial(&engine->stage.physics, feeds, cells->inputs, cells->places.count,

@@ -20,6 +20,10 @@ typedef struct {
     int replicas, parts;
 } ff_tallies;
 
+/* Rows of a cell's shape, as cell_damping has them; the symmetric matrix by its lower triangle, b <= a. */
+enum { FF_SHAPE_CONDUCTANCE };
+#define FF_SHAPE_FACING(a, b) (1 + (a) * ((a) + 1) / 2 + (b))
+
 /* Cells are in the back end's order, and their arrays are [value][stride]. */
 typedef struct {
     ff_physics physics;
@@ -37,6 +41,7 @@ typedef struct {
     int64_t stride;
     const int32_t *number; /* in the mesh file */
     const double *volume;
+    const double *shapes;    /* only if preconditioned */
     const double *cell_data; /* NULL if all are 0 */
     double *states;          /* [buffer][value][stride] */
     double *kept;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "solver/engine/breakdown.h"
+#include "solver/engine/shapes.h"
 #include "solver/gas/tables.h"
 
 enum { MOST_BATCH = 256, RECORD_MEMORY = 1 << 22 };
@@ -89,6 +90,8 @@ ff_status stepper_create(ff_stepper *stepper, ff_engine *engine, const ff_feeds 
     stepper->schedule = schedule_of(engine, feeds);
     FF_TRY(place_schedule(engine, &stepper->schedule, error));
     FF_TRY(place_tallies(engine, error));
+    if (engine->stage.physics.preconditioned)
+        FF_TRY(shapes_create(engine, error));
 
     closing->record_bytes = sizeof(ff_record) +
                             (size_t)(FF_TALLY_COUNT + closing->monitor_sum_count) * sizeof(ff_exact) +

@@ -2,14 +2,19 @@
 #ifndef FF_SOLVER_GAS_MODEL_H
 #define FF_SOLVER_GAS_MODEL_H
 
+#include "solver/gas/balance.h"
 #include "solver/gas/boundaries.h"
 #include "solver/gas/viscous.h"
 #include "solver/physics/filled.h"
+
+/* The one running record is the recent mean of the pressure, which only preconditioning keeps. */
+enum { PRECONDITIONS = 1 };
 
 FF_INLINE void model_initial(const ff_physics *physics, const given_inputs *inputs, cell_view *cell)
 {
     gas_state state = gas_given(physics, inputs);
     flux_put(conserved(physics, state.density, state.velocity, state.pressure), cell->state);
+    cell->kept[0] = to_real(0.0);
 }
 
 FF_INLINE void model_primitives(const ff_physics *physics, const real state[STATES], const real *data,
@@ -63,16 +68,17 @@ FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, con
     return out;
 }
 
-FF_INLINE real model_precondition(const ff_physics *physics, double least_slowing, const real state[STATES],
-                                  real inflow[STATES])
+FF_INLINE real model_precondition(const ff_physics *physics, const cell_damping *cell,
+                                  const real state[STATES], real inflow[STATES], real *kept)
 {
     real value[PRIMITIVES];
     model_primitives(physics, state, NULL, value);
     gas_state gas = gas_state_from(value);
+    real mach_squared =
+        gas.density * dot(gas.velocity, gas.velocity) / (physics->constants.gamma * gas.pressure);
     gas_flux net = {inflow[MASS], vec_from(inflow + MOMENTUM), inflow[ENERGY]};
-    flux_put(inflow_preconditioned(physics, least_slowing, gas, net), inflow);
-    return square(
-        square(gas.density * dot(gas.velocity, gas.velocity) / (physics->constants.gamma * gas.pressure)));
+    flux_put(inflow_balanced(physics, cell, gas, mach_squared, net, kept), inflow);
+    return square(square(mach_squared));
 }
 
 /* The cell's data, where the model has any, is the body force. */

@@ -25,13 +25,6 @@ FF_INLINE slowed_sound sound_slowed(gas_side side, real slowing)
     return sound;
 }
 
-/* What a unit of mass brings along. */
-FF_INLINE gas_flux carried_by(real mass, vec velocity, real enthalpy)
-{
-    gas_flux amounts = {mass, times(mass, velocity), mass * enthalpy};
-    return amounts;
-}
-
 /* HLLC between the slowed waves. It takes the gas behind a wave for as soft as that wave is slow, so the mass
  * flux is then corrected to that of the real gas. The result is upwind for the preconditioned equations. */
 FF_INLINE gas_flux flux_preconditioned(const ff_physics *gas, double least, gas_side left, gas_side right,
@@ -53,21 +46,8 @@ FF_INLINE gas_flux flux_preconditioned(const ff_physics *gas, double least, gas_
     vec velocity = choose_vec(from_left, left.velocity, right.velocity);
     real enthalpy = gas->energy_per_pressure * square(choose(from_left, left.sound, right.sound)) +
                     0.5 * dot(velocity, velocity);
-    return flux_sum(flux, carried_by(missed, velocity, enthalpy));
-}
-
-/* Scales the change of pressure that `inflow` would make, and keeps those of velocity and entropy. */
-FF_INLINE gas_flux inflow_preconditioned(const ff_physics *gas, double least, gas_state state,
-                                         gas_flux inflow)
-{
-    real per_sound_squared = state.density / (gas->constants.gamma * state.pressure);
-    real kinetic = 0.5 * dot(state.velocity, state.velocity);
-    real slowing = slowing_at(least, 2 * kinetic * per_sound_squared);
-    real pressure = (gas->constants.gamma - 1) *
-                    (inflow.energy - dot(state.velocity, inflow.momentum) + kinetic * inflow.mass);
-    real enthalpy = gas->energy_per_pressure / per_sound_squared + kinetic;
-    return flux_sum(inflow,
-                    carried_by((slowing - 1) * pressure * per_sound_squared, state.velocity, enthalpy));
+    gas_flux correction = {missed, times(missed, velocity), missed * enthalpy};
+    return flux_sum(flux, correction);
 }
 
 #endif

@@ -53,14 +53,9 @@ FF_INLINE vec strain_on(const vec gradient[AXES], vec n)
 
 /* The greatest diffusivity over the kinematic viscosity. Heat spreads as at constant volume, but with sound
  * slowed down more nearly as at constant pressure. */
-FF_INLINE real fastest_diffusion(const ff_physics *gas, const face_frame *frame, const viscous_state *state)
+FF_INLINE real fastest_diffusion(const ff_physics *gas, real slowing)
 {
-    double gamma = gas->constants.gamma, thermal = gas->heat_diffusion * (gamma - 1);
-    if (!gas->preconditioned)
-        return to_real(thermal > 4.0 / 3 ? thermal : 4.0 / 3);
-    real slowing =
-        slowing_at(*frame->least_slowing, dot(state->velocity, state->velocity) / (gamma * state->heat));
-    return larger((thermal / gamma) * (1 + (gamma - 1) * slowing), 4.0 / 3);
+    return larger(gas->per_prandtl * (1 + (gas->constants.gamma - 1) * slowing), 4.0 / 3);
 }
 
 /* Adds the viscous flux, and gives the speed that stands for it in the time step. */
@@ -71,7 +66,11 @@ FF_INLINE real viscous_add(const ff_physics *gas, const face_frame *frame, const
     flux->momentum = plus_times(flux->momentum, -viscosity, strain);
     flux->energy = flux->energy - viscosity * (dot(strain, state->velocity) +
                                                gas->heat_diffusion * dot(state->heat_gradient, span.normal));
-    return diffusion_speed(span, fastest_diffusion(gas, frame, state) * viscosity * state->per_density);
+    real slowing = to_real(1.0);
+    if (gas->preconditioned)
+        slowing = slowing_at(*frame->least_slowing,
+                             dot(state->velocity, state->velocity) / (gas->constants.gamma * state->heat));
+    return diffusion_speed(span, fastest_diffusion(gas, slowing) * viscosity * state->per_density);
 }
 
 FF_INLINE real viscous_between(const ff_physics *gas, const face_side *left_side, const face_side *right_side,

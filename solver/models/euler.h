@@ -7,7 +7,7 @@ enum {
     PRIMITIVES = STATES,
     CELL_DATA = 0,
     FACE_DATA = 0,
-    KEPT = 0,
+    KEPT = 1,
     DIFFUSIVE = 0,
     FLUX_SIDES = 1
 };

@@ -7,7 +7,7 @@ enum {
     PRIMITIVES = STATES,
     CELL_DATA = FF_DIMENSION,
     FACE_DATA = 0,
-    KEPT = 0,
+    KEPT = 1,
     DIFFUSIVE = 1,
     FLUX_SIDES = 1
 };

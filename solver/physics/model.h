@@ -9,6 +9,7 @@
  *   DIFFUSIVE   1 if fluxes need gradients as well as values
  *   FLUX_SIDES  2 if what enters the right cell is not what leaves the left one, else 1
  *
+ * It also defines PRECONDITIONS, as 1, or takes model_precondition from solver/physics/unconditioned.h.
  * solver/physics/filled.h has the functions about empty cells for a model that has none.
  */
 #ifndef FF_SOLVER_PHYSICS_MODEL_H
@@ -47,6 +48,14 @@ typedef struct {
     vec gradient[PRIMITIVES]; /* only for a field that is from_gradient */
 } cell_view;
 
+/* What limits a cell's step in a preconditioned run. Sums are over its faces. */
+typedef struct {
+    real speed_sum;   /* of area * the face's speed */
+    real conductance; /* of area / the distance across */
+    vec facing[AXES]; /* of area * n n^T */
+    double least_slowing;
+} cell_damping;
+
 FF_INLINE void model_initial(const ff_physics *physics, const given_inputs *inputs, cell_view *cell);
 
 FF_INLINE void model_primitives(const ff_physics *physics, const real state[STATES], const real *data,
@@ -71,10 +80,11 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
 FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, const given_inputs *inputs,
                                         const face_frame *frame, const face_side *inside);
 
-/* Changes the net inflow of a cell so that a steady run converges sooner, keeping its zeros. Returns the
- * eighth power of the cell's Mach number, whose mean gives the next step's `least_slowing`. */
-FF_INLINE real model_precondition(const ff_physics *physics, double least_slowing, const real state[STATES],
-                                  real inflow[STATES]);
+/* Changes the net inflow of a cell so that a steady run converges sooner, keeping its zeros, and brings the
+ * running records one step on. Returns the eighth power of the cell's Mach number, whose mean gives the next
+ * step's `least_slowing`. */
+FF_INLINE real model_precondition(const ff_physics *physics, const cell_damping *cell,
+                                  const real state[STATES], real inflow[STATES], real *kept);
 
 /* Adds what acts inside a cell to `after`, which is `before` advanced over dt by the fluxes alone. */
 FF_INLINE void model_react(const ff_physics *physics, const real *data, real dt, const real before[STATES],

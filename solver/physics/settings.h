@@ -9,14 +9,17 @@ typedef struct {
     ff_numerics numerics;
     double energy_per_pressure; /* 1 / (gamma - 1) */
     double heat_diffusion; /* gamma / ((gamma - 1) Pr): heat flux per viscosity and gradient of p / rho */
-    bool preconditioned;   /* sound is slowed, as solver/gas/preconditioning.h tells */
+    double per_prandtl;
+    bool preconditioned; /* sound is slowed, as solver/gas/preconditioning.h tells */
 } ff_physics;
 
 FF_INLINE ff_physics physics_of(const ff_constants *constants, const ff_numerics *numerics)
 {
-    ff_physics physics = {*constants, *numerics, 1 / (constants->gamma - 1), 0, false};
-    if (constants->prandtl > 0)
+    ff_physics physics = {*constants, *numerics, 1 / (constants->gamma - 1), 0, 0, false};
+    if (constants->prandtl > 0) {
+        physics.per_prandtl = 1 / constants->prandtl;
         physics.heat_diffusion = constants->gamma * physics.energy_per_pressure / constants->prandtl;
+    }
     return physics;
 }
 

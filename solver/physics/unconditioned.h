@@ -4,10 +4,12 @@
 
 #include "solver/physics/model.h"
 
-FF_INLINE real model_precondition(const ff_physics *physics, double least_slowing, const real state[STATES],
-                                  real inflow[STATES]) // NOLINT(readability-non-const-parameter)
+enum { PRECONDITIONS = 0 };
+
+FF_INLINE real model_precondition(const ff_physics *physics, const cell_damping *cell,
+                                  const real state[STATES], real inflow[STATES], real *kept)
 {
-    (void)physics, (void)least_slowing, (void)state, (void)inflow;
+    (void)physics, (void)cell, (void)state, (void)inflow, (void)kept;
     return to_real(0.0);
 }
 

@@ -68,6 +68,34 @@ FF_INLINE real state_fault(const real state[STATES])
     return choose(is_finite(sum), model_fault(state), (double)FF_FAULT_NOT_FINITE);
 }
 
+/* The forward step of a preconditioned run, where the cell's sources must be scaled along with its fluxes. */
+FF_INLINE real step_preconditioned(const ff_stage *stage, const ff_tick *tick, int64_t cell,
+                                   const real sums[SUMS], const real *data, real volume, real dt,
+                                   const real before[STATES], real after[STATES])
+{
+    cell_damping damping;
+    damping.speed_sum = sums[SPEED_SUM];
+    damping.conductance = load(stage->shapes + FF_SHAPE_CONDUCTANCE * stage->stride + cell);
+    damping.least_slowing = tick->least_slowing;
+    FOR_EACH (a, AXES)
+        FOR_EACH (b, a + 1)
+            damping.facing[a].at[b] = damping.facing[b].at[a] =
+                load(stage->shapes + FF_SHAPE_FACING(a, b) * stage->stride + cell);
+    real inflow[STATES], kept[ROOM(KEPT)], per_inflow = dt / volume;
+    FOR_EACH (k, KEPT)
+        kept[k] = load(stage->kept + k * stage->stride + cell);
+    FOR_EACH (k, STATES)
+        inflow[k] = sums[k];
+    model_react(&stage->physics, data, volume, before, inflow);
+    real mach_tally = model_precondition(&stage->physics, &damping, before, inflow, kept);
+    if (stage->last && !stage->trial)
+        FOR_EACH (k, KEPT)
+            store(stage->kept + k * stage->stride + cell, kept[k]);
+    FOR_EACH (k, STATES)
+        after[k] = before[k] + per_inflow * inflow[k];
+    return mach_tally;
+}
+
 /* A stage is a forward Euler step from the last stage's state, blended with the step's first state (Shu and
  * Osher 1988, J. Comput. Phys. 77). Blending by differences keeps totals from drifting with the weights. */
 FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, int64_t cell,
@@ -80,7 +108,7 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, in
         start[k] = before[k];
     if (stage->index > 0)
         state_load(stage, state_buffer(stage, tick, 0), cell, start);
-    else if (KEPT > 0)
+    else if (KEPT > 0 && !PRECONDITIONS)
         keep_records(stage, tick->time, cell, start);
     cell_data_load(stage, cell, data);
 
@@ -93,17 +121,17 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, in
     real per_volume = 1 / volume, added = to_real(0.0);
     if (stage->source_count > 0)
         added = source_rate(stage, cell);
-    real inflow[STATES], rate = sums[0] * per_volume + added;
-    FOR_EACH (k, STATES)
-        inflow[k] = sums[k];
+    real rate = sums[0] * per_volume + added;
     report.tally[FF_TALLY_MACH] = to_real(0.0);
-    if (stage->physics.preconditioned)
+    if (PRECONDITIONS && stage->physics.preconditioned) {
         report.tally[FF_TALLY_MACH] =
-            model_precondition(&stage->physics, tick->least_slowing, before, inflow);
-    after[0] = before[0] + dt * (inflow[0] * per_volume + added);
-    FOR_EACH (k, STATES - 1)
-        after[k + 1] = before[k + 1] + dt * (inflow[k + 1] * per_volume);
-    model_react(&stage->physics, data, dt, before, after);
+            step_preconditioned(stage, tick, cell, sums, data, volume, dt, before, after);
+    } else {
+        after[0] = before[0] + dt * rate;
+        FOR_EACH (k, STATES - 1)
+            after[k + 1] = before[k + 1] + dt * (sums[k + 1] * per_volume);
+        model_react(&stage->physics, data, dt, before, after);
+    }
     report.fault = state_fault(after); /* a blend of physical states is physical */
 
     if (stage->index > 0) {

@@ -5,6 +5,10 @@ from importlib import import_module
 from validation.case import Case
 
 MODULES: list[str] = [
+    "inviscid",
+    "laminar",
+    "cylinder",
+    "taylor_green",
 ]
 
 CASES: dict[str, Case] = {

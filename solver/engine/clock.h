@@ -33,7 +33,7 @@ typedef struct {
     double until, end_time; /* of the batch; of the planned step */
     double stage_time[FF_MOST_STAGES];
     ff_least stable; /* the limit on dt before the CFL number, and its cell */
-    double first_total;
+    double first_total, last_total;
     uint64_t fault; /* once broken down */
     int32_t recorded, retries;
 } ff_clock;
@@ -164,6 +164,15 @@ FF_INLINE void clock_slow_sound(ff_clock *clock, const ff_schedule *schedule, ff
     clock->tick.least_slowing = least > 1 ? 1 : least > at_rest ? least : at_rest;
 }
 
+/* Local steps do not conserve. The next step makes up for the total's error, and for as much drift as the
+ * last had. */
+FF_INLINE void clock_restore_total(ff_clock *clock, double total)
+{
+    double drift = total / (clock->last_total * clock->tick.restoring);
+    clock->tick.restoring = clock->first_total / (total * drift);
+    clock->last_total = total;
+}
+
 FF_INLINE void clock_accept(ff_clock *clock, const ff_schedule *schedule, ff_record *record)
 {
     ff_tick *tick = &clock->tick;
@@ -173,7 +182,7 @@ FF_INLINE void clock_accept(ff_clock *clock, const ff_schedule *schedule, ff_rec
     record->limiting_cell = clock->stable.key;
     tick->current = (tick->current + schedule->final_buffer) % FF_STATE_BUFFERS;
     if (schedule->restores_total)
-        tick->restoring = clock->first_total / ff_exact_round(record_sums(record) + FF_TALLY_TOTAL);
+        clock_restore_total(clock, ff_exact_round(record_sums(record) + FF_TALLY_TOTAL));
     if (schedule->mach_weight > 0)
         clock_slow_sound(clock, schedule, record);
     clock->stable = record->stable;

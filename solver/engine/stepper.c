@@ -144,6 +144,7 @@ ff_position stepper_position(const ff_stepper *stepper)
     memcpy(position.carried, stepper->carried, sizeof position.carried);
     position.carried[FF_CARRIED_RESTORING] = clock->tick.restoring;
     position.carried[FF_CARRIED_SLOWING] = clock->tick.least_slowing;
+    position.carried[FF_CARRIED_LAST_TOTAL] = clock->last_total;
     return position;
 }
 
@@ -159,6 +160,7 @@ ff_status stepper_move_to(ff_stepper *stepper, const ff_position *position, ff_e
         .step = position->step,
         .stable = {position->stable_dt, (int32_t)position->limiting_cell},
         .first_total = position->carried[FF_CARRIED_FIRST_TOTAL],
+        .last_total = position->carried[FF_CARRIED_LAST_TOTAL],
     };
     return wind_clock(stepper, clock->step, INFINITY, error);
 }
@@ -246,6 +248,7 @@ ff_status stepper_start(ff_stepper *stepper, ff_rows *rows, ff_error *error)
     stepper->clock->stable = record->stable;
     clock_slow_sound(stepper->clock, &stepper->schedule, record);
     stepper->clock->first_total = ff_exact_round(record_sums(record) + FF_TALLY_TOTAL);
+    stepper->clock->last_total = stepper->clock->first_total;
     stepper->carried[FF_CARRIED_FIRST_TOTAL] = stepper->clock->first_total;
     *rows = rows_of(stepper, 1);
     return FF_OK;

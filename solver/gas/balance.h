@@ -49,16 +49,18 @@ FF_INLINE void velocity_gain(const cell_damping *cell, vec velocity, real diffus
     invert(gain);
 }
 
-/* Long waves of sound ring for thousands of steps, because upwinding hardly damps them. So the pressure is
- * drawn towards its own recent mean, which does nothing once it is steady (selective frequency damping:
- * Akervik and others 2006, Phys. Fluids 18). Gives the pull as a rate times the volume. A mean of 0 has not
- * begun. */
-FF_INLINE real pull_to_mean(const cell_damping *cell, real pressure, real *mean)
+/* Long waves of sound ring for thousands of steps, because upwinding hardly damps them. So in subsonic flow
+ * the pressure is drawn towards its own recent mean, which does nothing once it is steady (selective
+ * frequency damping: Akervik and others 2006, Phys. Fluids 18). The waves that are left get ever slower, so
+ * the mean reaches back further as the run goes on. Gives the pull as a rate times the volume. A mean of 0
+ * has not begun. */
+FF_INLINE real pull_to_mean(const cell_damping *cell, real pressure, real mach_squared, real *mean)
 {
-    const double steps_in_mean = 150, pull_per_stage = 0.002;
+    double renewal = 16 / (160 + cell->steps_taken);
     real so_far = choose(*mean > 0, *mean, pressure);
-    *mean = so_far + (1 / steps_in_mean) * (pressure - so_far);
-    return pull_per_stage * (so_far - pressure) * (0.5 * cell->speed_sum);
+    *mean = so_far + renewal * (pressure - so_far);
+    real per_stage = 0.3 * renewal * larger(1 - square(mach_squared), 0.0);
+    return per_stage * (so_far - pressure) * (0.5 * cell->speed_sum);
 }
 
 /* Splits the inflow into the changes of pressure, velocity and entropy that it makes, and scales each. */
@@ -82,8 +84,8 @@ FF_INLINE gas_flux inflow_balanced(const ff_physics *gas, const cell_damping *ce
         gained.at[a] = dot(gain[a], push);
         mean_gain = mean_gain + gain[a].at[a] * (1.0 / AXES);
     }
-    real internal =
-        slowing * unslowed + gas->energy_per_pressure * pull_to_mean(cell, state.pressure, mean_pressure);
+    real internal = slowing * unslowed + gas->energy_per_pressure *
+                                             pull_to_mean(cell, state.pressure, mach_squared, mean_pressure);
     real mass = mean_gain * (inflow.mass - softness * unslowed) + softness * internal;
     gas_flux balanced = {mass, plus_times(gained, mass, state.velocity),
                          internal + dot(state.velocity, gained) + kinetic * mass};

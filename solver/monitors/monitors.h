@@ -12,6 +12,7 @@ typedef struct ff_watch ff_watch;
  */
 enum {
     FF_CARRIED_FIRST_TOTAL,
+    FF_CARRIED_LAST_TOTAL,
     FF_CARRIED_RESTORING,
     FF_CARRIED_SLOWING,
     FF_CARRIED_IN,

@@ -53,7 +53,7 @@ typedef struct {
     real speed_sum;   /* of area * the face's speed */
     real conductance; /* of area / the distance across */
     vec facing[AXES]; /* of area * n n^T */
-    double least_slowing;
+    double least_slowing, steps_taken;
 } cell_damping;
 
 FF_INLINE void model_initial(const ff_physics *physics, const given_inputs *inputs, cell_view *cell);

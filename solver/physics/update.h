@@ -77,6 +77,7 @@ FF_INLINE real step_preconditioned(const ff_stage *stage, const ff_tick *tick, i
     damping.speed_sum = sums[SPEED_SUM];
     damping.conductance = load(stage->shapes + FF_SHAPE_CONDUCTANCE * stage->stride + cell);
     damping.least_slowing = tick->least_slowing;
+    damping.steps_taken = tick->time;
     FOR_EACH (a, AXES)
         FOR_EACH (b, a + 1)
             damping.facing[a].at[b] = damping.facing[b].at[a] =

@@ -1,6 +1,6 @@
 # A Mach 10 shock runs up a 30 degree ramp (Woodward and Colella, J. Comput. Phys. 54, 1984).
 # The ramp lies along the x axis from x = 1/6, so here it is the shock that leans.
-# Add --set mesh.refine=2 on a GPU to see the slip line roll up.
+# The picture docs/images/double_mach.png is of this deck with --set mesh.refine=1.
 title: Double Mach reflection
 mesh:
   box: {cells: [420, 120], from: [0, 0], to: [3.5, 1]}

@@ -1,6 +1,6 @@
 # An isentropic vortex (Shu 1998, ICASE report 97-65) drifts once across a periodic square of irregular
 # triangles. It should come back unchanged, so the last row of history.csv gives the scheme's error.
-# Add --set mesh.refine=1 and the error falls by a factor of four or more.
+# Add --set mesh.refine=1 and the error falls by a factor of about four.
 title: Isentropic vortex
 mesh:
   box: {cells: [80, 80], from: [-5, -5], to: [5, 5], shape: triangle, jitter: 0.2}

@@ -55,8 +55,11 @@ FF_INLINE gas_flux flux_roe(const ff_physics *gas, gas_side left, gas_side right
     gas_flux flux = flux_sum(
         flux_sum(moving_flux(gas, left, n, still, half), moving_flux(gas, right, n, still, half)), damping);
 
-    mask holds = is_physical(flux_sum(in_left, sound_wave(backward, velocity, normal, enthalpy, -sound, n))) &
-                 is_physical(flux_sum(in_right, sound_wave(-forward, velocity, normal, enthalpy, sound, n)));
+    mask left_holds =
+        is_physical(flux_sum(in_left, sound_wave(backward, velocity, normal, enthalpy, -sound, n)));
+    mask right_holds =
+        is_physical(flux_sum(in_right, sound_wave(-forward, velocity, normal, enthalpy, sound, n)));
+    mask holds = left_holds & right_holds;
     return any(unless(holds)) ? choose_flux(holds, flux, flux_hll(gas, left, right, n)) : flux;
 }
 

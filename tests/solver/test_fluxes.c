@@ -50,10 +50,17 @@ static void for_each_trial(void (*check)(trial *), bool low_mach)
     }
 }
 
+static face_frame frame_of(vec n)
+{
+    static const double unslowed = 1;
+    return (face_frame){.normal = n, .least_slowing = &unslowed};
+}
+
 static gas_flux flux_of(const trial *t, gas_state left, gas_state right, vec n)
 {
     double speed;
-    return flux_between(&t->gas, left, right, &(face_frame){.normal = n}, &speed);
+    face_frame frame = frame_of(n);
+    return flux_between(&t->gas, left, right, &frame, &speed);
 }
 
 static gas_flux amounts_in(gas_state gas)
@@ -175,7 +182,8 @@ TEST(hllc_and_roe_carry_a_contact_with_shear_exactly)
 static void check_positive(trial *t)
 {
     double speed;
-    gas_flux out = flux_between(&t->gas, t->left, t->right, &(face_frame){.normal = t->n}, &speed);
+    face_frame frame = frame_of(t->n);
+    gas_flux out = flux_between(&t->gas, t->left, t->right, &frame, &speed);
     gas_flux net = flux_sum(euler_flux(t->left, t->n), scaled(-1, out));
     gas_flux after = flux_sum(amounts_in(t->left), scaled(0.4 / speed, net));
     assert_true(after.mass > 0);

@@ -6,10 +6,11 @@ add_subdirectory(results)
 include(bench/reduce.cmake)
 
 add_library(ff_app STATIC
+  bench/bench.c bench/cases.c bench/timing.c
   commands/arguments.c commands/commands.c commands/compare.c commands/verify.c results/maps.c
   run/console.c run/convergence.c run/recorder.c run/report.c run/run.c run/schedule.c run/simulation.c
   run/writer.c)
-target_link_libraries(ff_app PUBLIC ff_results ff_describe ff_solver Threads::Threads)
+target_link_libraries(ff_app PUBLIC ff_bench_reduce ff_results ff_describe ff_solver Threads::Threads)
 target_compile_definitions(ff_app PRIVATE FF_BACKENDS="$<$<BOOL:${FACEFLUX_HAS_CUDA}>:cuda >cpu reference")
 
 add_executable(faceflux main.c)

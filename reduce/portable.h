@@ -31,6 +31,57 @@
 #define FF_IF_WARP_REDUCES(instruction, fallback) fallback
 #endif
 
+/* A statement that adds to a double which other threads add to as well. */
+#if defined(__CUDA_ARCH__)
+#define FF_ADD_ATOMICALLY(sum, value) atomicAdd(sum, value)
+#elif defined(_OPENMP)
+#define FF_ADD_ATOMICALLY(sum, value) _Pragma("omp atomic") *(sum) += (value)
+#else
+#define FF_ADD_ATOMICALLY(sum, value) *(sum) += (value)
+#endif
+
+/* Tells a kernel that a pointer which it read from memory does not lead into shared memory. */
+#if defined(__CUDA_ARCH__)
+#define FF_IN_DEVICE_MEMORY(pointer) __builtin_assume(__isGlobal(pointer))
+#else
+#define FF_IN_DEVICE_MEMORY(pointer) (void)(pointer)
+#endif
+
+/* Statements for compute capability 9.0 and later. Before it, a prefetch into the L2 cache goes line by line. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#define FF_ON_HOPPER(statement) statement
+#define FF_PREFETCH(from, bytes)                                                                             \
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from), "r"(((bytes) + 15) & ~15))
+#else
+#define FF_ON_HOPPER(statement)
+#define FF_PREFETCH(from, bytes)                                                                             \
+    for (int at_ = 0; at_ < (bytes) && at_ < 4096; at_ += 128)                                               \
+    asm volatile("prefetch.global.L2 [%0];" ::"l"((const char *)(from) + at_))
+#endif
+
+/* The first expression in device code and the second elsewhere. */
+#if defined(__CUDA_ARCH__)
+#define FF_ON_DEVICE(device, host) (device)
+#else
+#define FF_ON_DEVICE(device, host) (host)
+#endif
+
+#ifdef __CUDACC__
+/* The hardware's estimates, good to about 20 bits. The inverse root of 0 is kept finite. */
+static __device__ __forceinline__ double ff_inverse_estimate(double x)
+{
+    asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(x));
+    return x;
+}
+
+static __device__ __forceinline__ double ff_inverse_root_estimate(double x)
+{
+    x = __hiloint2double((int)max((unsigned)__double2hiint(x), 0x00200000u), 0);
+    asm("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(x));
+    return x;
+}
+#endif
+
 #ifdef __cplusplus
 #define FF_BEGIN_C extern "C" {
 #define FF_END_C }

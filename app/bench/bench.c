@@ -8,6 +8,7 @@
 #include "app/bench/cases.h"
 #include "app/bench/reduce.h"
 #include "app/bench/timing.h"
+#include "app/run/console.h"
 #include "app/text/json.h"
 #include "mesh/suggest.h"
 

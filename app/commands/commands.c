@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/bench/bench.h"
 #include "app/commands/describe.h"
 #include "mesh/suggest.h"
 
@@ -35,6 +36,8 @@ static const ff_command commands[] = {
      "run a deck beside the reference back end, and compare the two", command_verify},
     {"compare", "DIR DIR", 2, 2, "--tolerance ", "compare the results of two runs", command_compare},
     {"init", "MESH", 1, 1, "--model ", "print a commented deck that runs on this mesh", init},
+    {"bench", "[NAME|DECK]", 0, 1, "--backend --threads --set --json ",
+     "measure this machine: solver, shuffled, shapes, models, reduce, one case or a deck", command_bench},
 };
 
 static void print_help(FILE *stream)

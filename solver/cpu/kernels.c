@@ -1,12 +1,6 @@
 /* The tile pipeline on one core, for the model, dimension and vector width that the build names. */
 #include FF_MODEL_HEADER
 
-static inline void add_atomically(double *sum, double value)
-{
-#pragma omp atomic
-    *sum += value;
-}
-
 #include "solver/engine/kernels.h"
 #include "solver/cpu/tally.h"
 #include "solver/tiles/pipeline.h"

@@ -25,19 +25,10 @@ FF_INLINE void tally_add(host_tally *tally, const ff_stage *stage, int32_t first
             if (lane(report->fault, i) != 0 && fault > tally->fault)
                 tally->fault = fault;
         }
-    if (stage->source_count > 0)
-        for (int i = 0; i < count; i++)
-            ff_exact_add(tally->sums + FF_TALLY_ADDED, lane(report->tally[FF_TALLY_ADDED], i));
-    if (!stage->last)
-        return;
-    for (int i = 0; i < count; i++) {
-        ff_exact_add(tally->sums + FF_TALLY_TOTAL, lane(report->tally[FF_TALLY_TOTAL], i));
-        ff_exact_add(tally->sums + FF_TALLY_RATE, lane(report->tally[FF_TALLY_RATE], i));
-    }
-    if (stage->physics.preconditioned)
-        for (int i = 0; i < count; i++)
-            ff_exact_add(tally->sums + FF_TALLY_MACH, lane(report->tally[FF_TALLY_MACH], i));
-    if (any(unless(report->stable_dt > tally->stable.value)))
+    FOR_EACH (sum, FF_TALLY_COUNT)
+        for (int i = 0; i < count && stage_tallies(stage, sum); i++)
+            ff_exact_add(tally->sums + sum, lane(report->tally[sum], i));
+    if (stage->last && any(unless(report->stable_dt > tally->stable.value)))
         for (int i = 0; i < count; i++)
             tally->stable =
                 ff_least_of(tally->stable, (ff_least){lane(report->stable_dt, i), stage->number[first + i]});

@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     int device;
     ff_tiling tiling;
-    int threads;
+    int threads, ahead;
+    bool chained;
     cudaStream_t stream, copy_stream;
     cudaGraphExec_t graphs[FF_LENGTH(graph_steps)];
     double *frame; /* on the device */
@@ -40,9 +41,10 @@ ff_status cuda_free_bytes(size_t *bytes, ff_error *error)
 {
     int count = 0;
     size_t total;
+    bool can_chain;
     cudaError_t result = cudaGetDeviceCount(&count);
     if (result == cudaSuccess)
-        result = (cudaError_t)cuda_kernels_load();
+        result = (cudaError_t)cuda_kernels_load(&can_chain);
     if (result == cudaErrorMemoryAllocation)
         return checked(result, error);
     if (result != cudaSuccess)
@@ -54,7 +56,7 @@ ff_status cuda_free_bytes(size_t *bytes, ff_error *error)
 static void run_pass(ff_engine *engine, ff_pass pass, const ff_stage *stage)
 {
     gpu *self = engine->own;
-    ff_launch launch = {self->stream, self->threads, self->tiling.scratch_bytes[pass], 0, self->tiling.count};
+    ff_launch launch = {self->stream, self->threads, self->tiling.scratch_bytes[pass], 0, self->tiling.count, self->ahead, self->chained};
     engine->kernels->launch(pass, stage, &self->tiling.tiles, &launch);
 }
 
@@ -83,6 +85,9 @@ static ff_status open_gpu(ff_engine *engine, const ff_solver_options *options, f
     FF_TRY(FF_NEW(self, 1, error));
     engine->own = self;
     CUDA_TRY(cudaGetDevice(&self->device));
+    CUDA_TRY((cudaError_t)cuda_kernels_load(&self->chained));
+    self->chained &= !getenv("TUNE_NOCHAIN");
+    self->ahead = getenv("TUNE_AHEAD") ? atoi(getenv("TUNE_AHEAD")) : 600;
     CUDA_TRY(cudaGetDeviceProperties(&properties, self->device));
     snprintf(engine->device, sizeof engine->device, "%.150s", properties.name);
     FF_TRY(engine_open(engine, FF_CUDA, "cuda", error));
@@ -90,7 +95,7 @@ static ff_status open_gpu(ff_engine *engine, const ff_solver_options *options, f
     FF_TRY(engine_check(engine, ff_context_set_stream(engine->context, self->stream), error));
     FF_TRY(open_frames(engine, self, error));
 
-    enum { STATIC_SCRATCH = 640 }; /* the kernels' own, for the argmin */
+    enum { STATIC_SCRATCH = 768 }; /* the kernels' own: headers and the argmin */
     int tile_cells = getenv("TUNE_CELLS") ? atoi(getenv("TUNE_CELLS")) : 256;
     self->threads = getenv("TUNE_THREADS") ? atoi(getenv("TUNE_THREADS")) : FF_CUDA_THREADS;
     self->tiling = (ff_tiling){.tile_cells = tile_cells,
@@ -127,7 +132,8 @@ static void run_job(ff_engine *engine, const ff_stage *stage, const ff_job *job)
 
 static void close_step(ff_engine *engine, bool decide)
 {
-    cuda_close_step(&engine->closing, decide, ((gpu *)engine->own)->stream);
+    gpu *self = engine->own;
+    cuda_close_step(&engine->closing, decide, self->stream, self->chained);
 }
 
 static ff_status capture(gpu *self, int steps, ff_step_function *step, void *context, cudaGraphExec_t *ready,

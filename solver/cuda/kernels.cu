@@ -3,68 +3,76 @@
 
 #include "reduce/argmin.cuh"
 #include "reduce/exact.cuh"
-
-FF_DEVICE void add_atomically(double *sum, double value)
-{
-    atomicAdd(sum, value);
-}
-
+#include "solver/cuda/chain.cuh"
 #include "solver/cuda/shape.h"
 #include "solver/engine/kernels.h"
 #include "solver/physics/jobs.h"
 #include "solver/tiles/pipeline.h"
 
-#define EACH_THREAD(item, from, to) for (int item = (from) + threadIdx.x; item < (to); item += blockDim.x)
+#define EACH_THREAD(item, count)                                                                             \
+    _Pragma("unroll 1") for (int item = threadIdx.x; item < (count); item += blockDim.x)
 
-/* Phases wait for each other, so what later ones read is sent for at the start. */
-FF_DEVICE void prefetch(const void *from, int bytes)
+/* A register spilled in a hot loop costs more than all else here. So a block keeps its headers in shared
+ * memory, and each phase starts from them afresh: nothing stays in registers from one phase to the next. */
+static __shared__ ff_tile tile;
+static __shared__ ff_tick tick;
+extern __shared__ double scratch[];
+
+template <typename T> FF_DEVICE void share(T *shared, const T *from)
 {
-    for (int at = threadIdx.x * 64; at < bytes; at += blockDim.x * 64)
-        asm volatile("prefetch.global.L2 [%0];" ::"l"((const char *)from + at));
+    if (threadIdx.x < sizeof(T) / sizeof(int64_t))
+        ((int64_t *)shared)[threadIdx.x] = ((const int64_t *)from)[threadIdx.x];
 }
 
-FF_DEVICE void prefetch_arrays(const ff_tile *tile, int first, int last)
+/* Phases wait for each other, so what later ones read is sent for at the start, a stretch by each lane. */
+FF_DEVICE void prefetch_tile(const ff_stage *stage, int first_array, int last_array, bool updates)
 {
-    prefetch(tile_array(tile, first), (int)(tile_array(tile, last + 1) - tile_array(tile, first)));
+    int k = ff_lane() - 2, bytes = tile.cells * (int)sizeof(double);
+    const void *from = stage->volume + tile.first;
+    if (k == -2) {
+        from = tile_array(&tile, first_array);
+        bytes = (int)(tile_array(&tile, last_array + 1) - tile_array(&tile, first_array));
+    } else if (k >= 0) {
+        from = state_buffer(stage, &tick, 0) + k * stage->stride + tile.first;
+    }
+    if (k < (!updates ? -1 : stage->index > 0 ? STATES : 0))
+        FF_PREFETCH(from, bytes);
 }
 
-FF_DEVICE void prefetch_cells(const tile_work *work)
+/* The first loads of a block wait for each other, so a block that ran earlier has sent for them. */
+FF_DEVICE void prefetch_successor(const ff_stage *stage, const ff_tile *later)
 {
-    const ff_stage *stage = work->stage;
-    int first = work->tile->first, bytes = work->tile->cells * (int)sizeof(double);
-    prefetch(stage->volume + first, bytes);
-    if (stage->index > 0)
-        FOR_EACH (k, STATES)
-            prefetch(state_buffer(stage, work->tick, 0) + k * stage->stride + first, bytes);
+    int k = ff_lane() - 1, bytes = later->cells * (int)sizeof(double);
+    const void *from = state_buffer(stage, &tick, stage->reads) + k * stage->stride + later->first;
+    if (k == -1) {
+        from = tile_array(later, FF_TILE_HALO);
+        bytes = (later->all_cells - later->cells) * (int)sizeof(int32_t);
+    }
+    if (k < STATES && bytes > 0)
+        FF_PREFETCH(from, bytes);
 }
 
 /* Whole warps go through here, because the tallies are taken by warps. */
-template <bool summed> FF_DEVICE void update_cells(const tile_work *work, const ff_tiles *tiles, int part)
+template <bool summed> FF_DEVICE void update_cells(const tile_work work, const ff_tiles *tiles, int part)
 {
-    const ff_stage *stage = work->stage;
-    ff_exact *sums = stage->tallies.sums + part % FF_CUDA_REPLICAS * FF_TALLY_COUNT;
+    const ff_stage *stage = work.stage;
+    ff_exact *sums = stage->tallies.sums + (unsigned)part % FF_CUDA_REPLICAS * FF_TALLY_COUNT;
     ff_least stable = ff_least_none();
-    EACH_THREAD(cell, 0, (work->tile->cells + 31) / 32 * 32)
-    {
+    EACH_THREAD (cell, (tile.cells + 31) & ~31) {
         cell_report report = {};
-        if (cell < work->tile->cells) {
-            const int32_t *number = stage->number + work->tile->first + cell;
+        if (cell < tile.cells) {
+            const int32_t *number = stage->number + tile.first + cell;
             int32_t key = stage->last ? *number : 0;
-            report = summed ? tile_update_from(work, tiles, cell) : tile_update(work, cell);
+            report = summed ? tile_update_from(&work, tiles, cell) : tile_update(&work, cell);
             if (report.fault != 0)
                 atomicMax((unsigned long long *)stage->tallies.fault,
                           fault_code(stage->index, *number, (int)report.fault));
             if (stage->last)
                 stable = ff_least_of(stable, ff_least{report.stable_dt, key});
         }
-        if (stage->source_count > 0)
-            ff_exact_add_warp(sums + FF_TALLY_ADDED, report.tally[FF_TALLY_ADDED]);
-        if (stage->last) {
-            ff_exact_add_warp(sums + FF_TALLY_TOTAL, report.tally[FF_TALLY_TOTAL]);
-            ff_exact_add_warp(sums + FF_TALLY_RATE, report.tally[FF_TALLY_RATE]);
-            if (stage->physics.preconditioned)
-                ff_exact_add_warp(sums + FF_TALLY_MACH, report.tally[FF_TALLY_MACH]);
-        }
+        FOR_EACH (tally, FF_TALLY_COUNT)
+            if (stage_tallies(stage, tally))
+                ff_exact_add_warp(sums + tally, report.tally[tally]);
     }
     if (stage->last) {
         stable = ff_least_in_block(stable);
@@ -73,55 +81,88 @@ template <bool summed> FF_DEVICE void update_cells(const tile_work *work, const 
     }
 }
 
-template <ff_pass pass, bool sloped>
-static __global__ void __launch_bounds__(FF_CUDA_THREADS, FF_CUDA_BLOCKS(pass, sloped, AXES, DIFFUSIVE))
-    tile_kernel(const __grid_constant__ ff_stage stage, const __grid_constant__ ff_tiles tiles, int first)
+/* Each Riemann solver gets a loop of its own, so that one's need of registers does not slow the others. */
+template <bool plain> FF_DEVICE void find_inner_fluxes(const ff_stage *given, bool sloped)
 {
-    extern __shared__ double scratch[];
-    int part = first + blockIdx.x;
-    const ff_tile tile = tiles.tiles[part];
-    const ff_tick tick = *stage.tick;
+    FOR_EACH (flux, plain ? FLUXES : 1) {
+        ff_stage stage = *given;
+        if (plain && stage.physics.numerics.flux != flux)
+            continue;
+        if (plain)
+            stage.physics.numerics.flux = flux;
+        tile_work work = tile_begin(FF_PASS_STAGE, sloped, &stage, &tile, &tick, scratch);
+        EACH_THREAD (face, tile.inner_faces)
+            tile_inner_flux(&work, face);
+    }
+}
+
+/* With an `order` of 1 or 2 the stage is a plain one; with 0 it is any. */
+template <ff_pass pass, int order>
+static __global__ void __maxnreg__(pass == FF_PASS_SLOPES ? TUNE_RS : order == 2 || DIFFUSIVE ? TUNE_R2 : order == 1 ? TUNE_R1 : 128)
+    tile_kernel(const __grid_constant__ ff_stage given, const __grid_constant__ ff_tiles tiles,
+                const ff_launch launch)
+{
+    ff_stage stage = given;
+    if (order > 0)
+        stage_make_plain(&stage, order);
+    bool sloped = DIFFUSIVE || stage.physics.numerics.order > 1;
+    bool finds_slopes = pass == FF_PASS_SLOPES || (FUSED && sloped);
+    int part = launch.first + blockIdx.x;
+#define WORK tile_begin(pass, sloped, &stage, &tile, &tick, scratch)
+
+    share(&tile, tiles.tiles + part);
+    chain_wait();
+    share(&tick, stage.tick);
+    __syncthreads();
     if (tick.halted && !stage.trial)
         return;
-    tile_work work = tile_begin(pass, sloped, &stage, &tile, &tick, scratch);
     if (pass == FF_PASS_UPDATE) {
-        update_cells<true>(&work, &tiles, part);
+        update_cells<true>(WORK, &tiles, part);
         return;
     }
 
-    bool finds_slopes = pass == FF_PASS_SLOPES || (FUSED && sloped), filled = false;
-    prefetch_arrays(&tile, finds_slopes ? FF_TILE_STENCIL : FF_TILE_HALO,
-                    pass == FF_PASS_SLOPES ? FF_TILE_HALO : FF_TILE_ENTRIES);
-    if (pass == FF_PASS_STAGE)
-        prefetch_cells(&work);
-    EACH_THREAD(cell, 0, work.loaded)
-    filled |= tile_load(&work, pass, cell);
-    filled = __syncthreads_or(filled);
+    if (threadIdx.x >= blockDim.x - 32)
+        prefetch_tile(&stage, finds_slopes ? FF_TILE_STENCIL : FF_TILE_HALO,
+                      pass == FF_PASS_SLOPES ? FF_TILE_HALO : FF_TILE_ENTRIES, pass == FF_PASS_STAGE);
+    tile_work work = WORK;
+    const real nothing[PRIMITIVES] = {};
+    bool can_be_empty = model_is_empty(nothing), filled = false;
+    EACH_THREAD (cell, work.loaded)
+        filled |= tile_load(&work, pass, cell);
+    filled = __syncthreads_or(filled) || !can_be_empty;
+#if TUNE_PF > 1
+    if (threadIdx.x >= blockDim.x - 32 && blockIdx.x + launch.ahead < gridDim.x)
+        prefetch_successor(&stage, tiles.tiles + part + launch.ahead);
+#endif
 
     if (finds_slopes) {
-        EACH_THREAD(cell, 0, pass == FF_PASS_SLOPES ? tile.cells : tile.near_cells)
-        tile_slopes(&work, pass, cell);
+        work = WORK;
+        EACH_THREAD (cell, pass == FF_PASS_SLOPES ? tile.cells : tile.near_cells)
+            tile_slopes(&work, pass, cell);
         if (pass == FF_PASS_SLOPES)
             return;
         __syncthreads();
     }
 
     /* Boundary faces go to the last threads, which have the fewest others. */
+    work = WORK;
     for (int face = tile.faces - (blockDim.x - threadIdx.x); face >= tile.inner_faces; face -= blockDim.x)
         tile_boundary_flux(&work, face);
-    if (filled)
-        EACH_THREAD(face, 0, tile.inner_faces)
-    tile_inner_flux(&work, face);
-    else EACH_THREAD(face, 0, tile.inner_faces) tile_empty_flux(&work, face);
     if (threadIdx.x == 0)
         tile_clear_spare_row(&work);
+    if (filled)
+        find_inner_fluxes<(order > 0)>(&stage, sloped);
+    else
+        EACH_THREAD (face, tile.inner_faces)
+            tile_empty_flux(&work, face);
     __syncthreads();
 
+    work = WORK;
     if (stage.physics.numerics.reduce == FF_REDUCE_ORDERED)
-        update_cells<false>(&work, &tiles, part);
+        update_cells<false>(work, &tiles, part);
     else
-        EACH_THREAD(row, 0, tile.faces * FLUX_SIDES)
-    tile_spill(&work, &tiles, row);
+        EACH_THREAD (row, tile.faces * FLUX_SIDES)
+            tile_spill(&work, &tiles, row);
 }
 
 static __global__ void job_kernel(const __grid_constant__ ff_stage stage, const __grid_constant__ ff_job job)
@@ -131,21 +172,19 @@ static __global__ void job_kernel(const __grid_constant__ ff_stage stage, const 
         job_item(&stage, &job, (int32_t)item);
 }
 
-typedef void (*tile_entry)(const ff_stage, const ff_tiles, int);
+typedef void (*tile_entry)(const ff_stage, const ff_tiles, const ff_launch);
 
-static tile_entry entry_for(ff_pass pass, bool second_order)
-{
-    if (pass == FF_PASS_STAGE)
-        return second_order ? tile_kernel<FF_PASS_STAGE, true> : tile_kernel<FF_PASS_STAGE, DIFFUSIVE != 0>;
-    return pass == FF_PASS_SLOPES ? tile_kernel<FF_PASS_SLOPES, true> : tile_kernel<FF_PASS_UPDATE, false>;
-}
+/* The last three by the order of a plain stage. A diffusive model's first order is not worth a kernel. */
+static const tile_entry entries[] = {tile_kernel<FF_PASS_SLOPES, 0>, tile_kernel<FF_PASS_UPDATE, 0>,
+                                     tile_kernel<FF_PASS_STAGE, 0>, tile_kernel<FF_PASS_STAGE, !DIFFUSIVE>,
+                                     tile_kernel<FF_PASS_STAGE, 2>};
 
 static void launch_tiles(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, const ff_launch *launch)
 {
-    entry_for(pass,
-              stage->physics.numerics.order >
-                  1)<<<launch->count, launch->threads, launch->scratch_bytes, (cudaStream_t)launch->stream>>>(
-        *stage, *tiles, launch->first);
+    int order = stage_is_plain(stage) ? stage->physics.numerics.order : 0;
+    tile_entry entry = entries[pass == FF_PASS_SLOPES ? 0 : pass == FF_PASS_UPDATE ? 1 : 2 + order];
+    chain_launch(entry, launch->count, launch->threads, launch->scratch_bytes, launch->stream, launch->chained,
+                 *stage, *tiles, *launch);
 }
 
 static void launch_job(const ff_stage *stage, const ff_job *job, void *stream)
@@ -155,15 +194,13 @@ static void launch_job(const ff_stage *stage, const ff_job *job, void *stream)
 
 static void allow_scratch(size_t bytes)
 {
-    tile_entry entries[] = {entry_for(FF_PASS_SLOPES, true), entry_for(FF_PASS_STAGE, false),
-                            entry_for(FF_PASS_STAGE, true)};
     for (tile_entry entry : entries)
         cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)bytes);
 }
 
 extern "C" const ff_kernels *FF_KERNELS(void)
 {
-    static const ff_kernels kernels = {FF_SIZES_OF_THIS_BUILD, NULL,       NULL,         NULL, NULL, NULL,
-                                       launch_tiles,           launch_job, allow_scratch};
+    static const ff_kernels kernels = {
+        FF_SIZES_OF_THIS_BUILD, NULL, NULL, NULL, NULL, NULL, launch_tiles, launch_job, allow_scratch};
     return &kernels;
 }

@@ -50,6 +50,7 @@ typedef struct {
     int signal_count; /* tables in time, one after another */
     const int32_t *signal_start;
     const double *signal_time, *signal_value;
+    double *signals; /* behind the clock */
 } ff_schedule;
 
 /* The outcome of one step. In memory its sums follow it, the tallies first, and then its monitors' minima. */
@@ -144,7 +145,7 @@ FF_INLINE void clock_plan(ff_clock *clock, const ff_schedule *schedule)
         clock->stage_time[stage] = time;
         for (int s = 0; s < schedule->signal_count; s++) {
             int32_t first = schedule->signal_start[s];
-            clock_signals(clock)[stage * schedule->signal_count + s] =
+            schedule->signals[stage * schedule->signal_count + s] =
                 table_at(schedule->signal_time + first, schedule->signal_value + first,
                          schedule->signal_start[s + 1] - first, time);
         }

@@ -22,11 +22,15 @@ void host_close_step(ff_engine *engine, bool decide)
     ff_record *record = record_at(closing, closing->records, closing->clock->recorded);
     for (int sum = 0; sum < FF_TALLY_COUNT + closing->monitor_sum_count; sum++)
         for (int word = 0; word < FF_EXACT_WORDS; word++)
-            record_take_word(closing, record, sum, word);
+            record_take_word(closing, record, sum, word, closing->tallies.replicas);
     ff_least stable = ff_least_none();
     for (int part = 0; part < closing->tallies.parts; part++)
         stable = ff_least_of(stable, closing->tallies.stable[part]);
-    record_take_rest(closing, record, stable);
+    record->stable = stable;
+    record->fault = *closing->tallies.fault;
+    *closing->tallies.fault = 0;
+    for (int i = 0; i < closing->monitor_least_count; i++)
+        record_leasts(closing, record)[i] = closing->monitor_leasts[i];
     if (decide)
         clock_close(closing->clock, &closing->schedule, record);
 }

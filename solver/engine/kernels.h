@@ -36,6 +36,8 @@ typedef struct {
     int threads;
     size_t scratch_bytes;
     int first, count;
+    int ahead; /* about how many tiles run at once */
+    bool chained;
 } ff_launch;
 
 /* Each target fills in its own members. */

@@ -59,6 +59,27 @@ typedef struct {
     ff_tallies tallies;
 } ff_stage;
 
+/* Most stages are plain. Kernels that know so when they are compiled are shorter and need fewer registers. */
+FF_INLINE bool stage_is_plain(const ff_stage *stage)
+{
+    return !stage->trial && !stage->local_steps && stage->physics.numerics.reduce == FF_REDUCE_ORDERED;
+}
+
+/* Changes nothing in a plain stage of that order, but tells the compiler what it holds. */
+FF_INLINE void stage_make_plain(ff_stage *stage, int order)
+{
+    stage->trial = stage->local_steps = stage->restores_total = stage->physics.preconditioned = false;
+    stage->physics.numerics.reduce = FF_REDUCE_ORDERED;
+    stage->physics.numerics.order = order;
+}
+
+FF_INLINE bool stage_tallies(const ff_stage *stage, int tally)
+{
+    if (tally == FF_TALLY_ADDED)
+        return stage->source_count > 0;
+    return stage->last && (tally != FF_TALLY_MACH || stage->physics.preconditioned);
+}
+
 /* What the last kernel of a step needs to turn the tallies into a record. */
 typedef struct {
     ff_schedule schedule;
@@ -82,26 +103,23 @@ FF_INLINE ff_least *record_leasts(const ff_closing *closing, ff_record *record)
 }
 
 /* Moves one word of one sum into the record, and clears it for the next step. */
-FF_INLINE void record_take_word(const ff_closing *closing, ff_record *record, int sum, int word)
+FF_INLINE void record_take_word(const ff_closing *closing, ff_record *record, int sum, int word, int replicas)
 {
-    bool tally = sum < FF_TALLY_COUNT;
-    ff_exact *from = tally ? closing->tallies.sums + sum : closing->monitor_sums + (sum - FF_TALLY_COUNT);
-    int copies = tally ? closing->tallies.replicas : 1;
-    int64_t total = 0;
-    for (int copy = 0; copy < copies; copy++)
-        total += from[copy * FF_TALLY_COUNT].word[word];
-    for (int copy = 0; copy < copies; copy++)
-        from[copy * FF_TALLY_COUNT].word[word] = 0;
+    int64_t total = 0, touched = 0;
+    if (sum < FF_TALLY_COUNT) {
+        ff_exact *from = closing->tallies.sums + sum;
+        FF_UNROLL
+        for (int copy = 0; copy < replicas; copy++) {
+            total += from[copy * FF_TALLY_COUNT].word[word];
+            touched |= from[copy * FF_TALLY_COUNT].word[word];
+        }
+        for (int copy = 0; touched && copy < replicas; copy++)
+            from[copy * FF_TALLY_COUNT].word[word] = 0;
+    } else {
+        total = closing->monitor_sums[sum - FF_TALLY_COUNT].word[word];
+        closing->monitor_sums[sum - FF_TALLY_COUNT].word[word] = 0;
+    }
     record_sums(record)[sum].word[word] = total;
-}
-
-FF_INLINE void record_take_rest(const ff_closing *closing, ff_record *record, ff_least stable)
-{
-    record->stable = stable;
-    record->fault = *closing->tallies.fault;
-    *closing->tallies.fault = 0;
-    for (int i = 0; i < closing->monitor_least_count; i++)
-        record_leasts(closing, record)[i] = closing->monitor_leasts[i];
 }
 
 #endif

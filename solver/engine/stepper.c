@@ -111,6 +111,8 @@ ff_status stepper_create(ff_stepper *stepper, ff_engine *engine, const ff_feeds 
     if (!stepper->clock || !closing->clock)
         return FF_SYSTEM_FAILED;
     engine->stage.tick = &closing->clock->tick;
+    stepper->schedule.signals = clock_signals(stepper->clock);
+    closing->schedule.signals = clock_signals(closing->clock);
     return stepper_move_to(stepper,
                            &(ff_position){.stable_dt = INFINITY,
                                           .carried[FF_CARRIED_RESTORING] = 1,
@@ -175,7 +177,7 @@ static ff_stage stage_of(const ff_stepper *stepper, int index)
     stage.last = index == stepper->schedule.stages - 1;
     stage.blend = integrators[integrator].blend[index];
     stage.weight = integrators[integrator].weight[index];
-    stage.signals = clock_signals(stepper->engine->closing.clock) + index * stepper->schedule.signal_count;
+    stage.signals = stepper->engine->closing.schedule.signals + index * stepper->schedule.signal_count;
     return stage;
 }
 

@@ -11,7 +11,7 @@ FF_INLINE gas_flux flux_hllc_between(const ff_physics *gas, gas_side left, gas_s
          swept_right = right.density * (fast - right.normal);
     real contact =
         (right.pressure - left.pressure + (swept_left * left.normal - swept_right * right.normal)) *
-        (1 / (swept_left - swept_right));
+        inverse(swept_left - swept_right);
 
     /* Only the side upwind of the contact counts. A wave that does not pass the face is put on it. */
     mask from_left = contact >= 0;
@@ -23,7 +23,7 @@ FF_INLINE gas_flux flux_hllc_between(const ff_physics *gas, gas_side left, gas_s
     real wave = choose(from_left, smaller(slow, 0.0), larger(fast, 0.0));
     real star_pressure = side.pressure + side.density * (wave - side.normal) * (contact - side.normal);
 
-    real per_gap = 1 / (contact - wave);
+    real per_gap = inverse(contact - wave);
     gas_flux flux = moving_flux(gas, side, n, wave, contact * per_gap);
     real push = -wave * per_gap * star_pressure;
     flux.momentum = plus_times(flux.momentum, push, n);

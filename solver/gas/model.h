@@ -9,6 +9,7 @@
 
 /* The one running record is the recent mean of the pressure, which only preconditioning keeps. */
 enum { PRECONDITIONS = 1 };
+enum { FLUXES = GAS_FLUX_COUNT };
 
 FF_INLINE void model_initial(const ff_physics *physics, const given_inputs *inputs, cell_view *cell)
 {
@@ -21,7 +22,7 @@ FF_INLINE void model_primitives(const ff_physics *physics, const real state[STAT
                                 real value[PRIMITIVES])
 {
     (void)data;
-    vec momentum = vec_from(state + MOMENTUM), velocity = times(1 / state[MASS], momentum);
+    vec momentum = vec_from(state + MOMENTUM), velocity = times(inverse(state[MASS]), momentum);
     value[DENSITY] = state[MASS];
     vec_put(velocity, value + VELOCITY);
     value[PRESSURE] = (physics->constants.gamma - 1) * (state[ENERGY] - 0.5 * dot(momentum, velocity));
@@ -32,7 +33,7 @@ FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIV
     (void)physics;
     squared[DENSITY] = square(value[DENSITY]);
     FOR_EACH (a, AXES)
-        squared[VELOCITY + a] = value[PRESSURE] * (1 / value[DENSITY]);
+        squared[VELOCITY + a] = value[PRESSURE] * inverse(value[DENSITY]);
     squared[PRESSURE] = square(value[PRESSURE]);
 }
 

@@ -60,7 +60,7 @@ FF_INLINE gas_side gas_side_with(const ff_physics *gas, gas_state state, real pe
                      state.velocity,
                      state.pressure,
                      per_density,
-                     root(gas->constants.gamma * state.pressure * per_density),
+                     quick_root(gas->constants.gamma * state.pressure * per_density),
                      dot(state.velocity, n)};
     return side;
 }
@@ -69,7 +69,7 @@ FF_INLINE gas_side gas_side_with(const ff_physics *gas, gas_state state, real pe
 FF_INLINE void gas_sides(const ff_physics *gas, gas_state left_state, gas_state right_state, vec n,
                          gas_side *left, gas_side *right)
 {
-    real per_both = 1 / (left_state.density * right_state.density);
+    real per_both = inverse(left_state.density * right_state.density);
     *left = gas_side_with(gas, left_state, right_state.density * per_both, n);
     *right = gas_side_with(gas, right_state, left_state.density * per_both, n);
 }

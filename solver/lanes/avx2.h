@@ -28,7 +28,7 @@ FF_INLINE real lanes_smaller(real a, real b)
     return _mm256_min_pd(a, b);
 }
 
-FF_INLINE bool any(mask condition)
+FF_INLINE bool lanes_any(mask condition)
 {
     return _mm256_movemask_pd((real)condition) != 0;
 }

@@ -27,7 +27,7 @@ FF_INLINE real lanes_smaller(real a, real b)
     return _mm512_min_pd(a, b);
 }
 
-FF_INLINE bool any(mask condition)
+FF_INLINE bool lanes_any(mask condition)
 {
     return _mm512_movepi64_mask((__m512i)condition) != 0;
 }

@@ -27,7 +27,7 @@ FF_INLINE real lanes_smaller(real a, real b)
     return lanes_choose(a < b, a, b);
 }
 
-FF_INLINE bool any(mask condition)
+FF_INLINE bool lanes_any(mask condition)
 {
     return (condition[0] | condition[1]) != 0;
 }

@@ -37,7 +37,7 @@ FF_INLINE real lanes_smaller(real a, real b)
     return a < b ? a : b;
 }
 
-FF_INLINE bool any(mask condition)
+FF_INLINE bool lanes_any(mask condition)
 {
     return condition;
 }
@@ -45,11 +45,6 @@ FF_INLINE bool any(mask condition)
 FF_INLINE real root(real x)
 {
     return sqrt(x);
-}
-
-FF_INLINE real magnitude(real x)
-{
-    return fabs(x);
 }
 
 FF_INLINE real_bits bits_of(real x)
@@ -64,6 +59,42 @@ FF_INLINE real real_of(real_bits bits)
     real x;
     memcpy(&x, &bits, sizeof x);
     return x;
+}
+
+/* A GPU's own division and square root branch for operands near the ends of the range, which keeps the compiler
+ * from overlapping them with anything. These refine the hardware's estimate without a branch, and end with the
+ * step that rounds correctly (Markstein 1990, IBM J. Res. Dev. 34). */
+FF_INLINE real refined_inverse(real x, real y)
+{
+    real miss = fma(-x, y, 1.0);
+    y = fma(y, fma(miss, miss, miss), y);
+    /* The one exception to the theorem: a significand of all ones, whose inverse is odd. */
+    real_bits bits = bits_of(x);
+    bool all_ones = ((uint32_t)bits & ((uint32_t)(bits >> 32) | 0xfff00000u)) == UINT32_MAX;
+    return real_of(bits_of(fma(y, fma(-x, y, 1.0), y)) | all_ones);
+}
+
+FF_INLINE real refined_root(real x, real y)
+{
+    real miss = fma(-x, y * y, 1.0);
+    y = fma(y * miss, fma(miss, 0.375, 0.5), y);
+    real guess = x * y;
+    return fma(fma(-guess, guess, x), 0.5 * y, guess);
+}
+
+FF_INLINE real inverse(real x)
+{
+    return FF_ON_DEVICE(refined_inverse(x, ff_inverse_estimate(x)), 1 / x);
+}
+
+FF_INLINE real quick_root(real x)
+{
+    return FF_ON_DEVICE(refined_root(x, ff_inverse_root_estimate(x)), sqrt(x));
+}
+
+FF_INLINE real magnitude(real x)
+{
+    return fabs(x);
 }
 
 FF_INLINE double lane(real x, int which)

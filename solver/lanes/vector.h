@@ -29,6 +29,16 @@ FF_INLINE real real_of(real_bits bits)
     return (real)bits;
 }
 
+FF_INLINE real inverse(real x)
+{
+    return 1 / x;
+}
+
+FF_INLINE real quick_root(real x)
+{
+    return root(x);
+}
+
 FF_INLINE real magnitude(real x)
 {
     return real_of(bits_of(x) & (UINT64_MAX >> 1));

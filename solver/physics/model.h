@@ -10,6 +10,7 @@
  *   FLUX_SIDES  2 if what enters the right cell is not what leaves the left one, else 1
  *
  * It also defines PRECONDITIONS, as 1, or takes model_precondition from solver/physics/unconditioned.h.
+ * With its functions it defines FLUXES, the number of its Riemann solvers.
  * solver/physics/filled.h has the functions about empty cells for a model that has none.
  */
 #ifndef FF_SOLVER_PHYSICS_MODEL_H

@@ -3,7 +3,10 @@
  *
  * A `real` has + - * /, root() and magnitude(), all correctly rounded everywhere. Comparing two gives a
  * `mask`; masks combine with & and |. Where scalar code would branch, physics picks with choose(), and may
- * skip work that no lane needs with any(). */
+ * skip work that no lane needs with any().
+ *
+ * inverse(x) and quick_root(x) have the bits of 1 / x and root(x), and are faster on a GPU, but only for
+ * magnitudes from 1e-290 to 1e290; quick_root also takes +0. */
 #ifndef FF_SOLVER_PHYSICS_REAL_H
 #define FF_SOLVER_PHYSICS_REAL_H
 
@@ -14,6 +17,7 @@
 #define choose(condition, a, b) lanes_choose(condition, to_real(a), to_real(b))
 #define larger(a, b) lanes_larger(to_real(a), to_real(b))
 #define smaller(a, b) lanes_smaller(to_real(a), to_real(b))
+#define any(condition) lanes_any(condition)
 #define unless(condition) ((condition) == 0)
 #define NOWHERE (to_real(0.0) > to_real(1.0))
 

@@ -24,7 +24,8 @@ FF_INLINE void cell_data_load(const ff_stage *stage, int64_t cell, real data[ROO
 
 FF_INLINE double *state_buffer(const ff_stage *stage, const ff_tick *tick, int ahead)
 {
-    return stage->states + (int64_t)((tick->current + ahead) % FF_STATE_BUFFERS) * STATES * stage->stride;
+    int buffer = tick->current + ahead;
+    return stage->states + (buffer < FF_STATE_BUFFERS ? buffer : buffer - FF_STATE_BUFFERS) * STATES * stage->stride;
 }
 
 FF_INLINE void state_load(const ff_stage *stage, const double *buffer, int64_t cell, real state[STATES])
@@ -119,7 +120,7 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, in
     if (stage->local_steps && !stage->trial)
         dt = choose(sums[SPEED_SUM] > 0, stage->physics.numerics.cfl * report.stable_dt, 1.0);
 
-    real per_volume = 1 / volume, added = to_real(0.0);
+    real per_volume = inverse(volume), added = to_real(0.0);
     if (stage->source_count > 0)
         added = source_rate(stage, cell);
     real rate = sums[0] * per_volume + added;

@@ -1,6 +1,6 @@
 /* The phases of a stage in one tile, for any model: load, slopes, fluxes, sum and update.
  * Each function does one group of lanes. A back end loops or spreads threads over them, and finishes each
- * phase before it starts the next. It also defines add_atomically(). */
+ * phase before it starts the next. */
 #ifndef FF_SOLVER_TILES_PIPELINE_H
 #define FF_SOLVER_TILES_PIPELINE_H
 
@@ -274,9 +274,9 @@ FF_INLINE void tile_spill(const tile_work *work, const ff_tiles *tiles, int row)
     FOR_EACH (k, SUMS) {
         double *sums = tiles->sums + k * work->stage->stride;
         if (losing >= 0)
-            add_atomically(sums + losing, k == SPEED_SUM ? value[k] : -value[k]);
+            FF_ADD_ATOMICALLY(sums + losing, k == SPEED_SUM ? value[k] : -value[k]);
         if (gaining >= 0)
-            add_atomically(sums + gaining, value[k]);
+            FF_ADD_ATOMICALLY(sums + gaining, value[k]);
     }
 }
 

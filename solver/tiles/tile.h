@@ -56,7 +56,9 @@ FF_INLINE uint32_t tile_place(int group, int rows, uint32_t item)
 
 FF_INLINE const char *tile_array(const ff_tile *tile, int array)
 {
-    return tile->data + (array == 0 ? 0 : tile->end[array - 1]);
+    const char *data = tile->data;
+    FF_IN_DEVICE_MEMORY(data);
+    return data + (array == 0 ? 0 : tile->end[array - 1]);
 }
 
 typedef struct {

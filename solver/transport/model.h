@@ -6,6 +6,7 @@
 #include "solver/physics/filled.h"
 #include "solver/transport/tables.h"
 
+enum { FLUXES = 1 };
 enum { NORMAL_VELOCITY, DIFFUSIVITY }; /* a face's data */
 
 FF_INLINE void model_initial(const ff_physics *physics, const given_inputs *inputs, cell_view *cell)

@@ -10,6 +10,7 @@
 #include "solver/physics/model.h"
 #include "solver/water/boundaries.h"
 
+enum { FLUXES = WATER_FLUX_COUNT };
 enum { BED, MANNING };                               /* a cell's data */
 enum { MAX_DEPTH, MAX_SPEED_SQUARED, ARRIVAL_TIME }; /* its records */
 

@@ -1,0 +1,74 @@
+/* inverse() and quick_root() against the GPU's own correctly rounded division and square root. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+extern "C" {
+#include <cmocka.h>
+}
+
+#include "solver/lanes/scalar.h"
+
+static __device__ uint64_t mixed(uint64_t x)
+{
+    x = (x ^ x >> 31) * 0x9e3779b97f4a7c15u;
+    x = (x ^ x >> 29) * 0xd6e8feb86659fd93u;
+    return x ^ x >> 32;
+}
+
+/* Random numbers; ones whose last bits are all 0 or all 1; and ones whose inverse or root is nearly a tie. */
+static __device__ double operand(uint64_t seed)
+{
+    uint64_t bits = mixed(seed), more = mixed(~seed), mantissa = (UINT64_C(1) << 52) - 1;
+    uint64_t run = mantissa >> more % 52, low = more >> 8 & 3;
+    double x = real_of((bits & mantissa) | UINT64_C(1023) << 52), half = 0x1p-53;
+    switch (seed % 8) {
+    case 0:
+        x = real_of((bits_of(x) | run) - low);
+        break;
+    case 1:
+        x = real_of((bits_of(x) & ~run) + low);
+        break;
+    case 2:
+        x = fma(x, x, 2 * half * x);
+        break;
+    case 3:
+        x = fma(-half / x, 1 / x, 1 / x);
+        break;
+    }
+    return ldexp(x, (int)((more >> 16) % 1920) - 960);
+}
+
+static __global__ void count_misses(unsigned long long *misses)
+{
+    uint64_t first = ((uint64_t)blockIdx.x * blockDim.x + threadIdx.x) << 12;
+    for (uint64_t seed = first; seed < first + 4096; seed++) {
+        double x = operand(seed);
+        if (inverse(x) != 1 / x || inverse(-x) != -1 / x)
+            atomicAdd(misses, 1);
+        if (quick_root(x) != sqrt(x) || quick_root(x - x) != 0 || !isnan(quick_root(-x)))
+            atomicAdd(misses + 1, 1);
+    }
+}
+
+static void quick_functions_round_correctly(void **)
+{
+    unsigned long long *misses, found[2] = {1, 1};
+    assert_int_equal(cudaMalloc(&misses, sizeof found), cudaSuccess);
+    assert_int_equal(cudaMemset(misses, 0, sizeof found), cudaSuccess);
+    count_misses<<<16384, 256>>>(misses);
+    assert_int_equal(cudaMemcpy(found, misses, sizeof found, cudaMemcpyDeviceToHost), cudaSuccess);
+    assert_int_equal(cudaGetLastError(), cudaSuccess);
+    cudaFree(misses);
+    assert_int_equal(found[0], 0);
+    assert_int_equal(found[1], 0);
+}
+
+int main(void)
+{
+    int devices = 0;
+    if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0)
+        return 77;
+    const struct CMUnitTest tests[] = {cmocka_unit_test(quick_functions_round_correctly)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -37,9 +37,13 @@ FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIV
     squared[PRESSURE] = square(value[PRESSURE]);
 }
 
-FF_INLINE mask model_is_physical(const real value[PRIMITIVES])
+/* Gas that leaves at another velocity than the cell's takes the kinetic energy of the difference from the
+ * cell's heat, of which a cold, fast stream has little. */
+FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value[PRIMITIVES])
 {
-    return (value[DENSITY] > 0) & (value[PRESSURE] > 0);
+    vec slip = minus(vec_from(value + VELOCITY), vec_from(center + VELOCITY));
+    return (value[DENSITY] > 0) & (value[PRESSURE] > 0) &
+           (center[DENSITY] * dot(slip, slip) < 2 * center[PRESSURE]);
 }
 
 FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *frame, const face_side *left,

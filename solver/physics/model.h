@@ -73,7 +73,8 @@ FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIV
 /* Where a cell must be of first order, given the least values around it. */
 FF_INLINE mask model_needs_flat(const real least[PRIMITIVES]);
 
-FF_INLINE mask model_is_physical(const real value[PRIMITIVES]);
+/* Where a cell can offer `value` at a face and stay physical. */
+FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value[PRIMITIVES]);
 
 FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *frame, const face_side *left,
                                const face_side *right);

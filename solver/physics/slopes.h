@@ -83,7 +83,7 @@ FF_INLINE face_side side_sloped(const real value[PRIMITIVES], const real slopes[
         real change = dot(side.gradient[p], offset);
         side.face[p] = value[p] + (DIFFUSIVE ? slopes[SLOPES - PRIMITIVES + p] * change : change);
     }
-    mask physical = model_is_physical(side.face);
+    mask physical = model_is_physical(value, side.face);
     if (any(unless(physical)))
         FOR_EACH (p, PRIMITIVES)
             side.face[p] = choose(physical, side.face[p], value[p]);

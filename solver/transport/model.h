@@ -28,8 +28,9 @@ FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIV
     squared[0] = square(value[0]);
 }
 
-FF_INLINE mask model_is_physical(const real value[PRIMITIVES])
+FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value[PRIMITIVES])
 {
+    (void)center;
     (void)value;
     return unless(NOWHERE);
 }

@@ -69,8 +69,9 @@ FF_INLINE mask model_needs_flat(const real least[PRIMITIVES])
     return least[DEPTH] <= WATER_FILM;
 }
 
-FF_INLINE mask model_is_physical(const real value[PRIMITIVES])
+FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value[PRIMITIVES])
 {
+    (void)center;
     return value[DEPTH] >= 0;
 }
 

@@ -71,6 +71,7 @@ typedef struct {
     ff_input_set allowed, required;
     bool takes_state; /* `allowed` is a whole state, as in `initial`, which supplies what is left out */
     bool closed;      /* no mass crosses it */
+    bool unanchored; /* waves that come in get the state inside, so slopes beside it can feed on themselves */
 } ff_boundary_type;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "solver/engine/stencil.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "reduce/ordered.h"
 
@@ -185,6 +186,21 @@ static int known_directions(matrix coverage, const matrix *rounding, int dimensi
     return count;
 }
 
+/* Seen from a sliver among round cells, all neighbours lie across it. So where a cell may be a sliver, plain
+ * distances get a second opinion. */
+static int wide_directions(const neighbourhood *near, const matrix *rounding, int dimension,
+                           bool may_be_sliver, matrix *basis)
+{
+    static const matrix plain = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    int directions = known_directions(coverage_of(near, rounding, dimension), rounding, dimension, basis);
+    matrix whole;
+    if (directions == dimension || !may_be_sliver ||
+        known_directions(coverage_of(near, &plain, dimension), &plain, dimension, &whole) < dimension)
+        return directions;
+    *basis = whole;
+    return dimension;
+}
+
 /* Least squares, weighted by the inverse square of the distance, for the gradient within the basis. */
 static void fit(const neighbourhood *near, const matrix *basis, int directions, ff_stencil *stencil)
 {
@@ -232,11 +248,41 @@ void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
     for (int i = 0; i < compact; i++)
         add_neighbours(mesh, cell, near.cell[i], near.away[i], &near);
     matrix wide_basis;
-    int directions =
-        known_directions(coverage_of(&near, &rounding, dimension), &rounding, dimension, &wide_basis);
+    int directions = wide_directions(&near, &rounding, dimension, sparse, &wide_basis);
     if (directions < dimension && directions == compact_directions && compact > directions && !sparse) {
         near.count = compact; /* the mesh is thin there, and more cells tell nothing new */
         wide_basis = basis;
     }
     fit(&near, &wide_basis, directions, stencil);
+}
+
+static int compare_faces(const void *a, const void *b)
+{
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
+static bool is_unanchored(const ff_problem *problem, const ff_mesh *mesh, int32_t face)
+{
+    if (mesh->face_cells[face][1] != FF_NO_CELL)
+        return false;
+    const int32_t *edge =
+        bsearch(&face, mesh->boundary_faces, (size_t)mesh->boundary_face_count, sizeof face, compare_faces);
+    const ff_boundary *boundary =
+        &problem->boundaries[problem->boundary_of_face[edge - mesh->boundary_faces]];
+    for (int i = 0; i < boundary->condition_count; i++)
+        if (problem->model->boundary_types[boundary->conditions[i].type].unanchored)
+            return true;
+    return false;
+}
+
+/* A slope beside a boundary that continues the inside takes the waves that come in from downwind. Only on
+ * quadrilaterals and hexahedra does the upwind flux through the opposite face make up for that. */
+void stencil_in_problem(const ff_problem *problem, const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
+{
+    stencil->count = 0;
+    if (mesh->cell_shape[cell] != FF_QUAD && mesh->cell_shape[cell] != FF_HEX)
+        for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++)
+            if (is_unanchored(problem, mesh, FF_ENTRY_SOURCE(mesh->cell_faces[at])))
+                return;
+    stencil_of(mesh, cell, stencil);
 }

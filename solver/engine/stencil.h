@@ -2,7 +2,7 @@
 #ifndef FF_SOLVER_ENGINE_STENCIL_H
 #define FF_SOLVER_ENGINE_STENCIL_H
 
-#include "mesh/mesh.h"
+#include "solver/problem.h"
 
 enum { FF_MOST_STENCIL = FF_MOST_CELL_FACES * FF_MOST_CELL_FACES };
 
@@ -15,5 +15,8 @@ typedef struct {
 } ff_stencil;
 
 void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil);
+
+/* The same, but empty where the problem's boundaries would make a slope unstable. */
+void stencil_in_problem(const ff_problem *problem, const ff_mesh *mesh, int32_t cell, ff_stencil *stencil);
 
 #endif

@@ -22,7 +22,7 @@
     ROW(symmetry, "a mirror plane", .closed = true)                                                          \
     ROW(farfield, "a free stream that lets waves out", .allowed = GAS_STATE_INPUTS, .takes_state = true)     \
     ROW(inflow, "supersonic inflow of a given state", .allowed = GAS_STATE_INPUTS, .takes_state = true)      \
-    ROW(outflow, "the flow inside, continued", .allowed = 0)                                                 \
+    ROW(outflow, "the flow inside, continued", .unanchored = true)                                           \
     ROW(inlet, "subsonic inflow from a reservoir, along the normal unless a direction is given",             \
         .allowed = GAS_TOTAL_INPUTS | FF_SET(DIRECTION), .required = GAS_TOTAL_INPUTS)                       \
     ROW(outlet, "subsonic outflow into a given pressure", .allowed = FF_SET(PRESSURE),                       \

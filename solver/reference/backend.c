@@ -35,7 +35,7 @@ static ff_status find_stencils(ff_engine *engine, reference *self, ff_error *err
     FF_TRY(FF_ENGINE_ARRAY(engine, self->book.stencil_start, mesh->cell_count + 1, NULL, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
         ff_stencil stencil;
-        stencil_of(mesh, cell, &stencil);
+        stencil_in_problem(engine->problem, mesh, cell, &stencil);
         for (int i = 0; i < stencil.count; i++) {
             FF_TRY(FF_APPEND(self->cells, stencil.cell[i], error));
             for (int a = 0; a < mesh->dimension; a++)

@@ -205,7 +205,7 @@ static void survey_stencils(ff_cutter *cutter, ff_tile *tile)
     cutter->far.count = 0;
     for (int local = 0; local < cutter->sloped; local++) {
         ff_stencil *stencil = &cutter->stencils[local];
-        stencil_of(cutter->mesh, cell_at(cutter, tile, local), stencil);
+        stencil_in_problem(engine->problem, cutter->mesh, cell_at(cutter, tile, local), stencil);
         longest = stencil->count > longest ? stencil->count : longest;
         for (int i = 0; i < stencil->count; i++) {
             int32_t position = cutter->cutting->position[stencil->cell[i]];

@@ -61,12 +61,18 @@ vector geometry_face_centroid(const cell_geometry *geometry, int place)
         return middle;
     const uint8_t *face = geometry->shape->faces[place];
     vector area = geometry->face_area[place], moment = {0};
+    double whole = 0;
     for (int i = 0; i < 4; i++) {
         vector a = minus(geometry->corners[face[i]], middle),
                b = minus(geometry->corners[face[(i + 1) % 4]], middle);
-        moment = plus(moment, scaled(plus(a, b), dot(cross(a, b), area)));
+        /* Parts of a thin, twisted face look backwards; counting them as negative would throw the centroid
+         * far outside. */
+        double part = dot(cross(a, b), area);
+        part = part > 0 ? part : 0;
+        moment = plus(moment, scaled(plus(a, b), part));
+        whole += part;
     }
-    return plus(middle, over(moment, 6 * dot(area, area)));
+    return plus(middle, over(moment, 3 * whole));
 }
 
 /* Adds the first moment, times 24, of the tetrahedron from the first corner to a triangle. */

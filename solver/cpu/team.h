@@ -11,6 +11,7 @@ typedef struct {
     int settled;         /* the size that `size` is on trial against; the same between trials */
     double settled_cost; /* its seconds for each step */
     bool try_fewer;
+    int divisor;  /* of the size, in the next trial of fewer */
     double pause; /* seconds between trials */
     double seconds;
     int steps;

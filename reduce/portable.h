@@ -35,7 +35,7 @@
 #if defined(__CUDA_ARCH__)
 #define FF_ADD_ATOMICALLY(sum, value) atomicAdd(sum, value)
 #elif defined(_OPENMP)
-#define FF_ADD_ATOMICALLY(sum, value) _Pragma("omp atomic") *(sum) += (value)
+#define FF_ADD_ATOMICALLY(sum, value) _Pragma("omp atomic") * (sum) += (value)
 #else
 #define FF_ADD_ATOMICALLY(sum, value) *(sum) += (value)
 #endif
@@ -47,7 +47,8 @@
 #define FF_IN_DEVICE_MEMORY(pointer) (void)(pointer)
 #endif
 
-/* Statements for compute capability 9.0 and later. Before it, a prefetch into the L2 cache goes line by line. */
+/* Statements for compute capability 9.0 and later. Before it, a prefetch into the L2 cache goes line by line.
+ */
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
 #define FF_ON_HOPPER(statement) statement
 #define FF_PREFETCH(from, bytes)                                                                             \

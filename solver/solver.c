@@ -44,11 +44,13 @@ ff_status solver_pick_backend(const char *name, const char **picked, ff_error *e
 static double stage_bytes(const ff_engine *engine, int stages)
 {
     const ff_sizes *sizes = &engine->kernels->sizes;
-    double doubles = 1 + (3 - 1.0 / stages) * sizes->states + (sizes->kept + 0.5) / stages +
+    bool gas = engine->problem->model->family == FF_FAMILY_GAS; /* whose records serve only steady runs */
+    double doubles = 1 + (3 - 1.0 / stages) * sizes->states + ((gas ? 0 : sizes->kept) + 0.5) / stages +
                      (engine->stage.cell_data ? sizes->cell_data : 0);
     if (engine->sloped && !sizes->fused)
         doubles += sizes->states + 2 * sizes->far_pitch;
-    return engine->tile_bytes ? (double)engine->tile_bytes + sizeof(double) * doubles * engine->stage.cells : 0;
+    return engine->tile_bytes ? (double)engine->tile_bytes + sizeof(double) * doubles * engine->stage.cells
+                              : 0;
 }
 
 static int width_of(const ff_problem *problem, int index)

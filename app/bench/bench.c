@@ -23,11 +23,12 @@ typedef struct {
 static void print_text(const bench *self, const ff_timing *timing, double share)
 {
     if (self->printed == 0)
-        printf("%s (%s), which copies %.0f GB/s\n%-26s %10s %-8s %13s %9s %10s %12s\n", timing->backend, timing->device,
-               self->copy_bandwidth / 1e9, "case", "cells", "reduce", "evaluations/s", "of a copy", "set-up (s)",
-               "GPU B/cell");
+        printf("%s (%s), which copies %.0f GB/s\n%-26s %10s %-8s %13s %9s %10s %12s\n", timing->backend,
+               timing->device, self->copy_bandwidth / 1e9, "case", "cells", "reduce", "evaluations/s",
+               "of a copy", "set-up (s)", "GPU B/cell");
     printf("%-26s %10d %-8s %13.3e %8.0f%% %10.2f %12.0f\n", timing->name, timing->cells, timing->method,
-           timing->evaluations_per_second, 100 * share, timing->setup_seconds, timing->device_bytes / timing->cells);
+           timing->evaluations_per_second, 100 * share, timing->setup_seconds,
+           timing->device_bytes / timing->cells);
 }
 
 static void print_json(const bench *self, const ff_timing *timing, double share)
@@ -66,8 +67,8 @@ static ff_status time_methods(bench *self, ff_case *loaded, ff_timing first, boo
         ff_context *probe = NULL;
         if (rival > 0)
             loaded->problem.numerics.reduce = (ff_reduce_method)rival;
-        bool built = rival != FF_REDUCE_THRUST ||
-                     (ff_context_create(&probe, FF_CPU) == FF_OK && ff_context_set_method(probe, FF_THRUST) == FF_OK);
+        bool built = rival != FF_REDUCE_THRUST || (ff_context_create(&probe, FF_CPU) == FF_OK &&
+                                                   ff_context_set_method(probe, FF_THRUST) == FF_OK);
         ff_context_destroy(probe);
         if (!built)
             continue;
@@ -105,13 +106,13 @@ static ff_status time_built_in(bench *self, const ff_bench_case *row, bool rival
         return FF_FAIL(error, FF_SYSTEM_FAILED, "cannot hold the benchmark's deck in memory");
     const int *cells = row->cells;
     if (cells[2] > 0)
-        dprintf(file, "mesh: {box: {cells: [%d, %d, %d], from: [0, 0, 0], to: [1, %d / %d, %d / %d]", cells[0], cells[1],
-                cells[2], cells[1], cells[0], cells[2], cells[0]);
+        dprintf(file, "mesh: {box: {cells: [%d, %d, %d], from: [0, 0, 0], to: [1, %d / %d, %d / %d]",
+                cells[0], cells[1], cells[2], cells[1], cells[0], cells[2], cells[0]);
     else
-        dprintf(file, "mesh: {box: {cells: [%d, %d], from: [0, 0], to: [1, %d / %d]", cells[0], cells[1], cells[1],
-                cells[0]);
-    dprintf(file, ", shape: %s, shuffle: %s}}\ntime: {steps: 1}\n%s", row->shape, row->shuffle ? "true" : "false",
-            row->physics);
+        dprintf(file, "mesh: {box: {cells: [%d, %d], from: [0, 0], to: [1, %d / %d]", cells[0], cells[1],
+                cells[1], cells[0]);
+    dprintf(file, ", shape: %s, shuffle: %s}}\ntime: {steps: 1}\n%s", row->shape,
+            row->shuffle ? "true" : "false", row->physics);
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     ff_status status = time_deck(self, path, row->name, rivals, error);

@@ -54,7 +54,7 @@ PHASE void update_cells(const tile_work *shared, const ff_tiles *summed, int par
     PRIVATE_WORK(work, shared);
     host_tally tally = tally_begin(work.stage, worker);
     for (int cell = 0; cell < work.tile->cells; cell += LANES) {
-        cell_report report = summed ? tile_update_from(&work, summed, cell) : tile_update(&work, cell);
+        cell_report report = tile_update(&work, summed, cell);
         tally_add(&tally, work.stage, work.tile->first + cell, &report);
     }
     tally_end(&tally, work.stage, part);

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     int device;
     ff_tiling tiling;
-    int threads, ahead;
+    int threads;
     bool chained;
     cudaStream_t stream, copy_stream;
     cudaGraphExec_t graphs[FF_LENGTH(graph_steps)];
@@ -56,7 +56,8 @@ ff_status cuda_free_bytes(size_t *bytes, ff_error *error)
 static void run_pass(ff_engine *engine, ff_pass pass, const ff_stage *stage)
 {
     gpu *self = engine->own;
-    ff_launch launch = {self->stream, self->threads, self->tiling.scratch_bytes[pass], 0, self->tiling.count, self->ahead, self->chained};
+    ff_launch launch = {self->stream,       self->threads, self->tiling.scratch_bytes[pass], 0,
+                        self->tiling.count, self->chained};
     engine->kernels->launch(pass, stage, &self->tiling.tiles, &launch);
 }
 
@@ -86,8 +87,6 @@ static ff_status open_gpu(ff_engine *engine, const ff_solver_options *options, f
     engine->own = self;
     CUDA_TRY(cudaGetDevice(&self->device));
     CUDA_TRY((cudaError_t)cuda_kernels_load(&self->chained));
-    self->chained &= !getenv("TUNE_NOCHAIN");
-    self->ahead = getenv("TUNE_AHEAD") ? atoi(getenv("TUNE_AHEAD")) : 600;
     CUDA_TRY(cudaGetDeviceProperties(&properties, self->device));
     snprintf(engine->device, sizeof engine->device, "%.150s", properties.name);
     FF_TRY(engine_open(engine, FF_CUDA, "cuda", error));
@@ -96,8 +95,8 @@ static ff_status open_gpu(ff_engine *engine, const ff_solver_options *options, f
     FF_TRY(open_frames(engine, self, error));
 
     enum { STATIC_SCRATCH = 768 }; /* the kernels' own: headers and the argmin */
-    int tile_cells = getenv("TUNE_CELLS") ? atoi(getenv("TUNE_CELLS")) : 256;
-    self->threads = getenv("TUNE_THREADS") ? atoi(getenv("TUNE_THREADS")) : FF_CUDA_THREADS;
+    int tile_cells = getenv("TUNE_CELLS") ? atoi(getenv("TUNE_CELLS")) : 128;
+    self->threads = getenv("TUNE_THREADS") ? atoi(getenv("TUNE_THREADS")) : 128;
     self->tiling = (ff_tiling){.tile_cells = tile_cells,
                                .scratch_pool = properties.sharedMemPerMultiprocessor,
                                .scratch_extra = properties.reservedSharedMemPerBlock + STATIC_SCRATCH,

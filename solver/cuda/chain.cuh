@@ -1,5 +1,5 @@
-/* From compute capability 9.0 a kernel can start while the one before it ends, and wait inside for its results.
- * That hides the launch, which is much of a step on a small mesh. */
+/* From compute capability 9.0 a kernel can start while the one before it ends, and wait inside for its
+ * results. That hides the launch, which is much of a step on a small mesh. */
 #ifndef FF_SOLVER_CUDA_CHAIN_CUH
 #define FF_SOLVER_CUDA_CHAIN_CUH
 
@@ -12,13 +12,14 @@ FF_DEVICE void chain_wait()
 }
 
 template <typename Kernel, typename... Arguments>
-static void chain_launch(Kernel kernel, int blocks, int threads, size_t scratch_bytes, void *stream, bool chained,
-                         const Arguments &...arguments)
+static void chain_launch(Kernel kernel, int blocks, int threads, size_t scratch_bytes, void *stream,
+                         bool chained, const Arguments &...arguments)
 {
     cudaLaunchAttribute early = {};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t config = {dim3(blocks), dim3(threads), scratch_bytes, (cudaStream_t)stream, &early, chained};
+    cudaLaunchConfig_t config = {dim3(blocks),         dim3(threads), scratch_bytes,
+                                 (cudaStream_t)stream, &early,        chained};
     cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 

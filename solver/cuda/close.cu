@@ -9,7 +9,8 @@ enum { THREADS = 512 };
 
 /* Nothing else runs meanwhile, so what counts is how many loads wait for each other. The thread that decides
  * works on a copy of the clock. */
-static __global__ void __launch_bounds__(THREADS) close_kernel(const __grid_constant__ ff_closing closing, bool decide)
+static __global__ void __launch_bounds__(THREADS)
+    close_kernel(const __grid_constant__ ff_closing closing, bool decide)
 {
     static __shared__ ff_clock clock;
     static __shared__ uint64_t fault;

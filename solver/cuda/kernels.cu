@@ -27,33 +27,29 @@ template <typename T> FF_DEVICE void share(T *shared, const T *from)
 /* Phases wait for each other, so what later ones read is sent for at the start, a stretch by each lane. */
 FF_DEVICE void prefetch_tile(const ff_stage *stage, int first_array, int last_array, bool updates)
 {
-    int k = ff_lane() - 2, bytes = tile.cells * (int)sizeof(double);
-    const void *from = stage->volume + tile.first;
-    if (k == -2) {
+    enum { ARRAYS = 2 * STATES, VOLUMES, NUMBERS };
+    int k = ff_lane(), bytes = tile.cells * (int)sizeof(double);
+    const void *from =
+        state_buffer(stage, &tick, k < STATES ? stage->reads : 0) + k % STATES * stage->stride + tile.first;
+    bool wanted = k < STATES || (k < ARRAYS && updates && stage->index > 0);
+    if (k == ARRAYS) {
         from = tile_array(&tile, first_array);
         bytes = (int)(tile_array(&tile, last_array + 1) - tile_array(&tile, first_array));
-    } else if (k >= 0) {
-        from = state_buffer(stage, &tick, 0) + k * stage->stride + tile.first;
+        wanted = true;
+    } else if (k == VOLUMES) {
+        from = stage->volume + tile.first;
+        wanted = updates;
+    } else if (k == NUMBERS) {
+        from = stage->number + tile.first;
+        bytes /= 2;
+        wanted = updates && stage->last;
     }
-    if (k < (!updates ? -1 : stage->index > 0 ? STATES : 0))
-        FF_PREFETCH(from, bytes);
-}
-
-/* The first loads of a block wait for each other, so a block that ran earlier has sent for them. */
-FF_DEVICE void prefetch_successor(const ff_stage *stage, const ff_tile *later)
-{
-    int k = ff_lane() - 1, bytes = later->cells * (int)sizeof(double);
-    const void *from = state_buffer(stage, &tick, stage->reads) + k * stage->stride + later->first;
-    if (k == -1) {
-        from = tile_array(later, FF_TILE_HALO);
-        bytes = (later->all_cells - later->cells) * (int)sizeof(int32_t);
-    }
-    if (k < STATES && bytes > 0)
+    if (wanted)
         FF_PREFETCH(from, bytes);
 }
 
 /* Whole warps go through here, because the tallies are taken by warps. */
-template <bool summed> FF_DEVICE void update_cells(const tile_work work, const ff_tiles *tiles, int part)
+FF_DEVICE void update_cells(const tile_work work, const ff_tiles *summed, int part)
 {
     const ff_stage *stage = work.stage;
     ff_exact *sums = stage->tallies.sums + (unsigned)part % FF_CUDA_REPLICAS * FF_TALLY_COUNT;
@@ -63,7 +59,7 @@ template <bool summed> FF_DEVICE void update_cells(const tile_work work, const f
         if (cell < tile.cells) {
             const int32_t *number = stage->number + tile.first + cell;
             int32_t key = stage->last ? *number : 0;
-            report = summed ? tile_update_from(&work, tiles, cell) : tile_update(&work, cell);
+            report = tile_update(&work, summed, cell);
             if (report.fault != 0)
                 atomicMax((unsigned long long *)stage->tallies.fault,
                           fault_code(stage->index, *number, (int)report.fault));
@@ -98,7 +94,10 @@ template <bool plain> FF_DEVICE void find_inner_fluxes(const ff_stage *given, bo
 
 /* With an `order` of 1 or 2 the stage is a plain one; with 0 it is any. */
 template <ff_pass pass, int order>
-static __global__ void __maxnreg__(pass == FF_PASS_SLOPES ? TUNE_RS : order == 2 || DIFFUSIVE ? TUNE_R2 : order == 1 ? TUNE_R1 : 128)
+static __global__ void __maxnreg__(pass == FF_PASS_SLOPES    ? TUNE_RS
+                                   : order == 2 || DIFFUSIVE ? TUNE_R2
+                                   : order == 1              ? TUNE_R1
+                                                             : 128)
     tile_kernel(const __grid_constant__ ff_stage given, const __grid_constant__ ff_tiles tiles,
                 const ff_launch launch)
 {
@@ -117,7 +116,7 @@ static __global__ void __maxnreg__(pass == FF_PASS_SLOPES ? TUNE_RS : order == 2
     if (tick.halted && !stage.trial)
         return;
     if (pass == FF_PASS_UPDATE) {
-        update_cells<true>(WORK, &tiles, part);
+        update_cells(WORK, &tiles, part);
         return;
     }
 
@@ -130,10 +129,6 @@ static __global__ void __maxnreg__(pass == FF_PASS_SLOPES ? TUNE_RS : order == 2
     EACH_THREAD (cell, work.loaded)
         filled |= tile_load(&work, pass, cell);
     filled = __syncthreads_or(filled) || !can_be_empty;
-#if TUNE_PF > 1
-    if (threadIdx.x >= blockDim.x - 32 && blockIdx.x + launch.ahead < gridDim.x)
-        prefetch_successor(&stage, tiles.tiles + part + launch.ahead);
-#endif
 
     if (finds_slopes) {
         work = WORK;
@@ -159,7 +154,7 @@ static __global__ void __maxnreg__(pass == FF_PASS_SLOPES ? TUNE_RS : order == 2
 
     work = WORK;
     if (stage.physics.numerics.reduce == FF_REDUCE_ORDERED)
-        update_cells<false>(work, &tiles, part);
+        update_cells(work, NULL, part);
     else
         EACH_THREAD (row, tile.faces * FLUX_SIDES)
             tile_spill(&work, &tiles, row);
@@ -183,8 +178,8 @@ static void launch_tiles(ff_pass pass, const ff_stage *stage, const ff_tiles *ti
 {
     int order = stage_is_plain(stage) ? stage->physics.numerics.order : 0;
     tile_entry entry = entries[pass == FF_PASS_SLOPES ? 0 : pass == FF_PASS_UPDATE ? 1 : 2 + order];
-    chain_launch(entry, launch->count, launch->threads, launch->scratch_bytes, launch->stream, launch->chained,
-                 *stage, *tiles, *launch);
+    chain_launch(entry, launch->count, launch->threads, launch->scratch_bytes, launch->stream,
+                 launch->chained, *stage, *tiles, *launch);
 }
 
 static void launch_job(const ff_stage *stage, const ff_job *job, void *stream)
@@ -200,7 +195,7 @@ static void allow_scratch(size_t bytes)
 
 extern "C" const ff_kernels *FF_KERNELS(void)
 {
-    static const ff_kernels kernels = {
-        FF_SIZES_OF_THIS_BUILD, NULL, NULL, NULL, NULL, NULL, launch_tiles, launch_job, allow_scratch};
+    static const ff_kernels kernels = {FF_SIZES_OF_THIS_BUILD, NULL,       NULL,         NULL, NULL, NULL,
+                                       launch_tiles,           launch_job, allow_scratch};
     return &kernels;
 }

@@ -36,7 +36,6 @@ typedef struct {
     int threads;
     size_t scratch_bytes;
     int first, count;
-    int ahead; /* about how many tiles run at once */
     bool chained;
 } ff_launch;
 

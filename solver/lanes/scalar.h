@@ -61,9 +61,9 @@ FF_INLINE real real_of(real_bits bits)
     return x;
 }
 
-/* A GPU's own division and square root branch for operands near the ends of the range, which keeps the compiler
- * from overlapping them with anything. These refine the hardware's estimate without a branch, and end with the
- * step that rounds correctly (Markstein 1990, IBM J. Res. Dev. 34). */
+/* A GPU's own division and square root branch for operands near the ends of the range, which keeps the
+ * compiler from overlapping them with anything. These refine the hardware's estimate without a branch, and
+ * end with the step that rounds correctly (Markstein 1990, IBM J. Res. Dev. 34). */
 FF_INLINE real refined_inverse(real x, real y)
 {
     real miss = fma(-x, y, 1.0);

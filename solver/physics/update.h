@@ -25,7 +25,8 @@ FF_INLINE void cell_data_load(const ff_stage *stage, int64_t cell, real data[ROO
 FF_INLINE double *state_buffer(const ff_stage *stage, const ff_tick *tick, int ahead)
 {
     int buffer = tick->current + ahead;
-    return stage->states + (buffer < FF_STATE_BUFFERS ? buffer : buffer - FF_STATE_BUFFERS) * STATES * stage->stride;
+    return stage->states +
+           (buffer < FF_STATE_BUFFERS ? buffer : buffer - FF_STATE_BUFFERS) * STATES * stage->stride;
 }
 
 FF_INLINE void state_load(const ff_stage *stage, const double *buffer, int64_t cell, real state[STATES])
@@ -98,21 +99,33 @@ FF_INLINE real step_preconditioned(const ff_stage *stage, const ff_tick *tick, i
     return mach_tally;
 }
 
+/* What a cell's update reads beside its sums. A GPU asks for it first, and sums while it arrives. */
+typedef struct {
+    real volume, before[STATES], start[STATES], data[ROOM(CELL_DATA)];
+} cell_past;
+
+FF_INLINE cell_past cell_fetch(const ff_stage *stage, const ff_tick *tick, int64_t cell)
+{
+    cell_past past;
+    past.volume = load(stage->volume + cell);
+    state_load(stage, state_buffer(stage, tick, stage->reads), cell, past.before);
+    FOR_EACH (k, STATES)
+        past.start[k] = to_real(0.0);
+    if (stage->index > 0)
+        state_load(stage, state_buffer(stage, tick, 0), cell, past.start);
+    cell_data_load(stage, cell, past.data);
+    return past;
+}
+
 /* A stage is a forward Euler step from the last stage's state, blended with the step's first state (Shu and
  * Osher 1988, J. Comput. Phys. 77). Blending by differences keeps totals from drifting with the weights. */
 FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, int64_t cell,
-                                  const real sums[SUMS])
+                                  const cell_past *past, const real sums[SUMS])
 {
-    real before[STATES], start[STATES], after[STATES], data[ROOM(CELL_DATA)];
-    real volume = load(stage->volume + cell);
-    state_load(stage, state_buffer(stage, tick, stage->reads), cell, before);
-    FOR_EACH (k, STATES)
-        start[k] = before[k];
-    if (stage->index > 0)
-        state_load(stage, state_buffer(stage, tick, 0), cell, start);
-    else if (KEPT > 0 && !PRECONDITIONS)
-        keep_records(stage, tick->time, cell, start);
-    cell_data_load(stage, cell, data);
+    const real *before = past->before, *start = past->start, *data = past->data;
+    real volume = past->volume, after[STATES];
+    if (stage->index == 0 && KEPT > 0 && !PRECONDITIONS)
+        keep_records(stage, tick->time, cell, before);
 
     cell_report report;
     report.stable_dt = stage->last || stage->local_steps ? 2 * volume / sums[SPEED_SUM] : to_real(0.0);

@@ -99,7 +99,8 @@ static void run_stage(const ff_stage *stage, const ff_textbook *book)
     sum_fluxes(stage, book, sloped);
     host_tally tally = tally_begin(stage, 0);
     for (int32_t cell = 0; cell < stage->cells; cell++) {
-        cell_report report = cell_update(stage, stage->tick, cell, book->sums + (int64_t)cell * SUMS);
+        cell_past past = cell_fetch(stage, stage->tick, cell);
+        cell_report report = cell_update(stage, stage->tick, cell, &past, book->sums + (int64_t)cell * SUMS);
         tally_add(&tally, stage, cell, &report);
     }
     tally_end(&tally, stage, 0);

@@ -240,22 +240,20 @@ FF_INLINE void ordered_sums(const tile_work *work, int sides, int cell, real sum
     }
 }
 
-FF_INLINE cell_report tile_update(const tile_work *work, int cell)
+/* With `summed`, another method has left the sums there. */
+FF_INLINE cell_report tile_update(const tile_work *work, const ff_tiles *summed, int cell)
 {
+    int32_t index = work->tile->first + cell;
+    cell_past past = cell_fetch(work->stage, work->tick, index);
     real sums[SUMS];
-    if (work->tile->sides == SIMPLEX_SIDES)
+    if (summed)
+        FOR_EACH (k, SUMS)
+            sums[k] = load(summed->sums + k * work->stage->stride + index);
+    else if (work->tile->sides == SIMPLEX_SIDES)
         ordered_sums(work, SIMPLEX_SIDES, cell, sums);
     else
         ordered_sums(work, BOX_SIDES, cell, sums);
-    return cell_update(work->stage, work->tick, work->tile->first + cell, sums);
-}
-
-FF_INLINE cell_report tile_update_from(const tile_work *work, const ff_tiles *tiles, int cell)
-{
-    real sums[SUMS];
-    FOR_EACH (k, SUMS)
-        sums[k] = load(tiles->sums + k * work->stage->stride + work->tile->first + cell);
-    return cell_update(work->stage, work->tick, work->tile->first + cell, sums);
+    return cell_update(work->stage, work->tick, index, &past, sums);
 }
 
 /* Hands one row to another method than the ordered one; this takes no lanes. */

@@ -77,6 +77,14 @@ static double force_change(const ff_convergence *convergence, int64_t step)
     return change;
 }
 
+/* A run that starts from its solution has no peak to fall from. */
+static bool never_moved(const ff_convergence *convergence, const double *row)
+{
+    double change = convergence->peak_residual * row[FF_COLUMN_DT] * convergence->volume;
+    return convergence->volume > 0 && row[FF_COLUMN_STEP] >= LEAST_WINDOW_STEPS &&
+           change <= 1e-14 * fabs(row[FF_COLUMN_TOTAL]);
+}
+
 ff_status convergence_observe(ff_convergence *convergence, const double *row, ff_error *error)
 {
     int64_t step = (int64_t)row[FF_COLUMN_STEP];
@@ -93,6 +101,7 @@ ff_status convergence_observe(ff_convergence *convergence, const double *row, ff
     const ff_stop *stop = &convergence->stop;
     convergence->force_change = force_change(convergence, step);
     convergence->converged = (stop->tolerance > 0 && convergence->residual_ratio <= stop->tolerance) ||
-                             convergence->force_change <= stop->force_tolerance;
+                             convergence->force_change <= stop->force_tolerance ||
+                             (stop->tolerance > 0 && never_moved(convergence, row));
     return FF_OK;
 }

@@ -17,6 +17,7 @@ typedef struct {
     ff_stop stop;
     FF_LIST(int) coefficients; /* columns of the history */
     FF_LIST(ff_span) spans;    /* [period][coefficient] */
+    double volume;             /* of the mesh; the caller may set it, to have round-off told from change */
     double peak_residual;
     double residual_ratio; /* the last residual over the peak */
     double force_change; /* the widest span of a coefficient in the last window; INFINITY before the first */

@@ -13,8 +13,11 @@ ff_status simulation_create(ff_simulation *simulation, const ff_case *loaded,
     FF_TRY(history_create(&simulation->history, loaded->problem.model, info, error));
     FF_TRY(FF_NEW(simulation->last_row, simulation->history.column_count, error));
     FF_TRY(FF_NEW(simulation->state, (int64_t)info->state_count * loaded->mesh.cell_count, error));
-    return convergence_create(&simulation->convergence, &loaded->stop, &loaded->problem, &simulation->history,
-                              error);
+    FF_TRY(convergence_create(&simulation->convergence, &loaded->stop, &loaded->problem, &simulation->history,
+                              error));
+    for (int32_t cell = 0; loaded->problem.steady && cell < loaded->mesh.cell_count; cell++)
+        simulation->convergence.volume += loaded->mesh.cell_volume[cell];
+    return FF_OK;
 }
 
 void simulation_destroy(ff_simulation *simulation)
@@ -102,7 +105,9 @@ static ff_status require_same_case(const ff_simulation *simulation, const ff_che
                        "%s belongs to another model, %s (%s), not %s (%s); `initial: {from: DIR}` starts a "
                        "new run from it",
                        path.text, found->model, found->constants, wanted.model, wanted.constants);
-    if (found->state_count != solver_info(simulation->solver)->state_count)
+    /* A gas's one running record starts from 0, so a checkpoint may lack it. */
+    int64_t lacking = solver_info(simulation->solver)->state_count - found->state_count;
+    if (lacking != 0 && !(lacking == 1 && loaded->problem.model->family == FF_FAMILY_GAS))
         return FF_FAIL(
             error, FF_BAD_INPUT,
             "%s keeps other running maxima than output.fields asks for: a resumed run must keep them",

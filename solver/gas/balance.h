@@ -8,14 +8,22 @@
 #include "solver/gas/preconditioning.h"
 #include "solver/gas/viscous.h"
 
+FF_INLINE real surface_of(const cell_damping *cell)
+{
+    real surface = to_real(0.0);
+    FOR_EACH (a, AXES)
+        surface = surface + cell->facing[a].at[a];
+    return surface;
+}
+
 /* The share of a cell's damping that comes from the flow and from diffusion, and so acts on everything. The
  * margins cover faces where the flow is faster than at the centre, and cap the gain at 33. */
-FF_INLINE real share_without_sound(const cell_damping *cell, real surface, vec velocity, real diffusivity)
+FF_INLINE real share_without_sound(const cell_damping *cell, vec velocity, real diffusivity)
 {
     real crossing = to_real(0.0); /* times the surface, it bounds the square of the sum of area * |u.n| */
     FOR_EACH (a, AXES)
         crossing = crossing + velocity.at[a] * dot(cell->facing[a], velocity);
-    real damping = 1.2 * root(surface * larger(crossing, 0.0)) + 2 * diffusivity * cell->conductance;
+    real damping = 1.2 * root(surface_of(cell) * larger(crossing, 0.0)) + 2 * diffusivity * cell->conductance;
     return smaller(damping / cell->speed_sum + 0.03, 1.0);
 }
 
@@ -38,12 +46,9 @@ FF_INLINE void invert(vec rows[AXES])
 /* By how much the velocity's step can be longer than the pressure's, as a matrix. */
 FF_INLINE void velocity_gain(const cell_damping *cell, vec velocity, real diffusivity, vec gain[AXES])
 {
-    real surface = to_real(0.0);
-    FOR_EACH (a, AXES)
-        surface = surface + cell->facing[a].at[a];
-    real share = share_without_sound(cell, surface, velocity, diffusivity);
+    real share = share_without_sound(cell, velocity, diffusivity), of_sound = (1 - share) / surface_of(cell);
     FOR_EACH (a, AXES) {
-        gain[a] = times((1 - share) / surface, cell->facing[a]);
+        gain[a] = times(of_sound, cell->facing[a]);
         gain[a].at[a] = gain[a].at[a] + share;
     }
     invert(gain);
@@ -52,44 +57,72 @@ FF_INLINE void velocity_gain(const cell_damping *cell, vec velocity, real diffus
 /* Long waves of sound ring for thousands of steps, because upwinding hardly damps them. So in subsonic flow
  * the pressure is drawn towards its own recent mean, which does nothing once it is steady (selective
  * frequency damping: Akervik and others 2006, Phys. Fluids 18). The waves that are left get ever slower, so
- * the mean reaches back further as the run goes on. Gives the pull as a rate times the volume. A mean of 0
- * has not begun. */
+ * the mean reaches back further as the run goes on. Gives the change in one stage. A mean of 0 has not begun.
+ */
 FF_INLINE real pull_to_mean(const cell_damping *cell, real pressure, real mach_squared, real *mean)
 {
     double renewal = 16 / (160 + cell->steps_taken);
     real so_far = choose(*mean > 0, *mean, pressure);
     *mean = so_far + renewal * (pressure - so_far);
-    real per_stage = 0.3 * renewal * larger(1 - square(mach_squared), 0.0);
-    return per_stage * (so_far - pressure) * (0.5 * cell->speed_sum);
+    return 0.285 * renewal * larger(1 - square(mach_squared), 0.0) * (so_far - pressure);
 }
 
-/* Splits the inflow into the changes of pressure, velocity and entropy that it makes, and scales each. */
-FF_INLINE gas_flux inflow_balanced(const ff_physics *gas, const cell_damping *cell, gas_state state,
-                                   real mach_squared, gas_flux inflow, real *mean_pressure)
+/* Scales a change of the state down until it cannot take more than half of the density or the pressure,
+ * whatever the start. A small change passes. */
+FF_INLINE gas_state change_restrained(gas_state state, gas_state change)
+{
+    real per_pressure = 1 / state.pressure;
+    real size = square(change.density / state.density) + square(change.pressure * per_pressure) +
+                state.density * per_pressure * dot(change.velocity, change.velocity);
+    real share = 1 / root(1 + 4 * size);
+    gas_state restrained = {share * change.density, times(share, change.velocity), share * change.pressure};
+    return restrained;
+}
+
+/* What must be added to the conserved values. It is exact, since the kinetic energy of a large change of
+ * velocity would otherwise come out of the pressure. */
+FF_INLINE gas_flux conserved_change(const ff_physics *gas, gas_state state, gas_state change)
+{
+    vec gained = times(state.density + change.density, change.velocity);
+    real kinetic = 0.5 * change.density * dot(state.velocity, state.velocity) +
+                   dot(gained, plus_times(state.velocity, to_real(0.5), change.velocity));
+    gas_flux amounts = {change.density, plus_times(gained, change.density, state.velocity),
+                        gas->energy_per_pressure * change.pressure + kinetic};
+    return amounts;
+}
+
+/* Splits a plain step into its changes of pressure, velocity and entropy, and scales each. `pace` is the
+ * square of the Mach number that sound must outrun here; in creeping flow that is the pace of diffusion over
+ * some ten cells. */
+FF_INLINE gas_flux step_balanced(const ff_physics *gas, const cell_damping *cell, gas_state state,
+                                 gas_flux step, real *mean_pressure, real *pace)
 {
     real per_density = 1 / state.density, heat = state.pressure * per_density;
-    real softness =
-        (gas->constants.gamma - 1) / (gas->constants.gamma * heat); /* density per internal energy */
-    real kinetic = 0.5 * dot(state.velocity, state.velocity);
+    real per_sound_squared = 1 / (gas->constants.gamma * heat);
+    real speed_squared = dot(state.velocity, state.velocity),
+         mach_squared = speed_squared * per_sound_squared;
     real slowing = slowing_at(cell->least_slowing, mach_squared), diffusivity = to_real(0.0);
-    if (DIFFUSIVE)
+    *pace = mach_squared;
+    if (DIFFUSIVE) {
         diffusivity = fastest_diffusion(gas, slowing) * gas_viscosity(gas, heat) * per_density;
-    vec gain[AXES];
-    velocity_gain(cell, state.velocity, diffusivity, gain);
-
-    real unslowed = inflow.energy - dot(state.velocity, inflow.momentum) + kinetic * inflow.mass;
-    real mean_gain = to_real(0.0);
-    vec push = plus_times(inflow.momentum, -inflow.mass, state.velocity), gained;
-    FOR_EACH (a, AXES) {
-        gained.at[a] = dot(gain[a], push);
-        mean_gain = mean_gain + gain[a].at[a] * (1.0 / AXES);
+        *pace = larger(*pace,
+                       square(0.1 * diffusivity * cell->conductance / surface_of(cell)) * per_sound_squared);
     }
-    real internal = slowing * unslowed + gas->energy_per_pressure *
-                                             pull_to_mean(cell, state.pressure, mach_squared, mean_pressure);
-    real mass = mean_gain * (inflow.mass - softness * unslowed) + softness * internal;
-    gas_flux balanced = {mass, plus_times(gained, mass, state.velocity),
-                         internal + dot(state.velocity, gained) + kinetic * mass};
-    return balanced;
+
+    vec gain[AXES], push = times(per_density, plus_times(step.momentum, -step.mass, state.velocity));
+    velocity_gain(cell, state.velocity, diffusivity, gain);
+    gas_state change;
+    real entropy_gain = to_real(0.0);
+    FOR_EACH (a, AXES) {
+        change.velocity.at[a] = dot(gain[a], push);
+        entropy_gain = entropy_gain + gain[a].at[a] * (1.0 / AXES);
+    }
+    real pressure = (gas->constants.gamma - 1) *
+                    (step.energy - dot(state.velocity, step.momentum) + 0.5 * speed_squared * step.mass);
+    change.pressure = slowing * pressure + pull_to_mean(cell, state.pressure, mach_squared, mean_pressure);
+    change.density =
+        entropy_gain * (step.mass - per_sound_squared * pressure) + per_sound_squared * change.pressure;
+    return conserved_change(gas, state, change_restrained(state, change));
 }
 
 #endif

@@ -74,16 +74,14 @@ FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, con
 }
 
 FF_INLINE real model_precondition(const ff_physics *physics, const cell_damping *cell,
-                                  const real state[STATES], real inflow[STATES], real *kept)
+                                  const real state[STATES], real step[STATES], real *kept)
 {
     real value[PRIMITIVES];
     model_primitives(physics, state, NULL, value);
-    gas_state gas = gas_state_from(value);
-    real mach_squared =
-        gas.density * dot(gas.velocity, gas.velocity) / (physics->constants.gamma * gas.pressure);
-    gas_flux net = {inflow[MASS], vec_from(inflow + MOMENTUM), inflow[ENERGY]};
-    flux_put(inflow_balanced(physics, cell, gas, mach_squared, net, kept), inflow);
-    return square(square(mach_squared));
+    gas_flux plain = {step[MASS], vec_from(step + MOMENTUM), step[ENERGY]};
+    real pace;
+    flux_put(step_balanced(physics, cell, gas_state_from(value), plain, kept, &pace), step);
+    return square(square(pace));
 }
 
 /* The cell's data, where the model has any, is the body force. */

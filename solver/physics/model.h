@@ -82,11 +82,11 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
 FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, const given_inputs *inputs,
                                         const face_frame *frame, const face_side *inside);
 
-/* Changes the net inflow of a cell so that a steady run converges sooner, keeping its zeros, and brings the
- * running records one step on. Returns the eighth power of the cell's Mach number, whose mean gives the next
- * step's `least_slowing`. */
+/* Changes what a forward step adds to a cell so that a steady run converges sooner, keeping its zeros, and
+ * brings the running records one step on. Returns the eighth power of the cell's Mach number, whose mean
+ * gives the next step's `least_slowing`. */
 FF_INLINE real model_precondition(const ff_physics *physics, const cell_damping *cell,
-                                  const real state[STATES], real inflow[STATES], real *kept);
+                                  const real state[STATES], real step[STATES], real *kept);
 
 /* Adds what acts inside a cell to `after`, which is `before` advanced over dt by the fluxes alone. */
 FF_INLINE void model_react(const ff_physics *physics, const real *data, real dt, const real before[STATES],

@@ -7,9 +7,9 @@
 enum { PRECONDITIONS = 0 };
 
 FF_INLINE real model_precondition(const ff_physics *physics, const cell_damping *cell,
-                                  const real state[STATES], real inflow[STATES], real *kept)
+                                  const real state[STATES], real step[STATES], real *kept)
 {
-    (void)physics, (void)cell, (void)state, (void)inflow, (void)kept;
+    (void)physics, (void)cell, (void)state, (void)step, (void)kept;
     return to_real(0.0);
 }
 

@@ -84,18 +84,18 @@ FF_INLINE real step_preconditioned(const ff_stage *stage, const ff_tick *tick, i
         FOR_EACH (b, a + 1)
             damping.facing[a].at[b] = damping.facing[b].at[a] =
                 load(stage->shapes + FF_SHAPE_FACING(a, b) * stage->stride + cell);
-    real inflow[STATES], kept[ROOM(KEPT)], per_inflow = dt / volume;
+    real step[STATES], kept[ROOM(KEPT)], per_inflow = dt / volume;
     FOR_EACH (k, KEPT)
         kept[k] = load(stage->kept + k * stage->stride + cell);
     FOR_EACH (k, STATES)
-        inflow[k] = sums[k];
-    model_react(&stage->physics, data, volume, before, inflow);
-    real mach_tally = model_precondition(&stage->physics, &damping, before, inflow, kept);
+        step[k] = per_inflow * sums[k];
+    model_react(&stage->physics, data, dt, before, step);
+    real mach_tally = model_precondition(&stage->physics, &damping, before, step, kept);
     if (stage->last && !stage->trial)
         FOR_EACH (k, KEPT)
             store(stage->kept + k * stage->stride + cell, kept[k]);
     FOR_EACH (k, STATES)
-        after[k] = before[k] + per_inflow * inflow[k];
+        after[k] = before[k] + step[k];
     return mach_tally;
 }
 

@@ -14,6 +14,8 @@ typedef struct {
     int count;
     int32_t cell[FF_MOST_STENCIL];
     double away[FF_MOST_STENCIL][3];
+    double distance_squared[FF_MOST_STENCIL];
+    int32_t face[FF_MOST_STENCIL]; /* the last one on the way */
 } neighbourhood;
 
 /* Of the neighbours' directions: 1 if they cover all axes evenly, 0 if they miss one. */
@@ -150,6 +152,8 @@ static void add_neighbours(const ff_mesh *mesh, int32_t center, int32_t from, co
         near->cell[near->count] = cell;
         for (int a = 0; a < 3; a++)
             near->away[near->count][a] = away[a];
+        near->distance_squared[near->count] = dot3(away, away);
+        near->face[near->count] = FF_ENTRY_SOURCE(entry);
         near->count++;
     }
 }
@@ -208,7 +212,7 @@ static void fit(const neighbourhood *near, const matrix *basis, int directions, 
     double along[FF_MOST_STENCIL][3], closeness[FF_MOST_STENCIL];
     for (int i = 0; i < near->count; i++) {
         apply(basis, near->away[i], along[i]);
-        closeness[i] = 1 / dot3(near->away[i], near->away[i]);
+        closeness[i] = 1 / near->distance_squared[i];
         add_outer(&normal, closeness[i], along[i]);
     }
     for (int k = directions; k < 3; k++)
@@ -226,6 +230,20 @@ static void fit(const neighbourhood *near, const matrix *basis, int directions, 
     }
 }
 
+/* Across a thin cell's long face, the distance to a neighbour is mostly how far it happens to be shifted
+ * along the face, and weights that uneven are unstable. So a distance counts as at most twice that along the
+ * normal. */
+static void discount_shifts(const ff_mesh *mesh, neighbourhood *near)
+{
+    for (int i = 0; i < near->count; i++) {
+        double across = 0;
+        for (int a = 0; a < mesh->dimension; a++)
+            across += near->away[i][a] * mesh->face_normal[(int64_t)near->face[i] * mesh->dimension + a];
+        if (across != 0 && 4 * across * across < near->distance_squared[i])
+            near->distance_squared[i] = 4 * across * across;
+    }
+}
+
 /* A gradient from face neighbours alone is unstable on tetrahedra, and on any cell whose neighbours are too
  * few or badly placed. There the neighbours' neighbours join in. */
 void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
@@ -240,6 +258,7 @@ void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
     bool sparse = shape == FF_TET || shape == FF_PYRAMID ||
                   (shape != FF_QUAD && shape != FF_HEX && compact <= dimension);
     if (!sparse && determinant(&coverage) >= well_spread) {
+        discount_shifts(mesh, &near);
         fit(&near, &basis, dimension, stencil);
         return;
     }

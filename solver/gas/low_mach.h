@@ -13,7 +13,7 @@ FF_INLINE real mach_squared(const ff_physics *gas, gas_side side, real per_press
  * its damping. */
 FF_INLINE real driven_mach_squared(const ff_physics *gas, gas_side left, gas_side right)
 {
-    real per_pressure = 1 / smaller(left.pressure, right.pressure);
+    real per_pressure = inverse(smaller(left.pressure, right.pressure));
     return larger(mach_squared(gas, left, per_pressure), mach_squared(gas, right, per_pressure)) +
            magnitude(right.pressure - left.pressure) * per_pressure;
 }
@@ -21,7 +21,7 @@ FF_INLINE real driven_mach_squared(const ff_physics *gas, gas_side left, gas_sid
 /* How much of a jump in velocity is left for the upwind damping. Some stays where the gas is at rest. */
 FF_INLINE real low_mach_factor(real mach_squared)
 {
-    return root(smaller(mach_squared + 0.05 * 0.05, 1.0));
+    return quick_root(smaller(mach_squared + 0.05 * 0.05, 1.0));
 }
 
 /* An upwind flux damps a jump in velocity with the speed of sound, which swamps slow flow. So the jump is

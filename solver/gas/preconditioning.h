@@ -21,7 +21,7 @@ typedef struct {
 FF_INLINE slowed_sound sound_slowed(gas_side side, real slowing)
 {
     real lag = 0.5 * (1 - slowing) * side.normal;
-    slowed_sound sound = {side.normal - lag, root(square(lag) + slowing * square(side.sound))};
+    slowed_sound sound = {side.normal - lag, quick_root(square(lag) + slowing * square(side.sound))};
     return sound;
 }
 
@@ -41,8 +41,8 @@ FF_INLINE gas_flux flux_preconditioned(const ff_physics *gas, double least, gas_
     mask from_left = normal >= 0;
     real against = larger(choose(from_left, -slow, fast), 0.0);
     real upwind = choose(from_left, left.density * left.normal, right.density * right.normal);
-    real missed =
-        (flux.mass - upwind) * (1 - slowing) * magnitude(normal) / (against + slowing * magnitude(normal));
+    real missed = (flux.mass - upwind) * (1 - slowing) * magnitude(normal) *
+                  inverse(against + slowing * magnitude(normal));
     vec velocity = choose_vec(from_left, left.velocity, right.velocity);
     real enthalpy = gas->energy_per_pressure * square(choose(from_left, left.sound, right.sound)) +
                     0.5 * dot(velocity, velocity);

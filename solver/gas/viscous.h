@@ -20,7 +20,7 @@ FF_INLINE viscous_state viscous_center(const face_side *side)
 {
     viscous_state state;
     state.velocity = vec_from(side->center + VELOCITY);
-    state.per_density = 1 / side->center[DENSITY];
+    state.per_density = inverse(side->center[DENSITY]);
     state.heat = side->center[PRESSURE] * state.per_density;
     FOR_EACH (a, AXES)
         state.velocity_gradient[a] = side->gradient[VELOCITY + a];
@@ -68,8 +68,8 @@ FF_INLINE real viscous_add(const ff_physics *gas, const face_frame *frame, const
                                                gas->heat_diffusion * dot(state->heat_gradient, span.normal));
     real slowing = to_real(1.0);
     if (gas->preconditioned)
-        slowing = slowing_at(*frame->least_slowing,
-                             dot(state->velocity, state->velocity) / (gas->constants.gamma * state->heat));
+        slowing = slowing_at(*frame->least_slowing, dot(state->velocity, state->velocity) *
+                                                        inverse(gas->constants.gamma * state->heat));
     return diffusion_speed(span, fastest_diffusion(gas, slowing) * viscosity * state->per_density);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 
 FF_INLINE face_span span_of(vec between, vec normal)
 {
-    face_span span = {between, normal, 1 / magnitude(dot(between, normal))};
+    face_span span = {between, normal, inverse(magnitude(dot(between, normal)))};
     return span;
 }
 

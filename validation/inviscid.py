@@ -49,7 +49,10 @@ def measure_subsonic(bench: Bench) -> Measured:
 def judge_subsonic(bench: Bench, measured: Measured) -> list[Check]:
     checks, most = [], 0.001
     for n, level in enumerate(measured["levels"]):
-        checks += [Check(f"refine {n}: |CD|", abs(level["cd"]), most=most), steps_taken(level, f"refine {n}: ")]
+        checks += [
+            Check(f"refine {n}: |CD|", abs(level["cd"]), most=most),
+            steps_taken(level, f"refine {n}: "),
+        ]
         most = abs(level["cd"])
     return checks
 
@@ -98,7 +101,7 @@ def measure_bump(bench: Bench) -> Measured:
             "outlet": {"type": "outlet", "pressure": BACK_PRESSURE},
             "default": "slip_wall",
         },
-        "time": steady(bench, 1e-6),
+        "time": {"steady": {"tolerance": 1e-8}, "steps": 60000},
         "output": {"fields": ["total_pressure"]},
         "monitors": {**force_monitor("lower_wall"), "through": {"type": "flux"}},
     }
@@ -136,7 +139,15 @@ def draw_bump(bench: Bench, measured: Measured, figure: Figure) -> None:
 
 
 CASES = [
-    Case("airfoil_transonic", "NACA 0012, Mach 0.8, 1.25°", measure_transonic, judge_transonic, draw_transonic),
-    Case("airfoil_subsonic", "NACA 0012, Mach 0.5, no incidence", measure_subsonic, judge_subsonic, draw_subsonic),
+    Case(
+        "airfoil_transonic", "NACA 0012, Mach 0.8, 1.25°", measure_transonic, judge_transonic, draw_transonic
+    ),
+    Case(
+        "airfoil_subsonic",
+        "NACA 0012, Mach 0.5, no incidence",
+        measure_subsonic,
+        judge_subsonic,
+        draw_subsonic,
+    ),
     Case("bump_channel", "Channel with a bump, Mach 0.1", measure_bump, judge_bump, draw_bump),
 ]

@@ -37,7 +37,10 @@ def blasius(x: Array) -> Array:
 def judge_plate(bench: Bench, measured: Measured) -> list[Check]:
     x = np.array(measured["x"])
     error = np.abs(measured["cf"] / blasius(x) - 1)[(x >= 0.2 * PLATE_LENGTH) & (x <= 0.9 * PLATE_LENGTH)]
-    return [Check("Cf off Blasius from 20 to 90% of the plate, %", 100 * error.max(), most=5), steps_taken(measured)]
+    return [
+        Check("Cf off Blasius from 20 to 90% of the plate, %", 100 * error.max(), most=5),
+        steps_taken(measured),
+    ]
 
 
 def draw_plate(bench: Bench, measured: Measured, figure: Figure) -> None:
@@ -112,7 +115,12 @@ def measure_couette_level(bench: Bench, refine: int) -> Measured:
             "refine": refine,
             "periodic": [["periodic_0_l", "periodic_0_r"]],
         },
-        "model": {"name": "navier_stokes", "viscosity": 0.417, "prandtl": PRANDTL, "gas_constant": HEAT_CAPACITY / 3.5},
+        "model": {
+            "name": "navier_stokes",
+            "viscosity": 0.417,
+            "prandtl": PRANDTL,
+            "gas_constant": HEAT_CAPACITY / 3.5,
+        },
         "initial": {"pressure": 100000, "temperature": WALL_TEMPERATURE},
         "boundaries": {"bcwalllower": wall, "bcwallupper": {**wall, "velocity": [WALL_SPEED, 0]}},
         "time": {"steady": {"tolerance": 1e-8}},
@@ -125,7 +133,9 @@ def measure_couette_level(bench: Bench, refine: int) -> Measured:
         "velocity": np.linalg.norm(frame["velocity"] - np.outer(y, [WALL_SPEED, 0, 0]), axis=1) / WALL_SPEED,
         "temperature": (frame["temperature"] - WALL_TEMPERATURE) / (heating / 4) - 4 * y * (1 - y),
     }
-    norms = {name: np.sqrt(np.average(error**2, weights=mesh["cell_volume"])) for name, error in errors.items()}
+    norms = {
+        name: np.sqrt(np.average(error**2, weights=mesh["cell_volume"])) for name, error in errors.items()
+    }
     return {"cells": len(y), **norms, "convergence": convergence_of(results)}
 
 
@@ -158,7 +168,9 @@ def draw_couette(bench: Bench, measured: Measured, figure: Figure) -> None:
 
 
 CASES = [
-    Case("flat_plate", "Laminar flat plate, Mach 0.2, Re 1.3 million", measure_plate, judge_plate, draw_plate),
+    Case(
+        "flat_plate", "Laminar flat plate, Mach 0.2, Re 1.3 million", measure_plate, judge_plate, draw_plate
+    ),
     Case("cavity", "Lid-driven cavity, Mach 0.1, Re 1000", measure_cavity, judge_cavity, draw_cavity),
     Case("couette", "Compressible Couette flow, Mach 0.2", measure_couette, judge_couette, draw_couette),
 ]

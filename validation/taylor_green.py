@@ -26,7 +26,9 @@ def measure_grid(bench: Bench, points: int) -> Measured:
 
 
 def measure(bench: Bench) -> Measured:
-    return {"grids": [measure_grid(bench, points) for points in ((20, 32) if bench.quick else (64, 128, 256))]}
+    return {
+        "grids": [measure_grid(bench, points) for points in ((20, 32) if bench.quick else (64, 128, 256))]
+    }
 
 
 def dissipation(grid: Measured) -> tuple[Array, Array]:
@@ -46,7 +48,9 @@ def judge(bench: Bench, measured: Measured) -> list[Check]:
         times, rate = dissipation(grid)
         distance = np.sqrt(np.mean((rate - np.interp(times, exact_times, exact)) ** 2)) / exact.max()
         checks += [
-            Check(f"{grid['points']}^3: RMS distance from the DNS, over its peak", distance, most=0.9 * coarser),
+            Check(
+                f"{grid['points']}^3: RMS distance from the DNS, over its peak", distance, most=0.9 * coarser
+            ),
             Check(f"{grid['points']}^3: peak dissipation (DNS: {exact.max():.5f})", rate.max()),
             Check(f"{grid['points']}^3: time of the peak", times[rate.argmax()]),
         ]

@@ -9,6 +9,9 @@ MODULES: list[str] = [
     "laminar",
     "cylinder",
     "taylor_green",
+    "water_exact",
+    "water_convergence",
+    "floods",
 ]
 
 CASES: dict[str, Case] = {

@@ -10,6 +10,7 @@ add_library(ff_solver STATIC
   engine/sample.c engine/shapes.c engine/size.c engine/stencil.c engine/stepper.c ${CMAKE_CURRENT_BINARY_DIR}/kernels.c
   monitors/average.c monitors/budget.c monitors/error.c monitors/flux.c monitors/force.c monitors/integral.c
   monitors/monitors.c monitors/probe.c monitors/surface.c
+  water/outfall.c
   tiles/cut.c tiles/methods.c tiles/tiling.c
   cpu/backend.c cpu/team.c reference/backend.c)
 target_link_libraries(ff_solver PUBLIC ff_mesh ff_reduce)

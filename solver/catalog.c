@@ -118,8 +118,8 @@ const ff_model ff_models[] = {
         .fields = water_fields,
         .total = "volume",
         .faults = water_faults,
-        .unsteady = SECOND_ORDER(WATER_FLUX_hllc, BARTH_JESPERSEN, .cfl = 0.8, .smoothing = 0.005),
-        .steady = SECOND_ORDER(WATER_FLUX_hllc, VENKATAKRISHNAN, .cfl = 0.8, .smoothing = 0.05),
+        .unsteady = SECOND_ORDER(WATER_FLUX_hll, BARTH_JESPERSEN, .cfl = 0.8, .smoothing = 0.005),
+        .steady = SECOND_ORDER(WATER_FLUX_hll, VENKATAKRISHNAN, .cfl = 0.8, .smoothing = 0.05),
     },
     {
         .name = "transport",

@@ -12,6 +12,7 @@ MODULES: list[str] = [
     "water_exact",
     "water_convergence",
     "floods",
+    "transport",
 ]
 
 CASES: dict[str, Case] = {

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "solver/water/outfall.h"
+#include "solver/water/tables.h"
+
 static bool is_live(const ff_value *value)
 {
     return value->varies_in_time && !value->table;
@@ -54,6 +57,27 @@ static ff_places list_faces(ff_engine *engine, int boundary, int rule, int32_t *
     return places;
 }
 
+static ff_status place_outfall(ff_feeds *feeds, const ff_places *places, ff_rule *rule, ff_error *error)
+{
+    ff_outfall outfall = {*places, feeds->pool_size};
+    for (int k = 0; k < OUTFALL_VALUES; k++, feeds->pool_size += places->count)
+        rule->feeds[k].offset = feeds->pool_size;
+    return FF_APPEND(feeds->outfalls, outfall, error);
+}
+
+static ff_status fill_outfall(const ff_engine *engine, const ff_outfall *outfall, ff_error *error)
+{
+    int64_t count = OUTFALL_VALUES * (int64_t)outfall->places.count;
+    double *rows = NULL;
+    FF_TRY(FF_NEW(rows, count, error));
+    ff_status status = outfall_describe(engine->problem, &outfall->places, rows, error);
+    if (status == FF_OK)
+        status = engine_upload(engine, engine->stage.pool + outfall->offset, rows,
+                               (size_t)count * sizeof(double), error);
+    free(rows);
+    return status;
+}
+
 static ff_status make_rule(ff_feeds *feeds, const ff_problem *problem, const ff_condition *condition,
                            const ff_places *places, double area, ff_rule *rule, ff_error *error)
 {
@@ -72,7 +96,8 @@ static ff_status make_rule(ff_feeds *feeds, const ff_problem *problem, const ff_
         FF_TRY(FF_APPEND(feeds->feeders, feeder, error));
         FF_TRY(place_feeder(feeds, problem, &rule->feeds[input], error));
     }
-    return FF_OK;
+    bool outfall = problem->model->family == FF_FAMILY_WATER && condition->type == WATER_BOUNDARY_outflow;
+    return outfall ? place_outfall(feeds, places, rule, error) : FF_OK;
 }
 
 static ff_status make_rules(ff_feeds *feeds, ff_engine *engine, ff_error *error)
@@ -163,6 +188,8 @@ ff_status feeds_create(ff_feeds *feeds, ff_engine *engine, ff_error *error)
     FF_TRY(FF_ENGINE_ARRAY(engine, engine->stage.pool, feeds->pool_size, NULL, error));
     for (size_t i = 0; i < feeds->feeders.count; i++)
         FF_TRY(fill(feeds, engine, &feeds->feeders.items[i], 0, 0, error));
+    for (size_t i = 0; i < feeds->outfalls.count; i++)
+        FF_TRY(fill_outfall(engine, &feeds->outfalls.items[i], error));
     return FF_OK;
 }
 
@@ -180,6 +207,7 @@ void feeds_destroy(ff_feeds *feeds)
     for (size_t i = 0; i < feeds->feeders.count; i++)
         free(feeds->feeders.items[i].inside);
     free(feeds->feeders.items);
+    free(feeds->outfalls.items);
     free(feeds->faces);
     free(feeds->row);
     free(feeds->events.items);

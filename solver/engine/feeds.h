@@ -14,9 +14,16 @@ typedef struct {
     ff_feed feed;
 } ff_feeder;
 
+/* An outflow of water, whose values come from solver/water/outfall.h. */
+typedef struct {
+    ff_places places;
+    int64_t offset; /* in the pool */
+} ff_outfall;
+
 typedef struct {
     FF_LIST(ff_feeder) feeders;
     int32_t *faces; /* the boundary faces, boundary by boundary */
+    FF_LIST(ff_outfall) outfalls;
     int64_t pool_size;
     double *row; /* room for the longest feed */
     bool live;   /* the host must refresh some before each step */

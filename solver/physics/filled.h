@@ -15,10 +15,12 @@ FF_INLINE face_flux model_empty_flux(void)
     return no_flux(0);
 }
 
-FF_INLINE mask model_needs_flat(const real least[PRIMITIVES])
+FF_INLINE void model_slope_shares(const real value[PRIMITIVES], const real least[PRIMITIVES],
+                                  const real greatest[PRIMITIVES], real share[PRIMITIVES])
 {
-    (void)least;
-    return NOWHERE;
+    (void)value, (void)least, (void)greatest;
+    FOR_EACH (p, PRIMITIVES)
+        share[p] = to_real(1.0);
 }
 
 FF_INLINE void model_keep(const ff_physics *physics, double time, cell_view *cell)

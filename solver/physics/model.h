@@ -70,8 +70,9 @@ FF_INLINE face_flux model_empty_flux(void);
 FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIVES],
                             real squared[PRIMITIVES]);
 
-/* Where a cell must be of first order, given the least values around it. */
-FF_INLINE mask model_needs_flat(const real least[PRIMITIVES]);
+/* How much of each limited slope a cell may keep, from 0 to 1, given the extremes around it. */
+FF_INLINE void model_slope_shares(const real value[PRIMITIVES], const real least[PRIMITIVES],
+                                  const real greatest[PRIMITIVES], real share[PRIMITIVES]);
 
 /* Where a cell can offer `value` at a face and stay physical. */
 FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value[PRIMITIVES]);

@@ -39,9 +39,9 @@ FF_INLINE void slope_fit_add(slope_fit *fit, const real value[PRIMITIVES], const
 FF_INLINE void slope_fit_end(const ff_physics *physics, const slope_fit *fit, const real value[PRIMITIVES],
                              const vec *offsets, int faces, real slopes[SLOPES])
 {
-    real scale[PRIMITIVES];
+    real scale[PRIMITIVES], share[PRIMITIVES];
     model_scales(physics, value, scale);
-    mask flat = model_needs_flat(fit->least);
+    model_slope_shares(value, fit->least, fit->greatest, share);
     FOR_EACH (p, PRIMITIVES) {
         real limit = to_real(physics->numerics.order == 1 ? 0.0 : 1.0);
         if (physics->numerics.order > 1 && physics->numerics.limiter != FF_LIMITER_NONE) {
@@ -54,7 +54,7 @@ FF_INLINE void slope_fit_end(const ff_physics *physics, const slope_fit *fit, co
             limit = limit_slope(&physics->numerics, fit->greatest[p] - value[p], up, value[p] - fit->least[p],
                                 -down, scale[p]);
         }
-        limit = choose(flat, 0.0, limit);
+        limit = share[p] * limit;
         vec_put(DIFFUSIVE ? fit->gradient[p] : times(limit, fit->gradient[p]), slopes + p * AXES);
         if (DIFFUSIVE)
             slopes[SLOPES - PRIMITIVES + p] = limit;

@@ -4,7 +4,11 @@
 
 #include "solver/catalog.h"
 
-#define TRANSPORT_FLUXES(ROW) ROW(rusanov, "upwind, which every Riemann solver is for a scalar")
+#define TRANSPORT_FLUXES(ROW)                                                                                \
+    ROW(rusanov, "upwind, which every Riemann solver is for a scalar")                                       \
+    ROW(hll, "the same")                                                                                     \
+    ROW(hllc, "the same")                                                                                    \
+    ROW(roe, "the same")
 
 #define TRANSPORT_BOUNDARIES(ROW)                                                                            \
     ROW(wall, "nothing crosses it", .closed = true)                                                          \

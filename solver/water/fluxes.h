@@ -12,20 +12,41 @@ FF_INLINE water_flux flux_rusanov(const ff_physics *water, water_side left, wate
                          to_real(0.5));
 }
 
-FF_INLINE water_flux flux_hll(const ff_physics *water, water_side left, water_side right, vec n)
+FF_INLINE water_flux flux_between(const ff_physics *water, water_side left, water_side right, vec n,
+                                  real slow, real fast)
 {
-    real slow = smaller(smaller(left.normal - left.celerity, right.normal - right.celerity), 0.0);
-    real fast = larger(larger(left.normal + left.celerity, right.normal + right.celerity), 0.0);
+    slow = smaller(smaller(left.normal - left.celerity, slow), 0.0);
+    fast = larger(larger(right.normal + right.celerity, fast), 0.0);
     return two_wave_flux(water, left, right, n, fast, -slow * (1 / (fast - slow + DBL_MIN)));
 }
 
-/* HLL, but the velocity along the face goes with the water. */
-FF_INLINE water_flux flux_hllc(const ff_physics *water, water_side left, water_side right, vec n)
+/* The velocity along the face goes with the water. */
+FF_INLINE water_flux with_shear_wave(water_flux flux, water_side left, water_side right, vec n)
 {
-    water_flux flux = flux_hll(water, left, right, n);
     vec carried = times(flux.volume, choose_vec(flux.volume >= 0, left.velocity, right.velocity));
     flux.momentum = plus_times(carried, dot(minus(flux.momentum, carried), n), n);
     return flux;
+}
+
+FF_INLINE water_flux flux_hll(const ff_physics *water, water_side left, water_side right, vec n)
+{
+    return flux_between(water, left, right, n, right.normal - right.celerity, left.normal + left.celerity);
+}
+
+FF_INLINE water_flux flux_hllc(const ff_physics *water, water_side left, water_side right, vec n)
+{
+    return with_shear_wave(flux_hll(water, left, right, n), left, right, n);
+}
+
+/* With two sound waves, Roe's flux is HLL at Roe's speeds. Widening them in a rarefaction keeps the depth
+ * positive and needs no entropy fix (Einfeldt 1988, SIAM J. Numer. Anal. 25). */
+FF_INLINE water_flux flux_roe(const ff_physics *water, water_side left, water_side right, vec n)
+{
+    real normal = (left.celerity * left.normal + right.celerity * right.normal) *
+                  (1 / (left.celerity + right.celerity + DBL_MIN));
+    real celerity = root(0.5 * water->constants.gravity * (left.depth + right.depth));
+    return with_shear_wave(flux_between(water, left, right, n, normal - celerity, normal + celerity), left,
+                           right, n);
 }
 
 FF_INLINE water_flux flux_chosen(const ff_physics *water, int flux, water_side left, water_side right, vec n)

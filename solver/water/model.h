@@ -63,10 +63,18 @@ FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIV
         squared[VELOCITY + a] = physics->constants.gravity * value[DEPTH];
 }
 
-/* A dry neighbour's level is its bed, which says nothing about the surface. */
-FF_INLINE mask model_needs_flat(const real least[PRIMITIVES])
+/* The level of a dry neighbour, or of a film on a bank, is its bed, which says nothing about the surface. And
+ * the more the bed varies against the depth, the less is known of the velocity within a cell: the shear that
+ * the mesh misses there would mix the flow. That share tends to 1 with the cell's size, so the order stays 2.
+ */
+FF_INLINE void model_slope_shares(const real value[PRIMITIVES], const real least[PRIMITIVES],
+                                  const real greatest[PRIMITIVES], real share[PRIMITIVES])
 {
-    return least[DEPTH] <= WATER_FILM;
+    real relief = magnitude((greatest[DEPTH] - least[DEPTH]) - (greatest[LEVEL] - least[LEVEL]));
+    mask shore = least[DEPTH] <= WATER_FILM + 0.02 * smaller(value[DEPTH], relief);
+    share[DEPTH] = share[LEVEL] = choose(shore, 0.0, 1.0);
+    FOR_EACH (a, AXES)
+        share[VELOCITY + a] = choose(shore, 0.0, value[DEPTH] * (1 / (value[DEPTH] + 3 * relief + DBL_MIN)));
 }
 
 FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value[PRIMITIVES])
@@ -77,10 +85,10 @@ FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value
 
 /* The push of the surface's slope between a cell's centroid and its face. With the cell's own thrust, which
  * sums to nothing over its faces, this makes up the thrust at the face and the bed's reaction. */
-FF_INLINE real slope_thrust(const ff_physics *water, const face_side *side)
+FF_INLINE real slope_thrust(const ff_physics *water, const face_side *side, real lift)
 {
     return 0.5 * water->constants.gravity * (side->face[DEPTH] + side->center[DEPTH]) *
-           (side->face[LEVEL] - side->center[LEVEL]);
+           (side->face[LEVEL] - side->center[LEVEL] + lift);
 }
 
 /* Water on the brink of a step deeper than the water below feels the whole drop, which keeps thin flow down a
@@ -88,6 +96,29 @@ FF_INLINE real slope_thrust(const ff_physics *water, const face_side *side)
 FF_INLINE real brink_thrust(const ff_physics *water, real depth, real drop)
 {
     return water->constants.gravity * depth * smaller(depth - drop, 0.0);
+}
+
+/* Water that runs at a bank higher than itself is stopped by it; otherwise a puddle would keep its speed. */
+FF_INLINE real bank_thrust(real depth, real passing_depth, real toward)
+{
+    return choose((passing_depth <= 0) & (toward > 0), depth * square(toward), 0.0);
+}
+
+/* x, if it lies between 0 and the bound. */
+FF_INLINE real clamped_to(real x, real bound)
+{
+    return larger(smaller(x, larger(bound, 0.0)), smaller(bound, 0.0));
+}
+
+/* On rough ground the two slopes can raise a step against the flow that the cells' own beds do not have. A
+ * film would pond behind it and yet be driven on. This is what to add to the level's drop across the face to
+ * take that step away. It is 0 on a flat bed and in a lake at rest. */
+FF_INLINE real false_dam(const face_side *left, const face_side *right)
+{
+    real drop = left->center[LEVEL] - right->center[LEVEL];
+    real true_rise = (left->center[DEPTH] - right->center[DEPTH]) - drop;
+    real rise = (left->face[DEPTH] - right->face[DEPTH]) - (left->face[LEVEL] - right->face[LEVEL]);
+    return clamped_to(rise - clamped_to(rise, true_rise), drop);
 }
 
 FF_INLINE void water_put(water_flux flux, real thrust, vec n, real out[STATES])
@@ -101,7 +132,7 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
 {
     vec n = frame->normal;
     real left_depth = left->face[DEPTH], right_depth = right->face[DEPTH];
-    real drop = left->face[LEVEL] - right->face[LEVEL];
+    real dam = false_dam(left, right), drop = (left->face[LEVEL] - right->face[LEVEL]) + dam;
     water_side from = water_side_of(physics, larger(smaller(left_depth, right_depth + drop), 0.0),
                                     vec_from(left->face + VELOCITY), n);
     water_side to = water_side_of(physics, larger(smaller(right_depth, left_depth - drop), 0.0),
@@ -109,9 +140,13 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
     water_flux flux = flux_chosen(physics, physics->numerics.flux, from, to, n);
 
     face_flux out;
-    water_put(flux, slope_thrust(physics, left) + brink_thrust(physics, left_depth, drop), n, out.across[0]);
     water_put(flux,
-              (thrust_of(physics, from.depth) - thrust_of(physics, to.depth)) + slope_thrust(physics, right) +
+              slope_thrust(physics, left, 0.5 * dam) + bank_thrust(left_depth, from.depth, from.normal) +
+                  brink_thrust(physics, left_depth, drop),
+              n, out.across[0]);
+    water_put(flux,
+              (thrust_of(physics, from.depth) - thrust_of(physics, to.depth)) +
+                  slope_thrust(physics, right, -0.5 * dam) + bank_thrust(right_depth, to.depth, -to.normal) +
                   brink_thrust(physics, right_depth, -drop),
               n, out.across[1]);
     out.speed = larger(larger(fastest_wave(from), fastest_wave(to)), WATER_LEAST_SPEED);
@@ -123,20 +158,25 @@ FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, con
                                         const face_frame *frame, const face_side *inside)
 {
     vec n = frame->normal;
-    water_edge edge = {physics, inputs,
+    water_edge edge = {physics,
+                       inputs,
                        water_side_of(physics, inside->face[DEPTH], vec_from(inside->face + VELOCITY), n),
-                       inside->face[LEVEL], n};
+                       inside->face[LEVEL],
+                       inside->center[LEVEL] - inside->face[LEVEL],
+                       n};
     face_flux out;
     water_flux flux = boundary_chosen(type, &edge, &out.speed);
     FOR_EACH (side, FLUX_SIDES)
-        water_put(flux, slope_thrust(physics, inside), n, out.across[side]);
+        water_put(flux, slope_thrust(physics, inside, to_real(0.0)), n, out.across[side]);
     out.speed = larger(out.speed, WATER_LEAST_SPEED);
     out.pressure = to_real(0.0);
     return out;
 }
 
 /* Manning friction, dq/dt = -g n^2 |q| q / h^(7/3), by backward Euler solved exactly. It cannot reverse the
- * flow at any depth, and its balance with the slope does not depend on dt. */
+ * flow at any depth, and its balance with the slope does not depend on dt. The last of a draining film
+ * would gather speed for as long as it lingers in a cell, so it has a little viscous drag even on a smooth
+ * bed. */
 FF_INLINE void model_react(const ff_physics *physics, const real *data, real dt, const real before[STATES],
                            real after[STATES])
 {
@@ -150,6 +190,10 @@ FF_INLINE void model_react(const ff_physics *physics, const real *data, real dt,
             dt * physics->constants.gravity * square(data[MANNING]) * third * square(third * square(third));
         kept = kept * (1 / (0.5 + root(0.25 + drag * root(dot(momentum, momentum)))));
     }
+    mask thin = wet & (after[DEPTH] < WATER_THIN);
+    if (any(thin))
+        kept = choose(thin, kept * square(after[DEPTH]) / (square(after[DEPTH]) + dt * WATER_FILM_VISCOSITY),
+                      kept);
     vec_put(choose_vec(wet, times(kept, momentum), vec_zero()), after + MOMENTUM);
 }
 

@@ -10,6 +10,11 @@ enum { DEPTH = 0, MOMENTUM = 1, VELOCITY = 1, LEVEL = 3 };
 /* m. Thinner water still spreads and is still counted, but has no velocity of its own. */
 #define WATER_FILM 1e-6
 
+/* Below this depth in m, velocity decays at the rate viscosity / depth^2; water's own is 300 times as much.
+ */
+#define WATER_THIN 1e-3
+#define WATER_FILM_VISCOSITY 1e-8
+
 /* m/s, about the waves of 1 mm of water. Counting it everywhere keeps steps on dry ground short enough for
  * the rain that may fall in them. */
 #define WATER_LEAST_SPEED 0.1

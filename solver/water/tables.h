@@ -7,7 +7,8 @@
 #define WATER_FLUXES(ROW)                                                                                    \
     ROW(rusanov, "local Lax-Friedrichs: the most diffusive")                                                 \
     ROW(hll, "two waves: smears shear")                                                                      \
-    ROW(hllc, "three waves: keeps shear sharp")
+    ROW(hllc, "three waves: keeps shear sharp")                                                              \
+    ROW(roe, "as hllc, with Roe's wave speeds in a bore")
 
 #define WATER_BOUNDARIES(ROW)                                                                                \
     ROW(wall, "a wall without friction", .closed = true)                                                     \
@@ -27,6 +28,14 @@
     ROW(arrival_time, "s, when the depth first passed 1 cm; -1 until then", .standard = false)               \
     ROW(momentum, "m2/s, depth times velocity", .vector = true, .integrated = true)                          \
     ROW(kinetic_energy, "m3/s2, per unit of area and density", .integrated = true)
+
+/* An outflow boundary takes no inputs. In their place it is fed these: the initial level and outward
+ * velocity, a rating that is either Manning's velocity over depth^(2/3) or one of the codes, and with
+ * Manning's how far the bed falls across the cell. */
+enum { OUTFALL_LEVEL, OUTFALL_CURRENT, OUTFALL_RATING, OUTFALL_FALL, OUTFALL_VALUES };
+#define OUTFALL_BRINK 1e30 /* so steep that the flow turns critical */
+#define OUTFALL_CONTINUED 0.0
+#define OUTFALL_OPEN_WATER (-1.0)
 
 #define WATER_FLUX_CODE(name, ...) WATER_FLUX_##name,
 #define WATER_BOUNDARY_CODE(name, ...) WATER_BOUNDARY_##name,

@@ -3,6 +3,7 @@
 #define FF_SOLVER_PHYSICS_UPDATE_H
 
 #include "solver/engine/stage.h"
+#include "solver/physics/functions.h"
 #include "solver/physics/model.h"
 
 /* A cell's sums over its faces: the net inflow of each state, then wave speed times area. */
@@ -46,6 +47,15 @@ FF_INLINE real source_rate(const ff_stage *stage, int64_t cell)
     for (int s = 0; s < stage->source_count; s++)
         rate = rate + given(&sources, s);
     return rate;
+}
+
+/* Water that is poured onto dry ground has no waves yet to limit the step. So the step also ends before the
+ * waves of what it pours would cross the cell. */
+FF_INLINE real pouring_dt(const ff_stage *stage, real volume, real added, real dt)
+{
+    real spreading = 4 * stage->physics.constants.gravity * added;
+    mask binds = spreading * dt * square(dt) > volume;
+    return any(binds) ? choose(binds, inverse_cube_root(choose(binds, spreading / volume, 1.0)), dt) : dt;
 }
 
 FF_INLINE void keep_records(const ff_stage *stage, double time, int64_t cell, const real state[STATES])
@@ -134,8 +144,10 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, in
         dt = choose(sums[SPEED_SUM] > 0, stage->physics.numerics.cfl * report.stable_dt, 1.0);
 
     real per_volume = inverse(volume), added = to_real(0.0);
-    if (stage->source_count > 0)
+    if (stage->source_count > 0) {
         added = source_rate(stage, cell);
+        report.stable_dt = pouring_dt(stage, volume, added, report.stable_dt);
+    }
     real rate = sums[0] * per_volume + added;
     report.tally[FF_TALLY_MACH] = to_real(0.0);
     if (PRECONDITIONS && stage->physics.preconditioned) {

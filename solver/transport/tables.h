@@ -12,7 +12,7 @@
 
 #define TRANSPORT_BOUNDARIES(ROW)                                                                            \
     ROW(wall, "nothing crosses it", .closed = true)                                                          \
-    ROW(outflow, "the concentration inside, continued", .allowed = 0)                                        \
+    ROW(outflow, "the concentration inside, continued", .unanchored = true)                                  \
     ROW(value, "a given concentration", .allowed = FF_SET(CONCENTRATION), .required = FF_SET(CONCENTRATION))
 
 #define TRANSPORT_FIELDS(ROW) ROW(concentration, "in any unit", .standard = true, .integrated = true)

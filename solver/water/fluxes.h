@@ -17,7 +17,7 @@ FF_INLINE water_flux flux_between(const ff_physics *water, water_side left, wate
 {
     slow = smaller(smaller(left.normal - left.celerity, slow), 0.0);
     fast = larger(larger(right.normal + right.celerity, fast), 0.0);
-    return two_wave_flux(water, left, right, n, fast, -slow * (1 / (fast - slow + DBL_MIN)));
+    return two_wave_flux(water, left, right, n, fast, -slow * inverse(fast - slow));
 }
 
 /* The velocity along the face goes with the water. */
@@ -43,7 +43,7 @@ FF_INLINE water_flux flux_hllc(const ff_physics *water, water_side left, water_s
 FF_INLINE water_flux flux_roe(const ff_physics *water, water_side left, water_side right, vec n)
 {
     real normal = (left.celerity * left.normal + right.celerity * right.normal) *
-                  (1 / (left.celerity + right.celerity + DBL_MIN));
+                  inverse(left.celerity + right.celerity);
     real celerity = root(0.5 * water->constants.gravity * (left.depth + right.depth));
     return with_shear_wave(flux_between(water, left, right, n, normal - celerity, normal + celerity), left,
                            right, n);

@@ -19,7 +19,7 @@ enum { MAX_DEPTH, MAX_SPEED_SQUARED, ARRIVAL_TIME }; /* its records */
 
 FF_INLINE vec velocity_of(const real state[STATES])
 {
-    return times(choose(state[DEPTH] > WATER_FILM, 1 / larger(state[DEPTH], WATER_FILM), 0.0),
+    return times(choose(state[DEPTH] > WATER_FILM, inverse(larger(state[DEPTH], WATER_FILM)), 0.0),
                  vec_from(state + MOMENTUM));
 }
 
@@ -74,7 +74,8 @@ FF_INLINE void model_slope_shares(const real value[PRIMITIVES], const real least
     mask shore = least[DEPTH] <= WATER_FILM + 0.02 * smaller(value[DEPTH], relief);
     share[DEPTH] = share[LEVEL] = choose(shore, 0.0, 1.0);
     FOR_EACH (a, AXES)
-        share[VELOCITY + a] = choose(shore, 0.0, value[DEPTH] * (1 / (value[DEPTH] + 3 * relief + DBL_MIN)));
+        share[VELOCITY + a] =
+            choose(shore, 0.0, value[DEPTH] * inverse(value[DEPTH] + 3 * relief + WATER_NEXT_TO_NOTHING));
 }
 
 FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value[PRIMITIVES])
@@ -188,7 +189,8 @@ FF_INLINE void model_react(const ff_physics *physics, const real *data, real dt,
         real third = inverse_cube_root(larger(after[DEPTH], WATER_FILM));
         real drag =
             dt * physics->constants.gravity * square(data[MANNING]) * third * square(third * square(third));
-        kept = kept * (1 / (0.5 + root(0.25 + drag * root(dot(momentum, momentum)))));
+        real discharge = quick_root(dot(momentum, momentum) + WATER_NEXT_TO_NOTHING);
+        kept = kept * inverse(0.5 + quick_root(0.25 + drag * discharge));
     }
     mask thin = wet & (after[DEPTH] < WATER_THIN);
     if (any(thin))

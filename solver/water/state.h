@@ -19,6 +19,9 @@ enum { DEPTH = 0, MOMENTUM = 1, VELOCITY = 1, LEVEL = 3 };
  * the rain that may fall in them. */
 #define WATER_LEAST_SPEED 0.1
 
+/* Keeps a dry side within the range of quick_root() and inverse(). */
+#define WATER_NEXT_TO_NOTHING 1e-280
+
 typedef struct {
     real depth;
     vec velocity;
@@ -33,7 +36,8 @@ typedef struct {
 
 FF_INLINE water_side water_side_of(const ff_physics *water, real depth, vec velocity, vec n)
 {
-    water_side side = {depth, velocity, root(water->constants.gravity * depth), dot(velocity, n)};
+    water_side side = {depth, velocity, quick_root(water->constants.gravity * depth + WATER_NEXT_TO_NOTHING),
+                       dot(velocity, n)};
     return side;
 }
 

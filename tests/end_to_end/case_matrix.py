@@ -15,7 +15,7 @@ GAS_FLUXES = ("hllc", "roe", "hll", "rusanov")
 FLUXES = {
     "euler": GAS_FLUXES,
     "navier_stokes": GAS_FLUXES,
-    "shallow_water": ("hllc", "hll", "rusanov"),
+    "shallow_water": ("hllc", "hll", "rusanov", "roe"),
     "transport": ("rusanov",),
 }
 SCHEMES = (

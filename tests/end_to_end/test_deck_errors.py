@@ -136,7 +136,7 @@ def test_a_slip_in_the_file_is_named_with_its_place(faceflux, right, wrong, plac
         (TUBE, "monitors={History: flux}", "would collide"),
         (TUBE, "monitors={mesh.h5: flux}", "would collide"),
         (TUBE, "monitors={a: flux, A: flux}", "differ only in case"),
-        (POND, "numerics.flux=roe", "rusanov, hll, hllc)"),
+        (POND, "numerics.flux=godunov", "rusanov, hll, hllc, roe)"),
         (POND, "numerics.low_mach=true", "does not apply to shallow_water"),
         (POND, "mesh.box.cells=[2, 2, 2]", "needs a 2D one"),
         (POND, "initial={depth: 1, level: 1}", "not both"),

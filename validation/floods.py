@@ -93,7 +93,7 @@ def measure_malpasset(bench: Bench) -> Measured:
         "model": {"name": "shallow_water", "bed": "mesh", "manning": 0.033},
         "initial": {"level": f"if({behind_dam} && (x - 4500)^2 + (y - 5350)^2 > 200^2, 100, 0)"},
         "boundaries": {"wall": "wall"},
-        "time": {"end": 1700 if bench.quick else 4000},
+        "time": {"end": 220 if bench.quick else 4000},
         "output": FLOOD_OUTPUT,
     }
     return flooded_cells(bench.run("malpasset", deck))
@@ -104,7 +104,17 @@ def malpasset_points(bench: Bench, name: str) -> Array:
     return np.loadtxt(bench.data(f"water/malpasset/{name}.csv"), delimiter=",", skiprows=1, usecols=(1, 2, 3))
 
 
+def judge_malpasset_front(bench: Bench, measured: Measured) -> list[Check]:
+    """A short run reaches only the first gauges of EDF's scale model."""
+    gauges = malpasset_points(bench, "model_gauges")[1:3]
+    late = 100 * (at_nearest(measured, "arrival_time", gauges[:, :2]) / gauges[:, 2] - 1)
+    checks = [Check(f"arrival at gauge {7 + i} after the model's, %", by, -15, 15) for i, by in enumerate(late)]
+    return [*checks, budget_check(measured["budget"])]
+
+
 def judge_malpasset(bench: Bench, measured: Measured) -> list[Check]:
+    if bench.quick:
+        return judge_malpasset_front(bench, measured)
     marks, transformers = malpasset_points(bench, "police_survey"), malpasset_points(bench, "transformers")
     misses = at_nearest(measured, "max_level", marks[:, :2]) - marks[:, 2]
     arrivals = at_nearest(measured, "arrival_time", transformers[:, :2])

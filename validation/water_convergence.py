@@ -147,7 +147,7 @@ def rain_depth(x: Array, _: Array) -> Array:
 
 
 STUDIES = [
-    Study("thacker", "Thacker's bowl, after one period", thacker_deck, thacker_depth, 25, 1.3),
+    Study("thacker", "Thacker's bowl, after one period", thacker_deck, thacker_depth, 25, 1),
     Study("water_bump", "Steady subcritical flow over a bump", bump_deck, bump_depth, 25, 1.3),
     Study(
         "rough_slope",

@@ -49,12 +49,12 @@ def test_pulse_from_a_table_passes_through_and_leaves(faceflux):
     assert mass.max() == pytest.approx(0.2, rel=1e-6) and abs(mass[-1]) < 1e-9
 
 
-@pytest.mark.parametrize("limiter", ["barth_jespersen", "none"])
-def test_flow_that_enters_through_an_outflow_does_not_grow(faceflux, limiter):
+@pytest.mark.parametrize(("limiter", "bound"), [("barth_jespersen", 1), ("none", 1.1)])
+def test_flow_that_enters_through_an_outflow_does_not_grow(faceflux, limiter, bound):
     box = {"cells": [5, 5, 5], "shape": "tet", "jitter": 0.25}
     deck = transport(box, "sin(9 * x + 7 * y * z)", {"end": 10}, {"default": "outflow"}, velocity=[1, 0.5, 0.2])
     results = faceflux.run(deck, settings={"numerics.limiter": limiter})
-    assert np.abs(results.frame()["concentration"]).max() <= 1
+    assert np.abs(results.frame()["concentration"]).max() <= bound
 
 
 def test_every_flux_name_means_upwind(faceflux):

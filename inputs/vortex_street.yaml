@@ -14,9 +14,9 @@ initial:
 boundaries:
   cylinder: wall
   farfield: {type: farfield, velocity: [1, 0]}
-time: {end: 80}
+time: {end: 60}
 output:
-  interval: 1
+  interval: 0.5
   fields: [velocity, pressure, vorticity]
 monitors:
   cylinder:

@@ -21,11 +21,16 @@ FORCE_PART = re.compile(r"_(pressure|friction)$")
 SURFACE_COLUMNS = {"x", "y", "z", "normal_z", "pressure", "friction_x"}
 
 
+def literal(name: str) -> str:
+    """Matplotlib reads what stands between dollar signs as a formula."""
+    return name.replace("$", r"\$")
+
+
 def panels(title: str, count: int) -> tuple[Figure, list[Axes]]:
     across = 2 if count == 4 else min(count, 3)
     down = math.ceil(count / across)
     figure = Figure(figsize=(1 + 4.2 * across, 0.6 + 3.1 * down), layout="constrained")
-    figure.suptitle(title)
+    figure.suptitle(literal(title))
     return figure, [figure.add_subplot(down, across, 1 + i) for i in range(count)]
 
 
@@ -36,8 +41,8 @@ def is_steady(history: Columns) -> bool:
 def draw_curves(axes: Axes, history: Columns, label: str, curves: Columns) -> None:
     clock = "step" if is_steady(history) else "time"
     for name, values in curves.items():
-        axes.plot(history[clock], values, linewidth=1.2, label=name)
-    axes.set(xlabel=clock, ylabel=label)
+        axes.plot(history[clock], values, linewidth=1.2, label=literal(name))
+    axes.set(xlabel=clock, ylabel=literal(label))
     if len(curves) > 1:
         axes.legend(fontsize="small")
 
@@ -124,7 +129,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, help="the folder for the plots; by default DIR")
     parser.add_argument("--format", choices=("png", "svg", "pdf"), default="png")
     options = parser.parse_args()
-    matplotlib.rcParams.update({"axes.grid": True, "grid.alpha": 0.3, "text.parse_math": False})
+    matplotlib.rcParams.update({"axes.grid": True, "grid.alpha": 0.3})
     output = options.output or options.folder
     try:
         history = read_csv(options.folder / "history.csv")

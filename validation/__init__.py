@@ -1,1 +1,1 @@
-"""Validation cases: runs of the real program, held against theory and published data. See scripts/validate."""
+"""Runs of the real program, held against theory and published data. See scripts/validate."""

@@ -1,7 +1,8 @@
 """Reruns validation cases, prints their figures against the targets and draws their plots.
 
-FACEFLUX_PROGRAM names the program (default: build/faceflux), and FACEFLUX_DATA the folder of published meshes
-and measurements. A case that lacks a file from there is skipped. The status is 1 if a case misses or fails."""
+FACEFLUX_PROGRAM names the program (default: build/faceflux), and FACEFLUX_DATA the folder of published
+meshes and measurements. A case that lacks a file from there is skipped. The status is 1 if a case misses or
+fails."""
 
 import argparse
 import io

@@ -16,7 +16,7 @@ from validation.results import Results
 
 ROOT = Path(__file__).resolve().parents[1]
 
-# Numbers, texts and arrays, nested in lists and dictionaries: whatever JSON can hold. Arrays come back as lists.
+# Numbers, texts and arrays, nested in lists and dictionaries. It goes through JSON, so arrays become lists.
 Measured = dict[str, Any]
 
 

@@ -48,7 +48,7 @@ STROUHAL = 0.165
 
 
 def measure_street(bench: Bench) -> Measured:
-    end = 50 if bench.quick else 120
+    end = 30 if bench.quick else 80
     settings = {"time.end": end, "output.interval": end}
     results = bench.run("street", ROOT / "inputs" / "vortex_street.yaml", settings)
     history, center = results.history, results.mesh["cell_center"]

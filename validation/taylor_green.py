@@ -11,7 +11,7 @@ SPACING = 0.25  # of the samples of energy; differences over it average out the 
 
 
 def measure_grid(bench: Bench, points: int) -> Measured:
-    """The flow is its own mirror image in the planes at 0 and pi, so an eighth of the period holds all of it."""
+    """The flow is its own mirror image in the planes at 0 and pi, so an eighth of the box holds it all."""
     settings = {
         "mesh": {"box": {"cells": [points // 2] * 3, "from": [0] * 3, "to": [np.pi] * 3}},
         "boundaries": {"default": "symmetry"},

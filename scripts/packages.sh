@@ -25,6 +25,9 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'libtiff-dev has_library libtiff-4'
         'libjansson-dev has_library jansson'
     )
+    python_needs=(
+        'python3 has_module json'
+    )
     render_needs=(
         'paraview has pvbatch'
         'python3-paraview has_package python3-paraview'

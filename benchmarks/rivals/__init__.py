@@ -1,0 +1,1 @@
+"""faceflux beside other solvers, on one core and the same mesh."""

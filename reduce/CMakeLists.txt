@@ -3,6 +3,7 @@ add_library(ff_reduce STATIC
   host/cpu.c host/cpu_dense.c host/memory.c host/reference.c host/sort.c)
 target_include_directories(ff_reduce PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(ff_reduce PUBLIC OpenMP::OpenMP_C m)
+add_library(faceflux::reduce ALIAS ff_reduce)
 
 if(FACEFLUX_HAS_CUDA)
   target_sources(ff_reduce PRIVATE

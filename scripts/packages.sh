@@ -48,6 +48,13 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'gmsh has gmsh'
         'python3-gmsh has_module gmsh'
         'gdal-bin has gdalinfo'
+        'git has git'
+        'dpkg-dev ! has dpkg || has dpkg-shlibdeps'
+        'file has file'
+    )
+    fresh_needs=(
+        'debootstrap has debootstrap'
+        'git has git'
     )
     fuzz_needs=(
         'clang has clang'

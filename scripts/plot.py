@@ -124,7 +124,7 @@ def figures_of(folder: Path, history: Columns) -> Iterator[tuple[str, Figure]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/plot", description=__doc__)
+    parser = argparse.ArgumentParser(prog="plot", description=__doc__)
     parser.add_argument("folder", metavar="DIR", type=Path, help="the output folder of a run")
     parser.add_argument("-o", "--output", type=Path, help="the folder for the plots; by default DIR")
     parser.add_argument("--format", choices=("png", "svg", "pdf"), default="png")

@@ -1,4 +1,4 @@
-"""Runs other solvers beside faceflux, on one core and the same mesh, and prints the ratios of their speeds."""
+"""Runs other solvers beside faceflux, on one core and the same mesh, and compares their speeds."""
 
 import argparse
 import os

@@ -161,7 +161,8 @@ def usage():
     commands = re.findall(r"^  ([a-z]+) ", call(PROGRAM, "--help"), re.MULTILINE)
     assert "run" in commands
     return {
-        name: set(re.findall(r"^  (--[a-z-]+)", call(PROGRAM, name, "--help"), re.MULTILINE)) for name in commands
+        name: set(re.findall(r"^  (--[a-z-]+)", call(PROGRAM, name, "--help"), re.MULTILINE))
+        for name in commands
     }
 
 
@@ -172,7 +173,9 @@ def test_the_man_page_has_the_commands_and_options_of_the_help(installed, usage)
         text = page.partition(f".SH {section}\n")[2].partition("\n.SH")[0]
         return {re.match(r'\.BI? "?([a-z-]+)', entry)[1]: entry for entry in text.split(".TP\n")[1:]}
 
-    documented = {name: {"--help", *re.findall("--[a-z-]+", text)} for name, text in entries("COMMANDS").items()}
+    documented = {
+        name: {"--help", *re.findall("--[a-z-]+", text)} for name, text in entries("COMMANDS").items()
+    }
     assert documented == usage
     assert set(entries("OPTIONS")) == set.union(*usage.values())
 

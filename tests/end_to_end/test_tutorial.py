@@ -1,0 +1,46 @@
+"""Follows docs/tutorial.md, with the page's own files and commands."""
+
+import math
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from conftest import PROGRAM, ROOT, Results
+
+
+def behind_oblique_shock(mach, turn, gamma=1.4):
+    """The pressure ratio and the Mach number, for the weak shock."""
+
+    def turn_at(angle):
+        rise = 2 * ((mach * math.sin(angle)) ** 2 - 1) / math.tan(angle)
+        return math.atan(rise / (mach**2 * (gamma + math.cos(2 * angle)) + 2))
+
+    low, high = math.asin(1 / mach), math.radians(60)
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if turn_at(middle) < turn else (low, middle)
+    before = (mach * math.sin(low)) ** 2
+    after = (2 + (gamma - 1) * before) / (2 * gamma * before - gamma + 1)
+    return 1 + 2 * gamma / (gamma + 1) * (before - 1), math.sqrt(after) / math.sin(low - turn)
+
+
+@pytest.mark.skipif(not shutil.which("gmsh"), reason="Gmsh is not installed")
+def test_the_tutorial_leads_to_the_oblique_shock_that_it_quotes(tmp_path):
+    page = (ROOT / "docs/tutorial.md").read_text()
+    environment = {**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    for kind, text in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+        if kind != "sh":
+            # Coarser cells keep the test short.
+            (tmp_path / f"wedge.{kind}").write_text(text.replace("size = 0.02", "size = 0.04"))
+        else:
+            script = re.sub(r"faceflux-(\w+)", r'"$0"/scripts/\1', text)
+            subprocess.run(["bash", "-ec", script, ROOT], cwd=tmp_path, env=environment, check=True)
+
+    results = Results(tmp_path / "out/wedge")
+    ratio, mach = behind_oblique_shock(2, math.radians(10))
+    assert f"| {101325 * ratio:,.0f} |" in page and f"| {mach:.4f} |" in page
+    assert results.summary["last_row"]["behind.pressure"] == pytest.approx(101325 * ratio, rel=0.005)
+    assert results.summary["last_row"]["behind.mach"] == pytest.approx(mach, rel=0.005)
+    assert (results.path / "mach.png").exists()

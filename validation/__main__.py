@@ -78,7 +78,7 @@ def validate(case: Case, arguments: argparse.Namespace) -> str:
         checks = case.judge(bench, measured)
         for check in checks:
             verdict = "MISSED" if not check.holds else "ok" if check.target else ""
-            print(f"  {check.name:58}{check.value:>12.6g}  {check.target:20}{verdict}".rstrip())
+            print(f"  {check.name:58}{check.value:>12.6g}  {check.target:20} {verdict}".rstrip())
         save_plot(case, bench, measured, arguments.images)
     except MissingData as reason:
         print(f"  skipped: {reason}")

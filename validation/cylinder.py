@@ -14,7 +14,7 @@ def measure_wake(bench: Bench) -> Measured:
         "model": {"name": "navier_stokes", "viscosity": {"reynolds": 40, "length": 1}},
         "initial": {"mach": 0.1, "pressure": 101325, "temperature": 288.15},
         "boundaries": {"cylinder": "wall", "farfield": "farfield"},
-        "time": steady(bench),
+        "time": steady(),
         "monitors": force_monitor("cylinder"),
     }
     measured = forces_of(bench.run("cylinder", deck))
@@ -48,7 +48,7 @@ STROUHAL = 0.165
 
 
 def measure_street(bench: Bench) -> Measured:
-    end = 30 if bench.quick else 80
+    end = 30 if bench.quick else 120
     settings = {"time.end": end, "output.interval": end}
     results = bench.run("street", ROOT / "inputs" / "vortex_street.yaml", settings)
     history, center = results.history, results.mesh["cell_center"]

@@ -15,7 +15,7 @@ def airfoil_deck(bench: Bench, mach: float, angle: float) -> dict[str, Any]:
         "model": {"name": "euler"},
         "initial": {"mach": mach, "angle_of_attack": angle, "pressure": 101325, "temperature": 273.15},
         "boundaries": {"airfoil": "slip_wall", "farfield": "farfield"},
-        "time": steady(bench, 5e-4),
+        "time": steady(),
         "monitors": force_monitor("airfoil"),
     }
 
@@ -50,7 +50,7 @@ def judge_subsonic(bench: Bench, measured: Measured) -> list[Check]:
     checks, most = [], 0.001
     for n, level in enumerate(measured["levels"]):
         checks += [
-            Check(f"refine {n}: |CD|", abs(level["cd"]), most=most),
+            Check(f"refine {n}: CD", level["cd"], -most, most),
             steps_taken(level, f"refine {n}: "),
         ]
         most = abs(level["cd"])
@@ -101,7 +101,7 @@ def measure_bump(bench: Bench) -> Measured:
             "outlet": {"type": "outlet", "pressure": BACK_PRESSURE},
             "default": "slip_wall",
         },
-        "time": {"steady": {"tolerance": 1e-8}, "steps": 60000},
+        "time": steady(1e-8),
         "output": {"fields": ["total_pressure"]},
         "monitors": {**force_monitor("lower_wall"), "through": {"type": "flux"}},
     }

@@ -24,7 +24,7 @@ def measure_plate(bench: Bench) -> Measured:
             "symmetry": "symmetry",
             "wall": "wall",
         },
-        "time": steady(bench),
+        "time": steady(),
         "monitors": force_monitor("wall"),
     }
     return forces_of(bench.run("plate", deck))
@@ -62,7 +62,7 @@ def measure_cavity(bench: Bench) -> Measured:
         "mesh": {"file": bench.data("su2/cavity.su2")},
         "constants.lid_speed": LID_SPEED,
         "boundaries": {"upper": {**wall, "velocity": [LID_SPEED, 0]}, "default": wall},
-        "time": steady(bench, 1e-3),
+        "time": steady(),
     }
     results = bench.run("cavity", ROOT / "inputs" / "cavity.yaml", settings)
     cells = Triangulation(*results.mesh["cell_center"][:, :2].T)
@@ -89,7 +89,7 @@ def judge_cavity(bench: Bench, measured: Measured) -> list[Check]:
     for name, (places, values) in ghia(bench).items():
         error = np.abs(np.interp(places, measured["along"], measured[name]) - values).max()
         checks.append(Check(f"{name} off Ghia's table, in lid speeds", error, most=0.03))
-    kept = Check("change of mass", measured["mass_change"], most=1e-6 if bench.quick else 1e-9)
+    kept = Check("change of mass", measured["mass_change"], most=1e-9)
     return [*checks, kept, steps_taken(measured)]
 
 
@@ -123,7 +123,7 @@ def measure_couette_level(bench: Bench, refine: int) -> Measured:
         },
         "initial": {"pressure": 100000, "temperature": WALL_TEMPERATURE},
         "boundaries": {"bcwalllower": wall, "bcwallupper": {**wall, "velocity": [WALL_SPEED, 0]}},
-        "time": {"steady": {"tolerance": 1e-8}},
+        "time": steady(1e-8),
         "output": {"fields": ["velocity", "temperature"]},
     }
     results = bench.run(f"refine{refine}", deck)

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from validation.case import Bench, Check, Measured
+from validation.case import Check, Measured
 from validation.results import Results
 
 
-def steady(bench: Bench, quick_tolerance: float = 1e-4) -> dict[str, Any]:
+def steady(tolerance: float = 1e-6) -> dict[str, Any]:
     """The `time` section. A run that has not converged within its steps fails the case."""
-    return {"steady": {"tolerance": quick_tolerance if bench.quick else 1e-6}, "steps": 60000}
+    return {"steady": {"tolerance": tolerance}, "steps": 60000}
 
 
 def convergence_of(results: Results) -> Measured:

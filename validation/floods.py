@@ -72,7 +72,7 @@ def flooded_cells(results: Results) -> Measured:
 
 
 def at_nearest(measured: Measured, field: str, places: Array) -> Array:
-    """A mark lies at the flood's edge, where the mesh's own ground may be above it: take the nearest wet cell."""
+    """A mark lies at the flood's edge, where the mesh's ground may be above it: take the nearest wet cell."""
     at = np.array(measured["at"])
     return np.array([measured[field][np.hypot(*(at - place).T).argmin()] for place in places])
 
@@ -108,7 +108,9 @@ def judge_malpasset_front(bench: Bench, measured: Measured) -> list[Check]:
     """A short run reaches only the first gauges of EDF's scale model."""
     gauges = malpasset_points(bench, "model_gauges")[1:3]
     late = 100 * (at_nearest(measured, "arrival_time", gauges[:, :2]) / gauges[:, 2] - 1)
-    checks = [Check(f"arrival at gauge {7 + i} after the model's, %", by, -15, 15) for i, by in enumerate(late)]
+    checks = [
+        Check(f"arrival at gauge {7 + i} after the model's, %", by, -15, 15) for i, by in enumerate(late)
+    ]
     return [*checks, budget_check(measured["budget"])]
 
 
@@ -143,7 +145,7 @@ def measure_merewether(bench: Bench) -> Measured:
         return {"polygons": bench.data(f"water/merewether/{name}.csv")}
 
     ground = bench.data("water/merewether/topography.asc")
-    coarse = {"box": {"cells": [106, 138], "from": [382251, 6354266], "to": [382569, 6354680]}}
+    coarse: Measured = {"box": {"cells": [106, 138], "from": [382251, 6354266], "to": [382569, 6354680]}}
     spring = "(x - 382265)^2 + (y - 6354280)^2 < 10^2"
     deck = {
         "mesh": coarse if bench.quick else {"raster": ground},

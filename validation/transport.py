@@ -27,7 +27,9 @@ def wave_deck(shape: str, cells: int) -> dict[str, Any]:
         "initial": {"concentration": wave.replace("TIME", "0")},
         "time": {"end": 0.25},
         "output": {"every": 0},
-        "monitors": {"miss": {"type": "error", "field": "concentration", "exact": wave.replace("TIME", "0.25")}},
+        "monitors": {
+            "miss": {"type": "error", "field": "concentration", "exact": wave.replace("TIME", "0.25")}
+        },
     }
 
 
@@ -82,7 +84,10 @@ def measure_bounds(bench: Bench) -> Measured:
 
 
 def judge_bounds(_: Bench, measured: Measured) -> list[Check]:
-    return [Check(f"farthest outside 0 to 1 on {shape}", by, most=1e-12) for shape, by in measured["beyond"].items()]
+    return [
+        Check(f"farthest outside 0 to 1 on {shape}", by, most=1e-12)
+        for shape, by in measured["beyond"].items()
+    ]
 
 
 def draw_bounds(_: Bench, measured: Measured, figure: Figure) -> None:

@@ -1,5 +1,4 @@
-"""Shallow water on finer and finer meshes, against exact solutions (Delestre et al. 2013, Int. J. Numer. Meth.
-Fluids 72)."""
+"""Shallow water on finer and finer meshes, against exact solutions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

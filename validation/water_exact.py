@@ -1,4 +1,4 @@
-"""Shallow water against exact solutions, as collected by Delestre et al. 2013 (Int. J. Numer. Meth. Fluids 72)."""
+"""Shallow water against exact solutions: a lake at rest, and a dam break."""
 
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,7 @@ def judge_lake(_: Bench, measured: Measured) -> list[Check]:
 
 def draw_lake(_: Bench, measured: Measured, figure: Figure) -> None:
     plan, growth = figure.subplots(1, 2)
-    depth = np.ma.masked_equal(measured["depth"], 0)
+    depth = np.where(np.equal(measured["depth"], 0), np.nan, measured["depth"])
     plan.set(aspect="equal", facecolor="tan", xlabel="x, m", ylabel="y, m")
     dots = plan.scatter(measured["x"], measured["y"], 10, depth, marker="s", cmap="Blues", linewidths=0)
     figure.colorbar(dots, label="depth, m")

@@ -52,7 +52,9 @@ def test_pulse_from_a_table_passes_through_and_leaves(faceflux):
 @pytest.mark.parametrize(("limiter", "bound"), [("barth_jespersen", 1), ("none", 1.1)])
 def test_flow_that_enters_through_an_outflow_does_not_grow(faceflux, limiter, bound):
     box = {"cells": [5, 5, 5], "shape": "tet", "jitter": 0.25}
-    deck = transport(box, "sin(9 * x + 7 * y * z)", {"end": 10}, {"default": "outflow"}, velocity=[1, 0.5, 0.2])
+    deck = transport(
+        box, "sin(9 * x + 7 * y * z)", {"end": 10}, {"default": "outflow"}, velocity=[1, 0.5, 0.2]
+    )
     results = faceflux.run(deck, settings={"numerics.limiter": limiter})
     assert np.abs(results.frame()["concentration"]).max() <= bound
 
@@ -65,4 +67,6 @@ def test_every_flux_name_means_upwind(faceflux):
 
 @pytest.mark.parametrize("shape", ["triangle", "tet"])
 def test_turning_and_diffusing_has_the_references_bits(faceflux, shape):
-    faceflux("verify", faceflux.deck(disc_deck(shape, 8)), "--steps", 30, "--set", "model.diffusivity=0.01 * x")
+    faceflux(
+        "verify", faceflux.deck(disc_deck(shape, 8)), "--steps", 30, "--set", "model.diffusivity=0.01 * x"
+    )

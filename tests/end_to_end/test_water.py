@@ -1,4 +1,4 @@
-"""Shallow water from decks: rest, films, sources, boundaries and maps. The benchmark cases are in validation/."""
+"""Shallow water from decks: rest, films, sources, boundaries and maps. Benchmarks are in validation/."""
 
 import json
 import subprocess
@@ -11,7 +11,10 @@ from validation.water_convergence import bump_deck, bump_depth, manning_depth, s
 from validation.water_exact import lake_deck
 
 UTM = (382250.1, 6354265.3, 0)
-LAST_FRAME = {"every": 0, "fields": ["depth", "level", "velocity", "bed", "max_depth", "max_speed", "arrival_time"]}
+LAST_FRAME = {
+    "every": 0,
+    "fields": ["depth", "level", "velocity", "bed", "max_depth", "max_speed", "arrival_time"],
+}
 
 
 def water(mesh, initial, time, boundaries=None, sources=None, **model):
@@ -63,7 +66,7 @@ def test_lake_stays_at_rest(faceflux, shape, settings):
 
 @pytest.mark.parametrize("flux", ["rusanov", "hll", "hllc", "roe"])
 def test_bore_has_stokers_height_and_speed(faceflux, flux):
-    """For depths of 1 and 0.1 the jump conditions give a middle state of 0.39617 m, behind a bore at 3.1051 m/s."""
+    """For depths of 1 and 0.1 m the jump conditions give 0.39617 m behind a bore at 3.1051 m/s."""
     deck = water(strip(200, 10), {"depth": "if(x < 5, 1, 0.1)"}, {"end": 1})
     results = faceflux.run(deck, settings={"numerics.flux": flux})
     x, depth = along_x(results), results.frame()["depth"]
@@ -114,7 +117,15 @@ def test_late_storm_is_not_stepped_over(faceflux, order):
 
 
 def test_rain_on_dry_slope_follows_the_kinematic_hydrograph(faceflux):
-    deck = water(strip(50, 200), {"depth": 0}, {"end": 1200}, {"xmax": "outflow"}, rain(50), bed="-0.05 * x", manning=0.03)
+    deck = water(
+        strip(50, 200),
+        {"depth": 0},
+        {"end": 1200},
+        {"xmax": "outflow"},
+        rain(50),
+        bed="-0.05 * x",
+        manning=0.03,
+    )
     history = faceflux.run(deck | {"monitors": {"out": {"type": "flux"}}}).history
     rate, time = 50 / 3.6e6, history["time"] - history["dt"] / 2
     exact = np.minimum(np.sqrt(0.05) / 0.03 * (rate * time) ** (5 / 3), rate * 200)
@@ -124,8 +135,18 @@ def test_rain_on_dry_slope_follows_the_kinematic_hydrograph(faceflux):
 
 def test_inflow_that_starts_from_nothing_does_not_pile_up(faceflux):
     """Short fixed steps tell what the depth at the source should be."""
-    spring = {"type": "inflow", "discharge": {"table": [[0, 0], [60, 100]]}, "where": "abs(x - 105) < 5 && abs(y - 105) < 5"}
-    deck = water({"box": {"cells": [21, 21], "to": [210, 210]}}, {"depth": 0}, {"end": 60}, sources={"spring": spring}, manning=0.03)
+    spring = {
+        "type": "inflow",
+        "discharge": {"table": [[0, 0], [60, 100]]},
+        "where": "abs(x - 105) < 5 && abs(y - 105) < 5",
+    }
+    deck = water(
+        {"box": {"cells": [21, 21], "to": [210, 210]}},
+        {"depth": 0},
+        {"end": 60},
+        sources={"spring": spring},
+        manning=0.03,
+    )
     free, fine = faceflux.run(deck), faceflux.run(deck, settings={"time.dt": 0.1})
     assert free.frame()["max_depth"].max() == pytest.approx(fine.frame()["max_depth"].max(), rel=0.03)
     assert free.history["volume"][-1] == pytest.approx(3000, rel=1e-12)
@@ -159,14 +180,22 @@ def test_tide_floods_and_drains_a_dry_beach(faceflux):
 
 @pytest.mark.parametrize("manning", [0, 0.01])
 def test_outflow_lets_a_wave_leave_the_sea(faceflux, manning):
-    deck = water(strip(100, 100), {"level": "0.01 * exp(-(x - 50)^2 / 25)"}, {"end": 30}, {"xmin": "outflow", "xmax": "outflow"}, bed=-1, manning=manning)
+    deck = water(
+        strip(100, 100),
+        {"level": "0.01 * exp(-(x - 50)^2 / 25)"},
+        {"end": 30},
+        {"xmin": "outflow", "xmax": "outflow"},
+        bed=-1,
+        manning=manning,
+    )
     assert np.abs(faceflux.run(deck).frame()["level"]).max() < 1e-4
 
 
 def test_outflow_from_level_rough_ground_does_not_pond(faceflux):
     """From critical depth at the brink, the backwater curve on a level bed has a closed form."""
     ends = {"xmin": {"type": "discharge", "discharge": 1}, "xmax": "outflow"}
-    depth = faceflux.run(water(strip(100, 100), {"depth": 0}, {"end": 600}, ends, manning=0.03)).frame()["depth"]
+    deck = water(strip(100, 100), {"depth": 0}, {"end": 600}, ends, manning=0.03)
+    depth = faceflux.run(deck).frame()["depth"]
 
     def distance(h):
         return (3 / 13 * h ** (13 / 3) - 3 / 4 * h ** (4 / 3) / GRAVITY) / 0.03**2
@@ -210,7 +239,8 @@ def test_rain_on_real_terrain_gives_a_map_that_gdal_lays_over_it(faceflux, data,
 
     picture = results.path / "max_depth.tif"
     ours, theirs = (json.loads(gdal("gdalinfo", "-json", file)) for file in (picture, path))
-    assert ours["size"] == theirs["size"] and ours["geoTransform"] == pytest.approx(theirs["geoTransform"], abs=1e-6)
+    assert ours["size"] == theirs["size"]
+    assert ours["geoTransform"] == pytest.approx(theirs["geoTransform"], abs=1e-6)
     assert ours.get("coordinateSystem") == theirs.get("coordinateSystem")
     x, y, _ = results.mesh["cell_center"][frame["max_depth"].argmax()]
     deepest = float(gdal("gdallocationinfo", "-valonly", "-geoloc", picture, x, y))

@@ -51,6 +51,7 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'git has git'
         'dpkg-dev ! has dpkg || has dpkg-shlibdeps'
         'file has file'
+        'locales-all locale -a | grep -i de_DE.utf'
     )
     fresh_needs=(
         'debootstrap has debootstrap'

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void ff_error_set(ff_error *error, const char *format, ...)
 {
@@ -25,11 +26,20 @@ void ff_error_prefix(ff_error *error, const char *format, ...)
     ff_error_set(error, "%s%s", prefix.message, error->message);
 }
 
+void ff_advise_large(void *memory, size_t bytes)
+{
+    const size_t page = (size_t)2 << 20, before = -(uintptr_t)memory % page;
+    if (bytes >= 4 * page)
+        madvise((char *)memory + before, (bytes - before) / page * page, MADV_HUGEPAGE);
+}
+
 void *ff_allocate(size_t count, size_t size, ff_error *error)
 {
     void *memory = calloc(count ? count : 1, size);
     if (!memory)
         ff_error_set(error, "out of memory on the host: could not get %.3g GB more",
                      (double)count * (double)size / 1e9);
+    else
+        ff_advise_large(memory, count * size);
     return memory;
 }

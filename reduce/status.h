@@ -23,6 +23,9 @@ void ff_error_prefix(ff_error *error, const char *format, ...) FF_PRINTF(2);
 /* Zeroed memory to release with free(), never NULL for a count of 0; or NULL with a message. */
 void *ff_allocate(size_t count, size_t size, ff_error *error);
 
+/* Asks for huge pages under a large array, which makes its first touch and random access to it faster. */
+void ff_advise_large(void *memory, size_t bytes);
+
 FF_END_C
 
 /* `return FF_FAIL(error, FF_BAD_INPUT, "format", ...);` */

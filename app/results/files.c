@@ -97,18 +97,6 @@ ff_status file_sync(const char *path, ff_error *error)
     return status;
 }
 
-void file_start_sync(const char *path)
-{
-    enum { LARGE = 1 << 18 };
-    struct stat facts;
-    int descriptor =
-        stat(path, &facts) == 0 && facts.st_size >= LARGE ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0)
-        return;
-    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
-    close(descriptor);
-}
-
 ff_status file_remove(const char *path, ff_error *error)
 {
     return unlink(path) == 0 || errno == ENOENT ? FF_OK : file_failure("remove", path, error);

@@ -43,9 +43,6 @@ ff_status file_write_at(int descriptor, const char *path, const void *bytes, siz
 ff_status file_sync(const char *path, ff_error *error);
 ff_status file_remove(const char *path, ff_error *error);
 
-/* Sets a large file on its way to the disk without waiting, so that a later sync finds little to do. */
-void file_start_sync(const char *path);
-
 /* Renames the draft of `path` to it if `status` is FF_OK; otherwise removes the draft and returns that. */
 ff_status file_publish(const char *path, ff_status status, ff_error *error);
 

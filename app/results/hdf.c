@@ -273,7 +273,5 @@ ff_status hdf_close(ff_hdf *file, bool durable)
         return file->status;
     if (file->status == FF_OK && durable)
         file->status = file_sync(path_of_draft(file->path.text).text, file->error);
-    else if (file->status == FF_OK)
-        file_start_sync(path_of_draft(file->path.text).text);
     return file_publish(file->path.text, file->status, file->error);
 }

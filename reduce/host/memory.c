@@ -7,6 +7,7 @@ static ff_status allocate(ff_context *context, size_t bytes, void **memory)
     if (bytes > PTRDIFF_MAX || posix_memalign(memory, 64, bytes) != 0)
         return FF_FAIL(&context->error, FF_SYSTEM_FAILED,
                        "out of memory on the host: could not get %.3g GB more", (double)bytes / 1e9);
+    ff_advise_large(*memory, bytes);
     return FF_OK;
 }
 

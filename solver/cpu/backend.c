@@ -43,7 +43,7 @@ static ff_status choose_target(const char **target, ff_error *error)
 /* Large tiles have few cells around them, but each thread should get several. */
 static int choose_tile_cells(const ff_mesh *mesh, int threads)
 {
-    int cells = getenv("TUNE_CELLS") ? atoi(getenv("TUNE_CELLS")) : 1024;
+    int cells = 2048;
     while (cells > 128 && threads > 1 && mesh->cell_count < 6 * (int64_t)threads * cells)
         cells /= 2;
     return cells;

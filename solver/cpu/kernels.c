@@ -9,7 +9,7 @@
  * do not change it and spends its registers on one loop at a time. */
 #define PHASE static __attribute__((noinline))
 #define PRIVATE_WORK(work, shared)                                                                           \
-    const ff_stage stage_copy = *(shared)->stage;                                                            \
+    ff_stage stage_copy = *(shared)->stage;                                                                  \
     const ff_tile tile_copy = *(shared)->tile;                                                               \
     const ff_tick tick_copy = *(shared)->tick;                                                               \
     tile_work work = *(shared);                                                                              \
@@ -32,14 +32,50 @@ PHASE void find_slopes(const tile_work *shared, ff_pass pass)
         tile_slopes(&work, pass, cell);
 }
 
+/* A Riemann solver is one long chain of divisions and roots, which leaves the core waiting. Two groups of
+ * faces side by side, with no branch between them, fill each other's gaps. */
+FF_INLINE void inner_flux_pair(const tile_work *work, int face)
+{
+    real area[2];
+    face_frame frame[2];
+    face_side side[2][2];
+    FOR_EACH (i, 2) {
+        frame[i] = tile_frame(work, face + i * LANES, &area[i]);
+        FOR_EACH (k, 2)
+            side[i][k] = tile_side(work, face + i * LANES, k);
+    }
+    FOR_EACH (i, 2) {
+        face_flux flux = model_flux(&work->stage->physics, &frame[i], &side[i][0], &side[i][1]);
+        tile_put_flux(work, face + i * LANES, &flux, area[i]);
+    }
+}
+
+/* Returns how many faces it did. */
+PHASE int find_plain_fluxes(const tile_work *shared)
+{
+    PRIVATE_WORK(work, shared);
+    int face = 0, chosen = stage_copy.physics.numerics.flux;
+    stage_make_plain(&stage_copy, 2);
+    stage_copy.physics.numerics.low_mach = false;
+    work.sloped = true;
+    FOR_EACH (flux, FLUXES) {
+        stage_copy.physics.numerics.flux = flux;
+        for (; flux == chosen && face + 2 * LANES <= work.tile->inner_faces; face += 2 * LANES)
+            inner_flux_pair(&work, face);
+    }
+    return face;
+}
+
 PHASE void find_inner_fluxes(const tile_work *shared, bool filled)
 {
     PRIVATE_WORK(work, shared);
+    const ff_numerics *numerics = &work.stage->physics.numerics;
+    bool plain = !DIFFUSIVE && stage_is_plain(work.stage) && numerics->order == 2 && !numerics->low_mach;
     if (!filled)
         for (int face = 0; face < work.tile->inner_faces; face += LANES)
             tile_empty_flux(&work, face);
     else
-        for (int face = 0; face < work.tile->inner_faces; face += LANES)
+        for (int face = plain ? find_plain_fluxes(shared) : 0; face < work.tile->inner_faces; face += LANES)
             tile_inner_flux(&work, face);
 }
 
@@ -52,7 +88,8 @@ PHASE void find_boundary_fluxes(const tile_work *work)
 PHASE void update_cells(const tile_work *shared, const ff_tiles *summed, int part, int worker)
 {
     PRIVATE_WORK(work, shared);
-    host_tally tally = tally_begin(work.stage, worker);
+    real terms[FF_TALLY_COUNT][MOST_WAITING / LANES];
+    host_tally tally = tally_begin(work.stage, worker, terms);
     for (int cell = 0; cell < work.tile->cells; cell += LANES) {
         cell_report report = tile_update(&work, summed, cell);
         tally_add(&tally, work.stage, work.tile->first + cell, &report);

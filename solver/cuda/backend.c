@@ -95,8 +95,10 @@ static ff_status open_gpu(ff_engine *engine, const ff_solver_options *options, f
     FF_TRY(open_frames(engine, self, error));
 
     enum { STATIC_SCRATCH = 768 }; /* the kernels' own: headers and the argmin */
-    int tile_cells = getenv("TUNE_CELLS") ? atoi(getenv("TUNE_CELLS")) : 128;
-    self->threads = getenv("TUNE_THREADS") ? atoi(getenv("TUNE_THREADS")) : 128;
+    ff_block_shape shape;
+    FF_TRY(block_shape_choose(engine, properties.multiProcessorCount, &shape, error));
+    int tile_cells = shape.cells;
+    self->threads = shape.threads;
     self->tiling = (ff_tiling){.tile_cells = tile_cells,
                                .scratch_pool = properties.sharedMemPerMultiprocessor,
                                .scratch_extra = properties.reservedSharedMemPerBlock + STATIC_SCRATCH,

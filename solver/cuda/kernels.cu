@@ -27,22 +27,34 @@ template <typename T> FF_DEVICE void share(T *shared, const T *from)
 /* Phases wait for each other, so what later ones read is sent for at the start, a stretch by each lane. */
 FF_DEVICE void prefetch_tile(const ff_stage *stage, int first_array, int last_array, bool updates)
 {
-    enum { ARRAYS = 2 * STATES, VOLUMES, NUMBERS };
-    int k = ff_lane(), bytes = tile.cells * (int)sizeof(double);
-    const void *from =
-        state_buffer(stage, &tick, k < STATES ? stage->reads : 0) + k % STATES * stage->stride + tile.first;
-    bool wanted = k < STATES || (k < ARRAYS && updates && stage->index > 0);
-    if (k == ARRAYS) {
-        from = tile_array(&tile, first_array);
-        bytes = (int)(tile_array(&tile, last_array + 1) - tile_array(&tile, first_array));
-        wanted = true;
-    } else if (k == VOLUMES) {
-        from = stage->volume + tile.first;
-        wanted = updates;
-    } else if (k == NUMBERS) {
+    enum {
+        FIRST_STATES = STATES,
+        DATA = 2 * STATES,
+        RECORDS = DATA + CELL_DATA,
+        ARRAYS = RECORDS + KEPT,
+        VOLUMES,
+        NUMBERS
+    };
+    int k = ff_lane(), row = k, bytes = tile.cells * (int)sizeof(double);
+    const double *rows = state_buffer(stage, &tick, k < FIRST_STATES ? stage->reads : 0);
+    bool wanted = k < FIRST_STATES;
+    if (k >= FIRST_STATES && k < DATA)
+        row -= FIRST_STATES, wanted = updates && stage->index > 0;
+    else if (k >= DATA && k < RECORDS)
+        row -= DATA, rows = stage->cell_data, wanted = updates && rows;
+    else if (k >= RECORDS && k < ARRAYS)
+        row -= RECORDS, rows = stage->kept, wanted = updates && keeps_records(stage);
+    else if (k == VOLUMES)
+        row = 0, rows = stage->volume, wanted = updates;
+    const void *from = rows + row * stage->stride + tile.first;
+    if (k == NUMBERS) {
         from = stage->number + tile.first;
         bytes /= 2;
         wanted = updates && stage->last;
+    } else if (k == ARRAYS) {
+        from = tile_array(&tile, first_array);
+        bytes = (int)(tile_array(&tile, last_array + 1) - tile_array(&tile, first_array));
+        wanted = true;
     }
     if (wanted)
         FF_PREFETCH(from, bytes);
@@ -92,12 +104,17 @@ template <bool plain> FF_DEVICE void find_inner_fluxes(const ff_stage *given, bo
     }
 }
 
+/* The fewest registers with which the hot loops do not spill; fewer let more blocks run together. */
+static __host__ __device__ constexpr int registers_for(ff_pass pass, int order)
+{
+    if (pass != FF_PASS_STAGE || order == 0 || DIFFUSIVE)
+        return 128;
+    return order == 1 ? (AXES == 2 ? 80 : 96) : (AXES == 2 ? 96 : 128);
+}
+
 /* With an `order` of 1 or 2 the stage is a plain one; with 0 it is any. */
 template <ff_pass pass, int order>
-static __global__ void __maxnreg__(pass == FF_PASS_SLOPES    ? TUNE_RS
-                                   : order == 2 || DIFFUSIVE ? TUNE_R2
-                                   : order == 1              ? TUNE_R1
-                                                             : 128)
+static __global__ void FF_MOST_REGISTERS(registers_for(pass, order))
     tile_kernel(const __grid_constant__ ff_stage given, const __grid_constant__ ff_tiles tiles,
                 const ff_launch launch)
 {

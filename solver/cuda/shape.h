@@ -1,13 +1,18 @@
-/* The shape of the tile kernels' blocks. */
+/* How work is spread over a GPU. */
 #ifndef FF_SOLVER_CUDA_SHAPE_H
 #define FF_SOLVER_CUDA_SHAPE_H
 
-enum { FF_CUDA_REPLICAS = 32 };
+#include "solver/engine/engine.h"
 
-#ifndef TUNE_R1
-#define TUNE_R1 (AXES == 2 ? 80 : 96)
-#define TUNE_R2 (AXES == 2 && !DIFFUSIVE ? 96 : 128)
-#define TUNE_RS 128
-#endif
+enum { FF_CUDA_REPLICAS = 32 }; /* of the tallies, so that atomic additions do not queue on one address */
+
+typedef struct {
+    int cells, threads;
+} ff_block_shape;
+
+/* The cells of a tile and the threads of its block. FACEFLUX_TILE=CELLS,THREADS overrides both, to tune them.
+ */
+ff_status block_shape_choose(const ff_engine *engine, int multiprocessors, ff_block_shape *shape,
+                             ff_error *error);
 
 #endif

@@ -26,8 +26,6 @@ FF_INLINE mask is_physical(gas_flux amounts)
  * and Sjogreen 1991), so HLL takes over where a state between the waves would not be physical. */
 FF_INLINE gas_flux flux_roe(const ff_physics *gas, gas_side left, gas_side right, vec n)
 {
-    gas_flux in_left = conserved(gas, left.density, left.velocity, left.pressure);
-    gas_flux in_right = conserved(gas, right.density, right.velocity, right.pressure);
     real ratio = root(right.density * left.per_density), density = ratio * left.density;
     real of_left = 1 / (1 + ratio), of_right = ratio * of_left;
     vec velocity = plus_times(times(of_left, left.velocity), of_right, right.velocity);
@@ -55,11 +53,17 @@ FF_INLINE gas_flux flux_roe(const ff_physics *gas, gas_side left, gas_side right
     gas_flux flux = flux_sum(
         flux_sum(moving_flux(gas, left, n, still, half), moving_flux(gas, right, n, still, half)), damping);
 
+    real strength = (magnitude(backward) + magnitude(forward)) * sound_squared;
+    mask weak = strength < 0.01 * smaller(left.pressure, right.pressure);
+    if (!any(unless(weak)))
+        return flux;
+    gas_flux in_left = conserved(gas, left.density, left.velocity, left.pressure);
+    gas_flux in_right = conserved(gas, right.density, right.velocity, right.pressure);
     mask left_holds =
         is_physical(flux_sum(in_left, sound_wave(backward, velocity, normal, enthalpy, -sound, n)));
     mask right_holds =
         is_physical(flux_sum(in_right, sound_wave(-forward, velocity, normal, enthalpy, sound, n)));
-    mask holds = left_holds & right_holds;
+    mask holds = weak | (left_holds & right_holds);
     return any(unless(holds)) ? choose_flux(holds, flux, flux_hll(gas, left, right, n)) : flux;
 }
 

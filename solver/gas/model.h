@@ -50,10 +50,16 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
                                const face_side *right)
 {
     face_flux out;
+    /* The viscous part comes first, so that the gradients have left the registers before the waves need them.
+     */
+    gas_flux viscous = {to_real(0.0), vec_zero(), to_real(0.0)};
+    real diffusing = DIFFUSIVE ? viscous_between(physics, left, right, frame, &viscous) : to_real(0.0);
     gas_flux flux =
         flux_between(physics, gas_state_from(left->face), gas_state_from(right->face), frame, &out.speed);
-    if (DIFFUSIVE)
-        out.speed = out.speed + viscous_between(physics, left, right, frame, &flux);
+    if (DIFFUSIVE) {
+        flux = flux_sum(flux, viscous);
+        out.speed = out.speed + diffusing;
+    }
     flux_put(flux, out.across[0]);
     out.pressure = to_real(0.0);
     return out;

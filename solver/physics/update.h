@@ -58,14 +58,20 @@ FF_INLINE real pouring_dt(const ff_stage *stage, real volume, real added, real d
     return any(binds) ? choose(binds, inverse_cube_root(choose(binds, spreading / volume, 1.0)), dt) : dt;
 }
 
-FF_INLINE void keep_records(const ff_stage *stage, double time, int64_t cell, const real state[STATES])
+/* The first stage brings the running records up to date, since only it starts from a state that stands. */
+FF_INLINE bool keeps_records(const ff_stage *stage)
+{
+    return KEPT > 0 && !PRECONDITIONS && stage->index == 0;
+}
+
+FF_INLINE void keep_records(const ff_stage *stage, double time, int64_t cell, const real state[STATES],
+                            const real *old)
 {
     cell_view view;
-    real old[ROOM(KEPT)];
     FOR_EACH (k, STATES)
         view.state[k] = state[k];
     FOR_EACH (k, KEPT)
-        view.kept[k] = old[k] = load(stage->kept + k * stage->stride + cell);
+        view.kept[k] = old[k];
     model_keep(&stage->physics, time, &view);
     FOR_EACH (k, KEPT)
         if (any(view.kept[k] != old[k]))
@@ -111,7 +117,7 @@ FF_INLINE real step_preconditioned(const ff_stage *stage, const ff_tick *tick, i
 
 /* What a cell's update reads beside its sums. A GPU asks for it first, and sums while it arrives. */
 typedef struct {
-    real volume, before[STATES], start[STATES], data[ROOM(CELL_DATA)];
+    real volume, before[STATES], start[STATES], data[ROOM(CELL_DATA)], kept[ROOM(KEPT)];
 } cell_past;
 
 FF_INLINE cell_past cell_fetch(const ff_stage *stage, const ff_tick *tick, int64_t cell)
@@ -124,6 +130,8 @@ FF_INLINE cell_past cell_fetch(const ff_stage *stage, const ff_tick *tick, int64
     if (stage->index > 0)
         state_load(stage, state_buffer(stage, tick, 0), cell, past.start);
     cell_data_load(stage, cell, past.data);
+    FOR_EACH (k, ROOM(KEPT))
+        past.kept[k] = keeps_records(stage) ? load(stage->kept + k * stage->stride + cell) : to_real(0.0);
     return past;
 }
 
@@ -134,8 +142,8 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, in
 {
     const real *before = past->before, *start = past->start, *data = past->data;
     real volume = past->volume, after[STATES];
-    if (stage->index == 0 && KEPT > 0 && !PRECONDITIONS)
-        keep_records(stage, tick->time, cell, before);
+    if (keeps_records(stage))
+        keep_records(stage, tick->time, cell, before, past->kept);
 
     cell_report report;
     report.stable_dt = stage->last || stage->local_steps ? 2 * volume / sums[SPEED_SUM] : to_real(0.0);

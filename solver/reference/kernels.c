@@ -97,7 +97,8 @@ static void run_stage(const ff_stage *stage, const ff_textbook *book)
     else
         find_primitives(stage, book);
     sum_fluxes(stage, book, sloped);
-    host_tally tally = tally_begin(stage, 0);
+    real terms[FF_TALLY_COUNT][MOST_WAITING];
+    host_tally tally = tally_begin(stage, 0, terms);
     for (int32_t cell = 0; cell < stage->cells; cell++) {
         cell_past past = cell_fetch(stage, stage->tick, cell);
         cell_report report = cell_update(stage, stage->tick, cell, &past, book->sums + (int64_t)cell * SUMS);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "mesh/ranks.h"
 #include "mesh/text.h"
 #include "reduce/status.h"
 
@@ -31,6 +32,21 @@ typedef struct {
 } ff_grid;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a run has one, so fields go by subject */
+/* Layers of face neighbours around a rank's own cells: the widest stencil of a cell across a face. */
+enum { FF_HALO_LAYERS = 3 };
+
+/* With several ranks, each holds a mesh of its own cells and their halo, which may be empty. Its cells keep
+ * the whole mesh's order and corners, so faces, their order and all geometry have the whole mesh's bits for
+ * every cell short of the last layer. The last layer's outer faces count as boundary faces, but mean nothing.
+ * Every rank lists all of the whole mesh's boundaries and zones, in its order, also those it has no member
+ * of. A grid's counts and positions are the whole mesh's. All zero for a mesh that is whole. */
+typedef struct {
+    const ff_ranks *ranks;
+    int32_t whole_cell_count;
+    int32_t *number; /* [cell] in the whole mesh, ascending */
+    int32_t *owner;  /* [cell] a rank */
+} ff_part;
+
 typedef struct {
     char *source; /* the file's path or "the box", for messages */
     int dimension;
@@ -68,6 +84,7 @@ typedef struct {
     ff_group *zones; /* members are cells */
 
     ff_grid grid;
+    ff_part part;
 
     int warning_count;
     char **warnings;
@@ -132,6 +149,21 @@ ff_status mesh_parse(const char *name, ff_text *bytes, ff_mesh *mesh, ff_error *
 
 /* The least and greatest coordinates of the cells' corners. */
 void mesh_bounds(const ff_mesh *mesh, double low[3], double high[3]);
+
+static inline int32_t mesh_whole_cells(const ff_mesh *mesh)
+{
+    return mesh->part.ranks ? mesh->part.whole_cell_count : mesh->cell_count;
+}
+
+static inline int32_t mesh_cell_number(const ff_mesh *mesh, int32_t cell)
+{
+    return mesh->part.ranks ? mesh->part.number[cell] : cell;
+}
+
+static inline bool mesh_owns(const ff_mesh *mesh, int32_t cell)
+{
+    return !mesh->part.ranks || mesh->part.owner[cell] == ranks_self(mesh->part.ranks);
+}
 
 /* The index of the group with that name, or -1. */
 int mesh_find_group(const ff_group *groups, int count, const char *name);

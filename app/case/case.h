@@ -13,6 +13,7 @@ typedef struct {
     const char *const *settings; /* KEY=VALUE, from --set */
     const char *output;          /* from --output, or NULL */
     const char *backend;         /* that will run it, to refuse early what cannot fit; or NULL */
+    const ff_ranks *ranks;       /* that load it together, each its part of the mesh; or NULL */
 } ff_case_request;
 
 typedef struct {

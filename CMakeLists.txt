@@ -3,6 +3,7 @@ project(faceflux VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Finite-volume solver for unstructured meshes with the same bits on GPU and CPU")
 
 include(cmake/Compilers.cmake)
+include(cmake/Mpi.cmake)
 include(CTest)
 
 add_subdirectory(reduce)

@@ -4,3 +4,10 @@ add_library(ff_mesh STATIC
   faces.c geometry.c locate.c measure.c mesh.c node_index.c numbering.c order.c orient.c periodic.c quality.c
   refine.c shape.c)
 target_link_libraries(ff_mesh PUBLIC ff_reduce)
+
+if(FACEFLUX_HAS_MPI)
+  target_sources(ff_mesh PRIVATE ranks_mpi.c)
+  target_link_libraries(ff_mesh PRIVATE MPI::MPI_C METIS::METIS)
+else()
+  target_sources(ff_mesh PRIVATE ranks_single.c)
+endif()

@@ -12,7 +12,8 @@ FF_BEGIN_C
 
 typedef struct ff_ranks ff_ranks;
 
-/* Starts MPI if a launcher such as mpirun started this process, and else gives NULL. */
+/* Starts MPI if a launcher such as mpirun started this process as one of several, and else gives NULL.
+ * Only the thread that calls it may use the ranks. */
 ff_status ranks_start(ff_ranks **ranks, ff_error *error);
 void ranks_finish(ff_ranks *ranks);
 

@@ -108,6 +108,7 @@ static ff_status get_ready(ff_solver *solver, const double *face_data, ff_error 
                          .column_count = (int)solver->monitors.columns.count,
                          .columns = (const char *const *)solver->monitors.columns.items,
                          .state_count = engine->host->sizes.states + engine->host->sizes.kept,
+                         .own_cells = engine->stage.cells,
                          .frame_doubles = engine->frame_doubles,
                          .device_bytes = engine->backend == &backend_cuda ? engine->array_bytes : 0};
     solver->info.stage_bytes = stage_bytes(engine, solver->info.stages);

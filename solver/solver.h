@@ -21,7 +21,10 @@ typedef struct {
     int column_count; /* of a row, after the fixed ones: the monitors' */
     const char *const *columns;
     int state_count;       /* arrays that solver_save gives */
+    int32_t own_cells;     /* this rank's; all that follows is this rank's too */
     int64_t frame_doubles; /* in one frame */
+    int32_t halo_cells;    /* whose state it receives in each stage */
+    int64_t halo_bytes;    /* of that state */
     size_t device_bytes;
     double stage_bytes; /* that an average stage must read and write; 0 on the reference */
 } ff_solver_info;

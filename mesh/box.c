@@ -1,7 +1,8 @@
 /* The box generator. Every node and cell is a function of its place in the grid alone. */
 #include <math.h>
 
-#include "mesh/draft.h"
+#include "mesh/blocks.h"
+#include "mesh/piece.h"
 
 /* How a square or cube is cut into cells. A corner is three bits: its x, y and z. The tetrahedra are Kuhn's,
  * each a path along the axes, so opposite sides of a cube are cut alike. */
@@ -29,26 +30,35 @@ static uint64_t scramble(uint64_t seed, uint64_t value)
 }
 
 /* A bijection on 0..count-1: a Feistel network on the next power of two, repeated until it lands in range. */
-static int32_t shuffled(int32_t index, int32_t count, uint64_t seed)
+static inline int32_t permuted(int32_t index, int32_t count, uint64_t seed, bool backwards)
 {
     int bits = 32 - __builtin_clz((uint32_t)count), low_bits = bits / 2;
     uint32_t low_mask = (1U << low_bits) - 1, high_mask = (1U << (bits - low_bits)) - 1, value = index;
     do {
         uint32_t low = value & low_mask, high = value >> low_bits;
-        for (uint64_t round = 0; round < 4; round += 2) {
-            high ^= scramble(4 * seed + round, low) & high_mask;
-            low ^= scramble(4 * seed + round + 1, high) & low_mask;
+        for (uint64_t step = 0; step < 4; step++) {
+            uint64_t round = backwards ? 3 - step : step;
+            if (round % 2 == 0)
+                high ^= scramble(4 * seed + round, low) & high_mask;
+            else
+                low ^= scramble(4 * seed + round, high) & low_mask;
         }
         value = high << low_bits | low;
     } while (value >= (uint32_t)count);
     return (int32_t)value;
 }
 
+static int32_t whole_nodes(const ff_mesh *mesh)
+{
+    return mesh->part.ranks ? mesh->part.whole_node_count : mesh->node_count;
+}
+
+/* Its number in the whole box. */
 static int32_t node_at(const ff_box *box, const ff_mesh *mesh, const int32_t at[3])
 {
     const int32_t *cells = mesh->grid.cells;
     int32_t node = (at[2] * (cells[1] + 1) + at[1]) * (cells[0] + 1) + at[0];
-    return box->shuffle ? shuffled(node, mesh->node_count, NODE_SEED) : node;
+    return box->shuffle ? permuted(node, whole_nodes(mesh), NODE_SEED, false) : node;
 }
 
 /* Nodes on a side stay on it, and opposite sides move alike. */
@@ -88,7 +98,8 @@ static void make_nodes(const ff_box *box, ff_mesh *mesh)
 
 static void make_cell(const ff_box *box, ff_mesh *mesh, int32_t cell)
 {
-    int32_t index = box->shuffle ? shuffled(cell, mesh->cell_count, CELL_SEED) : cell, square[3];
+    int32_t number = mesh_cell_number(mesh, cell), square[3];
+    int32_t index = box->shuffle ? permuted(number, mesh_whole_cells(mesh), CELL_SEED, false) : number;
     int count = mesh_shapes[box->shape].node_count;
     const uint8_t *corners = cuts[box->shape].corners[index % cuts[box->shape].count];
     mesh->grid.position[cell] = index / cuts[box->shape].count;
@@ -156,7 +167,8 @@ static ff_status check_box(const ff_box *box, ff_error *error)
     return FF_OK;
 }
 
-ff_status mesh_make_box(const ff_box *box, ff_mesh *mesh, ff_error *error)
+/* Sets the counts to the whole box's. */
+static ff_status begin_box(const ff_box *box, ff_mesh *mesh, ff_error *error)
 {
     FF_TRY(check_box(box, error));
     FF_TRY(mesh_begin(mesh, "the box", error));
@@ -169,14 +181,100 @@ ff_status mesh_make_box(const ff_box *box, ff_mesh *mesh, ff_error *error)
     }
     FF_TRY(mesh_check_size(mesh, cells, nodes, error));
     mesh->node_count = (int32_t)nodes;
-    FF_TRY(FF_NEW(mesh->points, nodes, error));
-    FF_TRY(
-        mesh_allocate_cells(mesh, (int32_t)cells, (size_t)cells * mesh_shapes[box->shape].node_count, error));
+    mesh->cell_count = (int32_t)cells;
+    return FF_OK;
+}
+
+/* Their corners have the whole box's numbers. */
+static ff_status make_cells(const ff_box *box, ff_mesh *mesh, ff_error *error)
+{
+    int32_t cells = mesh->cell_count;
+    FF_TRY(mesh_allocate_cells(mesh, cells, (size_t)cells * mesh_shapes[box->shape].node_count, error));
     FF_TRY(FF_NEW(mesh->grid.position, cells, error));
     FF_TRY(FF_NEW(mesh->draft->grid_corners, cells, error));
-    make_nodes(box, mesh);
-#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+#pragma omp parallel for if (cells > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < cells; cell++)
         make_cell(box, mesh, cell);
+    return FF_OK;
+}
+
+ff_status mesh_make_box(const ff_box *box, ff_mesh *mesh, ff_error *error)
+{
+    FF_TRY(begin_box(box, mesh, error));
+    FF_TRY(FF_NEW(mesh->points, mesh->node_count, error));
+    make_nodes(box, mesh);
+    FF_TRY(make_cells(box, mesh, error));
     return mesh_mark_grid_sides(mesh, error);
+}
+
+static ff_status list_piece_cells(const ff_box *box, const grid_block *block, ff_mesh *piece, ff_error *error)
+{
+    const int32_t *cells = piece->grid.cells;
+    int each = cuts[box->shape].count;
+    int32_t squares = block_size(block);
+    FF_TRY(FF_NEW(piece->part.number, squares * each, error));
+    piece->cell_count = squares * each;
+    for (int32_t cell = 0; cell < piece->cell_count; cell++) {
+        int32_t at[3];
+        block_member(block, cells, cell / each, at);
+        int32_t index = ((at[2] * cells[1] + at[1]) * cells[0] + at[0]) * each + cell % each;
+        piece->part.number[cell] =
+            box->shuffle ? permuted(index, mesh_whole_cells(piece), CELL_SEED, true) : index;
+    }
+    mesh_tidy_group(&(ff_group){.count = piece->cell_count, .members = piece->part.number});
+    return FF_OK;
+}
+
+static ff_status make_piece_nodes(const ff_box *box, const grid_block *block, ff_mesh *piece, ff_error *error)
+{
+    const int32_t *cells = piece->grid.cells,
+                  nodes[] = {cells[0] + 1, cells[1] + 1, box->dimension == 3 ? cells[2] + 1 : 1};
+    grid_block corners = block_corners(block, cells, box->dimension);
+    piece->node_count = block_size(&corners);
+    FF_TRY(FF_NEW(piece->part.node_number, piece->node_count, error));
+    FF_TRY(FF_NEW(piece->points, piece->node_count, error));
+    int32_t *numbers = piece->part.node_number, at[3];
+    for (int32_t node = 0; node < piece->node_count; node++) {
+        block_member(&corners, nodes, node, at);
+        numbers[node] = node_at(box, piece, at);
+    }
+    mesh_tidy_group(&(ff_group){.count = piece->node_count, .members = numbers});
+    for (int32_t node = 0; node < piece->node_count; node++) {
+        int32_t index =
+            box->shuffle ? permuted(numbers[node], whole_nodes(piece), NODE_SEED, true) : numbers[node];
+        split_index(index, nodes[0], nodes[1], at);
+        for (int axis = 0; axis < box->dimension; axis++)
+            piece->points[node][axis] = coordinate(box, cells, at, axis);
+    }
+    return FF_OK;
+}
+
+/* Gives each cell its owner, and its corners the piece's numbers. */
+static ff_status settle_piece_cells(ff_mesh *piece, ff_error *error)
+{
+    FF_TRY(FF_NEW(piece->part.owner, piece->cell_count, error));
+#pragma omp parallel for if (piece->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < piece->cell_count; cell++) {
+        int32_t square[3];
+        split_index(piece->grid.position[cell], piece->grid.cells[0], piece->grid.cells[1], square);
+        piece->part.owner[cell] = block_owner(piece->grid.cells, ranks_count(piece->part.ranks), square);
+        for (int32_t i = piece->cell_node_start[cell]; i < piece->cell_node_start[cell + 1]; i++)
+            piece->cell_nodes[i] =
+                mesh_find_number(piece->part.node_number, piece->node_count, piece->cell_nodes[i]);
+    }
+    return FF_OK;
+}
+
+ff_status mesh_make_box_piece(const ff_box *box, const ff_ranks *ranks, ff_mesh *piece, ff_error *error)
+{
+    FF_TRY(begin_box(box, piece, error));
+    piece->part = (ff_part){
+        .ranks = ranks, .whole_cell_count = piece->cell_count, .whole_node_count = piece->node_count};
+    grid_block own = block_of_rank(piece->grid.cells, ranks_count(ranks), ranks_self(ranks));
+    grid_block block = block_widened(&own, piece->grid.cells, FF_HALO_LAYERS + 1);
+    FF_TRY(list_piece_cells(box, &block, piece, error));
+    FF_TRY(make_cells(box, piece, error));
+    FF_TRY(make_piece_nodes(box, &block, piece, error));
+    FF_TRY(settle_piece_cells(piece, error));
+    return mesh_mark_grid_sides(piece, error);
 }

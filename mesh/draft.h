@@ -11,6 +11,8 @@ enum { MESH_PARALLEL_FROM = 50000 };
 /* Boundaries, and zones, that one mesh may have. */
 enum { MESH_MOST_GROUPS = 20000 };
 
+enum { MESH_MOST_WARNINGS = 50 };
+
 /* One cell's view of one of its faces. Sides sort by cell, then by place. */
 typedef int32_t mesh_side;
 enum { MESH_NO_SIDE = -1 };
@@ -22,11 +24,20 @@ typedef struct {
     int boundary;
 } mesh_mark;
 
+/* A node on a periodic pair's first side, and the same on its second. */
+typedef struct {
+    int32_t node, image;
+} mesh_twins;
+
 struct mesh_draft {
     FF_LIST(mesh_mark) marks;
     uint32_t *grid_corners; /* [cell] three bits a corner: its x, y and z within the cell's square or cube */
     mesh_side *partners;    /* [cell_face_start[cell] + place] the same face from its other cell */
     mesh_side *open_sides;  /* [boundary_face_count] the sides with no partner, ascending */
+    int32_t
+        *strays; /* [boundary of the input] marks that are no cell's face; of the pieces, rank 0's has them */
+    bool is_survey;
+    FF_LIST(mesh_twins) twins; /* of a survey */
 };
 
 static inline mesh_side side_of(int32_t cell, int place)
@@ -55,6 +66,20 @@ static inline int side_nodes(const ff_mesh *mesh, mesh_side side, int32_t nodes[
     return mesh_cell_face_nodes(mesh, side_cell(side), side_place(side), nodes);
 }
 
+/* The index of a number among ascending ones, or -1. */
+static inline int32_t mesh_find_number(const int32_t *numbers, int32_t count, int32_t wanted)
+{
+    int32_t low = 0;
+    for (int32_t high = count; low < high;) {
+        int32_t middle = low + (high - low) / 2;
+        if (numbers[middle] < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && numbers[low] == wanted ? low : -1;
+}
+
 ff_status mesh_begin(ff_mesh *mesh, const char *source, ff_error *error);
 void mesh_drop_draft(ff_mesh *mesh);
 
@@ -69,6 +94,7 @@ ff_status mesh_name_group(ff_group **groups, int *count, const char *name, int *
 
 /* Sorts a group's members and drops repeats. */
 void mesh_tidy_group(ff_group *group);
+void mesh_destroy_group(ff_group *group);
 void mesh_drop_empty_groups(ff_group *groups, int *count);
 
 ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...) FF_PRINTF(3);
@@ -88,6 +114,10 @@ ff_status mesh_mark_grid_sides(ff_mesh *mesh, ff_error *error);
 
 /* Winds every cell the positive way, and refuses one that has no volume. */
 ff_status mesh_orient_cells(ff_mesh *mesh, ff_error *error);
+
+/* Fills `cell_face_start` and makes room for `partners`; once those are known, fills `open_sides`. */
+ff_status mesh_allocate_sides(ff_mesh *mesh, ff_error *error);
+ff_status mesh_list_open_sides(ff_mesh *mesh, ff_error *error);
 
 /* Fills the arrays that link faces and cells, with `cell_faces` still in the order of places. */
 ff_status mesh_number_faces(ff_mesh *mesh, ff_error *error);

@@ -1,7 +1,9 @@
 /* Pairing the cells' sides into faces, and sorting the rest into boundaries. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "mesh/node_index.h"
+#include "mesh/piece.h"
 
 /* A face is filed by the nodes beside and opposite its lowest. The value's last bit is its winding. */
 static inline index_item face_item(const int32_t *nodes, int count, mesh_side side)
@@ -54,17 +56,22 @@ static const index_entry *pair_sides_at(const ff_mesh *mesh, const node_index *i
     return NULL;
 }
 
+static int32_t entry_cell_number(const ff_mesh *mesh, const index_entry *entry)
+{
+    return mesh_cell_number(mesh, side_cell(entry_side(entry)));
+}
+
 static ff_status refuse_face(const ff_mesh *mesh, const node_index *index, int32_t node, ff_error *error)
 {
     const index_entry *entry = pair_sides_at(mesh, index, node);
     mesh_place place = mesh_place_of_side(mesh, entry_side(entry));
-    int32_t first = side_cell(entry_side(entry)), second = side_cell(entry_side(entry + 1));
+    int32_t first = entry_cell_number(mesh, entry), second = entry_cell_number(mesh, entry + 1);
     if (entry + 2 < index->entries + index->start[node + 1] && index_same_key(entry, entry + 2))
         return FF_FAIL(
             error, FF_BAD_INPUT,
             "%s: the face at %s is shared by three cells: %d, %d and %d. Cells overlap there, or one "
             "is listed twice",
-            mesh->source, place.text, first, second, side_cell(entry_side(entry + 2)));
+            mesh->source, place.text, first, second, entry_cell_number(mesh, entry + 2));
     return FF_FAIL(
         error, FF_BAD_INPUT,
         "%s: cells %d and %d lie on the same side of their face at %s: the mesh is tangled there, or a "
@@ -72,13 +79,18 @@ static ff_status refuse_face(const ff_mesh *mesh, const node_index *index, int32
         mesh->source, first, second, place.text);
 }
 
-static ff_status pair_sides(ff_mesh *mesh, const node_index *index, ff_error *error)
+ff_status mesh_allocate_sides(ff_mesh *mesh, ff_error *error)
 {
     FF_TRY(FF_NEW(mesh->cell_face_start, mesh->cell_count + 1, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         mesh->cell_face_start[cell + 1] =
             mesh->cell_face_start[cell] + mesh_cell_facts(mesh, cell)->face_count;
-    FF_TRY(FF_NEW(mesh->draft->partners, mesh->cell_face_start[mesh->cell_count], error));
+    return FF_NEW(mesh->draft->partners, mesh->cell_face_start[mesh->cell_count], error);
+}
+
+static ff_status pair_sides(ff_mesh *mesh, const node_index *index, ff_error *error)
+{
+    FF_TRY(mesh_allocate_sides(mesh, error));
     int32_t faulty = INT32_MAX;
 #pragma omp parallel for schedule(dynamic, 4096)                                                             \
     reduction(min                                                                                            \
@@ -89,7 +101,7 @@ static ff_status pair_sides(ff_mesh *mesh, const node_index *index, ff_error *er
     return faulty == INT32_MAX ? FF_OK : refuse_face(mesh, index, faulty, error);
 }
 
-static ff_status list_open_sides(ff_mesh *mesh, ff_error *error)
+ff_status mesh_list_open_sides(ff_mesh *mesh, ff_error *error)
 {
     const mesh_side *partners = mesh->draft->partners;
     int32_t count = 0, sides = mesh->cell_face_start[mesh->cell_count];
@@ -104,22 +116,8 @@ static ff_status list_open_sides(ff_mesh *mesh, ff_error *error)
     return FF_OK;
 }
 
-/* The side's index among the open sides, or -1. */
-static int32_t find_open_side(const ff_mesh *mesh, mesh_side side)
-{
-    int32_t low = 0, count = mesh->boundary_face_count;
-    for (int32_t high = count; low < high;) {
-        int32_t middle = low + (high - low) / 2;
-        if (mesh->draft->open_sides[middle] < side)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < count && mesh->draft->open_sides[low] == side ? low : -1;
-}
-
 typedef struct {
-    int32_t marked, interior, stray;
+    int64_t marked, interior, stray;
 } mark_tally;
 
 static ff_status place_marks(ff_mesh *mesh, const node_index *index, mark_tally *tallies, ff_error *error)
@@ -132,54 +130,101 @@ static ff_status place_marks(ff_mesh *mesh, const node_index *index, mark_tally 
     for (size_t i = 0; i < mesh->draft->marks.count; i++) {
         index_item item = face_item(marks[i].nodes, marks[i].node_count, 0);
         const index_entry *entry = index_find(index, &item);
-        int32_t member = entry ? find_open_side(mesh, entry_side(entry)) : -1;
+        int32_t member =
+            entry ? mesh_find_number(mesh->draft->open_sides, mesh->boundary_face_count, entry_side(entry))
+                  : -1;
         ff_group *boundary = &mesh->boundaries[marks[i].boundary];
         if (member >= 0)
             boundary->members[boundary->count++] = member;
         else if (entry)
-            tallies[marks[i].boundary].interior++;
+            tallies[marks[i].boundary].interior += mesh_owns(mesh, side_cell(entry_side(entry)));
         else
             tallies[marks[i].boundary].stray++;
     }
+    for (int i = 0; i < mesh->boundary_count; i++)
+        mesh_tidy_group(&mesh->boundaries[i]);
+    return FF_OK;
+}
+
+/* A piece cannot tell a stray mark from a face of a cell that it lacks, so it goes by the survey's count. */
+static ff_status settle_strays(ff_mesh *mesh, mark_tally *tallies, ff_error *error)
+{
+    struct mesh_draft *draft = mesh->draft;
+    if (draft->is_survey)
+        FF_TRY(FF_NEW(draft->strays, mesh->boundary_count, error));
+    for (int i = 0; i < mesh->boundary_count; i++) {
+        if (draft->is_survey)
+            draft->strays[i] = (int32_t)tallies[i].stray;
+        else if (mesh->part.ranks)
+            tallies[i].stray = draft->strays ? draft->strays[i] : 0;
+    }
+    return FF_OK;
+}
+
+static ff_status warn_of_marks(ff_mesh *mesh, mark_tally *tallies, ff_error *error)
+{
+    ranks_sum(mesh->part.ranks, (int64_t *)tallies, 3L * mesh->boundary_count);
     for (int i = 0; i < mesh->boundary_count; i++) {
         const char *name = mesh->boundaries[i].name;
-        mesh_tidy_group(&mesh->boundaries[i]);
         if (tallies[i].interior)
             FF_TRY(mesh_warn(mesh, error,
                              "%d faces of '%.200s' lie between two cells, so they are no boundary",
-                             tallies[i].interior, name));
+                             (int)tallies[i].interior, name));
         if (tallies[i].stray)
             FF_TRY(mesh_warn(mesh, error, "%d faces of '%.200s' belong to no cell and are left out",
-                             tallies[i].stray, name));
+                             (int)tallies[i].stray, name));
     }
     return FF_OK;
+}
+
+/* Of the whole mesh's boundary faces. */
+typedef struct {
+    int64_t all, unnamed;
+    mesh_place first_unnamed;
+} name_census;
+
+static name_census count_unnamed(const ff_mesh *mesh, const bool *named)
+{
+    const ff_ranks *ranks = mesh->part.ranks;
+    name_census census = {0};
+    ff_least first = {INFINITY, ranks_self(ranks)};
+    for (int32_t face = 0; face < mesh->boundary_face_count; face++) {
+        mesh_side side = mesh->draft->open_sides[face];
+        if (!mesh_owns(mesh, side_cell(side)))
+            continue;
+        census.all++;
+        if (!named[face] && census.unnamed++ == 0) {
+            first.value = mesh_cell_number(mesh, side_cell(side));
+            census.first_unnamed = mesh_place_of_side(mesh, side);
+        }
+    }
+    ranks_sum(ranks, &census.all, 1);
+    ranks_sum(ranks, &census.unnamed, 1);
+    ranks_least(ranks, &first, 1);
+    ranks_broadcast(ranks, first.key, &census.first_unnamed, sizeof census.first_unnamed);
+    return census;
 }
 
 /* `named` starts all false. */
 static ff_status gather_unnamed(ff_mesh *mesh, bool *named, ff_error *error)
 {
-    int32_t count = 0, first = 0;
     int index;
     for (int i = 0; i < mesh->boundary_count; i++)
         for (int32_t j = 0; j < mesh->boundaries[i].count; j++)
             named[mesh->boundaries[i].members[j]] = true;
-    for (int32_t face = 0; face < mesh->boundary_face_count; face++)
-        if (!named[face] && count++ == 0)
-            first = face;
-    if (count == 0)
+    name_census census = count_unnamed(mesh, named);
+    if (census.unnamed == 0)
         return FF_OK;
-    if (count < mesh->boundary_face_count) {
-        mesh_place place = mesh_place_of_side(mesh, mesh->draft->open_sides[first]);
+    if (census.unnamed < census.all)
         FF_TRY(mesh_warn(mesh, error,
-                         "%d boundary faces, the first at %s, are in no group; they form 'unnamed'", count,
-                         place.text));
-    }
+                         "%d boundary faces, the first at %s, are in no group; they form 'unnamed'",
+                         (int)census.unnamed, census.first_unnamed.text));
     FF_TRY(mesh_name_group(&mesh->boundaries, &mesh->boundary_count, "unnamed", &index, error));
     ff_group *unnamed = &mesh->boundaries[index];
     for (int32_t i = 0; i < unnamed->count; i++) /* the file may have used that name itself */
         named[unnamed->members[i]] = false;
     free(unnamed->members);
-    FF_TRY(FF_NEW(unnamed->members, count + unnamed->count, error));
+    FF_TRY(FF_NEW(unnamed->members, mesh->boundary_face_count, error));
     unnamed->count = 0;
     for (int32_t face = 0; face < mesh->boundary_face_count; face++)
         if (!named[face])
@@ -193,17 +238,24 @@ typedef struct {
     bool *named;
 } face_search;
 
-static ff_status find_faces(ff_mesh *mesh, face_search *search, ff_error *error)
+static ff_status match_sides(ff_mesh *mesh, face_search *search, ff_error *error)
 {
     FF_TRY(mesh_orient_cells(mesh, error));
     FF_TRY(index_build(mesh, list_faces, &search->index, error));
     FF_TRY(pair_sides(mesh, &search->index, error));
-    FF_TRY(list_open_sides(mesh, error));
+    FF_TRY(mesh_list_open_sides(mesh, error));
     FF_TRY(FF_NEW(search->tallies, mesh->boundary_count, error));
     FF_TRY(place_marks(mesh, &search->index, search->tallies, error));
-    FF_TRY(FF_NEW(search->named, mesh->boundary_face_count, error));
-    FF_TRY(gather_unnamed(mesh, search->named, error));
-    mesh_drop_empty_groups(mesh->boundaries, &mesh->boundary_count);
+    FF_TRY(settle_strays(mesh, search->tallies, error));
+    return FF_NEW(search->named, mesh->boundary_face_count, error);
+}
+
+static ff_status find_faces(ff_mesh *mesh, face_search *search, ff_error *error)
+{
+    FF_TRY(piece_agree(mesh, match_sides(mesh, search, error), error));
+    FF_TRY(piece_agree(mesh, warn_of_marks(mesh, search->tallies, error), error));
+    FF_TRY(piece_agree(mesh, gather_unnamed(mesh, search->named, error), error));
+    piece_drop_empty_boundaries(mesh);
     return FF_OK;
 }
 

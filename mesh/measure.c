@@ -1,6 +1,7 @@
 /* Filling the mesh's arrays of volumes, centroids, normals and offsets. */
 #include "mesh/geometry.h"
 #include "mesh/node_index.h"
+#include "mesh/piece.h"
 
 static void store(vector from, int dimension, double *to)
 {
@@ -33,8 +34,10 @@ static void measure_cell(ff_mesh *mesh, int32_t cell)
     index_sort_few(sides, geometry.shape->face_count);
 }
 
-ff_status mesh_measure(ff_mesh *mesh, ff_error *error)
+static ff_status measure(ff_mesh *mesh, ff_error *error)
 {
+    if (mesh->part.ranks)
+        FF_TRY(piece_trim(mesh, error));
     FF_TRY(mesh_number_faces(mesh, error));
     mesh_drop_draft(mesh);
     size_t cells = mesh->cell_count, faces = mesh->face_count;
@@ -48,6 +51,13 @@ ff_status mesh_measure(ff_mesh *mesh, ff_error *error)
         geometry_look_ahead(mesh, cell);
         measure_cell(mesh, cell);
     }
+    return FF_OK;
+}
+
+ff_status mesh_measure(ff_mesh *mesh, ff_error *error)
+{
+    FF_TRY(piece_agree(mesh, measure(mesh, error), error));
+    piece_find_bounds(mesh);
     return FF_OK;
 }
 

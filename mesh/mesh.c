@@ -8,8 +8,6 @@
 #include "mesh/draft.h"
 #include "mesh/text.h"
 
-enum { MOST_WARNINGS = 50 };
-
 ff_status mesh_begin(ff_mesh *mesh, const char *source, ff_error *error)
 {
     FF_TRY(text_duplicate(source, strlen(source), &mesh->source, error));
@@ -43,11 +41,13 @@ void mesh_drop_draft(ff_mesh *mesh)
     free(mesh->draft->grid_corners);
     free(mesh->draft->partners);
     free(mesh->draft->open_sides);
+    free(mesh->draft->strays);
+    free(mesh->draft->twins.items);
     free(mesh->draft);
     mesh->draft = NULL;
 }
 
-static void destroy_group(ff_group *group)
+void mesh_destroy_group(ff_group *group)
 {
     free(group->name);
     free(group->members);
@@ -56,16 +56,17 @@ static void destroy_group(ff_group *group)
 void mesh_destroy(ff_mesh *mesh)
 {
     for (int i = 0; i < mesh->boundary_count; i++)
-        destroy_group(&mesh->boundaries[i]);
+        mesh_destroy_group(&mesh->boundaries[i]);
     for (int i = 0; i < mesh->zone_count; i++)
-        destroy_group(&mesh->zones[i]);
+        mesh_destroy_group(&mesh->zones[i]);
     for (int i = 0; i < mesh->warning_count; i++)
         free(mesh->warnings[i]);
     void *arrays[] = {mesh->source,     mesh->points,          mesh->cell_shape,  mesh->cell_node_start,
                       mesh->cell_nodes, mesh->cell_center,     mesh->cell_volume, mesh->face_cells,
                       mesh->face_place, mesh->face_normal,     mesh->face_area,   mesh->face_offset,
                       mesh->cell_faces, mesh->cell_face_start, mesh->boundaries,  mesh->boundary_faces,
-                      mesh->zones,      mesh->grid.position,   mesh->warnings};
+                      mesh->zones,      mesh->grid.position,   mesh->warnings,    mesh->part.number,
+                      mesh->part.owner, mesh->part.node_number};
     for (int i = 0; i < FF_LENGTH(arrays); i++)
         free(arrays[i]);
     mesh_drop_draft(mesh);
@@ -81,6 +82,11 @@ void mesh_scale(ff_mesh *mesh, double factor)
 
 void mesh_bounds(const ff_mesh *mesh, double low[3], double high[3])
 {
+    if (mesh->part.ranks) {
+        memcpy(low, mesh->part.low, sizeof mesh->part.low);
+        memcpy(high, mesh->part.high, sizeof mesh->part.high);
+        return;
+    }
     for (int axis = 0; axis < 3; axis++) {
         low[axis] = INFINITY;
         high[axis] = -INFINITY;
@@ -147,19 +153,19 @@ void mesh_drop_empty_groups(ff_group *groups, int *count)
         if (groups[i].count > 0)
             groups[kept++] = groups[i];
         else
-            destroy_group(&groups[i]);
+            mesh_destroy_group(&groups[i]);
     }
     *count = kept;
 }
 
 ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...)
 {
-    if (mesh->warning_count == MOST_WARNINGS)
+    if (mesh->warning_count == MESH_MOST_WARNINGS)
         return FF_OK;
     if (!mesh->warnings)
-        FF_TRY(FF_NEW(mesh->warnings, MOST_WARNINGS, error));
+        FF_TRY(FF_NEW(mesh->warnings, MESH_MOST_WARNINGS, error));
     char line[512] = "further warnings about the mesh are left out";
-    if (mesh->warning_count < MOST_WARNINGS - 1) {
+    if (mesh->warning_count < MESH_MOST_WARNINGS - 1) {
         va_list arguments;
         va_start(arguments, format);
         vsnprintf(line, sizeof line, format, arguments);

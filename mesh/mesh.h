@@ -31,22 +31,25 @@ typedef struct {
     int32_t *position; /* [cell] the square or cube that holds it, x fastest */
 } ff_grid;
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a run has one, so fields go by subject */
 /* Layers of face neighbours around a rank's own cells: the widest stencil of a cell across a face. */
 enum { FF_HALO_LAYERS = 3 };
 
 /* With several ranks, each holds a mesh of its own cells and their halo, which may be empty. Its cells keep
  * the whole mesh's order and corners, so faces, their order and all geometry have the whole mesh's bits for
- * every cell short of the last layer. The last layer's outer faces count as boundary faces, but mean nothing.
- * Every rank lists all of the whole mesh's boundaries and zones, in its order, also those it has no member
- * of. A grid's counts and positions are the whole mesh's. All zero for a mesh that is whole. */
+ * every cell short of the last layer. The last layer's outer faces count as boundary faces, but mean nothing
+ * and are in no boundary. Every rank lists all of the whole mesh's boundaries and zones, in its order, also
+ * those it has no member of. A grid's counts and positions are the whole mesh's. All zero for a mesh that is
+ * whole. */
 typedef struct {
     const ff_ranks *ranks;
-    int32_t whole_cell_count;
-    int32_t *number; /* [cell] in the whole mesh, ascending */
-    int32_t *owner;  /* [cell] a rank */
+    int32_t whole_cell_count, whole_node_count;
+    int32_t *number;        /* [cell] in the whole mesh, ascending */
+    int32_t *owner;         /* [cell] a rank */
+    int32_t *node_number;   /* [node] in the whole mesh, ascending; a node that no cell has is on rank 0 */
+    double low[3], high[3]; /* the whole mesh's bounds */
 } ff_part;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a run has one, so fields go by subject */
 typedef struct {
     char *source; /* the file's path or "the box", for messages */
     int dimension;
@@ -147,7 +150,7 @@ ff_status mesh_make_from_arrays(const ff_mesh_arrays *arrays, ff_mesh *mesh, ff_
 /* mesh_read on a file that is already in memory, which it may decode in place. */
 ff_status mesh_parse(const char *name, ff_text *bytes, ff_mesh *mesh, ff_error *error);
 
-/* The least and greatest coordinates of the cells' corners. */
+/* The least and greatest coordinates of the cells' corners, in the whole mesh. */
 void mesh_bounds(const ff_mesh *mesh, double low[3], double high[3]);
 
 static inline int32_t mesh_whole_cells(const ff_mesh *mesh)

@@ -1,8 +1,8 @@
 /* Joining two boundaries that match by translation. */
 #include <stdlib.h>
 
-#include "mesh/draft.h"
 #include "mesh/geometry.h"
+#include "mesh/piece.h"
 #include "mesh/suggest.h"
 
 /* Nodes match within this share of their face's shortest edge. */
@@ -72,12 +72,17 @@ static void find_shift(const ff_mesh *mesh, periodic_pair *pair)
         for (int which = 0; which < 2; which++)
             for (int32_t i = 0; i < pair->groups[which]->count; i++) {
                 const periodic_face *face = &pair->faces[which][i];
+                if (!mesh_owns(mesh, side_cell(face->side)))
+                    continue;
                 tolerance = fmin(tolerance, face->tolerance);
                 for (int j = 0; j < face->node_count; j++)
                     low[which] = fmin(low[which], mesh->points[face->nodes[j]][axis]);
             }
+        double negated[] = {-low[0], -low[1], -tolerance};
+        ranks_greatest(mesh->part.ranks, negated, FF_LENGTH(negated));
+        double shift = negated[0] - negated[1];
         /* A shift along the side that is only noise in the file would shear the cells beside it. */
-        pair->shift[axis] = fabs(low[1] - low[0]) < 1e-4 * tolerance ? 0 : low[1] - low[0];
+        pair->shift[axis] = fabs(shift) < 1e-4 * -negated[2] ? 0 : shift;
     }
 }
 
@@ -123,14 +128,17 @@ static ff_status match_faces(const ff_mesh *mesh, periodic_pair *pair, ff_error 
 {
     for (int32_t i = 0; i < pair->groups[0]->count; i++) {
         periodic_face *face = &pair->faces[0][i], *other = find_partner(mesh, pair, face);
+        if (!other && !mesh_owns(mesh, side_cell(face->side)))
+            continue; /* at the edge of a piece's margin */
         if (!other) {
             mesh_place place = mesh_place_of_side(mesh, face->side);
             return FF_FAIL(
                 error, FF_BAD_INPUT,
                 "%s: periodic sides '%s' and '%s' do not match: the face of cell %d at %s has no partner "
                 "after a shift by (%.9g, %.9g, %.9g). One side's mesh must be a shifted copy of the other's",
-                mesh->source, pair->groups[0]->name, pair->groups[1]->name, side_cell(face->side), place.text,
-                pair->shift[0], pair->shift[1], pair->shift[2]);
+                mesh->source, pair->groups[0]->name, pair->groups[1]->name,
+                mesh_cell_number(mesh, side_cell(face->side)), place.text, pair->shift[0], pair->shift[1],
+                pair->shift[2]);
         }
         face->partner = other->side;
         other->partner = face->side;
@@ -144,6 +152,7 @@ static ff_status match_faces(const ff_mesh *mesh, periodic_pair *pair, ff_error 
 static void snap_nodes(ff_mesh *mesh, const periodic_pair *pair)
 {
     double low[3], high[3];
+    piece_find_bounds(mesh);
     mesh_bounds(mesh, low, high);
     for (int axis = 0; axis < mesh->dimension; axis++) {
         int exponent;
@@ -151,7 +160,7 @@ static void snap_nodes(ff_mesh *mesh, const periodic_pair *pair)
         double grain = ldexp(1, exponent - 52), shift = grain * rint(pair->shift[axis] / grain);
         for (int32_t i = 0; i < pair->groups[0]->count; i++) {
             const periodic_face *face = &pair->faces[0][i];
-            for (int j = 0; j < face->node_count; j++) {
+            for (int j = 0; j < face->node_count && face->partner != MESH_NO_SIDE; j++) {
                 double *x = &mesh->points[face->nodes[j]][axis];
                 *x = shift == 0 ? *x : grain * rint(*x / grain);
                 mesh->points[face->images[j]][axis] = *x + shift;
@@ -182,7 +191,7 @@ static void close_faces(ff_mesh *mesh, const periodic_pair *pair)
                 group->members[kept++] = pair->renumbered[group->members[j]];
         group->count = kept;
     }
-    mesh_drop_empty_groups(mesh->boundaries, &mesh->boundary_count);
+    piece_drop_empty_boundaries(mesh);
 }
 
 static bool share_a_face(const ff_group *a, const ff_group *b)
@@ -198,8 +207,18 @@ static bool share_a_face(const ff_group *a, const ff_group *b)
     return false;
 }
 
-static ff_status join(ff_mesh *mesh, const char *first, const char *second, periodic_pair *pair,
-                      ff_error *error)
+static ff_status note_twins(ff_mesh *survey, const periodic_pair *pair, ff_error *error)
+{
+    for (int32_t i = 0; i < pair->groups[0]->count; i++) {
+        const periodic_face *face = &pair->faces[0][i];
+        for (int j = 0; j < face->node_count; j++)
+            FF_TRY(FF_APPEND(survey->draft->twins, ((mesh_twins){face->nodes[j], face->images[j]}), error));
+    }
+    return FF_OK;
+}
+
+static ff_status describe_pair(ff_mesh *mesh, const char *first, const char *second, periodic_pair *pair,
+                               ff_error *error)
 {
     FF_TRY(describe_boundary(mesh, first, 0, pair, error));
     FF_TRY(describe_boundary(mesh, second, 1, pair, error));
@@ -208,13 +227,23 @@ static ff_status join(ff_mesh *mesh, const char *first, const char *second, peri
             error, FF_BAD_INPUT,
             "%s: periodic sides '%s' and '%s' have faces in common; each side needs a group of its own",
             mesh->source, first, second);
-    if (pair->groups[0]->count != pair->groups[1]->count)
+    return FF_NEW(pair->renumbered, mesh->boundary_face_count, error);
+}
+
+static ff_status join(ff_mesh *mesh, const char *first, const char *second, periodic_pair *pair,
+                      ff_error *error)
+{
+    FF_TRY(piece_agree(mesh, describe_pair(mesh, first, second, pair, error), error));
+    int32_t first_count = piece_count_faces(mesh, pair->groups[0]);
+    int32_t second_count = piece_count_faces(mesh, pair->groups[1]);
+    if (first_count != second_count)
         return FF_FAIL(error, FF_BAD_INPUT,
                        "%s: periodic sides do not match: '%s' has %d faces and '%s' has %d", mesh->source,
-                       first, pair->groups[0]->count, second, pair->groups[1]->count);
+                       first, first_count, second, second_count);
     find_shift(mesh, pair);
-    FF_TRY(match_faces(mesh, pair, error));
-    FF_TRY(FF_NEW(pair->renumbered, mesh->boundary_face_count, error));
+    FF_TRY(piece_agree(mesh, match_faces(mesh, pair, error), error));
+    if (mesh->draft->is_survey)
+        FF_TRY(note_twins(mesh, pair, error));
     snap_nodes(mesh, pair);
     close_faces(mesh, pair);
     return FF_OK;

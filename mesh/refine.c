@@ -4,6 +4,7 @@
 
 #include "mesh/geometry.h"
 #include "mesh/node_index.h"
+#include "mesh/piece.h"
 
 enum { MOST_CHILDREN = 10 };
 
@@ -46,6 +47,7 @@ static const split_rule edge_rule = {2, {{1, 3}, {3, 2}}, 1, {3}};
 typedef struct {
     node_index index;     /* of the new nodes; an entry's value ends up as its node's number */
     int32_t *first_child; /* [cell + 1] */
+    int32_t *first_new;   /* [node + 1] among the new nodes, of those filed under it */
     ff_mesh fine;         /* takes the new arrays, and is left with the old ones */
 } refinement;
 
@@ -114,8 +116,8 @@ static bool is_first_of_key(const node_index *index, int32_t node, int32_t at)
 static ff_status make_nodes(const ff_mesh *mesh, refinement *work, ff_error *error)
 {
     node_index *index = &work->index;
-    int32_t *first_new;
-    FF_TRY(FF_NEW(first_new, mesh->node_count + 1, error));
+    FF_TRY(FF_NEW(work->first_new, mesh->node_count + 1, error));
+    int32_t *first_new = work->first_new;
 #pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
     for (int32_t node = 0; node < mesh->node_count; node++)
         for (int32_t at = index->start[node]; at < index->start[node + 1]; at++)
@@ -137,7 +139,6 @@ static ff_status make_nodes(const ff_mesh *mesh, refinement *work, ff_error *err
                 }
         }
     }
-    free(first_new);
     return status;
 }
 
@@ -285,7 +286,7 @@ static ff_status split_zone(ff_group *zone, const int32_t *first_child, ff_error
         (b) = kept_;                                                                                         \
     } while (0)
 
-static ff_status refine_once(ff_mesh *mesh, refinement *work, ff_error *error)
+static ff_status split_all(ff_mesh *mesh, refinement *work, ff_error *error)
 {
     ff_mesh *fine = &work->fine;
     FF_TRY(mesh_begin(fine, mesh->source, error));
@@ -296,6 +297,17 @@ static ff_status refine_once(ff_mesh *mesh, refinement *work, ff_error *error)
         FF_TRY(split_mark(&mesh->draft->marks.items[i], work, error));
     for (int i = 0; i < mesh->zone_count; i++)
         FF_TRY(split_zone(&mesh->zones[i], work->first_child, error));
+    return FF_OK;
+}
+
+static ff_status refine_once(ff_mesh *mesh, refinement *work, ff_error *error)
+{
+    ff_mesh *fine = &work->fine;
+    FF_TRY(piece_agree(mesh, split_all(mesh, work, error), error));
+    if (mesh->part.ranks)
+        FF_TRY(piece_number_children(mesh, work->first_child, work->first_new, &fine->part, error));
+    SWAP(mesh->part, fine->part);
+    SWAP(mesh->draft->strays, fine->draft->strays);
     SWAP(mesh->node_count, fine->node_count);
     SWAP(mesh->points, fine->points);
     SWAP(mesh->cell_count, fine->cell_count);
@@ -323,20 +335,32 @@ static ff_status check_final_size(const ff_mesh *mesh, int rounds, ff_error *err
     return mesh_check_size(mesh, cells, squares, error);
 }
 
-ff_status mesh_refine(ff_mesh *mesh, int times, ff_error *error)
+static ff_status refine_rounds(ff_mesh *mesh, int times, ff_error *error)
 {
-    if (times <= 0)
-        return FF_OK;
-    FF_TRY(check_final_size(mesh, times, error));
-    if (!mesh->grid.position) /* so that a faulty cell goes by its number in the file */
-        FF_TRY(mesh_orient_cells(mesh, error));
     for (int round = 0; round < times; round++) {
         refinement work = {0};
         ff_status status = refine_once(mesh, &work, error);
         index_destroy(&work.index);
         free(work.first_child);
+        free(work.first_new);
         mesh_destroy(&work.fine);
         FF_TRY(status);
     }
     return FF_OK;
+}
+
+ff_status mesh_start_refining(ff_mesh *whole, int times, int now, ff_error *error)
+{
+    if (times <= 0)
+        return FF_OK;
+    FF_TRY(check_final_size(whole, times, error));
+    if (!whole->grid.position) /* so that a faulty cell goes by its number in the file */
+        FF_TRY(mesh_orient_cells(whole, error));
+    return refine_rounds(whole, now, error);
+}
+
+ff_status mesh_refine(ff_mesh *mesh, int times, ff_error *error)
+{
+    return mesh->part.ranks ? refine_rounds(mesh, times, error)
+                            : mesh_start_refining(mesh, times, times, error);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/case/extent.h"
+#include "app/case/together.h"
 #include "app/case/value.h"
 
 enum { UNCLAIMED = -1 };
@@ -10,9 +11,8 @@ enum { UNCLAIMED = -1 };
 /* The mesh's boundaries in its order, then the entries with a `where`. */
 typedef struct {
     ff_boundary boundary;
-    const ff_node *entry; /* NULL if the deck has none by this name */
-    int32_t face_count;
-    bool shared;
+    const ff_node *entry;       /* NULL if the deck has none by this name */
+    int64_t face_count, shared; /* only whether they are 0 matters, so ranks may count a face twice */
 } claimant;
 
 typedef struct {
@@ -24,7 +24,10 @@ typedef struct {
     claimant fallback;
     int32_t *of_face;
     ff_sites faces; /* made when a `where` first needs them */
+    int32_t *face_of_site;
     double *inside;
+    int groups_claimed;
+    int32_t last_face; /* that a group tried to claim */
     ff_arena scratch;
 } assignment;
 
@@ -95,35 +98,57 @@ static ff_status read_conditions(ff_case *loaded, ff_node *entry, claimant *read
     return FF_OK;
 }
 
+/* A boundary face's place in the whole mesh's order. */
+static double face_order(const ff_mesh *mesh, int32_t member)
+{
+    int32_t face = mesh->boundary_faces[member];
+    return (double)mesh_cell_number(mesh, mesh->face_cells[face][0]) * FF_MOST_CELL_FACES +
+           mesh->face_place[face];
+}
+
+/* Leaves out the outer faces of a part's halo, which are in no group. */
 static ff_status locate_faces(assignment *all, ff_error *error)
 {
     const ff_mesh *mesh = all->mesh;
     double(*at)[3];
-    int32_t *cells;
+    int32_t *cells, count = 0;
+    bool *is_grouped;
     FF_TRY(ARENA_NEW(&all->scratch, at, mesh->boundary_face_count, error));
     FF_TRY(ARENA_NEW(&all->scratch, cells, mesh->boundary_face_count, error));
+    FF_TRY(ARENA_NEW(&all->scratch, is_grouped, mesh->boundary_face_count, error));
+    FF_TRY(ARENA_NEW(&all->scratch, all->face_of_site, mesh->boundary_face_count, error));
     FF_TRY(ARENA_NEW(&all->scratch, all->inside, mesh->boundary_face_count, error));
+    for (int index = 0; index < mesh->boundary_count; index++)
+        for (int32_t i = 0; i < mesh->boundaries[index].count; i++)
+            is_grouped[mesh->boundaries[index].members[i]] = true;
     for (int32_t i = 0; i < mesh->boundary_face_count; i++) {
-        mesh_face_center(mesh, mesh->boundary_faces[i], at[i]);
-        cells[i] = mesh->face_cells[mesh->boundary_faces[i]][0];
+        if (!is_grouped[i])
+            continue;
+        mesh_face_center(mesh, mesh->boundary_faces[i], at[count]);
+        cells[count] = mesh->face_cells[mesh->boundary_faces[i]][0];
+        all->face_of_site[count++] = i;
     }
-    all->faces = (ff_sites){mesh->boundary_face_count, (const double(*)[3])at, cells};
+    all->faces = (ff_sites){count, (const double(*)[3])at, cells};
     return FF_OK;
 }
 
 static ff_status claim_region(assignment *all, ff_node *where, int index, ff_error *error)
 {
     const ff_value *region;
+    int32_t failed;
     FF_TRY(region_read(all->loaded, where, FF_IN_SPACE, &region, error));
     if (!all->inside)
         FF_TRY(locate_faces(all, error));
-    FF_TRY(region->evaluate(region, &all->faces, 0, all->inside, error));
-    bool found = false;
-    for (int32_t face = 0; face < all->faces.count; face++)
-        if (all->inside[face] != 0) {
-            all->of_face[face] = index;
-            found = true;
+    ff_status status = case_evaluate(all->loaded, region, &all->faces, all->inside, &failed, error);
+    double order = status == FF_OK ? 0 : face_order(all->mesh, all->face_of_site[failed]);
+    FF_TRY(case_first_failure(all->loaded, status, order, error));
+    int64_t found = 0;
+    for (int32_t site = 0; site < all->faces.count; site++)
+        if (all->inside[site] != 0) {
+            all->of_face[all->face_of_site[site]] = index;
+            found++;
         }
+    FF_TRY(case_sum(all->loaded, &found, 1, error));
     return found
                ? FF_OK
                : NODE_FAIL(where, error, "no boundary face's centre is inside this region; the mesh spans %s",
@@ -175,7 +200,8 @@ static ff_status claim_group(assignment *all, int index, const ff_node *section,
     claimant *ours = &all->claimants[index];
     int agreed_with = UNCLAIMED;
     for (int32_t i = 0; i < group->count; i++) {
-        int32_t *holder = &all->of_face[group->members[i]];
+        all->last_face = group->members[i];
+        int32_t *holder = &all->of_face[all->last_face];
         if (*holder == UNCLAIMED && ours->boundary.condition_count == 0)
             return KEY_FAIL(
                 section, error,
@@ -190,8 +216,9 @@ static ff_status claim_group(assignment *all, int index, const ff_node *section,
             return KEY_FAIL(ours->entry, error, "'%s' and '%s' share faces, but have different conditions",
                             group->name, theirs->boundary.name);
         agreed_with = *holder;
-        ours->shared = true;
+        ours->shared = 1;
     }
+    all->groups_claimed++;
     return FF_OK;
 }
 
@@ -211,6 +238,18 @@ static ff_status claim_groups(assignment *all, const ff_node *section, ff_error 
     return FF_OK;
 }
 
+static ff_status count_faces(assignment *all, ff_error *error)
+{
+    for (int32_t face = 0; face < all->mesh->boundary_face_count; face++)
+        if (all->of_face[face] != UNCLAIMED)
+            all->claimants[all->of_face[face]].face_count++;
+    for (int index = 0; index < all->count; index++) {
+        FF_TRY(case_sum(all->loaded, &all->claimants[index].face_count, 1, error));
+        FF_TRY(case_sum(all->loaded, &all->claimants[index].shared, 1, error));
+    }
+    return FF_OK;
+}
+
 static ff_status keep_those_with_faces(assignment *all, ff_error *error)
 {
     ff_case *loaded = all->loaded;
@@ -220,8 +259,6 @@ static ff_status keep_those_with_faces(assignment *all, ff_error *error)
     FF_TRY(ARENA_NEW(case_arena(loaded), loaded->storage->boundary_names, all->count + 1, error));
     FF_TRY(ARENA_NEW(case_arena(loaded), loaded->storage->boundary_is_shared, all->count, error));
     FF_TRY(ARENA_NEW(&all->scratch, new_index, all->count, error));
-    for (int32_t face = 0; face < all->mesh->boundary_face_count; face++)
-        all->claimants[all->of_face[face]].face_count++;
     for (int index = 0; index < all->count; index++) {
         const claimant *one = &all->claimants[index];
         if (one->face_count == 0 && one->entry && !one->shared)
@@ -234,7 +271,7 @@ static ff_status keep_those_with_faces(assignment *all, ff_error *error)
         new_index[index] = count++;
     }
     for (int32_t face = 0; face < all->mesh->boundary_face_count; face++)
-        all->of_face[face] = new_index[all->of_face[face]];
+        all->of_face[face] = all->of_face[face] == UNCLAIMED ? 0 : new_index[all->of_face[face]];
     loaded->problem.boundary_count = count;
     loaded->problem.boundaries = kept;
     loaded->problem.boundary_of_face = all->of_face;
@@ -251,7 +288,11 @@ static ff_status assign(assignment *all, const ff_section *top, ff_error *error)
         all->of_face[face] = UNCLAIMED;
     for (ff_node *entry = entries->first; entry; entry = entry->next)
         FF_TRY(read_entry(all, entry, error));
-    FF_TRY(claim_groups(all, entries->parent ? entries : top->node, error));
+    ff_status status = claim_groups(all, entries->parent ? entries : top->node, error);
+    double order =
+        status == FF_OK ? 0 : ldexp(all->groups_claimed, 32) + face_order(all->mesh, all->last_face);
+    FF_TRY(case_first_failure(all->loaded, status, order, error));
+    FF_TRY(count_faces(all, error));
     return keep_those_with_faces(all, error);
 }
 

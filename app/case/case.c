@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/case/steps.h"
+#include "app/case/together.h"
 #include "app/text/stream.h"
 
 ff_status case_warn(ff_case *loaded, const ff_node *node, ff_error *error, const char *format, ...)
@@ -113,9 +113,8 @@ static ff_status start(ff_case *loaded, ff_error *error)
     return FF_OK;
 }
 
-ff_status case_load(const ff_case_request *request, ff_case *loaded, ff_error *error)
+static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error *error)
 {
-    FF_TRY(start(loaded, error));
     ff_deck *deck = &loaded->storage->deck;
     if (case_file_kind(request->path) != FF_FILE_DECK)
         return FF_FAIL(error, FF_BAD_INPUT, "%s is a mesh, not a deck; `faceflux init` prints a deck for it",
@@ -127,6 +126,15 @@ ff_status case_load(const ff_case_request *request, ff_case *loaded, ff_error *e
     if (!request->output)
         return FF_OK;
     return arena_print(&deck->arena, &loaded->output.directory, error, "%s", request->output);
+}
+
+ff_status case_load(const ff_case_request *request, ff_case *loaded, ff_error *error)
+{
+    ff_status status = start(loaded, error);
+    FF_TRY(ranks_agree(request->ranks, status, error));
+    FF_TRY(status);
+    loaded->storage->ranks = request->ranks;
+    return case_conclude(loaded, load(request, loaded, error), error);
 }
 
 static ff_status mesh_from_raster(const char *path, ff_mesh *mesh, ff_error *error)

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "app/case/extent.h"
+#include "app/case/together.h"
 #include "app/case/value.h"
 #include "app/deck/limits.h"
 
@@ -50,7 +51,7 @@ static ff_status read_probe(const ff_section *section, ff_case *loaded, ff_monit
     const ff_mesh *mesh = &loaded->mesh;
     double at[3] = {0};
     FF_TRY(section_numbers(section, "at", mesh->dimension, at, error));
-    monitor->cell = mesh_find_cell(mesh, at);
+    FF_TRY(case_find_cell(loaded, at, &monitor->cell, error));
     if (monitor->cell == FF_NO_CELL)
         return NODE_FAIL(section_find(section, "at"), error, "%s is outside the mesh, which spans %s",
                          point_text(at, mesh->dimension).text, extent_text(mesh).text);

@@ -2,7 +2,9 @@
 #include <math.h>
 
 #include "app/case/extent.h"
+#include "app/case/together.h"
 #include "app/case/value.h"
+#include "reduce/exact.h"
 
 static ff_status read_schedule(const ff_section *section, ff_case *loaded, ff_error *error)
 {
@@ -48,21 +50,28 @@ static ff_status read_fields(const ff_section *section, int **rows, int *count, 
 }
 
 /* The side of a square with the geometric mean of the cells' areas, to two digits. */
-static double typical_cell_size(const ff_mesh *mesh)
+static ff_status find_typical_cell_size(const ff_case *loaded, double *size, ff_error *error)
 {
-    double sum = 0;
+    const ff_mesh *mesh = &loaded->mesh;
+    ff_exact sum = {0};
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        sum += log10(mesh->cell_volume[cell]);
-    double exponent = sum / mesh->cell_count / 2, decade = floor(exponent) - 1;
+        if (mesh_owns(mesh, cell))
+            ff_exact_add(&sum, log10(mesh->cell_volume[cell]));
+    FF_TRY(case_sum(loaded, sum.word, FF_EXACT_WORDS, error));
+    double exponent = ff_exact_round(&sum) / mesh_whole_cells(mesh) / 2, decade = floor(exponent) - 1;
     double digits = round(pow(10, exponent - decade));
-    return decade < 0 ? digits / pow(10, -decade) : digits * pow(10, decade);
+    *size = decade < 0 ? digits / pow(10, -decade) : digits * pow(10, decade);
+    return FF_OK;
 }
 
 static ff_status read_pixel_size(const ff_section *section, ff_case *loaded, ff_error *error)
 {
     double *size = &loaded->output.maps.cell_size;
     const ff_raster *terrain = loaded->output.maps.terrain;
-    *size = terrain ? fmin(terrain->step[0], terrain->step[1]) : typical_cell_size(&loaded->mesh);
+    if (terrain)
+        *size = fmin(terrain->step[0], terrain->step[1]);
+    else
+        FF_TRY(find_typical_cell_size(loaded, size, error));
     FF_TRY(section_default_number(section, "cell_size", *size, error));
     FF_TRY(section_number(section, "cell_size", size, error));
     ff_extent extent = extent_of(&loaded->mesh);

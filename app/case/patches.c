@@ -113,7 +113,7 @@ static ff_status read_patch(ff_case *loaded, ff_node *node, unsigned allowed, pa
 
     bool holds = true;
     if (!(allowed & FF_IN_TIME)) /* a value of cells, then */
-        FF_TRY(region_holds_a_cell(&loaded->mesh, made->where, &holds, error));
+        FF_TRY(region_holds_a_cell(loaded, made->where, &holds, error));
     return holds ? FF_OK : case_warn(loaded, where, error, "no cell's centre is inside this region");
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/case/extent.h"
+#include "app/case/together.h"
 #include "app/case/value.h"
 #include "app/data/polygons.h"
 
@@ -116,22 +117,41 @@ ff_status region_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff
     return FF_OK;
 }
 
-ff_status region_holds_a_cell(const ff_mesh *mesh, const ff_value *region, bool *holds, ff_error *error)
+/* Stops at the first batch that holds a cell or fails, and gives that cell's number. Batches go by the
+ * numbers in the whole mesh, so that ranks look at the cells that one process would. */
+static ff_status search_cells(const ff_case *loaded, const ff_value *region, double *stop, ff_error *error)
 {
+    const ff_mesh *mesh = &loaded->mesh;
     double at[CELLS_AT_A_TIME][3], inside[CELLS_AT_A_TIME];
-    int32_t cells[CELLS_AT_A_TIME];
-    *holds = false;
-    for (int32_t cell = 0; cell < mesh->cell_count && !*holds;) {
+    int32_t cells[CELLS_AT_A_TIME], found;
+    for (int32_t cell = 0; cell < mesh->cell_count;) {
         ff_sites sites = {0, (const double(*)[3])at, cells};
-        for (; sites.count < CELLS_AT_A_TIME && cell < mesh->cell_count; sites.count++, cell++) {
+        int32_t batch = mesh_cell_number(mesh, cell) / CELLS_AT_A_TIME;
+        for (; cell < mesh->cell_count && mesh_cell_number(mesh, cell) / CELLS_AT_A_TIME == batch; cell++) {
             cells[sites.count] = cell;
-            mesh_cell_center(mesh, cell, at[sites.count]);
+            mesh_cell_center(mesh, cell, at[sites.count++]);
         }
-        FF_TRY(region->evaluate(region, &sites, 0, inside, error));
-        for (int32_t i = 0; i < sites.count; i++)
-            *holds |= inside[i] != 0;
+        ff_status status = case_evaluate(loaded, region, &sites, inside, &found, error);
+        while (status == FF_OK && found < sites.count && inside[found] == 0)
+            found++;
+        if (found < sites.count) {
+            *stop = mesh_cell_number(mesh, cells[found]);
+            return status;
+        }
     }
+    *stop = INFINITY;
     return FF_OK;
+}
+
+ff_status region_holds_a_cell(const ff_case *loaded, const ff_value *region, bool *holds, ff_error *error)
+{
+    double stop;
+    ff_status status = search_cells(loaded, region, &stop, error);
+    ff_least first = {floor(stop / CELLS_AT_A_TIME), 0};
+    FF_TRY(case_least(loaded, &first, error));
+    *holds = isfinite(first.value);
+    return case_first_failure(loaded, floor(stop / CELLS_AT_A_TIME) == first.value ? status : FF_OK, stop,
+                              error);
 }
 
 ff_status region_read_cells(const ff_section *section, ff_case *loaded, const ff_value **region,
@@ -142,7 +162,7 @@ ff_status region_read_cells(const ff_section *section, ff_case *loaded, const ff
     if (!where)
         return FF_OK;
     FF_TRY(region_read(loaded, where, FF_IN_SPACE, region, error));
-    FF_TRY(region_holds_a_cell(&loaded->mesh, *region, &holds, error));
+    FF_TRY(region_holds_a_cell(loaded, *region, &holds, error));
     if (!holds)
         return NODE_FAIL(where, error, "no cell's centre is inside this region; the mesh spans %s",
                          extent_text(&loaded->mesh).text);

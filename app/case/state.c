@@ -2,6 +2,7 @@
 #include <math.h>
 #include <sys/stat.h>
 
+#include "app/case/together.h"
 #include "app/case/value.h"
 
 static const ff_input thermal_inputs[] = {FF_INPUT_PRESSURE, FF_INPUT_TEMPERATURE, FF_INPUT_DENSITY};
@@ -127,7 +128,7 @@ ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char
                            value->origin, advice);
     }
     double at[1][3];
-    mesh_cell_center(&loaded->mesh, 0, at[0]);
+    FF_TRY(case_first_center(loaded, at[0], error));
     ff_sites site = {1, (const double(*)[3])at, &(int32_t){0}};
     FF_TRY(problem_free_stream(&loaded->problem, initial, &site, loaded->mesh.dimension, state, error));
     if (with_velocity && hypot(hypot(state->velocity[0], state->velocity[1]), state->velocity[2]) == 0)

@@ -16,6 +16,9 @@ struct ff_case_storage {
     const char *first_dated_table;
     double first_date;
     bool warned_of_z;
+    const ff_ranks *ranks;
+    ff_status agreed; /* a failure that all ranks know of */
+    ff_error agreed_error;
 };
 
 ff_status read_model_name(const ff_section *top, ff_case *loaded, ff_error *error);

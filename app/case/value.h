@@ -21,7 +21,7 @@ ff_status region_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff
 ff_status region_read_cells(const ff_section *section, ff_case *loaded, const ff_value **region,
                             ff_error *error);
 
-ff_status region_holds_a_cell(const ff_mesh *mesh, const ff_value *region, bool *holds, ff_error *error);
+ff_status region_holds_a_cell(const ff_case *loaded, const ff_value *region, bool *holds, ff_error *error);
 
 /* Reads those of the section's `inputs` that it gives. */
 ff_status given_read(const ff_section *section, ff_case *loaded, unsigned allowed, ff_given *given,

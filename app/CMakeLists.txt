@@ -11,7 +11,8 @@ add_library(ff_app STATIC
   run/console.c run/convergence.c run/recorder.c run/report.c run/run.c run/schedule.c run/simulation.c
   run/writer.c)
 target_link_libraries(ff_app PUBLIC ff_bench_reduce ff_results ff_describe ff_solver Threads::Threads)
-target_compile_definitions(ff_app PRIVATE FF_BACKENDS="$<$<BOOL:${FACEFLUX_HAS_CUDA}>:cuda >cpu reference")
+target_compile_definitions(ff_app PRIVATE FF_BACKENDS="$<$<BOOL:${FACEFLUX_HAS_CUDA}>:cuda >cpu reference"
+  FF_MPI="$<IF:$<BOOL:${FACEFLUX_HAS_MPI}>,yes,no>")
 
 add_executable(faceflux main.c)
 target_link_libraries(faceflux PRIVATE ff_app)

@@ -1,5 +1,6 @@
 #include "app/bench/bench.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,19 +17,26 @@ typedef struct {
     const ff_arguments *arguments;
     ff_solver_options options;
     bool on_gpu;
-    double copy_bandwidth;
+    bool prints;           /* on rank 0 */
+    double copy_bandwidth; /* NaN with several ranks, none of which has the machine to itself */
     int printed;
 } bench;
 
 static void print_text(const bench *self, const ff_timing *timing, double share)
 {
-    if (self->printed == 0)
-        printf("%s (%s), which copies %.0f GB/s\n%-26s %10s %-8s %13s %9s %10s %12s\n", timing->backend,
-               timing->device, self->copy_bandwidth / 1e9, "case", "cells", "reduce", "evaluations/s",
+    const ff_ranks *ranks = self->arguments->ranks;
+    if (self->printed == 0) {
+        printf("%s (%s)", timing->backend, timing->device);
+        if (ranks)
+            printf(" on each of %d ranks", ranks_count(ranks));
+        else
+            printf(", which copies %.0f GB/s", self->copy_bandwidth / 1e9);
+        printf("\n%-26s %10s %-8s %13s %9s %10s %12s\n", "case", "cells", "reduce", "evaluations/s",
                "of a copy", "set-up (s)", "GPU B/cell");
-    printf("%-26s %10d %-8s %13.3e %8.0f%% %10.2f %12.0f\n", timing->name, timing->cells, timing->method,
-           timing->evaluations_per_second, 100 * share, timing->setup_seconds,
-           timing->device_bytes / timing->cells);
+    }
+    printf("%-26s %10d %-8s %13.3e %9s %10.2f %12.0f\n", timing->name, timing->cells, timing->method,
+           timing->evaluations_per_second, ranks ? "-" : path_format("%.0f%%", 100 * share).text,
+           timing->setup_seconds, timing->device_bytes / timing->cells);
 }
 
 static void print_json(const bench *self, const ff_timing *timing, double share)
@@ -48,7 +56,9 @@ static void print_json(const bench *self, const ff_timing *timing, double share)
     if (self->printed == 0) {
         printf("{\"backend\": \"%s\", \"device\": ", timing->backend);
         json_write_string(stdout, timing->device);
-        printf(", \"copy_bytes_per_second\": %s, \"cases\": [", number_text(self->copy_bandwidth).text);
+        printf(", \"ranks\": %d, \"copy_bytes_per_second\": ", ranks_count(self->arguments->ranks));
+        json_write_number(stdout, self->copy_bandwidth);
+        printf(", \"cases\": [");
     }
     printf("%s\n  {\"name\": ", self->printed ? "," : "");
     json_write_string(stdout, timing->name);
@@ -74,7 +84,8 @@ static ff_status time_methods(bench *self, ff_case *loaded, ff_timing first, boo
             continue;
         FF_TRY(time_case(loaded, &self->options, &timing, error));
         double share = timing.evaluations_per_second * timing.bytes_per_evaluation / self->copy_bandwidth;
-        (self->arguments->json ? print_json : print_text)(self, &timing, share);
+        if (self->prints)
+            (self->arguments->json ? print_json : print_text)(self, &timing, share);
         self->printed++;
         fflush(stdout);
     }
@@ -102,8 +113,9 @@ static ff_status time_deck(bench *self, const char *path, const char *name, bool
 static ff_status time_built_in(bench *self, const ff_bench_case *row, bool rivals, ff_error *error)
 {
     int file = memfd_create("deck", 0);
-    if (file < 0)
-        return FF_FAIL(error, FF_SYSTEM_FAILED, "cannot hold the benchmark's deck in memory");
+    ff_status held =
+        file < 0 ? FF_FAIL(error, FF_SYSTEM_FAILED, "cannot hold the benchmark's deck in memory") : FF_OK;
+    FF_TRY(ranks_agree(self->arguments->ranks, held, error));
     const int *cells = row->cells;
     if (cells[2] > 0)
         dprintf(file, "mesh: {box: {cells: [%d, %d, %d], from: [0, 0, 0], to: [1, %d / %d, %d / %d]",
@@ -146,15 +158,17 @@ static ff_status check_name(const bench *self, const char *name, ff_error *error
 static ff_status bench_solver(bench *self, const char *name, ff_error *error)
 {
     bool is_deck = name && strpbrk(name, "./") && access(name, F_OK) == 0;
+    ranks_broadcast(self->arguments->ranks, 0, &is_deck, sizeof is_deck);
     if (!is_deck)
         FF_TRY(check_name(self, name, error));
-    FF_TRY(bench_copy_bandwidth(self->on_gpu ? FF_CUDA : FF_CPU, &self->copy_bandwidth, error));
+    if (!self->arguments->ranks)
+        FF_TRY(bench_copy_bandwidth(self->on_gpu ? FF_CUDA : FF_CPU, &self->copy_bandwidth, error));
     if (is_deck)
         FF_TRY(time_deck(self, name, name, false, error));
     for (const ff_bench_case *row = bench_cases; !is_deck && row->name; row++)
         if (is_picked(self, row, name))
             FF_TRY(time_built_in(self, row, row->rivals && (!name || strcmp(name, row->name) != 0), error));
-    if (self->arguments->json)
+    if (self->arguments->json && self->prints)
         printf("\n]}\n");
     return FF_OK;
 }
@@ -163,12 +177,17 @@ ff_status command_bench(const ff_arguments *arguments, int *verdict, ff_error *e
 {
     (void)verdict;
     const char *name = arguments->operands[0];
-    bench self = {.arguments = arguments, .options = {.threads = arguments->threads}};
+    bench self = {.arguments = arguments,
+                  .options = {.threads = arguments->threads},
+                  .prints = ranks_self(arguments->ranks) == 0,
+                  .copy_bandwidth = NAN};
     if (name && !strcmp(name, "reduce"))
-        return bench_reduce(arguments->json, stdout, error);
-    FF_TRY(solver_pick_backend(arguments->backend, &self.options.backend, error));
+        return self.prints ? bench_reduce(arguments->json, stdout, error) : FF_OK;
+    FF_TRY(FF_ON_ALL(arguments->ranks, solver_pick_backend(arguments->backend, &self.options.backend, error),
+                     error));
     self.on_gpu = !strcmp(self.options.backend, "cuda");
-    if (name)
+    ranks_broadcast(arguments->ranks, 0, &self.on_gpu, sizeof self.on_gpu); /* all time the same cases */
+    if (name || arguments->ranks)
         return bench_solver(&self, name, error);
 
     fputs(arguments->json ? "{\"solver\": " : "", stdout);

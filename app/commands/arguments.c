@@ -164,7 +164,8 @@ ff_run_request arguments_request(const ff_arguments *arguments)
                                      .setting_count = (int)arguments->settings.count,
                                      .settings = arguments->settings.items,
                                      .output = arguments->output,
-                                     .backend = arguments->backend},
+                                     .backend = arguments->backend,
+                                     .ranks = arguments->ranks},
                             .threads = arguments->threads,
                             .old_results = arguments->resume      ? FF_RESUME
                                            : arguments->overwrite ? FF_OVERWRITE

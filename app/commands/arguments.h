@@ -11,6 +11,7 @@ typedef struct {
     const char *operands[FF_MOST_OPERANDS]; /* NULL if not given */
     FF_LIST(const char *) settings;
     const char *backend, *output, *model;
+    const ff_ranks *ranks; /* that carry out the command together, or NULL */
     int threads;
     int64_t steps;    /* -1 if not given */
     double tolerance; /* FF_SAME_BITS if not given */
@@ -23,6 +24,7 @@ typedef struct {
     int least_operands, most_operands;
     const char *options; /* those that it takes, each followed by a space */
     const char *help;
+    bool together; /* with several ranks; any other command is rank 0's alone */
     /* With FF_OK, `verdict` is the exit status. It starts as 0. */
     ff_status (*run)(const ff_arguments *arguments, int *verdict, ff_error *error);
 } ff_command;

@@ -29,15 +29,16 @@ static ff_status init(const ff_arguments *arguments, int *verdict, ff_error *err
 
 static const ff_command commands[] = {
     {"run", "DECK", 1, 1, "--backend --threads --output --set --resume --overwrite --quiet ",
-     "run a deck and write its results", run},
+     "run a deck and write its results", true, run},
     {"check", "DECK|MESH", 1, 1, "--set --json ", "validate and describe a deck or a mesh; run nothing",
-     check},
+     false, check},
     {"verify", "DECK", 1, 1, "--backend --threads --output --set --steps --tolerance --overwrite --quiet ",
-     "run a deck beside the reference back end, and compare the two", command_verify},
-    {"compare", "DIR DIR", 2, 2, "--tolerance ", "compare the results of two runs", command_compare},
-    {"init", "MESH", 1, 1, "--model ", "print a commented deck that runs on this mesh", init},
+     "run a deck beside the reference back end, and compare the two", false, command_verify},
+    {"compare", "DIR DIR", 2, 2, "--tolerance ", "compare the results of two runs", false, command_compare},
+    {"init", "MESH", 1, 1, "--model ", "print a commented deck that runs on this mesh", false, init},
     {"bench", "[NAME|DECK]", 0, 1, "--backend --threads --set --json ",
-     "measure this machine: solver, shuffled, shapes, models, reduce, one case or a deck", command_bench},
+     "measure this machine: solver, shuffled, shapes, models, reduce, one case or a deck", true,
+     command_bench},
 };
 
 static void print_help(FILE *stream)
@@ -68,15 +69,18 @@ static ff_status find_command(const char *name, const ff_command **found, ff_err
     return FF_BAD_INPUT;
 }
 
-static ff_status run_command(int count, char *const *words, int *verdict, ff_error *error)
+static ff_status run_command(const ff_ranks *ranks, int count, char *const *words, int *verdict,
+                             ff_error *error)
 {
     const ff_command *command;
     FF_TRY(find_command(words[0], &command, error));
     ff_arguments arguments;
     ff_status status = arguments_parse(command, count - 1, words + 1, &arguments, error);
-    if (status == FF_OK && arguments.help)
+    arguments.ranks = command->together ? ranks : NULL;
+    bool first = ranks_self(ranks) == 0;
+    if (status == FF_OK && arguments.help && first)
         arguments_print_help(command, stdout);
-    else if (status == FF_OK)
+    else if (status == FF_OK && !arguments.help && (first || command->together))
         status = command->run(&arguments, verdict, error);
     free((void *)arguments.settings.items);
     return status;
@@ -94,9 +98,13 @@ static ff_status help(int count, char *const *words, ff_error *error)
     return FF_OK;
 }
 
-ff_status commands_run(int count, char *const *words, int *verdict, ff_error *error)
+ff_status commands_run(const ff_ranks *ranks, int count, char *const *words, int *verdict, ff_error *error)
 {
     *verdict = 0;
+    if (ranks_self(ranks) != 0) /* has nothing to print, and rank 0 tells of bad usage */
+        return count > 0 && find_command(words[0], &(const ff_command *){0}, error) == FF_OK
+                   ? run_command(ranks, count, words, verdict, error)
+                   : FF_OK;
     if (count == 0) {
         print_help(stderr);
         *verdict = FF_BAD_INPUT;
@@ -104,10 +112,10 @@ ff_status commands_run(int count, char *const *words, int *verdict, ff_error *er
                strcmp(words[0], "-h") == 0) {
         FF_TRY(help(count - 1, words + 1, error));
     } else if (strcmp(words[0], "--version") == 0) {
-        printf("faceflux " FF_VERSION "\nback ends: " FF_BACKENDS "\nresults format: %d\n",
+        printf("faceflux " FF_VERSION "\nback ends: " FF_BACKENDS "\nMPI: " FF_MPI "\nresults format: %d\n",
                FF_FORMAT_VERSION);
     } else {
-        FF_TRY(run_command(count, words, verdict, error));
+        FF_TRY(run_command(ranks, count, words, verdict, error));
     }
     return fflush(stdout) == 0 && !ferror(stdout) ? FF_OK
                                                   : file_failure("write", "the standard output", error);

@@ -80,7 +80,9 @@ static ff_status start(ff_simulation *simulation, const ff_case *loaded, const c
 {
     const ff_solver_options options = {.backend = backend, .threads = threads, .frame_slots = 1};
     FF_TRY(simulation_create(simulation, loaded, &options, error));
-    return simulation_start(simulation, mesh_identify(&loaded->mesh), error);
+    ff_mesh_identity identity;
+    FF_TRY(mesh_identify(&loaded->mesh, &identity, error));
+    return simulation_start(simulation, identity, error);
 }
 
 static ff_status verify(verification *both, const ff_run_request *request, ff_error *error)
@@ -109,7 +111,7 @@ ff_status command_verify(const ff_arguments *arguments, int *verdict, ff_error *
 {
     ff_run_request request = arguments_request(arguments);
     verification both = {.difference.tolerance = arguments->tolerance,
-                         .console = console_create(request.quiet)};
+                         .console = console_create(request.quiet, NULL)};
     ff_status status = verify(&both, &request, error);
     console_end_progress(&both.console);
     simulation_destroy(&both.tested);

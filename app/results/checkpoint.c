@@ -79,9 +79,15 @@ static ff_status next_summed(void *context, const ff_array *array, int64_t rows,
     return FF_OK;
 }
 
-ff_status checkpoint_write(const char *folder, const ff_checkpoint *checkpoint, ff_slabs slabs,
-                           ff_error *error)
+typedef struct {
+    const char *folder;
+    const ff_checkpoint *checkpoint;
+} checkpoint_place;
+
+static ff_status write_file(void *context, ff_slabs slabs, ff_error *error)
 {
+    const char *folder = ((const checkpoint_place *)context)->folder;
+    const ff_checkpoint *checkpoint = ((const checkpoint_place *)context)->checkpoint;
     const ff_position *position = &checkpoint->position;
     ff_hdf file;
     hdf_create(&file, path_in(folder, FF_CHECKPOINT_FILE).text, error);
@@ -106,6 +112,14 @@ ff_status checkpoint_write(const char *folder, const ff_checkpoint *checkpoint, 
     return file_sync(folder, error);
 }
 
+ff_status checkpoint_write(const char *folder, const ff_checkpoint *checkpoint, const ff_share *cells,
+                           const double *state, ff_error *error)
+{
+    const void *cursor = state;
+    return share_gather(cells, slabs_in_memory(&cursor), write_file, &(checkpoint_place){folder, checkpoint},
+                        error);
+}
+
 static void verify(ff_hdf *file, const char *attribute, int64_t found, const char *part)
 {
     int64_t stored = hdf_get_integer(file, attribute);
@@ -114,7 +128,7 @@ static void verify(ff_hdf *file, const char *attribute, int64_t found, const cha
                                "%.1500s is damaged: the checksum of its %s is wrong", file->path.text, part);
 }
 
-ff_status checkpoint_describe(const char *folder, ff_checkpoint *checkpoint, ff_error *error)
+static ff_status describe(const char *folder, ff_checkpoint *checkpoint, ff_error *error)
 {
     ff_position *position = &checkpoint->position;
     ff_hdf file;
@@ -133,17 +147,30 @@ ff_status checkpoint_describe(const char *folder, ff_checkpoint *checkpoint, ff_
     return hdf_close(&file, false);
 }
 
-ff_status checkpoint_read_state(const char *folder, const ff_checkpoint *checkpoint, int64_t count,
-                                double *state, ff_error *error)
+ff_status checkpoint_describe(const char *folder, const ff_ranks *ranks, ff_checkpoint *checkpoint,
+                              ff_error *error)
 {
+    FF_TRY(FF_ON_FIRST(ranks, describe(folder, checkpoint, error), error));
+    ranks_broadcast(ranks, 0, checkpoint, sizeof *checkpoint);
+    return FF_OK;
+}
+
+ff_status checkpoint_read_state(const char *folder, const ff_checkpoint *checkpoint, int64_t count,
+                                const ff_share *cells, double *state, ff_error *error)
+{
+    bool has_file = ranks_self(cells->ranks) == 0;
     ff_hdf file;
-    hdf_open(&file, path_in(folder, FF_CHECKPOINT_FILE).text, error);
-    for (int64_t i = 0; i < count && file.status == FF_OK; i++) {
+    if (has_file)
+        hdf_open(&file, path_in(folder, FF_CHECKPOINT_FILE).text, error);
+    ff_status status = FF_OK;
+    for (int64_t i = 0; i < count && status == FF_OK; i++) {
         ff_array array = state_array(checkpoint, i);
-        double *values = state + i * array.rows;
-        hdf_get_array(&file, &array, values);
-        verify(&file, checksum_name(&array).text, add_to_checksum(0, values, array_bytes(&array, array.rows)),
-               array.name);
+        ff_hdf_reader reader = {&file, cells->made, 0};
+        summed_slabs summed = {slabs_in_file(&reader), 0};
+        status =
+            share_scatter(cells, &array, (ff_slabs){next_summed, &summed}, state + i * cells->count, error);
+        if (has_file)
+            verify(&file, checksum_name(&array).text, summed.checksum, array.name);
     }
-    return hdf_close(&file, false);
+    return FF_ON_FIRST(cells->ranks, hdf_close(&file, false), error);
 }

@@ -3,6 +3,7 @@
 #define FF_APP_RESULTS_CHECKPOINT_H
 
 #include "app/results/mesh_file.h"
+#include "app/results/share.h"
 #include "solver/solver.h"
 
 typedef struct {
@@ -17,13 +18,15 @@ typedef struct {
 /* Fills in the model and its constants. */
 void checkpoint_name_model(ff_checkpoint *checkpoint, const ff_problem *problem);
 
-/* The slabs are those of `state_count` arrays of one number for each cell. */
-ff_status checkpoint_write(const char *folder, const ff_checkpoint *checkpoint, ff_slabs slabs,
-                           ff_error *error);
+/* All together, and only rank 0 has the file. A rank's `state` is arrays of one number for each of its own
+ * cells. */
+ff_status checkpoint_write(const char *folder, const ff_checkpoint *checkpoint, const ff_share *cells,
+                           const double *state, ff_error *error);
 
 /* Both verify their checksum. The second reads the first `count` arrays of the state. */
-ff_status checkpoint_describe(const char *folder, ff_checkpoint *checkpoint, ff_error *error);
+ff_status checkpoint_describe(const char *folder, const ff_ranks *ranks, ff_checkpoint *checkpoint,
+                              ff_error *error);
 ff_status checkpoint_read_state(const char *folder, const ff_checkpoint *checkpoint, int64_t count,
-                                double *state, ff_error *error);
+                                const ff_share *cells, double *state, ff_error *error);
 
 #endif

@@ -11,7 +11,7 @@ ff_frame frame_of_problem(const ff_problem *problem, const ff_mesh *mesh, bool s
     for (int i = 0; i < frame.field_count; i++) {
         const ff_field *field = &problem->model->fields[problem->fields[i]];
         frame.fields[i] = (ff_array){.type = single_precision ? FF_FLOAT32 : FF_FLOAT64,
-                                     .rows = mesh->cell_count,
+                                     .rows = mesh_whole_cells(mesh),
                                      .width = field->vector ? 3 : 1};
         snprintf(frame.fields[i].name, sizeof frame.fields[i].name, "%s", field->name);
     }

@@ -11,6 +11,11 @@ size_t array_bytes(const ff_array *array, int64_t rows)
     return (size_t)rows * (size_t)array->width * (array->type == FF_INT32 ? 4 : 8);
 }
 
+int64_t slab_rows(const ff_array *array, int64_t first)
+{
+    return array->rows - first < FF_SLAB_ROWS ? array->rows - first : FF_SLAB_ROWS;
+}
+
 static ff_status next_in_memory(void *context, const ff_array *array, int64_t rows, const void **slab,
                                 ff_error *error)
 {
@@ -135,16 +140,22 @@ static hid_t space_of(const ff_array *array, int64_t rows)
     return H5Screate_simple(array->width == 1 ? 1 : 2, size, NULL);
 }
 
+static hid_t space_of_slab(ff_hdf *file, const ff_array *array, int64_t first, int64_t rows)
+{
+    hid_t whole = space_of(array, array->rows);
+    const hsize_t start[2] = {(hsize_t)first, 0}, size[2] = {(hsize_t)rows, (hsize_t)array->width};
+    checked(file, array->name, H5Sselect_hyperslab(whole, H5S_SELECT_SET, start, NULL, size, NULL));
+    return whole;
+}
+
 static void put_slab(ff_hdf *file, hid_t dataset, const ff_array *array, int64_t first, ff_slabs slabs)
 {
-    int64_t rows = array->rows - first < FF_SLAB_ROWS ? array->rows - first : FF_SLAB_ROWS;
+    int64_t rows = slab_rows(array, first);
     const void *slab;
     file->status = slabs.next(slabs.context, array, rows, &slab, file->error);
     if (file->status != FF_OK)
         return;
-    hid_t part = space_of(array, rows), whole = space_of(array, array->rows);
-    const hsize_t start[2] = {(hsize_t)first, 0}, size[2] = {(hsize_t)rows, (hsize_t)array->width};
-    checked(file, array->name, H5Sselect_hyperslab(whole, H5S_SELECT_SET, start, NULL, size, NULL));
+    hid_t part = space_of(array, rows), whole = space_of_slab(file, array, first, rows);
     checked(file, array->name,
             H5Dwrite(dataset, type_in_memory(array->type), part, whole, H5P_DEFAULT, slab));
     release(part);
@@ -252,7 +263,7 @@ int hdf_list_arrays(ff_hdf *file, ff_array *arrays, int most)
     return file->status == FF_OK ? (int)group.nlinks : 0;
 }
 
-void hdf_get_array(ff_hdf *file, const ff_array *array, void *values)
+static void get_slab(ff_hdf *file, const ff_array *array, int64_t first, int64_t rows, void *values)
 {
     if (file->status != FF_OK)
         return;
@@ -260,9 +271,33 @@ void hdf_get_array(ff_hdf *file, const ff_array *array, void *values)
     ff_array found = *array;
     describe(file, dataset, &found);
     bool fits = file->status == FF_OK && found.rows == array->rows && found.width == array->width;
+    hid_t part = space_of(array, rows), whole = space_of_slab(file, array, first, rows);
     checked(file, array->name,
-            fits ? H5Dread(dataset, type_in_memory(array->type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values) : -1);
+            fits ? H5Dread(dataset, type_in_memory(array->type), part, whole, H5P_DEFAULT, values) : -1);
+    release(part);
+    release(whole);
     release(dataset);
+}
+
+void hdf_get_array(ff_hdf *file, const ff_array *array, void *values)
+{
+    get_slab(file, array, 0, array->rows, values);
+}
+
+static ff_status next_in_file(void *context, const ff_array *array, int64_t rows, const void **slab,
+                              ff_error *error)
+{
+    (void)error;
+    ff_hdf_reader *reader = context;
+    get_slab(reader->file, array, reader->done, rows, reader->room);
+    reader->done += rows;
+    *slab = reader->room;
+    return reader->file->status;
+}
+
+ff_slabs slabs_in_file(ff_hdf_reader *reader)
+{
+    return (ff_slabs){next_in_file, reader};
 }
 
 ff_status hdf_close(ff_hdf *file, bool durable)

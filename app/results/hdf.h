@@ -31,6 +31,9 @@ ff_slabs slabs_in_memory(const void **cursor);
 /* The bytes of that many rows in memory. */
 size_t array_bytes(const ff_array *array, int64_t rows);
 
+/* The rows of the slab that starts at row `first`. */
+int64_t slab_rows(const ff_array *array, int64_t first);
+
 typedef struct {
     int64_t id;
     ff_path path;
@@ -57,6 +60,15 @@ int hdf_list_arrays(ff_hdf *file, ff_array *arrays, int most);
 
 /* Fails unless the dataset has the array's shape. */
 void hdf_get_array(ff_hdf *file, const ff_array *array, void *values);
+
+/* Reads one array, slab by slab, into the caller's room. */
+typedef struct {
+    ff_hdf *file;
+    void *room;
+    int64_t done;
+} ff_hdf_reader;
+
+ff_slabs slabs_in_file(ff_hdf_reader *reader);
 
 /* If `durable`, a new file is on the disk before it takes the place of the old one. */
 ff_status hdf_close(ff_hdf *file, bool durable);

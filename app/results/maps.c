@@ -42,7 +42,7 @@ static ff_status lay_out(const ff_case *loaded, ff_raster *raster, ff_error *err
     return FF_OK;
 }
 
-ff_status maps_want(const ff_case *loaded, ff_folder *folder, ff_error *error)
+static ff_status want_files(const ff_case *loaded, ff_folder *folder, ff_error *error)
 {
     const ff_maps *maps = &loaded->output.maps;
     for (int map = 0; map < maps->field_count; map++) {
@@ -51,24 +51,40 @@ ff_status maps_want(const ff_case *loaded, ff_folder *folder, ff_error *error)
         if (maps->format == FF_MAP_ASC)
             FF_TRY(folder_want(folder, path_format("%s.prj", field_name(loaded, map)).text, error));
     }
-    return maps->field_count > 0 ? lay_out(loaded, &(ff_raster){0}, error) : FF_OK;
+    return FF_OK;
 }
+
+ff_status maps_want(const ff_case *loaded, ff_folder *folder, ff_error *error)
+{
+    FF_TRY(FF_ON_ALL(loaded->mesh.part.ranks, want_files(loaded, folder, error), error));
+    return loaded->output.maps.field_count > 0 ? lay_out(loaded, &(ff_raster){0}, error) : FF_OK;
+}
+
+typedef struct {
+    const ff_case *loaded;
+    int64_t step;
+    const char *name;
+    ff_raster raster;
+    double *values; /* room for a slab of the field */
+} painter;
 
 /* In pixels, whose centres are at whole numbers. */
 typedef struct {
-    int count;
+    int64_t count;
     double x[FF_MOST_FACE_NODES], y[FF_MOST_FACE_NODES];
 } outline;
 
-static outline outline_of(const ff_mesh *mesh, int32_t cell, const ff_raster *raster)
+static void make_outline(const void *subject, int32_t cell, void *row)
 {
+    const ff_mesh *mesh = &((const painter *)subject)->loaded->mesh;
+    const ff_raster *raster = &((const painter *)subject)->raster;
     outline shape = {.count = mesh->cell_node_start[cell + 1] - mesh->cell_node_start[cell]};
     for (int i = 0; i < shape.count; i++) {
         const double *point = mesh->points[mesh->cell_nodes[mesh->cell_node_start[cell] + i]];
         shape.x[i] = (point[0] - raster->corner[0]) / raster->step[0] - 0.5;
         shape.y[i] = (point[1] - raster->corner[1]) / raster->step[1] - 0.5;
     }
-    return shape;
+    *(outline *)row = shape;
 }
 
 /* Both cells of an edge take it from its lower end, so a centre on it belongs to exactly one of them. */
@@ -76,7 +92,7 @@ static bool holds(const outline *shape, double x, double y)
 {
     bool inside = false;
     for (int i = 0; i < shape->count; i++) {
-        int next = (i + 1) % shape->count;
+        int next = i + 1 < shape->count ? i + 1 : 0;
         int low = shape->y[i] < shape->y[next] ? i : next, high = i + next - low;
         if (shape->y[low] <= y && y < shape->y[high])
             inside ^= (x - shape->x[low]) * (shape->y[high] - shape->y[low]) <
@@ -85,7 +101,7 @@ static bool holds(const outline *shape, double x, double y)
     return inside;
 }
 
-static void pixel_range(const double *corners, int count, int32_t pixels, int32_t range[2])
+static void pixel_range(const double *corners, int64_t count, int32_t pixels, int32_t range[2])
 {
     double least = INFINITY, most = -INFINITY;
     for (int i = 0; i < count; i++) {
@@ -97,54 +113,76 @@ static void pixel_range(const double *corners, int count, int32_t pixels, int32_
 }
 
 /* Each pixel takes the value of the cell that holds its centre. */
-static void paint(const ff_mesh *mesh, const double *values, ff_raster *raster)
+static void paint(const outline *shape, double value, ff_raster *raster)
 {
-    for (int64_t pixel = 0; pixel < (int64_t)raster->columns * raster->rows; pixel++)
-        raster->values[pixel] = NAN;
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
-        outline shape = outline_of(mesh, cell, raster);
-        int32_t columns[2], rows[2];
-        pixel_range(shape.x, shape.count, raster->columns, columns);
-        pixel_range(shape.y, shape.count, raster->rows, rows);
-        for (int64_t row = rows[0]; row <= rows[1]; row++)
-            for (int32_t column = columns[0]; column <= columns[1]; column++)
-                if (holds(&shape, column, (double)row))
-                    raster->values[row * raster->columns + column] =
-                        isfinite(values[cell]) ? values[cell] : NAN;
-    }
+    int32_t columns[2], rows[2];
+    pixel_range(shape->x, shape->count, raster->columns, columns);
+    pixel_range(shape->y, shape->count, raster->rows, rows);
+    for (int64_t row = rows[0]; row <= rows[1]; row++)
+        for (int32_t column = columns[0]; column <= columns[1]; column++)
+            if (holds(shape, column, (double)row))
+                raster->values[row * raster->columns + column] = isfinite(value) ? value : NAN;
 }
 
-static ff_status write_map(const ff_case *loaded, int64_t step, const char *name, ff_raster *raster,
-                           ff_error *error)
+static ff_status paint_cells(painter *self, ff_slabs outlines, ff_slabs values, ff_error *error)
 {
-    const char *folder = loaded->output.directory;
-    ff_array field = {.type = FF_FLOAT64, .rows = loaded->mesh.cell_count, .width = 1};
-    snprintf(field.name, sizeof field.name, "%s", name);
-    double *values;
-    ff_status status = frame_read_field(folder, step, &field, &values, error);
-    bool is_arrival = strcmp(name, "arrival_time") == 0;
-    for (int64_t cell = 0; status == FF_OK && is_arrival && cell < field.rows; cell++)
-        values[cell] = values[cell] < 0 ? NAN : values[cell]; /* the water never came */
-    if (status == FF_OK)
-        paint(&loaded->mesh, values, raster);
-    free(values);
+    ff_array field = {.type = FF_FLOAT64, .rows = mesh_whole_cells(&self->loaded->mesh), .width = 1};
+    const ff_array shapes = {"", FF_FLOAT64, field.rows, sizeof(outline) / sizeof(double)};
+    snprintf(field.name, sizeof field.name, "%s", self->name);
+    bool is_arrival = strcmp(self->name, "arrival_time") == 0;
+    for (int64_t first = 0; first < field.rows; first += FF_SLAB_ROWS) {
+        int64_t rows = slab_rows(&field, first);
+        const void *shape_slab, *value_slab;
+        FF_TRY(values.next(values.context, &field, rows, &value_slab, error));
+        FF_TRY(outlines.next(outlines.context, &shapes, rows, &shape_slab, error));
+        for (int64_t i = 0; i < rows; i++) {
+            double value = ((const double *)value_slab)[i];
+            bool never_wet = is_arrival && value < 0;
+            paint((const outline *)shape_slab + i, never_wet ? NAN : value, &self->raster);
+        }
+    }
+    return FF_OK;
+}
+
+static ff_status write_map(void *context, ff_slabs outlines, ff_error *error)
+{
+    painter *self = context;
+    ff_raster *raster = &self->raster;
+    const char *folder = self->loaded->output.directory;
+    for (int64_t pixel = 0; pixel < (int64_t)raster->columns * raster->rows; pixel++)
+        raster->values[pixel] = NAN;
+    ff_hdf frame;
+    hdf_open(&frame, path_of_frame(folder, self->step).text, error);
+    ff_status status =
+        paint_cells(self, outlines, slabs_in_file(&(ff_hdf_reader){&frame, self->values, 0}), error);
+    FF_TRY(hdf_close(&frame, false));
     FF_TRY(status);
-    const ff_maps *maps = &loaded->output.maps;
-    ff_path path = path_format("%s%s", path_in(folder, name).text, suffix_of(maps));
+    const ff_maps *maps = &self->loaded->output.maps;
+    ff_path path = path_format("%s%s", path_in(folder, self->name).text, suffix_of(maps));
     return (maps->format == FF_MAP_ASC ? raster_write_esri : raster_write_geotiff)(path.text, raster, error);
 }
 
-ff_status maps_write(const ff_case *loaded, int64_t step, ff_error *error)
+static ff_status make_room(painter *self, ff_error *error)
+{
+    FF_TRY(FF_NEW(self->values, FF_SLAB_ROWS, error));
+    return FF_NEW(self->raster.values, (int64_t)self->raster.columns * self->raster.rows, error);
+}
+
+ff_status maps_write(const ff_case *loaded, const ff_share *cells, int64_t step, ff_error *error)
 {
     const ff_maps *maps = &loaded->output.maps;
     if (maps->field_count == 0)
         return FF_OK;
-    ff_raster raster = {.crs = maps->crs ? *maps->crs : (ff_crs){0}}; /* borrowed */
-    FF_TRY(lay_out(loaded, &raster, error));
-    FF_TRY(FF_NEW(raster.values, (int64_t)raster.columns * raster.rows, error));
-    ff_status status = FF_OK;
-    for (int map = 0; map < maps->field_count && status == FF_OK; map++)
-        status = write_map(loaded, step, field_name(loaded, map), &raster, error);
-    free(raster.values);
+    painter self = {.loaded = loaded, .step = step};
+    self.raster.crs = maps->crs ? *maps->crs : (ff_crs){0}; /* borrowed */
+    FF_TRY(lay_out(loaded, &self.raster, error));
+    ff_status status = FF_ON_FIRST(cells->ranks, make_room(&self, error), error);
+    for (int map = 0; map < maps->field_count && status == FF_OK; map++) {
+        self.name = field_name(loaded, map);
+        ff_row_maker outlines = {cells, make_outline, &self, 0};
+        status = share_gather(cells, slabs_of_rows(&outlines), write_map, &self, error);
+    }
+    free(self.values);
+    free(self.raster.values);
     return status;
 }

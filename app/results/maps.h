@@ -4,9 +4,10 @@
 
 #include "app/case/case.h"
 #include "app/results/folder.h"
+#include "app/results/share.h"
 
-/* Notes the maps' files in the folder, and refuses maps of too many pixels. */
+/* Both together. The first notes the maps' files in the folder, and refuses maps of too many pixels. */
 ff_status maps_want(const ff_case *loaded, ff_folder *folder, ff_error *error);
-ff_status maps_write(const ff_case *loaded, int64_t step, ff_error *error);
+ff_status maps_write(const ff_case *loaded, const ff_share *cells, int64_t step, ff_error *error);
 
 #endif

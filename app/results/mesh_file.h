@@ -10,7 +10,8 @@ typedef struct {
     int64_t checksum; /* of the points, the cells' nodes, and the number of faces, which joins change */
 } ff_mesh_identity;
 
-ff_mesh_identity mesh_identify(const ff_mesh *mesh);
+/* Together; that of the whole mesh, however it is split. */
+ff_status mesh_identify(const ff_mesh *mesh, ff_mesh_identity *identity, ff_error *error);
 void identity_put(ff_hdf *file, ff_mesh_identity identity);
 ff_mesh_identity identity_get(ff_hdf *file);
 
@@ -25,8 +26,11 @@ typedef struct {
     ff_array points, cells;
 } ff_mesh_layout;
 
+/* Together. */
 ff_mesh_layout mesh_file_layout(const ff_mesh *mesh);
 double mesh_file_bytes(const ff_mesh_layout *layout);
+
+/* Together. */
 ff_status mesh_file_write(const char *folder, const ff_mesh *mesh, ff_mesh_identity identity,
                           ff_error *error);
 ff_status mesh_file_identify(const char *folder, ff_mesh_identity *identity, ff_error *error);

@@ -47,6 +47,7 @@ static ff_status print_summary(const void *subject, FILE *stream, ff_error *erro
     print_text(stream, "model", summary->model);
     print_text(stream, "backend", summary->solver->backend);
     print_text(stream, "device", summary->solver->device);
+    print_number(stream, "ranks", summary->ranks);
     fprintf(stream, "  \"cells\": %" PRId64 ",\n  \"steps\": %" PRId64 ",\n", summary->cells, summary->steps);
     print_number(stream, "stages", summary->solver->stages);
     print_number(stream, "time", summary->time);
@@ -54,7 +55,7 @@ static ff_status print_summary(const void *subject, FILE *stream, ff_error *erro
     print_number(stream, "seconds", summary->seconds);
     print_object(stream, "seconds_spent", parts, seconds, FF_LENGTH(parts));
     print_number(stream, "peak_memory", summary->peak_memory);
-    print_number(stream, "peak_device_memory", (double)summary->solver->device_bytes);
+    print_number(stream, "peak_device_memory", summary->peak_device_memory);
     print_object(stream, "last_row", summary->history->names, summary->last_row,
                  summary->history->column_count);
     fputs("  \"version\": \"" FF_VERSION "\"\n}\n", stream);

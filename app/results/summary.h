@@ -14,8 +14,10 @@ typedef struct {
     const char *status, *title, *model;
     const char *message; /* of a failure, or NULL */
     const ff_solver_info *solver;
+    int ranks;
     int64_t cells, steps;
-    double time, evaluations_per_second, seconds, peak_memory;
+    double time, evaluations_per_second, seconds;
+    double peak_memory, peak_device_memory; /* of the rank that took the most */
     ff_timing timing;
     const ff_history *history;
     const double *last_row;

@@ -13,9 +13,10 @@ static const double terminal_period = 0.2, log_period = 10;
 /* A signal handler can reach nothing but a global. */
 static atomic_int first_signal;
 
-ff_console console_create(bool quiet)
+ff_console console_create(bool quiet, const ff_ranks *ranks)
 {
-    return (ff_console){.quiet = quiet, .terminal = isatty(STDERR_FILENO)};
+    bool mute = ranks_self(ranks) != 0;
+    return (ff_console){.quiet = quiet || mute, .terminal = isatty(STDERR_FILENO), .mute = mute};
 }
 
 void console_end_progress(ff_console *console)
@@ -46,7 +47,8 @@ void console_warn(ff_console *console, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_line(console, "warning: ", format, arguments);
+    if (!console->mute)
+        print_line(console, "warning: ", format, arguments);
     va_end(arguments);
 }
 

@@ -4,15 +4,16 @@
 
 #include <stdbool.h>
 
-#include "reduce/portable.h"
+#include "mesh/ranks.h"
 
 typedef struct {
     bool quiet, terminal;
+    bool mute;            /* not even warnings: another rank speaks for this one */
     bool line_open;       /* a progress line waits to be written over */
     double next_progress; /* on the clock */
 } ff_console;
 
-ff_console console_create(bool quiet);
+ff_console console_create(bool quiet, const ff_ranks *ranks);
 
 /* Each prints one line. Only warnings are printed when quiet. */
 void console_say(ff_console *console, const char *format, ...) FF_PRINTF(2);

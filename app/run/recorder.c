@@ -11,7 +11,7 @@ enum { LEAST_SLOTS = 2, MOST_SLOTS = 8, SLOT_BYTES = 64 << 20 };
 
 int recorder_frame_slots(const ff_case *loaded)
 {
-    if (loaded->output.every == 0 && loaded->output.interval == 0)
+    if (loaded->mesh.part.ranks || (loaded->output.every == 0 && loaded->output.interval == 0))
         return 1;
     ff_frame frame = frame_of_problem(&loaded->problem, &loaded->mesh, false);
     int64_t fitting = SLOT_BYTES / (1 + frame_size(&frame) * (int64_t)sizeof(double));
@@ -62,7 +62,7 @@ static ff_status require_no_other_mesh(const ff_recorder *recorder, ff_error *er
                                                                       : FF_OK;
 }
 
-static ff_status open_to_start(ff_recorder *recorder, ff_old_results old, ff_error *error)
+static ff_status require_other_source(const ff_recorder *recorder, ff_error *error)
 {
     const char *from = recorder->loaded->initial_from;
     if (from && same_folder(from, recorder->path))
@@ -70,8 +70,12 @@ static ff_status open_to_start(ff_recorder *recorder, ff_old_results old, ff_err
                        "initial.from names the output folder, %s, whose state would be lost; choose another "
                        "--output, or --resume to go on there",
                        recorder->path);
+    return FF_OK;
+}
+
+static ff_status open_unused_folder(ff_recorder *recorder, ff_old_results old, ff_error *error)
+{
     bool holds_results;
-    FF_TRY(simulation_start(recorder->simulation, recorder->identity, error));
     FF_TRY(folder_open(&recorder->folder, recorder->path, &holds_results, error));
     if (!holds_results || old == FF_OVERWRITE)
         return FF_OK;
@@ -84,11 +88,19 @@ static ff_status open_to_start(ff_recorder *recorder, ff_old_results old, ff_err
         recorder->path);
 }
 
+static ff_status open_to_start(ff_recorder *recorder, ff_old_results old, ff_error *error)
+{
+    FF_TRY(FF_ON_FIRST(recorder->ranks, require_other_source(recorder, error), error));
+    FF_TRY(simulation_start(recorder->simulation, recorder->identity, error));
+    return FF_ON_FIRST(recorder->ranks, open_unused_folder(recorder, old, error), error);
+}
+
 static ff_status open_to_resume(ff_recorder *recorder, ff_error *error)
 {
     bool holds_results;
     ff_checkpoint checkpoint;
-    FF_TRY(folder_open(&recorder->folder, recorder->path, &holds_results, error));
+    FF_TRY(FF_ON_FIRST(recorder->ranks, folder_open(&recorder->folder, recorder->path, &holds_results, error),
+                       error));
     ff_status status = simulation_resume(recorder->simulation, recorder->identity, &checkpoint, error);
     if (status != FF_OK)
         return FF_FAIL(error, status,
@@ -98,7 +110,7 @@ static ff_status open_to_resume(ff_recorder *recorder, ff_error *error)
     recorder->closing_frame = checkpoint.closing_frame && simulation_is_over(recorder->simulation);
     bool keep_last = !checkpoint.closing_frame || recorder->closing_frame;
     recorder->first_unsynced = checkpoint.position.step + keep_last;
-    return require_same_mesh(recorder, error);
+    return FF_ON_FIRST(recorder->ranks, require_same_mesh(recorder, error), error);
 }
 
 ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old_results old, ff_error *error)
@@ -107,24 +119,28 @@ ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old
     *recorder = (ff_recorder){
         .simulation = simulation,
         .loaded = loaded,
+        .ranks = simulation->ranks,
         .path = loaded->output.directory,
-        .identity = mesh_identify(&loaded->mesh),
-        .layout = mesh_file_layout(&loaded->mesh),
         .frame = frame_of_problem(&loaded->problem, &loaded->mesh, loaded->output.single_precision),
         .last_frame = -1,
     };
-    FF_TRY(want_sheets(recorder, error));
+    FF_TRY(mesh_identify(&loaded->mesh, &recorder->identity, error));
+    recorder->layout = mesh_file_layout(&loaded->mesh);
+    FF_TRY(FF_ON_ALL(recorder->ranks, want_sheets(recorder, error), error));
     FF_TRY(maps_want(loaded, &recorder->folder, error));
     recorder->resumed = old == FF_RESUME && has_file(recorder, FF_CHECKPOINT_FILE);
+    ranks_broadcast(recorder->ranks, 0, &recorder->resumed, sizeof recorder->resumed);
     return recorder->resumed ? open_to_resume(recorder, error) : open_to_start(recorder, old, error);
 }
 
 static ff_status begin_afresh(ff_recorder *recorder, ff_error *error)
 {
-    FF_TRY(folder_clear(&recorder->folder, error));
-    FF_TRY(folder_claim(&recorder->folder, error));
+    FF_TRY(FF_ON_FIRST(recorder->ranks, folder_clear(&recorder->folder, error), error));
+    FF_TRY(FF_ON_FIRST(recorder->ranks, folder_claim(&recorder->folder, error), error));
     FF_TRY(mesh_file_write(recorder->path, &recorder->loaded->mesh, recorder->identity, error));
-    return xdmf_create(recorder->path, &recorder->layout, &(ff_steps){0}, &recorder->index, error);
+    return FF_ON_FIRST(
+        recorder->ranks,
+        xdmf_create(recorder->path, &recorder->layout, &(ff_steps){0}, &recorder->index, error), error);
 }
 
 /* The index lets go of frames before they are removed. */
@@ -149,14 +165,22 @@ static ff_status print_deck(const void *loaded, FILE *stream, ff_error *error)
     return case_print_deck(loaded, stream, error);
 }
 
+static ff_status begin_records(ff_recorder *recorder, ff_error *error)
+{
+    FF_TRY(file_print(path_in(recorder->path, FF_DECK_FILE).text, print_deck, recorder->loaded, error));
+    return history_open(&recorder->simulation->history, recorder->path, error);
+}
+
 ff_status recorder_begin(ff_recorder *recorder, ff_error *error)
 {
     ff_simulation *simulation = recorder->simulation;
-    FF_TRY(recorder->resumed ? begin_again(recorder, error) : begin_afresh(recorder, error));
-    FF_TRY(file_print(path_in(recorder->path, FF_DECK_FILE).text, print_deck, recorder->loaded, error));
-    FF_TRY(history_open(&simulation->history, recorder->path, error));
+    const ff_ranks *ranks = recorder->ranks;
+    FF_TRY(recorder->resumed ? FF_ON_FIRST(ranks, begin_again(recorder, error), error)
+                             : begin_afresh(recorder, error));
+    ranks_broadcast(ranks, 0, &recorder->last_frame, sizeof recorder->last_frame);
+    FF_TRY(FF_ON_FIRST(ranks, begin_records(recorder, error), error));
     const ff_writer_options options = {
-        recorder->path,  simulation->solver, recorder_frame_slots(recorder->loaded),
+        recorder->path,  simulation->solver, &simulation->cells,  recorder_frame_slots(recorder->loaded),
         recorder->frame, recorder->index,    &simulation->history};
     FF_TRY(writer_create(&options, &recorder->writer, error));
     FF_TRY(recorder_add(recorder, error));
@@ -204,7 +228,7 @@ ff_status recorder_add_ending(ff_recorder *recorder, ff_error *error)
     if (recorder->last_frame != recorder->simulation->position.step)
         FF_TRY(add_frame(recorder, true, error));
     FF_TRY(writer_drain(recorder->writer, error));
-    return maps_write(recorder->loaded, recorder->last_frame, error);
+    return maps_write(recorder->loaded, &recorder->simulation->cells, recorder->last_frame, error);
 }
 
 ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
@@ -219,11 +243,11 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
     FF_TRY(add_sheets(recorder, FF_MONITOR_FORCE, error));
     FF_TRY(solver_save(simulation->solver, simulation->state, error));
     FF_TRY(writer_drain(recorder->writer, error));
-    FF_TRY(xdmf_trim(recorder->index, error));
-    FF_TRY(folder_sync(&recorder->folder, recorder->first_unsynced, error));
+    FF_TRY(FF_ON_FIRST(recorder->ranks, xdmf_trim(recorder->index, error), error));
+    FF_TRY(
+        FF_ON_FIRST(recorder->ranks, folder_sync(&recorder->folder, recorder->first_unsynced, error), error));
     recorder->first_unsynced = checkpoint.position.step + 1;
-    const void *cursor = simulation->state;
-    return checkpoint_write(recorder->path, &checkpoint, slabs_in_memory(&cursor), error);
+    return checkpoint_write(recorder->path, &checkpoint, &simulation->cells, simulation->state, error);
 }
 
 void recorder_destroy(ff_recorder *recorder)

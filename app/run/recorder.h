@@ -1,4 +1,5 @@
-/* Keeps a simulation's output folder, such that a run killed at any moment can be read and resumed. */
+/* Keeps a simulation's output folder, such that a run killed at any moment can be read and resumed.
+ * Ranks make every call together, and only rank 0 touches the folder. */
 #ifndef FF_APP_RUN_RECORDER_H
 #define FF_APP_RUN_RECORDER_H
 
@@ -12,6 +13,7 @@ typedef enum { FF_KEEP_OLD_RESULTS, FF_OVERWRITE, FF_RESUME } ff_old_results;
 typedef struct {
     ff_simulation *simulation;
     const ff_case *loaded;
+    const ff_ranks *ranks;
     const char *path;
     ff_folder folder;
     ff_mesh_identity identity;

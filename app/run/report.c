@@ -10,7 +10,8 @@ enum { FRAME_OVERHEAD = 3000, NUMBER_AS_TEXT = 18 };
 double report_rate(const ff_simulation *simulation, ff_stretch stretch)
 {
     double steps = (double)(simulation->position.step - stretch.first.step);
-    double each = (double)simulation->loaded->mesh.cell_count * solver_info(simulation->solver)->stages;
+    double each =
+        (double)mesh_whole_cells(&simulation->loaded->mesh) * solver_info(simulation->solver)->stages;
     return steps > 0 ? steps * each / stretch.seconds : 0;
 }
 
@@ -18,9 +19,12 @@ void report_case(ff_console *console, const ff_simulation *simulation)
 {
     const ff_case *loaded = simulation->loaded;
     const ff_solver_info *info = solver_info(simulation->solver);
-    console_say(console, "%s: %s on %" PRId32 " cells in %dD; back end %s (%s)", loaded->title,
-                loaded->problem.model->name, loaded->mesh.cell_count, loaded->mesh.dimension, info->backend,
-                info->device);
+    char on_ranks[32] = "";
+    if (simulation->ranks)
+        snprintf(on_ranks, sizeof on_ranks, " on each of %d ranks", ranks_count(simulation->ranks));
+    console_say(console, "%s: %s on %" PRId32 " cells in %dD; back end %s (%s)%s", loaded->title,
+                loaded->problem.model->name, mesh_whole_cells(&loaded->mesh), loaded->mesh.dimension,
+                info->backend, info->device, on_ranks);
     for (int i = 0; i < loaded->warning_count; i++)
         console_warn(console, "%s", loaded->warnings[i]);
 }
@@ -28,7 +32,7 @@ void report_case(ff_console *console, const ff_simulation *simulation)
 static double expected_bytes(const ff_recorder *recorder, double steps, double frames)
 {
     const ff_simulation *simulation = recorder->simulation;
-    double cells = recorder->loaded->mesh.cell_count;
+    double cells = mesh_whole_cells(&recorder->loaded->mesh);
     double frame = (double)frame_size(&recorder->frame) * (recorder->loaded->output.single_precision ? 4 : 8);
     double checkpoint = cells * solver_info(simulation->solver)->state_count * sizeof(double);
     double mesh = recorder->resumed ? 0 : mesh_file_bytes(&recorder->layout);
@@ -51,7 +55,7 @@ void report_forecast(ff_console *console, const ff_recorder *recorder)
                 problem->steady ? "at most" : "about", amount_of_bytes(bytes).text, recorder->path, frames,
                 steps, problem->steady ? "" : ", if the time step stays as it is");
     struct statvfs disk;
-    if (statvfs(recorder->path, &disk) != 0)
+    if (console->mute || statvfs(recorder->path, &disk) != 0)
         return;
     double available = (double)disk.f_bavail * (double)disk.f_frsize;
     if (bytes > available)

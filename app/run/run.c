@@ -14,6 +14,8 @@ typedef struct {
     double start, last_checkpoint; /* on the clock */
     ff_timing timing;
     ff_stretch stepping;
+    int signal; /* that stops the run, or 0 */
+    bool checkpoint_due;
 } run_state;
 
 ff_status run_load(const ff_run_request *request, ff_case *loaded, ff_error *error)
@@ -54,13 +56,22 @@ static ff_status checkpoint(run_state *run, ff_error *error)
     return FF_OK;
 }
 
+/* Ranks have their own signals and clocks, and all follow any one that calls for a stop or a checkpoint. */
+static bool is_told_to_stop(run_state *run)
+{
+    double period = run->loaded.output.checkpoint_seconds;
+    double calls[] = {console_signal(), period > 0 && clock_now() - run->last_checkpoint >= period};
+    ranks_greatest(run->simulation.ranks, calls, FF_LENGTH(calls));
+    run->signal = (int)calls[0];
+    run->checkpoint_due = calls[1] > 0;
+    return run->signal != 0;
+}
+
 static ff_status step_once(run_state *run, ff_error *error)
 {
-    double start = clock_now(), period = run->loaded.output.checkpoint_seconds;
-    if (period > 0 && start - run->last_checkpoint >= period) {
+    if (run->checkpoint_due)
         FF_TRY(checkpoint(run, error));
-        start = clock_now();
-    }
+    double start = clock_now();
     ff_status status = simulation_advance(&run->simulation, INT64_MAX, error);
     run->timing.computing += clock_now() - start;
     FF_TRY(recorder_add(&run->recorder, error));
@@ -73,7 +84,7 @@ static ff_status step_to_end(run_state *run, ff_error *error)
     run->timing.set_up = start - run->start;
     run->stepping.first = run->simulation.position;
     ff_status status = FF_OK;
-    while (status == FF_OK && !simulation_is_over(&run->simulation) && !console_signal()) {
+    while (status == FF_OK && !simulation_is_over(&run->simulation) && !is_told_to_stop(run)) {
         status = step_once(run, error);
         run->stepping.seconds = clock_now() - start;
         report_progress(&run->console, &run->simulation, run->stepping);
@@ -105,8 +116,8 @@ static const char *judge(run_state *run, int *verdict)
     if (!simulation_is_over(simulation)) {
         console_warn(&run->console,
                      "stopped by signal %d (%s); --resume goes on from the checkpoint at step %" PRId64,
-                     console_signal(), strsignal(console_signal()), simulation->position.step);
-        *verdict = FF_EXIT_SIGNAL + console_signal();
+                     run->signal, strsignal(run->signal), simulation->position.step);
+        *verdict = FF_EXIT_SIGNAL + run->signal;
         return "interrupted";
     }
     if (!simulation->schedule.steady)
@@ -122,15 +133,20 @@ static ff_summary summarize(run_state *run)
 {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
+    double peaks[] = {1024.0 * (double)usage.ru_maxrss,
+                      (double)solver_info(run->simulation.solver)->device_bytes};
+    ranks_greatest(run->simulation.ranks, peaks, FF_LENGTH(peaks));
     ff_summary summary = {.title = run->loaded.title,
                           .model = run->loaded.problem.model->name,
                           .solver = solver_info(run->simulation.solver),
-                          .cells = run->loaded.mesh.cell_count,
+                          .ranks = ranks_count(run->simulation.ranks),
+                          .cells = mesh_whole_cells(&run->loaded.mesh),
                           .steps = run->simulation.position.step,
                           .time = run->simulation.position.time,
                           .evaluations_per_second = report_rate(&run->simulation, run->stepping),
                           .seconds = clock_now() - run->start,
-                          .peak_memory = 1024.0 * (double)usage.ru_maxrss,
+                          .peak_memory = peaks[0],
+                          .peak_device_memory = peaks[1],
                           .timing = run->timing,
                           .history = &run->simulation.history,
                           .last_row = run->simulation.last_row};
@@ -148,18 +164,18 @@ static ff_status run_and_summarize(run_state *run, int *verdict, ff_error *error
         ff_error second; /* the first failure is the one to tell */
         summary.status = "failed";
         summary.message = error->message;
-        summary_write(run->recorder.path, &summary, &second);
+        FF_ON_FIRST(run->simulation.ranks, summary_write(run->recorder.path, &summary, &second), &second);
         return status;
     }
     summary.status = judge(run, verdict);
-    FF_TRY(summary_write(run->recorder.path, &summary, error));
+    FF_TRY(FF_ON_FIRST(run->simulation.ranks, summary_write(run->recorder.path, &summary, error), error));
     report_summary(&run->console, &summary, run->recorder.path);
     return FF_OK;
 }
 
 ff_status run_deck(const ff_run_request *request, int *verdict, ff_error *error)
 {
-    run_state run = {.console = console_create(request->quiet), .start = clock_now()};
+    run_state run = {.console = console_create(request->quiet, request->deck.ranks), .start = clock_now()};
     ff_status status = set_up(&run, request, error);
     if (status == FF_OK)
         status = run_and_summarize(&run, verdict, error);

@@ -4,17 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+static ff_status make_room(ff_simulation *simulation, ff_error *error)
+{
+    const ff_case *loaded = simulation->loaded;
+    const ff_solver_info *info = solver_info(simulation->solver);
+    FF_TRY(history_create(&simulation->history, loaded->problem.model, info, error));
+    FF_TRY(FF_NEW(simulation->last_row, simulation->history.column_count, error));
+    FF_TRY(FF_NEW(simulation->state, (int64_t)info->state_count * simulation->cells.count, error));
+    return convergence_create(&simulation->convergence, &loaded->stop, &loaded->problem, &simulation->history,
+                              error);
+}
+
 ff_status simulation_create(ff_simulation *simulation, const ff_case *loaded,
                             const ff_solver_options *options, ff_error *error)
 {
     simulation->loaded = loaded;
+    simulation->ranks = loaded->mesh.part.ranks;
     FF_TRY(solver_create(&loaded->problem, &loaded->mesh, options, &simulation->solver, error));
-    const ff_solver_info *info = solver_info(simulation->solver);
-    FF_TRY(history_create(&simulation->history, loaded->problem.model, info, error));
-    FF_TRY(FF_NEW(simulation->last_row, simulation->history.column_count, error));
-    FF_TRY(FF_NEW(simulation->state, (int64_t)info->state_count * loaded->mesh.cell_count, error));
-    return convergence_create(&simulation->convergence, &loaded->stop, &loaded->problem, &simulation->history,
-                              error);
+    FF_TRY(share_cells(&simulation->cells, &loaded->mesh, error));
+    return FF_ON_ALL(simulation->ranks, make_room(simulation, error), error);
 }
 
 void simulation_destroy(ff_simulation *simulation)
@@ -23,6 +31,7 @@ void simulation_destroy(ff_simulation *simulation)
     history_destroy(&simulation->history);
     if (simulation->solver)
         solver_destroy(simulation->solver);
+    share_destroy(&simulation->cells);
     free(simulation->last_row);
     free(simulation->state);
     free(simulation->rows);
@@ -35,16 +44,30 @@ static ff_status observe_row(void *context, const double *row, ff_error *error)
     return convergence_observe(&simulation->convergence, row, error);
 }
 
-static ff_status take_rows(ff_simulation *simulation, const ff_rows *rows, ff_error *error)
+static ff_status tabulate_rows(ff_simulation *simulation, const ff_rows *rows, ff_error *error)
 {
     double *values;
     FF_TRY(history_tabulate(&simulation->history, rows, &values, error));
     free(simulation->rows);
     simulation->rows = values;
-    simulation->row_count = rows->count;
-    simulation->position = solver_position(simulation->solver);
     for (int64_t i = 0; i < rows->count; i++)
         FF_TRY(observe_row(simulation, simulation->rows + i * simulation->history.column_count, error));
+    return FF_OK;
+}
+
+static void share_convergence(ff_simulation *simulation)
+{
+    bool *converged = &simulation->convergence.converged;
+    if (simulation->loaded->problem.steady)
+        ranks_broadcast(simulation->ranks, 0, converged, sizeof *converged);
+}
+
+static ff_status take_rows(ff_simulation *simulation, const ff_rows *rows, ff_error *error)
+{
+    FF_TRY(FF_ON_FIRST(simulation->ranks, tabulate_rows(simulation, rows, error), error));
+    simulation->row_count = rows->count;
+    simulation->position = solver_position(simulation->solver);
+    share_convergence(simulation);
     return FF_OK;
 }
 
@@ -63,7 +86,7 @@ static ff_status take_over_state(ff_simulation *simulation, const char *folder, 
     const ff_model *model = simulation->loaded->problem.model;
     ff_path path = path_in(folder, FF_CHECKPOINT_FILE);
     ff_checkpoint found;
-    FF_TRY(checkpoint_describe(folder, &found, error));
+    FF_TRY(checkpoint_describe(folder, simulation->ranks, &found, error));
     FF_TRY(identity_require(path.text, found.mesh, mesh, error));
     if (!in_family(found.model, model->family))
         return FF_FAIL(error, FF_BAD_INPUT, "%s holds a state of the model %s, which cannot start one of %s",
@@ -71,7 +94,7 @@ static ff_status take_over_state(ff_simulation *simulation, const char *folder, 
     int64_t count = solver_info(simulation->solver)->state_count;
     FF_TRY(solver_save(simulation->solver, simulation->state, error));
     FF_TRY(checkpoint_read_state(folder, &found, found.state_count < count ? found.state_count : count,
-                                 simulation->state, error));
+                                 &simulation->cells, simulation->state, error));
     return solver_restore(simulation->solver, simulation->state, NULL, error);
 }
 
@@ -119,14 +142,20 @@ ff_status simulation_resume(ff_simulation *simulation, ff_mesh_identity mesh, ff
                             ff_error *error)
 {
     const char *folder = simulation->loaded->output.directory;
-    FF_TRY(checkpoint_describe(folder, checkpoint, error));
+    FF_TRY(checkpoint_describe(folder, simulation->ranks, checkpoint, error));
     FF_TRY(require_same_case(simulation, checkpoint, mesh, error));
-    FF_TRY(checkpoint_read_state(folder, checkpoint, checkpoint->state_count, simulation->state, error));
+    FF_TRY(checkpoint_read_state(folder, checkpoint, checkpoint->state_count, &simulation->cells,
+                                 simulation->state, error));
     FF_TRY(solver_restore(simulation->solver, simulation->state, &checkpoint->position, error));
     ff_position position = simulation->position = checkpoint->position;
     bool has_frame = !checkpoint->closing_frame && file_exists(path_of_frame(folder, position.step).text);
+    ranks_broadcast(simulation->ranks, 0, &has_frame, sizeof has_frame);
     simulation->schedule = schedule_create(simulation->loaded, position, has_frame);
-    return history_replay(&simulation->history, folder, position.step, observe_row, simulation, error);
+    FF_TRY(FF_ON_FIRST(
+        simulation->ranks,
+        history_replay(&simulation->history, folder, position.step, observe_row, simulation, error), error));
+    share_convergence(simulation);
+    return FF_OK;
 }
 
 ff_status simulation_advance(ff_simulation *simulation, int64_t last_step, ff_error *error)

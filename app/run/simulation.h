@@ -1,4 +1,5 @@
-/* A case on one back end, stepped from stop to stop of its schedule. It writes and prints nothing. */
+/* A case on one back end, stepped from stop to stop of its schedule. It writes and prints nothing.
+ * Ranks make every call together, and only rank 0 reads files and follows convergence. */
 #ifndef FF_APP_RUN_SIMULATION_H
 #define FF_APP_RUN_SIMULATION_H
 
@@ -9,6 +10,8 @@
 /* Starts zeroed; simulation_destroy is safe after any failure. */
 typedef struct {
     const ff_case *loaded;
+    const ff_ranks *ranks;
+    ff_share cells;
     ff_solver *solver;
     ff_history history;
     ff_convergence convergence;
@@ -18,7 +21,7 @@ typedef struct {
     double *state; /* room for solver_save, got early so that no checkpoint fails for want of it */
 
     /* Of the last start or advance. The caller may take the rows, leaving NULL. */
-    double *rows; /* [row][column of the history] */
+    double *rows; /* [row][column of the history], on rank 0 */
     int row_count;
     bool frame_due;
 } ff_simulation;

@@ -32,16 +32,28 @@ struct ff_writer {
     double writing;
 };
 
+typedef struct {
+    const ff_writer_options *options;
+    ff_frame frame;
+} frame_job;
+
+static ff_status put_frame(void *context, ff_slabs slabs, ff_error *error)
+{
+    const frame_job *self = context;
+    FF_TRY(frame_write(self->options->folder, &self->frame, slabs, error));
+    return xdmf_add(self->options->index, &self->frame, error);
+}
+
 static ff_status write_frame(const ff_writer_options *options, const job *next, ff_error *error)
 {
-    ff_frame frame = options->frame;
-    frame.step = next->position.step;
-    frame.time = next->position.time;
+    frame_job self = {options, options->frame};
+    self.frame.step = next->position.step;
+    self.frame.time = next->position.time;
     const double *values;
-    FF_TRY(solver_frame_wait(options->solver, next->slot, &values, error));
+    FF_TRY(FF_ON_ALL(options->cells->ranks, solver_frame_wait(options->solver, next->slot, &values, error),
+                     error));
     const void *cursor = values;
-    FF_TRY(frame_write(options->folder, &frame, slabs_in_memory(&cursor), error));
-    return xdmf_add(options->index, &frame, error);
+    return share_gather(options->cells, slabs_in_memory(&cursor), put_frame, &self, error);
 }
 
 static ff_status do_job(const ff_writer_options *options, const job *next, ff_error *error)
@@ -87,7 +99,7 @@ static void *work(void *argument)
     return NULL;
 }
 
-ff_status writer_create(const ff_writer_options *options, ff_writer **created, ff_error *error)
+static ff_status create(const ff_writer_options *options, ff_writer **created, ff_error *error)
 {
     FF_TRY(FF_NEW(*created, 1, error));
     ff_writer *writer = *created;
@@ -95,11 +107,18 @@ ff_status writer_create(const ff_writer_options *options, ff_writer **created, f
     pthread_mutex_init(&writer->lock, NULL);
     pthread_cond_init(&writer->work_added, NULL);
     pthread_cond_init(&writer->work_done, NULL);
+    if (ranks_self(options->cells->ranks) != 0)
+        return FF_OK;
     int cause = pthread_create(&writer->thread, NULL, work, writer);
     writer->started = cause == 0;
     return writer->started ? FF_OK
                            : FF_FAIL(error, FF_SYSTEM_FAILED, "no memory or thread left for the writer: %s",
                                      strerror(cause));
+}
+
+ff_status writer_create(const ff_writer_options *options, ff_writer **created, ff_error *error)
+{
+    return FF_ON_ALL(options->cells->ranks, create(options, created, error), error);
 }
 
 void writer_destroy(ff_writer *writer)
@@ -129,13 +148,13 @@ static ff_status wait_for(ff_writer *writer, int jobs, int frames, ff_error *err
     if (status != FF_OK)
         *error = writer->failure;
     pthread_mutex_unlock(&writer->lock);
-    return status;
+    return ranks_agree(writer->options.cells->ranks, status, error);
 }
 
 static ff_status add(ff_writer *writer, const job *next, ff_error *error)
 {
     ff_status status = wait_for(writer, QUEUE_LENGTH - 1, QUEUE_LENGTH, error);
-    if (status != FF_OK) {
+    if (status != FF_OK || !writer->started) {
         free(next->data);
         return status;
     }
@@ -154,13 +173,33 @@ ff_status writer_add_rows(ff_writer *writer, double *values, int64_t row_count, 
 
 ff_status writer_add_sheet(ff_writer *writer, const char *path, const ff_sheet *sheet, ff_error *error)
 {
-    ff_sheet *copy;
-    FF_TRY(csv_copy_sheet(sheet, &copy, error));
+    ff_sheet *copy = NULL;
+    FF_TRY(FF_ON_FIRST(writer->options.cells->ranks, csv_copy_sheet(sheet, &copy, error), error));
     return add(writer, &(job){.kind = JOB_SHEET, .data = copy, .path = path_format("%s", path)}, error);
+}
+
+/* On the main thread, which alone may speak to the other ranks. A failure stays, as one of the thread's does.
+ */
+static ff_status write_frame_now(ff_writer *writer, ff_error *error)
+{
+    ff_solver *solver = writer->options.solver;
+    FF_TRY(writer_drain(writer, error));
+    FF_TRY(solver_frame_begin(solver, 0, error));
+    double start = clock_now();
+    ff_status status = write_frame(&writer->options, &(job){.position = solver_position(solver)}, error);
+    pthread_mutex_lock(&writer->lock);
+    writer->writing += clock_now() - start;
+    writer->status = status;
+    if (status != FF_OK)
+        writer->failure = *error;
+    pthread_mutex_unlock(&writer->lock);
+    return status;
 }
 
 ff_status writer_add_frame(ff_writer *writer, ff_error *error)
 {
+    if (writer->options.cells->ranks)
+        return write_frame_now(writer, error);
     ff_solver *solver = writer->options.solver;
     int slot = (int)(writer->frames_added % writer->options.slot_count);
     FF_TRY(wait_for(writer, QUEUE_LENGTH - 1, writer->options.slot_count - 1, error));

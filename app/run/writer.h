@@ -1,9 +1,13 @@
-/* A thread that writes frames, history and sheets, in the order given, while the solver goes on. */
+/* A thread that writes frames, history and sheets, in the order given, while the solver goes on.
+ *
+ * Ranks make every call together, and only rank 0 has the thread. Their frames are written before the solver
+ * goes on, since no rank has room for a whole one. */
 #ifndef FF_APP_RUN_WRITER_H
 #define FF_APP_RUN_WRITER_H
 
 #include "app/results/history.h"
 #include "app/results/index.h"
+#include "app/results/share.h"
 
 typedef struct ff_writer ff_writer;
 
@@ -11,6 +15,7 @@ typedef struct ff_writer ff_writer;
 typedef struct {
     const char *folder;
     ff_solver *solver;
+    const ff_share *cells;
     int slot_count; /* the solver's frame slots */
     ff_frame frame; /* with any step and time */
     ff_xdmf *index;

@@ -113,7 +113,7 @@ static void a_mixed_topology_goes_on_across_slabs(void **state)
     assert_ok(mesh_measure(&mesh, &error));
     mesh.cell_shape[CELLS - 1] = FF_TRIANGLE;
     mesh.cell_node_start[CELLS]--;
-    assert_ok(mesh_file_write(*state, &mesh, mesh_identify(&mesh), &error));
+    assert_ok(mesh_file_write(*state, &mesh, (ff_mesh_identity){CELLS, 0}, &error));
 
     static int32_t entries[5 * CELLS - 1];
     ff_hdf file;

@@ -24,6 +24,9 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'libmuparser-dev has_library muparser'
         'libtiff-dev has_library libtiff-4'
         'libjansson-dev has_library jansson'
+        'libopenmpi-dev has mpicc'
+        'openmpi-bin has mpirun'
+        'libmetis-dev has_package libmetis-dev'
     )
     render_needs=(
         'paraview has pvbatch'

@@ -74,16 +74,17 @@ class Results:
 
 
 class Faceflux:
-    """The program, working in `folder`."""
+    """The program, working in `folder`. `launcher` is the words before it on a command line."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, launcher=()):
+        self.launcher = launcher
         self.folder = Path(folder)
         self.runs = 0
 
     def __call__(self, *arguments, status=0, timeout=600, **options):
         """Runs a command and checks its exit status, unless that is None. Options go to subprocess.run."""
         process = subprocess.run(
-            [PROGRAM, *map(str, arguments)],
+            [*self.launcher, PROGRAM, *map(str, arguments)],
             cwd=self.folder,
             capture_output=True,
             encoding="utf-8",
@@ -96,7 +97,7 @@ class Faceflux:
 
     def start(self, *arguments):
         """Starts a command without waiting for it."""
-        command = [PROGRAM, *map(str, arguments)]
+        command = [*self.launcher, PROGRAM, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE, encoding="utf-8")
 
     def deck(self, deck, name="deck.yaml"):

@@ -1,3 +1,4 @@
 add_subdirectory(deck)
 add_subdirectory(results)
 add_subdirectory(data)
+add_subdirectory(parts)

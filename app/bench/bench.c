@@ -52,6 +52,8 @@ static void print_json(const bench *self, const ff_timing *timing, double share)
         {"share_of_copy_bandwidth", share},
         {"setup_seconds", timing->setup_seconds},
         {"device_bytes", timing->device_bytes},
+        {"halo_cells", timing->halo_cells},
+        {"halo_bytes", timing->halo_bytes},
     };
     if (self->printed == 0) {
         printf("{\"backend\": \"%s\", \"device\": ", timing->backend);

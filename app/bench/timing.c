@@ -39,6 +39,10 @@ static ff_status time_solver(ff_solver *solver, const ff_ranks *ranks, ff_timing
     ranks_sum(ranks, bytes, FF_LENGTH(bytes));
     timing->bytes_per_evaluation = (double)bytes[0] / timing->cells;
     timing->device_bytes = (double)bytes[1];
+    double halo[] = {(double)info->halo_cells, (double)info->halo_bytes};
+    ranks_greatest(ranks, halo, FF_LENGTH(halo));
+    timing->halo_cells = halo[0];
+    timing->halo_bytes = halo[1];
     memcpy(timing->device, info->device, sizeof timing->device);
     return FF_OK;
 }

@@ -14,6 +14,7 @@ typedef struct {
     double setup_seconds;
     double bytes_per_evaluation; /* the least that the ordered method moves */
     double device_bytes;
+    double halo_cells, halo_bytes; /* the most that any rank receives in a stage */
 } ff_timing;
 
 /* The median rate of several stretches, after one that warms up. Adds to `setup_seconds`. */

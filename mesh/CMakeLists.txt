@@ -7,8 +7,8 @@ add_library(ff_mesh STATIC
 target_link_libraries(ff_mesh PUBLIC ff_reduce)
 
 if(FACEFLUX_HAS_MPI)
-  target_sources(ff_mesh PRIVATE partition_metis.c ranks_mpi.c)
+  target_sources(ff_mesh PRIVATE exchange_mpi.c partition_metis.c ranks_mpi.c)
   target_link_libraries(ff_mesh PRIVATE MPI::MPI_C METIS::METIS)
 else()
-  target_sources(ff_mesh PRIVATE partition_single.c ranks_single.c)
+  target_sources(ff_mesh PRIVATE exchange_single.c partition_single.c ranks_single.c)
 endif()

@@ -1,6 +1,9 @@
 #include "mesh/ranks_mpi.h"
 
 #include <limits.h>
+#include <omp.h>
+#include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "mesh/launcher.h"
@@ -18,6 +21,22 @@ static void combine_leasts(void *theirs, void *ours, int *count, MPI_Datatype *t
         to[i] = ff_least_of(to[i], from[i]);
 }
 
+/* Unless the user has said how many threads, each core is shared among the ranks that may run on it. */
+static void share_cores(MPI_Comm node)
+{
+    cpu_set_t allowed;
+    int own[CPU_SETSIZE], users[CPU_SETSIZE];
+    bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        own[core] = known && CPU_ISSET(core, &allowed);
+    MPI_Allreduce(own, users, CPU_SETSIZE, MPI_INT, MPI_SUM, node);
+    double share = 1e-6;
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        share += own[core] ? 1.0 / users[core] : 0;
+    if (!getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(share > 1 ? (int)share : 1);
+}
+
 static void describe(ff_ranks *ranks)
 {
     MPI_Comm node;
@@ -27,6 +46,7 @@ static void describe(ff_ranks *ranks)
     MPI_Comm_split_type(ranks->all, MPI_COMM_TYPE_SHARED, ranks->self, MPI_INFO_NULL, &node);
     MPI_Comm_size(node, &ranks->count_on_node);
     MPI_Comm_rank(node, &ranks->self_on_node);
+    share_cores(node);
     MPI_Comm_free(&node);
     MPI_Type_contiguous(sizeof(ff_least), MPI_BYTE, &ranks->least_type);
     MPI_Type_commit(&ranks->least_type);

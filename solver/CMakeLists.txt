@@ -6,6 +6,7 @@ set(FACEFLUX_KERNELS "." CACHE STRING
 
 add_library(ff_solver STATIC
   catalog.c problem.c solver.c
+  engine/accord.c engine/halo.c engine/order.c
   engine/breakdown.c engine/cells.c engine/engine.c engine/face_data.c engine/feeds.c engine/host.c
   engine/sample.c engine/shapes.c engine/size.c engine/stencil.c engine/stepper.c ${CMAKE_CURRENT_BINARY_DIR}/kernels.c
   monitors/average.c monitors/budget.c monitors/error.c monitors/flux.c monitors/force.c monitors/integral.c
@@ -54,7 +55,7 @@ else()
   target_sources(ff_solver PRIVATE cpu/targets_portable.c)
 endif()
 if(FACEFLUX_HAS_CUDA)
-  target_sources(ff_solver PRIVATE cuda/backend.c cuda/close.cu)
+  target_sources(ff_solver PRIVATE cuda/backend.c cuda/close.cu cuda/packet.cu)
   target_link_libraries(ff_solver PUBLIC CUDA::cudart_static)
   ff_add_kernels(cuda cuda/kernels.cu scalar)
 else()

@@ -27,8 +27,8 @@ ff_status problem_free_stream(const ff_problem *problem, const ff_given *given, 
     for (int input = 0; input < FF_INPUT_COUNT; input++) {
         feeds[input] = (ff_feed){given->of[input_base(input)] ? input : -1, 0, -1};
         if (given->of[input])
-            FF_TRY(sample_sites(given->of[input], ff_inputs[input_base(input)].sign, &first, dimension, 0,
-                                &pool[input], error));
+            FF_TRY(sample_sites(given->of[input], ff_inputs[input_base(input)].sign, &first, dimension, NULL,
+                                0, &pool[input], error));
     }
     ff_physics physics = physics_of(&problem->constants, &problem->numerics);
     gas_state gas = gas_given(&physics, &(given_inputs){feeds, pool, NULL, 0, &(int32_t){0}});

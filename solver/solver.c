@@ -4,6 +4,8 @@
 
 #include "solver/engine/cells.h"
 #include "solver/engine/face_data.h"
+#include "solver/engine/halo.h"
+#include "solver/engine/order.h"
 #include "solver/engine/size.h"
 #include "solver/engine/stepper.h"
 
@@ -16,12 +18,19 @@ struct ff_solver {
     ff_solver_info info;
 };
 
-static ff_status choose_backend(const char *name, const ff_backend **backend, ff_error *error)
+static ff_status choose_backend(const ff_ranks *ranks, const char *name, const ff_backend **backend,
+                                ff_error *error)
 {
     const ff_backend *const backends[] = {&backend_cuda, &backend_cpu, &backend_reference};
     size_t bytes;
-    if (!name || !strcmp(name, "auto"))
-        name = cuda_free_bytes(&bytes, error) == FF_OK ? "cuda" : "cpu";
+    bool automatic = !name || !strcmp(name, "auto");
+    if (automatic || !strcmp(name, "cuda"))
+        cuda_take_device(ranks);
+    if (automatic) {
+        int64_t lacking = cuda_free_bytes(&bytes, error) != FF_OK;
+        ranks_sum(ranks, &lacking, 1);
+        name = lacking ? "cpu" : "cuda";
+    }
     for (int i = 0; i < FF_LENGTH(backends); i++)
         if (!strcmp(name, backends[i]->name)) {
             *backend = backends[i];
@@ -35,7 +44,7 @@ ff_status solver_pick_backend(const char *name, const char **picked, ff_error *e
 {
     const ff_backend *backend;
     size_t bytes;
-    FF_TRY(choose_backend(name, &backend, error));
+    FF_TRY(choose_backend(NULL, name, &backend, error));
     *picked = backend->name;
     return backend == &backend_cuda ? cuda_free_bytes(&bytes, error) : FF_OK;
 }
@@ -65,6 +74,8 @@ static ff_status plan_frames(ff_solver *solver, ff_error *error)
     ff_job *job = &solver->frame_job;
     *job = engine_cell_job(engine, FF_JOB_FIELDS);
     job->place = engine->stage.number;
+    if (engine->place != engine->order)
+        FF_TRY(FF_ENGINE_ARRAY(engine, job->place, engine->stage.cells, engine->place, error));
     job->with_gradients = engine->frame_gradients;
     job->column_count = problem->field_count;
     FF_TRY(FF_ENGINE_ARRAY(engine, job->columns, problem->field_count, NULL, error));
@@ -84,9 +95,10 @@ static ff_status take_inputs(ff_solver *solver, const ff_solver_options *options
     ff_engine *engine = &solver->engine;
     const ff_problem *problem = engine->problem;
     engine->stage.physics = physics_of(&problem->constants, &problem->numerics);
+    int32_t own_cells = order_count_own(engine->mesh);
     engine->frame_slots = options->frame_slots;
     for (int i = 0; i < problem->field_count; i++) {
-        engine->frame_doubles += (int64_t)width_of(problem, i) * engine->mesh->cell_count;
+        engine->frame_doubles += (int64_t)width_of(problem, i) * own_cells;
         engine->frame_gradients |= problem->model->fields[problem->fields[i]].from_gradient;
     }
     FF_TRY(engine->backend->open(engine, options, error));
@@ -100,31 +112,46 @@ static ff_status get_ready(ff_solver *solver, const double *face_data, ff_error 
 {
     ff_engine *engine = &solver->engine;
     FF_TRY(engine->backend->build(engine, face_data, error));
+    FF_TRY(halo_create(engine, error));
     FF_TRY(stepper_create(&solver->stepper, engine, &solver->feeds, &solver->monitors, error));
     FF_TRY(plan_frames(solver, error));
-    solver->info =
-        (ff_solver_info){.backend = engine->backend->name,
-                         .stages = solver->stepper.schedule.stages,
-                         .column_count = (int)solver->monitors.columns.count,
-                         .columns = (const char *const *)solver->monitors.columns.items,
-                         .state_count = engine->host->sizes.states + engine->host->sizes.kept,
-                         .own_cells = engine->stage.cells,
-                         .frame_doubles = engine->frame_doubles,
-                         .device_bytes = engine->backend == &backend_cuda ? engine->array_bytes : 0};
+    solver->info = (ff_solver_info){
+        .backend = engine->backend->name,
+        .stages = solver->stepper.schedule.stages,
+        .column_count = (int)solver->monitors.columns.count,
+        .columns = (const char *const *)solver->monitors.columns.items,
+        .state_count = engine->host->sizes.states + engine->host->sizes.kept,
+        .own_cells = engine->stage.cells,
+        .frame_doubles = engine->frame_doubles,
+        .halo_cells = engine->ghosts.count,
+        .halo_bytes = (int64_t)sizeof(double) * engine->host->sizes.states * engine->ghosts.count,
+        .device_bytes = engine->backend == &backend_cuda ? engine->array_bytes : 0};
     solver->info.stage_bytes = stage_bytes(engine, solver->info.stages);
     memcpy(solver->info.device, engine->device, sizeof solver->info.device);
     return FF_OK;
 }
 
+static ff_status settle(ff_solver *solver, ff_status status, ff_error *error)
+{
+    return accord_settle(&solver->engine.accord, status, error);
+}
+
 static ff_status set_up(const ff_problem *problem, const ff_mesh *mesh, const ff_solver_options *options,
                         bool to_run, ff_solver **solver, ff_error *error)
 {
-    FF_TRY(FF_NEW(*solver, 1, error));
+    const ff_ranks *ranks = mesh->part.ranks;
+    ff_status status = ranks_agree(ranks, FF_NEW(*solver, 1, error), error);
+    if (status != FF_OK || !*solver) {
+        free(*solver);
+        *solver = NULL;
+        return status;
+    }
     ff_engine *engine = &(*solver)->engine;
     double *face_data = NULL;
     engine->problem = problem;
     engine->mesh = mesh;
-    ff_status status = choose_backend(options->backend, &engine->backend, error);
+    engine->accord.ranks = ranks;
+    status = choose_backend(ranks, options->backend, &engine->backend, error);
     if (status == FF_OK && to_run)
         status = size_check_mesh(problem, mesh, engine->backend->name, error);
     if (status == FF_OK)
@@ -132,6 +159,7 @@ static ff_status set_up(const ff_problem *problem, const ff_mesh *mesh, const ff
     if (status == FF_OK && to_run)
         status = get_ready(*solver, face_data, error);
     free(face_data);
+    status = settle(*solver, status, error);
     if (status != FF_OK || !to_run) {
         solver_destroy(*solver);
         *solver = NULL;
@@ -174,12 +202,12 @@ ff_position solver_position(const ff_solver *solver)
 
 ff_status solver_start(ff_solver *solver, ff_rows *rows, ff_error *error)
 {
-    return stepper_start(&solver->stepper, rows, error);
+    return settle(solver, stepper_start(&solver->stepper, rows, error), error);
 }
 
 ff_status solver_advance(ff_solver *solver, int64_t last_step, double until, ff_rows *rows, ff_error *error)
 {
-    return stepper_advance(&solver->stepper, last_step, until, rows, error);
+    return settle(solver, stepper_advance(&solver->stepper, last_step, until, rows, error), error);
 }
 
 ff_status solver_frame_begin(ff_solver *solver, int slot, ff_error *error)
@@ -192,7 +220,7 @@ ff_status solver_frame_begin(ff_solver *solver, int slot, ff_error *error)
         plain.physics.numerics.limiter = FF_LIMITER_NONE;
         engine->backend->slopes(engine, &plain);
     }
-    return engine->backend->send_frame(engine, slot, &solver->frame_job, error);
+    return settle(solver, engine->backend->send_frame(engine, slot, &solver->frame_job, error), error);
 }
 
 ff_status solver_frame_wait(ff_solver *solver, int slot, const double **frame, ff_error *error)
@@ -202,17 +230,20 @@ ff_status solver_frame_wait(ff_solver *solver, int slot, const double **frame, f
 
 ff_status solver_monitor_sheet(ff_solver *solver, int monitor, ff_sheet *sheet, ff_error *error)
 {
-    if (solver->engine.problem->monitors[monitor].type == FF_MONITOR_FORCE)
-        FF_TRY(stepper_trial(&solver->stepper, error));
-    return monitors_sheet(&solver->monitors, monitor, sheet, error);
+    bool needs_trial = solver->engine.problem->monitors[monitor].type == FF_MONITOR_FORCE;
+    ff_status status = needs_trial ? stepper_trial(&solver->stepper, error) : FF_OK;
+    if (status == FF_OK)
+        status = monitors_sheet(&solver->monitors, monitor, sheet, error);
+    return settle(solver, status, error);
 }
 
 ff_status solver_save(ff_solver *solver, double *state, ff_error *error)
 {
-    return cells_save(&solver->engine, solver->stepper.clock->tick.current, state, error);
+    return settle(solver, cells_save(&solver->engine, solver->stepper.clock->tick.current, state, error),
+                  error);
 }
 
-ff_status solver_restore(ff_solver *solver, const double *state, const ff_position *position, ff_error *error)
+static ff_status restore(ff_solver *solver, const double *state, const ff_position *position, ff_error *error)
 {
     FF_TRY(
         cells_restore(&solver->engine, solver->stepper.clock->tick.current, state, position != NULL, error));
@@ -221,4 +252,9 @@ ff_status solver_restore(ff_solver *solver, const double *state, const ff_positi
     FF_TRY(stepper_move_to(&solver->stepper, position, error));
     return stepper_trial(&solver->stepper,
                          error); /* reductions take their memory before a graph records them */
+}
+
+ff_status solver_restore(ff_solver *solver, const double *state, const ff_position *position, ff_error *error)
+{
+    return settle(solver, restore(solver, state, position, error), error);
 }

@@ -1,4 +1,8 @@
-/* Advances a problem in time on one of the back ends. */
+/* Advances a problem in time on one of the back ends.
+ *
+ * On a part of a mesh, the calls that take the mesh or a solver and give a status are made by all ranks
+ * together, but for solver_frame_wait. They give all the same status, message, rows and sheets. Frames and
+ * saved states hold a rank's own cells. */
 #ifndef FF_SOLVER_SOLVER_H
 #define FF_SOLVER_SOLVER_H
 
@@ -66,9 +70,10 @@ ff_position solver_position(const ff_solver *solver);
 /* Checks the values as solver_create does, with no back end. */
 ff_status solver_check(const ff_problem *problem, const ff_mesh *mesh, ff_error *error);
 
-/* Refuses a case that cannot fit in memory, from its size alone, so before its mesh is made. */
-ff_status solver_check_size(const ff_model *model, ff_shape shape, int64_t cells, int order,
-                            const char *backend, ff_error *error);
+/* Refuses a case that cannot fit in memory, from its size alone, so before its mesh is made. `cells` are the
+ * whole mesh's; each rank judges its share alone. */
+ff_status solver_check_size(const ff_ranks *ranks, const ff_model *model, ff_shape shape, int64_t cells,
+                            int order, const char *backend, ff_error *error);
 
 /* Finds the first time step and gives row 0. Not called when solver_restore was given a position. */
 ff_status solver_start(ff_solver *solver, ff_rows *rows, ff_error *error);

@@ -36,7 +36,7 @@ static ff_status check_size(const mesh_job *job, const ff_node *blamed, ff_shape
                          FF_MOST_CELLS);
     if (job->backend)
         NODE_TRY(blamed,
-                 solver_check_size(problem->model, shape, (int64_t)cells, problem->numerics.order,
+                 solver_check_size(job->ranks, problem->model, shape, (int64_t)cells, problem->numerics.order,
                                    job->backend, error),
                  error);
     return FF_OK;

@@ -7,7 +7,9 @@
 
 #include "solver/cpu/targets.h"
 #include "solver/cpu/team.h"
+#include "solver/engine/halo.h"
 #include "solver/engine/host.h"
+#include "solver/engine/order.h"
 #include "solver/tiles/tiling.h"
 
 enum { MOST_THREADS = 1024 };
@@ -50,13 +52,13 @@ static int choose_tile_cells(const ff_mesh *mesh, int threads)
 }
 
 /* Each thread works through its own run, whose data its cache may still hold, and then helps the others. */
-static void run_pass(ff_engine *engine, ff_pass pass, const ff_stage *stage)
+static void run_pass(ff_engine *engine, ff_pass pass, const ff_stage *stage, int first, int count)
 {
     cpu *self = engine->own;
     int threads = self->team.size;
     for (int t = 0; t < threads; t++) {
-        atomic_init(&self->shares[t].next, (int)((int64_t)self->tiling.count * t / threads));
-        self->shares[t].end = (int)((int64_t)self->tiling.count * (t + 1) / threads);
+        atomic_init(&self->shares[t].next, first + (int)((int64_t)count * t / threads));
+        self->shares[t].end = first + (int)((int64_t)count * (t + 1) / threads);
     }
 #pragma omp parallel num_threads(threads) if (threads > 1)
     {
@@ -65,9 +67,12 @@ static void run_pass(ff_engine *engine, ff_pass pass, const ff_stage *stage)
             share *run = &self->shares[(worker + turn) % threads];
             for (int tile;
                  atomic_load_explicit(&run->next, memory_order_relaxed) < run->end &&
-                 (tile = atomic_fetch_add_explicit(&run->next, 1, memory_order_relaxed)) < run->end;)
+                 (tile = atomic_fetch_add_explicit(&run->next, 1, memory_order_relaxed)) < run->end;) {
                 engine->kernels->tile(pass, stage, &self->tiling.tiles, tile, self->shares[worker].scratch,
                                       worker);
+                if (worker == 0)
+                    halo_nudge(engine);
+            }
         }
     }
 }
@@ -112,7 +117,7 @@ static ff_status run_stage(ff_engine *engine, const ff_stage *stage, ff_error *e
 
 static void run_slopes(ff_engine *engine, const ff_stage *stage)
 {
-    run_pass(engine, FF_PASS_SLOPES, stage);
+    tiling_slopes(&((cpu *)engine->own)->tiling, engine, stage);
 }
 
 static void run_job(ff_engine *engine, const ff_stage *stage, const ff_job *job)
@@ -150,5 +155,7 @@ const ff_backend backend_cpu = {
     .repeat = repeat,
     .send_frame = host_send_frame,
     .await_frame = host_await_frame,
+    .make_message = host_make_message,
+    .copy_packet = host_copy_packet,
     .close = close_cpu,
 };

@@ -9,6 +9,12 @@ ff_status cuda_free_bytes(size_t *bytes, ff_error *error)
         "this build has no cuda back end: nvcc was not found when it was built; use --backend cpu");
 }
 
+int cuda_take_device(const ff_ranks *ranks)
+{
+    (void)ranks;
+    return 1;
+}
+
 static ff_status refuse(ff_engine *engine, const ff_solver_options *options, ff_error *error)
 {
     (void)engine, (void)options;

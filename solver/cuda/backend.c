@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 #include "solver/cuda/close.h"
+#include "solver/cuda/packet.h"
 #include "solver/cuda/shape.h"
+#include "solver/engine/order.h"
 #include "solver/tiles/tiling.h"
 
 /* Steps in each graph. Between the kernels of one graph the device idles less than between two graphs. */
@@ -26,6 +28,8 @@ typedef struct {
     double *frame; /* on the device */
     cudaEvent_t frame_made;
     frame_slot *slots, *last_sent;
+    cudaEvent_t packed; /* the halo's outgoing packet */
+    bool pinned_messages;
 } gpu;
 
 static ff_status checked(cudaError_t result, ff_error *error)
@@ -53,11 +57,22 @@ ff_status cuda_free_bytes(size_t *bytes, ff_error *error)
     return checked(cudaMemGetInfo(bytes, &total), error);
 }
 
-static void run_pass(ff_engine *engine, ff_pass pass, const ff_stage *stage)
+/* A launcher that shows each rank other GPUs hides who shares one. A failure here shows in the next call. */
+int cuda_take_device(const ff_ranks *ranks)
+{
+    int count = 0;
+    if (!ranks || cudaGetDeviceCount(&count) != cudaSuccess || count == 0)
+        return 1;
+    int device = ranks_self_on_node(ranks) % count;
+    cudaSetDevice(device);
+    return getenv("CUDA_VISIBLE_DEVICES") ? 1 : (ranks_count_on_node(ranks) - device + count - 1) / count;
+}
+
+static void run_pass(ff_engine *engine, ff_pass pass, const ff_stage *stage, int first, int count)
 {
     gpu *self = engine->own;
-    ff_launch launch = {self->stream,       self->threads, self->tiling.scratch_bytes[pass], 0,
-                        self->tiling.count, self->chained};
+    ff_launch launch = {self->stream, self->threads, self->tiling.scratch_bytes[pass],
+                        first,        count,         self->chained};
     engine->kernels->launch(pass, stage, &self->tiling.tiles, &launch);
 }
 
@@ -120,7 +135,7 @@ static ff_status run_stage(ff_engine *engine, const ff_stage *stage, ff_error *e
 
 static void run_slopes(ff_engine *engine, const ff_stage *stage)
 {
-    run_pass(engine, FF_PASS_SLOPES, stage);
+    tiling_slopes(&((gpu *)engine->own)->tiling, engine, stage);
 }
 
 static void run_job(ff_engine *engine, const ff_stage *stage, const ff_job *job)
@@ -191,6 +206,32 @@ static ff_status await_frame(ff_engine *engine, int slot, const double **frame, 
     return checked(cudaEventSynchronize(self->slots[slot].arrived), error);
 }
 
+static ff_status make_message(ff_engine *engine, ff_packet *packet, ff_error *error)
+{
+    gpu *self = engine->own;
+    size_t doubles = (size_t)packet->count * (size_t)packet->states + 1;
+    if (!self->packed)
+        CUDA_TRY(cudaEventCreateWithFlags(&self->packed, cudaEventDisableTiming));
+    self->pinned_messages = !exchange_reaches_gpu();
+    if (self->pinned_messages)
+        return checked(cudaMallocHost((void **)&packet->message, doubles * sizeof(double)), error);
+    return FF_ENGINE_ARRAY(engine, packet->message, doubles, NULL, error);
+}
+
+/* A failure here, or in the wait, is found when the stage ends. */
+static void copy_packet(ff_engine *engine, const ff_stage *stage, const ff_packet *packet)
+{
+    gpu *self = engine->own;
+    cuda_copy_packet(stage, packet, self->stream);
+    if (!packet->incoming)
+        cudaEventRecord(self->packed, self->stream);
+}
+
+static void await_packet(ff_engine *engine)
+{
+    cudaEventSynchronize(((gpu *)engine->own)->packed);
+}
+
 static void close_gpu(ff_engine *engine)
 {
     gpu *self = engine->own;
@@ -206,6 +247,12 @@ static void close_gpu(ff_engine *engine)
         if (self->slots[slot].arrived)
             cudaEventDestroy(self->slots[slot].arrived);
     }
+    if (self->pinned_messages) {
+        cudaFreeHost(engine->outgoing.message);
+        cudaFreeHost(engine->incoming.message);
+    }
+    if (self->packed)
+        cudaEventDestroy(self->packed);
     if (self->frame_made)
         cudaEventDestroy(self->frame_made);
     if (self->copy_stream)
@@ -229,5 +276,8 @@ const ff_backend backend_cuda = {
     .repeat = repeat,
     .send_frame = send_frame,
     .await_frame = await_frame,
+    .make_message = make_message,
+    .copy_packet = copy_packet,
+    .await_packet = await_packet,
     .close = close_gpu,
 };

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "solver/engine/order.h"
 #include "solver/engine/sample.h"
 
 static const char *boundary_beside(const ff_engine *engine, int32_t cell)
@@ -28,9 +29,11 @@ static const char *advice_for(const ff_problem *problem)
 
 ff_status breakdown_report(const ff_engine *engine, const ff_clock *clock, ff_error *error)
 {
-    int32_t cell = fault_cell(clock->fault);
+    int32_t number = fault_cell(clock->fault), cell = order_find_own(engine->mesh, number);
+    if (cell == FF_NO_CELL && number < mesh_whole_cells(engine->mesh))
+        return FF_OK;
     double center[3] = {0};
-    if (cell < engine->mesh->cell_count)
+    if (cell != FF_NO_CELL)
         mesh_cell_center(engine->mesh, cell, center);
     const char *boundary = boundary_beside(engine, cell);
     char beside[256] = "";
@@ -38,6 +41,6 @@ ff_status breakdown_report(const ff_engine *engine, const ff_clock *clock, ff_er
         snprintf(beside, sizeof beside, ", beside '%.200s'", boundary);
     return FF_FAIL(error, FF_BROKE_DOWN, "step %lld, t = %g: %s in cell %d at %s%s.\n  %s",
                    (long long)clock->step + 1, clock->tick.time,
-                   engine->problem->model->faults[fault_kind(clock->fault)], cell,
+                   engine->problem->model->faults[fault_kind(clock->fault)], number,
                    place_text(center, engine->mesh->dimension).text, beside, advice_for(engine->problem));
 }

@@ -9,6 +9,7 @@
 typedef struct {
     ff_places places;
     int64_t first;
+    int32_t *numbers;
     double *inputs, *data, *state;
 } chunk;
 
@@ -36,7 +37,12 @@ static ff_status upload_row(const ff_engine *engine, const double *array, const 
 
 static ff_status fill_geometry(const ff_engine *engine, const chunk *cells, ff_error *error)
 {
-    for (int32_t i = 0; i < cells->places.count; i++)
+    int32_t count = cells->places.count;
+    for (int32_t i = 0; i < count; i++)
+        cells->numbers[i] = mesh_cell_number(engine->mesh, cells->places.index[i]);
+    FF_TRY(engine_upload(engine, engine->stage.number + cells->first, cells->numbers,
+                         (size_t)count * sizeof(int32_t), error));
+    for (int32_t i = 0; i < count; i++)
         cells->inputs[i] = engine->mesh->cell_volume[cells->places.index[i]];
     return upload_row(engine, engine->stage.volume, cells, cells->inputs, 0, error);
 }
@@ -95,7 +101,7 @@ static ff_status fill_state(const ff_engine *engine, const chunk *cells, ff_erro
             error, FF_BAD_INPUT,
             "%s: the initial values at %s (cell %d) differ too much in size to be held in a double",
             last ? last->origin : "initial", place_text(center, engine->mesh->dimension).text,
-            cells->places.index[bad]);
+            mesh_cell_number(engine->mesh, cells->places.index[bad]));
     }
     for (int k = 0; k < state_rows(engine); k++)
         FF_TRY(upload_row(engine, state_row(engine, 0, k), cells, cells->state, k, error));
@@ -105,6 +111,7 @@ static ff_status fill_state(const ff_engine *engine, const chunk *cells, ff_erro
 static ff_status fill_chunks(const ff_engine *engine, chunk *cells, ff_error *error)
 {
     int64_t stride = engine->stage.stride, room = stride < FF_SAMPLE_CHUNK ? stride : FF_SAMPLE_CHUNK;
+    FF_TRY(FF_NEW(cells->numbers, room, error));
     FF_TRY(FF_NEW(cells->inputs, room * FF_INPUT_COUNT, error));
     FF_TRY(FF_NEW(cells->data, room * engine->host->sizes.cell_data, error));
     FF_TRY(FF_NEW(cells->state, room * state_rows(engine), error));
@@ -125,7 +132,7 @@ ff_status cells_create(ff_engine *engine, ff_error *error)
     bool has_data = false;
     for (int input = 0; input < FF_INPUT_COUNT; input++)
         has_data |= is_cell_material(engine, input) && engine->problem->materials.of[input];
-    FF_TRY(FF_ENGINE_ARRAY(engine, stage->number, stage->stride, engine->order, error));
+    FF_TRY(FF_ENGINE_ARRAY(engine, stage->number, stage->stride, NULL, error));
     FF_TRY(FF_ENGINE_ARRAY(engine, stage->volume, stage->stride, NULL, error));
     FF_TRY(FF_ENGINE_ARRAY(engine, stage->states, stage->stride * FF_STATE_BUFFERS * sizes->states, NULL,
                            error));
@@ -135,6 +142,7 @@ ff_status cells_create(ff_engine *engine, ff_error *error)
 
     chunk cells = {0};
     ff_status status = fill_chunks(engine, &cells, error);
+    free(cells.numbers);
     free(cells.inputs);
     free(cells.data);
     free(cells.state);
@@ -151,7 +159,7 @@ ff_status cells_save(const ff_engine *engine, int buffer, double *state, ff_erro
             engine_download(engine, row, state_row(engine, buffer, k), (size_t)cells * sizeof(double), error);
 #pragma omp parallel for schedule(static) if (cells > 100000)
         for (int64_t i = 0; i < cells; i++)
-            state[k * cells + engine->order[i]] = row[i];
+            state[k * cells + engine->place[i]] = row[i];
     }
     free(row);
     return status;
@@ -160,16 +168,16 @@ ff_status cells_save(const ff_engine *engine, int buffer, double *state, ff_erro
 ff_status cells_restore(const ff_engine *engine, int buffer, const double *state, bool with_records,
                         ff_error *error)
 {
-    int64_t cells = engine->stage.cells, stride = engine->stage.stride;
+    int64_t cells = engine->stage.cells, padded = engine->ghosts.first;
     int rows = with_records ? state_rows(engine) : engine->host->sizes.states;
     double *row = NULL;
-    ff_status status = FF_NEW(row, stride, error);
+    ff_status status = FF_NEW(row, padded, error);
     for (int k = 0; status == FF_OK && k < rows; k++) {
 #pragma omp parallel for schedule(static) if (cells > 100000)
-        for (int64_t i = 0; i < stride; i++)
-            row[i] = state[k * cells + engine->order[i]];
+        for (int64_t i = 0; i < padded; i++)
+            row[i] = state[k * cells + engine->place[i]];
         status =
-            engine_upload(engine, state_row(engine, buffer, k), row, (size_t)stride * sizeof(double), error);
+            engine_upload(engine, state_row(engine, buffer, k), row, (size_t)padded * sizeof(double), error);
     }
     free(row);
     return status;

@@ -44,20 +44,6 @@ ff_status engine_open(ff_engine *engine, ff_context_kind kind, const char *targe
     return engine_check(engine, ff_context_create(&engine->context, kind), error);
 }
 
-ff_status engine_order(ff_engine *engine, int tile_cells, ff_error *error)
-{
-    int32_t cells = engine->stage.cells = engine->mesh->cell_count;
-    int64_t stride = engine->stage.stride = ((int64_t)cells + 32) / 32 * 32;
-    FF_TRY(FF_NEW(engine->order, stride, error));
-    for (int32_t cell = 0; cell < cells; cell++)
-        engine->order[cell] = cell;
-    if (tile_cells > 0)
-        FF_TRY(mesh_order_cells(engine->mesh, engine->order, cells, tile_cells, error));
-    for (int64_t index = cells; index < stride; index++)
-        engine->order[index] = engine->order[cells - 1];
-    return FF_OK;
-}
-
 ff_job engine_cell_job(const ff_engine *engine, ff_job_kind kind)
 {
     const ff_sizes *sizes = &engine->kernels->sizes;
@@ -76,6 +62,9 @@ void engine_destroy(ff_engine *engine)
         ff_array_destroy(engine->context, engine->arrays.items[i]);
     ff_context_destroy(engine->context);
     free(engine->arrays.items);
+    exchange_destroy(engine->exchange);
+    if (engine->place != engine->order)
+        free(engine->place);
     free(engine->order);
     free(engine->rule);
     free(engine->site);

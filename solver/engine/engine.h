@@ -2,8 +2,11 @@
 #ifndef FF_SOLVER_ENGINE_ENGINE_H
 #define FF_SOLVER_ENGINE_ENGINE_H
 
+#include "mesh/exchange.h"
 #include "mesh/list.h"
+#include "solver/engine/accord.h"
 #include "solver/engine/kernels.h"
+#include "solver/engine/packet.h"
 #include "solver/solver.h"
 
 typedef struct ff_engine ff_engine;
@@ -26,6 +29,11 @@ typedef struct {
     /* Runs a job that fills a frame, and starts that on its way to a slot on the host. */
     ff_status (*send_frame)(ff_engine *engine, int slot, ff_job *job, ff_error *error);
     ff_status (*await_frame)(ff_engine *engine, int slot, const double **frame, ff_error *error);
+    /* For the halo. Sets a packet's message, in memory that both the back end and MPI reach. */
+    ff_status (*make_message)(ff_engine *engine, ff_packet *packet, ff_error *error);
+    void (*copy_packet)(ff_engine *engine, const ff_stage *stage, const ff_packet *packet);
+    /* Waits for the outgoing packet and all work before it. NULL if nothing is ever queued. */
+    void (*await_packet)(ff_engine *engine);
     void (*close)(ff_engine *engine);
 } ff_backend;
 
@@ -33,6 +41,14 @@ extern const ff_backend backend_cuda, backend_cpu, backend_reference;
 
 /* Fails, with the reason, if there is no GPU to compute on. */
 ff_status cuda_free_bytes(size_t *bytes, ff_error *error);
+
+/* Picks the GPU for this rank by its place on its node, and gives the number of ranks known to share it. */
+int cuda_take_device(const ff_ranks *ranks);
+
+/* The other ranks' cells that stages read, in the engine's order. The first `sloped` need their slopes. */
+typedef struct {
+    int32_t first, sloped, count;
+} ff_ghosts;
 
 struct ff_engine {
     const ff_problem *problem;
@@ -46,12 +62,18 @@ struct ff_engine {
     FF_LIST(void *) arrays;
     size_t array_bytes, tile_bytes;
 
-    int32_t *order;       /* [stride] the mesh's cell at each index; the last fills the padding */
+    int32_t *order;       /* [stride] the mesh's cell at each index; the one before fills padding */
+    int32_t *place;       /* [ghosts.first] in a frame; with one process, this is the order */
     int32_t *rule, *site; /* [boundary face] its boundary's first condition, and its place in that boundary */
     bool sloped;          /* stages need slopes */
     bool frame_gradients; /* a field in the frames does */
     int frame_slots;
     int64_t frame_doubles;
+
+    ff_accord accord;
+    ff_ghosts ghosts;
+    ff_exchange *exchange; /* NULL for one process */
+    ff_packet outgoing, incoming;
 
     ff_stage stage; /* what all stages share */
     ff_closing closing;
@@ -73,10 +95,8 @@ ff_status engine_upload(const ff_engine *engine, const void *array, const void *
 ff_status engine_download(const ff_engine *engine, void *host, const void *array, size_t bytes,
                           ff_error *error);
 
-/* For a back end's `open`: the context and kernels; then the order, in compact runs of `tile_cells` or, with
- * 0, the mesh's own. */
+/* For a back end's `open`: the context and kernels. */
 ff_status engine_open(ff_engine *engine, ff_context_kind kind, const char *target, ff_error *error);
-ff_status engine_order(ff_engine *engine, int tile_cells, ff_error *error);
 
 /* A job over all cells. */
 ff_job engine_cell_job(const ff_engine *engine, ff_job_kind kind);

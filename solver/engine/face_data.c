@@ -83,8 +83,8 @@ static ff_status normal_means(const ff_engine *engine, int input, const ff_place
         add_face(points, mesh, faces->index[i]);
     ff_sites sites = {points->count, (const double(*)[3])points->at, points->cell};
     for (int a = 0; a < mesh->dimension; a++) {
-        FF_TRY(sample_sites(engine->problem->materials.of[input + a], FF_ANY_SIGN, &sites, mesh->dimension, 0,
-                            points->value, error));
+        FF_TRY(sample_sites(engine->problem->materials.of[input + a], FF_ANY_SIGN, &sites, mesh->dimension,
+                            mesh->part.number, 0, points->value, error));
         for (int32_t i = 0; i < points->count; i++)
             row[points->face[i]] += points->value[i] * points->area[i][a] / mesh->face_area[points->face[i]];
     }

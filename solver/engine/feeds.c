@@ -36,21 +36,21 @@ static ff_status place_feeder(ff_feeds *feeds, const ff_problem *problem, ff_fee
     return FF_OK;
 }
 
-/* Lists a boundary's faces from `faces` on, and gives their area. */
-static ff_places list_faces(ff_engine *engine, int boundary, int rule, int32_t *faces, double *area)
+/* Lists a boundary's faces on own cells from `faces` on, and adds up their area. */
+static ff_places list_faces(ff_engine *engine, int boundary, int rule, int32_t *faces, ff_exact *area)
 {
     const ff_mesh *mesh = engine->mesh;
     ff_places places = {mesh, true, 0, faces};
-    ff_exact sum = {0};
     for (int32_t edge = 0; edge < mesh->boundary_face_count; edge++) {
-        if (engine->problem->boundary_of_face[edge] != boundary)
+        int32_t face = mesh->boundary_faces[edge];
+        if (engine->problem->boundary_of_face[edge] != boundary ||
+            !mesh_owns(mesh, mesh->face_cells[face][0]))
             continue;
         engine->rule[edge] = rule;
         engine->site[edge] = places.count;
-        faces[places.count++] = mesh->boundary_faces[edge];
-        ff_exact_add(&sum, mesh->face_area[mesh->boundary_faces[edge]]);
+        faces[places.count++] = face;
+        ff_exact_add(area, mesh->face_area[face]);
     }
-    *area = ff_exact_round(&sum);
     return places;
 }
 
@@ -78,7 +78,9 @@ static ff_status make_rule(ff_feeds *feeds, const ff_problem *problem, const ff_
 static ff_status make_rules(ff_feeds *feeds, ff_engine *engine, ff_error *error)
 {
     const ff_problem *problem = engine->problem;
-    int32_t edges = engine->stage.boundary_faces = engine->mesh->boundary_face_count, listed = 0;
+    int32_t edges = engine->mesh->boundary_face_count, listed = 0;
+    engine->stage.boundary_faces =
+        edges + problem->boundary_count; /* the flux monitor needs the spare ones */
     int count = 0;
     for (int b = 0; b < problem->boundary_count; b++)
         count += problem->boundaries[b].condition_count;
@@ -87,13 +89,14 @@ static ff_status make_rules(ff_feeds *feeds, ff_engine *engine, ff_error *error)
     FF_TRY(FF_NEW(feeds->faces, edges, error));
     FF_TRY(FF_ENGINE_ARRAY(engine, engine->stage.rules, count, NULL, error));
     for (int b = 0, next = 0; b < problem->boundary_count; b++) {
-        double area;
+        ff_exact area = {0};
         ff_places places = list_faces(engine, b, next, feeds->faces + listed, &area);
+        FF_TRY(accord_sum(&engine->accord, &area, 1, error));
         listed += places.count;
         for (int c = 0; c < problem->boundaries[b].condition_count; c++, next++) {
             ff_rule rule = {0};
-            FF_TRY(make_rule(feeds, problem, &problem->boundaries[b].conditions[c], &places, area, &rule,
-                             error));
+            FF_TRY(make_rule(feeds, problem, &problem->boundaries[b].conditions[c], &places,
+                             ff_exact_round(&area), &rule, error));
             FF_TRY(engine_upload(engine, engine->stage.rules + next, &rule, sizeof rule, error));
         }
     }
@@ -110,14 +113,15 @@ static ff_status make_sources(ff_feeds *feeds, ff_engine *engine, ff_error *erro
         const ff_source *source = &problem->sources[s];
         ff_feeder fresh = {.value = source->value,
                            .sign = ff_inputs[source->input].sign,
-                           .places = {engine->mesh, false, (int32_t)stage->stride, engine->order}};
+                           .places = {engine->mesh, false, engine->ghosts.first, engine->order}};
         FF_TRY(FF_APPEND(feeds->feeders, fresh, error));
         ff_feeder *feeder = &feeds->feeders.items[feeds->feeders.count - 1];
-        FF_TRY(sample_region(source->where, &feeder->places, &feeder->inside, error));
+        FF_TRY(sample_region(&engine->accord, source->where, &feeder->places, &feeder->inside, error));
         ff_exact area = {0};
         for (int32_t i = 0; i < stage->cells; i++)
             if (feeder->inside[i])
                 ff_exact_add(&area, engine->mesh->cell_volume[engine->order[i]]);
+        FF_TRY(accord_sum(&engine->accord, &area, 1, error));
         feeder->scale = source->input == FF_INPUT_RATE ? 1 / 3.6e6 : 1 / ff_exact_round(&area);
         ff_feed feed;
         FF_TRY(place_feeder(feeds, problem, &feed, error));

@@ -49,3 +49,16 @@ ff_status host_await_frame(ff_engine *engine, int slot, const double **frame, ff
     *frame = ((ff_host *)engine->own)->frames + slot * engine->frame_doubles;
     return FF_OK;
 }
+
+ff_status host_make_message(ff_engine *engine, ff_packet *packet, ff_error *error)
+{
+    return FF_ENGINE_ARRAY(engine, packet->message, (int64_t)packet->count * packet->states, NULL, error);
+}
+
+void host_copy_packet(ff_engine *engine, const ff_stage *stage, const ff_packet *packet)
+{
+    (void)engine;
+    for (int32_t cell = 0; cell < packet->count; cell++)
+        for (int state = 0; state < packet->states; state++)
+            packet_copy(stage, packet, cell, state);
+}

@@ -14,5 +14,7 @@ void host_close(ff_engine *engine);
 void host_close_step(ff_engine *engine, bool decide);
 ff_status host_send_frame(ff_engine *engine, int slot, ff_job *job, ff_error *error);
 ff_status host_await_frame(ff_engine *engine, int slot, const double **frame, ff_error *error);
+ff_status host_make_message(ff_engine *engine, ff_packet *packet, ff_error *error);
+void host_copy_packet(ff_engine *engine, const ff_stage *stage, const ff_packet *packet);
 
 #endif

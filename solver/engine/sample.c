@@ -43,8 +43,8 @@ static number_text text_of(double number)
     return text;
 }
 
-ff_status sample_sites(const ff_value *value, ff_sign sign, const ff_sites *sites, int dimension, double time,
-                       double *out, ff_error *error)
+ff_status sample_sites(const ff_value *value, ff_sign sign, const ff_sites *sites, int dimension,
+                       const int32_t *numbers, double time, double *out, ff_error *error)
 {
     FF_TRY(value->evaluate(value, sites, time, out, error));
     for (int32_t i = 0; i < sites->count; i++) {
@@ -55,7 +55,8 @@ ff_status sample_sites(const ff_value *value, ff_sign sign, const ff_sites *site
         if (value->varies_in_time)
             snprintf(when, sizeof when, " and t = %g", time);
         return FF_FAIL(error, FF_BAD_INPUT, "%s %s, but is %s at %s%s (cell %d)", value->origin, flaw,
-                       text_of(out[i]).text, place_text(sites->at[i], dimension).text, when, sites->cell[i]);
+                       text_of(out[i]).text, place_text(sites->at[i], dimension).text, when,
+                       numbers ? numbers[sites->cell[i]] : sites->cell[i]);
     }
     return FF_OK;
 }
@@ -97,14 +98,16 @@ ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *pl
         ff_sites sites = {places->count - first < room ? places->count - first : room, (const double(*)[3])at,
                           cell};
         locate(places, first, sites.count, at, cell);
-        status = sample_sites(value, sign, &sites, places->mesh->dimension, time, out + first, error);
+        status = sample_sites(value, sign, &sites, places->mesh->dimension, places->mesh->part.number, time,
+                              out + first, error);
     }
     free(at);
     free(cell);
     return status;
 }
 
-ff_status sample_region(const ff_value *where, const ff_places *places, uint8_t **inside, ff_error *error)
+ff_status sample_region(ff_accord *accord, const ff_value *where, const ff_places *places, uint8_t **inside,
+                        ff_error *error)
 {
     double *values = NULL;
     FF_TRY(FF_NEW(*inside, places->count, error));
@@ -116,8 +119,10 @@ ff_status sample_region(const ff_value *where, const ff_places *places, uint8_t 
         some |= (*inside)[i];
     }
     free(values);
-    if (status == FF_OK && where && !some)
+    FF_TRY(status);
+    FF_TRY(accord_any(accord, &some, error));
+    if (where && !some)
         return FF_FAIL(error, FF_BAD_INPUT,
                        "%s holds no cell's centre; make the region larger or the mesh finer", where->origin);
-    return status;
+    return FF_OK;
 }

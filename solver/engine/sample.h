@@ -2,6 +2,7 @@
 #ifndef FF_SOLVER_ENGINE_SAMPLE_H
 #define FF_SOLVER_ENGINE_SAMPLE_H
 
+#include "solver/engine/accord.h"
 #include "solver/problem.h"
 
 /* Sites are made this many at a time, so that no array of all of them is needed. */
@@ -18,14 +19,17 @@ typedef struct {
 /* A vector's second and third numbers go by its first. */
 ff_input input_base(int input);
 
-ff_status sample_sites(const ff_value *value, ff_sign sign, const ff_sites *sites, int dimension, double time,
-                       double *out, ff_error *error);
+/* `numbers` are those of a part's cells in the whole mesh, for messages; or NULL. */
+ff_status sample_sites(const ff_value *value, ff_sign sign, const ff_sites *sites, int dimension,
+                       const int32_t *numbers, double time, double *out, ff_error *error);
 ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *places, double time,
                         double *out, ff_error *error);
 ff_status sample_check_table(const ff_value *value, ff_sign sign, ff_error *error);
 
-/* 1 where `where` is not 0, or everywhere if it is NULL. The caller frees `inside`, also after a failure. */
-ff_status sample_region(const ff_value *where, const ff_places *places, uint8_t **inside, ff_error *error);
+/* Together. 1 where `where` is not 0, or everywhere if it is NULL. The caller frees `inside`, also after a
+ * failure. */
+ff_status sample_region(ff_accord *accord, const ff_value *where, const ff_places *places, uint8_t **inside,
+                        ff_error *error);
 
 typedef struct {
     char text[96];

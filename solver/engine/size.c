@@ -45,43 +45,48 @@ static double lesser_limit(double bytes, const char *path)
     return bytes;
 }
 
-/* The machine's memory, or less where a container or a job's limit says so. */
-static double host_bytes(void)
+/* A rank's share of the machine's memory, or less where a container or a job's limit says so. */
+static double host_bytes(int sharing)
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    bytes = lesser_limit(bytes, "/sys/fs/cgroup/memory.max");
+    bytes = lesser_limit(bytes, "/sys/fs/cgroup/memory/memory.limit_in_bytes") / sharing;
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
         (double)limit.rlim_cur < bytes)
         bytes = (double)limit.rlim_cur;
-    bytes = lesser_limit(bytes, "/sys/fs/cgroup/memory.max");
-    return lesser_limit(bytes, "/sys/fs/cgroup/memory/memory.limit_in_bytes");
+    return bytes;
 }
 
-static ff_status check_bytes(int64_t cells, double mesh, double solver, const char *backend, ff_error *error)
+static ff_status check_bytes(const ff_ranks *ranks, int64_t cells, double mesh, double solver,
+                             const char *backend, ff_error *error)
 {
     size_t device = 0;
     ff_error none;
     bool may_take_gpu = !backend || !strcmp(backend, "auto") || !strcmp(backend, "cuda");
+    int sharing = may_take_gpu ? cuda_take_device(ranks) : 1;
+    const char *each = ranks ? " for each of its ranks" : "";
     bool on_gpu = may_take_gpu && cuda_free_bytes(&device, &none) == FF_OK;
-    if (on_gpu && solver > (double)device)
+    if (on_gpu && solver * sharing > (double)device)
         return FF_FAIL(
             error, FF_SYSTEM_FAILED,
-            "%lld cells need at least %.3g GB of memory on the GPU, which has %.3g GB free; use a coarser "
+            "%lld cells need at least %.3g GB of memory on the GPU, which has %.3g GB free%s; use a coarser "
             "mesh or --backend cpu",
-            (long long)cells, solver / 1e9, (double)device / 1e9);
-    double host = mesh + (on_gpu ? 0 : solver), there = host_bytes();
+            (long long)cells, solver / 1e9, (double)device / sharing / 1e9, each);
+    double host = mesh + (on_gpu ? 0 : solver), there = host_bytes(ranks_count_on_node(ranks));
     if (host > there)
         return FF_FAIL(
             error, FF_SYSTEM_FAILED,
-            "%lld cells need at least %.3g GB of memory on the host, which has %.3g GB; use a coarser mesh",
-            (long long)cells, host / 1e9, there / 1e9);
+            "%lld cells need at least %.3g GB of memory on the host, which has %.3g GB%s; use a coarser mesh",
+            (long long)cells, host / 1e9, there / 1e9, each);
     return FF_OK;
 }
 
-ff_status solver_check_size(const ff_model *model, ff_shape shape, int64_t cells, int order,
-                            const char *backend, ff_error *error)
+ff_status solver_check_size(const ff_ranks *ranks, const ff_model *model, ff_shape shape, int64_t cells,
+                            int order, const char *backend, ff_error *error)
 {
-    return check_bytes(cells, (double)cells * shapes[shape].mesh_bytes,
+    cells /= ranks_count(ranks);
+    return check_bytes(ranks, cells, (double)cells * shapes[shape].mesh_bytes,
                        (double)cells * solver_bytes(model, shape, order), backend, error);
 }
 
@@ -96,5 +101,5 @@ ff_status size_check_mesh(const ff_problem *problem, const ff_mesh *mesh, const 
         mesh_bytes += (double)counts[shape] * shapes[shape].mesh_bytes;
         bytes += (double)counts[shape] * solver_bytes(problem->model, shape, problem->numerics.order);
     }
-    return check_bytes(mesh->cell_count, mesh_bytes, bytes, backend, error);
+    return check_bytes(mesh->part.ranks, mesh->cell_count, mesh_bytes, bytes, backend, error);
 }

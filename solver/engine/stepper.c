@@ -47,7 +47,7 @@ static ff_schedule schedule_of(ff_engine *engine, const ff_feeds *feeds)
         .steady = problem->steady,
         .may_retry = problem->fixed_dt == 0 && problem->numerics.cfl <= 1 && !stage->local_steps,
         .restores_total = stage->restores_total,
-        .mach_weight = stage->physics.preconditioned ? 1.0 / stage->cells : 0,
+        .mach_weight = stage->physics.preconditioned ? 1.0 / mesh_whole_cells(engine->mesh) : 0,
         .stages = integrators[integrator].stages,
         .final_buffer = buffer_after(integrators[integrator].stages - 1),
         .event_count = (int)feeds->events.count,
@@ -95,7 +95,7 @@ ff_status stepper_create(ff_stepper *stepper, ff_engine *engine, const ff_feeds 
 
     closing->record_bytes = sizeof(ff_record) +
                             (size_t)(FF_TALLY_COUNT + closing->monitor_sum_count) * sizeof(ff_exact) +
-                            (size_t)closing->monitor_least_count * sizeof(ff_least);
+                            (size_t)(closing->monitor_least_count + FF_ACCORD_LEASTS) * sizeof(ff_least);
     size_t fitting = RECORD_MEMORY / closing->record_bytes + 1;
     stepper->capacity = fitting < MOST_BATCH ? (int)fitting : MOST_BATCH;
     size_t bytes = (size_t)stepper->capacity * closing->record_bytes;
@@ -128,6 +128,12 @@ void stepper_destroy(ff_stepper *stepper)
     free(stepper->columns);
 }
 
+static ff_status hand_over_clock(const ff_stepper *stepper, ff_error *error)
+{
+    ff_engine *engine = stepper->engine;
+    return engine_upload(engine, engine->closing.clock, stepper->clock, stepper->clock_bytes, error);
+}
+
 /* Plans the next step on the host, and hands the clock to the back end. */
 static ff_status wind_clock(ff_stepper *stepper, int64_t last_step, double until, ff_error *error)
 {
@@ -136,7 +142,7 @@ static ff_status wind_clock(ff_stepper *stepper, int64_t last_step, double until
     clock->until = until;
     clock->recorded = 0;
     clock_plan(clock, &stepper->schedule);
-    return engine_upload(stepper->engine, stepper->engine->closing.clock, clock, stepper->clock_bytes, error);
+    return hand_over_clock(stepper, error);
 }
 
 ff_position stepper_position(const ff_stepper *stepper)
@@ -187,7 +193,7 @@ static ff_status queue_stage(const ff_stepper *stepper, const ff_stage *stage, f
     FF_TRY(engine->backend->stage(engine, stage, error));
     if (stage->last) {
         FF_TRY(monitors_measure(stepper->monitors, stage, error));
-        engine->backend->close_step(engine, !stage->trial);
+        engine->backend->close_step(engine, !stage->trial && !engine->accord.ranks);
     }
     return FF_OK;
 }
@@ -202,11 +208,23 @@ static ff_status queue_step(void *context, ff_error *error)
     return FF_OK;
 }
 
-static ff_status fetch_records(ff_stepper *stepper, int count, ff_error *error)
+static ff_status fetch_records(ff_stepper *stepper, int first, int count, ff_error *error)
 {
     const ff_closing *closing = &stepper->engine->closing;
-    return engine_download(stepper->engine, stepper->records, closing->records,
-                           (size_t)count * closing->record_bytes, error);
+    return engine_download(stepper->engine, record_at(closing, stepper->records, first),
+                           record_at(closing, closing->records, first), (size_t)count * closing->record_bytes,
+                           error);
+}
+
+/* Fetches the record of the stages just queued, and merges it with the other ranks'. */
+static ff_status merge_record(ff_stepper *stepper, ff_status status, double *seconds, ff_error *error)
+{
+    ff_engine *engine = stepper->engine;
+    int index = stepper->clock->recorded;
+    if (status == FF_OK)
+        status = fetch_records(stepper, index, 1, error);
+    return accord_merge_record(&engine->accord, status, &engine->closing,
+                               record_at(&engine->closing, stepper->records, index), seconds, error);
 }
 
 ff_status stepper_trial(ff_stepper *stepper, ff_error *error)
@@ -218,8 +236,8 @@ ff_status stepper_trial(ff_stepper *stepper, ff_error *error)
     FF_TRY(wind_clock(stepper, stepper->clock->step, INFINITY, error));
     FF_TRY(feeds_refresh(stepper->feeds, stepper->engine, stepper->clock, 1, error));
     FF_TRY(monitors_refresh(stepper->monitors, stepper->clock->tick.time, error));
-    FF_TRY(queue_stage(stepper, &stage, error));
-    return fetch_records(stepper, 1, error);
+    FF_TRY(accord_check(&stepper->engine->accord, FF_OK, error));
+    return merge_record(stepper, queue_stage(stepper, &stage, error), &(double){0}, error);
 }
 
 static ff_rows rows_of(ff_stepper *stepper, int count)
@@ -228,7 +246,7 @@ static ff_rows rows_of(ff_stepper *stepper, int count)
         ff_record *record = record_at(&stepper->engine->closing, stepper->records, i);
         double *columns = stepper->columns + (size_t)i * stepper->monitors->columns.count;
         double mean_square =
-            ff_exact_round(record_sums(record) + FF_TALLY_RATE) / stepper->engine->stage.cells;
+            ff_exact_round(record_sums(record) + FF_TALLY_RATE) / mesh_whole_cells(stepper->engine->mesh);
         monitors_report(stepper->monitors, record, stepper->carried, columns);
         stepper->rows[i] = (ff_row){.step = record->step,
                                     .time = record->time,
@@ -269,14 +287,19 @@ static int attempts_of(const ff_stepper *stepper)
     return (int)(to_time < attempts ? to_time : attempts);
 }
 
+static ff_status refresh(const ff_stepper *stepper, ff_error *error)
+{
+    FF_TRY(feeds_refresh(stepper->feeds, stepper->engine, stepper->clock, stepper->schedule.stages, error));
+    return monitors_refresh(stepper->monitors, stepper->clock->end_time, error);
+}
+
 static ff_status take_batch(ff_stepper *stepper, ff_error *error)
 {
     ff_engine *engine = stepper->engine;
     ff_clock *clock = stepper->clock;
     double start = engine_seconds();
     while (!clock->tick.halted && clock->recorded < stepper->batch) {
-        FF_TRY(feeds_refresh(stepper->feeds, engine, clock, stepper->schedule.stages, error));
-        FF_TRY(monitors_refresh(stepper->monitors, clock->end_time, error));
+        FF_TRY(refresh(stepper, error));
         FF_TRY(engine->backend->repeat(engine, attempts_of(stepper), queue_step, stepper, error));
         FF_TRY(engine_download(engine, clock, engine->closing.clock, stepper->clock_bytes, error));
     }
@@ -287,15 +310,55 @@ static ff_status take_batch(ff_stepper *stepper, ff_error *error)
     return FF_OK;
 }
 
+/* With ranks, each closes the step on its host, from the same merged record. One that has failed still goes
+ * through the stages, because its neighbours wait for it in each. */
+static ff_status step_with_ranks(ff_stepper *stepper, double *seconds, ff_error *error)
+{
+    ff_engine *engine = stepper->engine;
+    ff_error later;
+    if (stepper->feeds->live || stepper->monitors->live)
+        FF_TRY(accord_check(&engine->accord, refresh(stepper, error), error));
+    ff_status status = hand_over_clock(stepper, error);
+    for (int index = 0; index < stepper->schedule.stages; index++) {
+        ff_stage stage = stage_of(stepper, index);
+        if (status == FF_OK)
+            status = queue_stage(stepper, &stage, error);
+        else
+            queue_stage(stepper, &stage, &later);
+    }
+    FF_TRY(merge_record(stepper, status, seconds, error));
+    clock_close(stepper->clock, &stepper->schedule,
+                record_at(&engine->closing, stepper->records, stepper->clock->recorded));
+    return FF_OK;
+}
+
+/* The batch ends by the time that the ranks agreed on in its last step. */
+static ff_status take_batch_with_ranks(ff_stepper *stepper, ff_error *error)
+{
+    const ff_clock *clock = stepper->clock;
+    ff_status status = accord_check(&stepper->engine->accord, FF_OK, error);
+    double start = engine_seconds(), seconds = 0;
+    while (status == FF_OK && !clock->tick.halted && clock->recorded < stepper->capacity &&
+           (clock->recorded == 0 || seconds < batch_length)) {
+        seconds = engine_seconds() - start;
+        status = step_with_ranks(stepper, &seconds, error);
+    }
+    ff_error later;
+    ff_status handed = hand_over_clock(stepper, status == FF_OK ? error : &later);
+    return status == FF_OK ? accord_check(&stepper->engine->accord, handed, error) : status;
+}
+
 ff_status stepper_advance(ff_stepper *stepper, int64_t last_step, double until, ff_rows *rows,
                           ff_error *error)
 {
+    bool with_ranks = stepper->engine->accord.ranks != NULL;
     *rows = (ff_rows){0};
     FF_TRY(wind_clock(stepper, last_step, until, error));
-    ff_status status = take_batch(stepper, error);
+    ff_status status = with_ranks ? take_batch_with_ranks(stepper, error) : take_batch(stepper, error);
     if (status == FF_SYSTEM_FAILED)
         return status;
-    FF_TRY(fetch_records(stepper, stepper->clock->recorded, error));
+    if (!with_ranks)
+        FF_TRY(fetch_records(stepper, 0, stepper->clock->recorded, error));
     *rows = rows_of(stepper, stepper->clock->recorded);
     return status == FF_OK && stepper->clock->fault ? breakdown_report(stepper->engine, stepper->clock, error)
                                                     : status;

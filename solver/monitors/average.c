@@ -103,6 +103,7 @@ static ff_status sheet(ff_monitors *set, ff_watch *watch, ff_error *error)
     double low[3], high[3];
     mesh_bounds(mesh, low, high);
     FF_TRY(engine_check(set->engine, sum_points(set, watch, self), error));
+    FF_TRY(accord_sum(&set->engine->accord, self->fetched, self->shape[0] * self->shape[1], error));
     FF_TRY(name_columns(set, along, error));
     for (int64_t point = 0; point < self->shape[1]; point++) {
         double volume = ff_exact_round(self->fetched + point);

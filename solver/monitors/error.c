@@ -32,6 +32,7 @@ static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
     ff_exact volume = {0};
     for (int32_t i = 0; i < cells; i++)
         ff_exact_add(&volume, engine->mesh->cell_volume[engine->order[i]]);
+    FF_TRY(accord_sum(&engine->accord, &volume, 1, error));
     self->volume = ff_exact_round(&volume);
 
     ff_column column = {.field = monitor->field, .first = monitor->component};
@@ -51,6 +52,8 @@ static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
 static ff_status reduce(ff_monitors *set, const ff_watch *watch, ff_exact *sums, ff_least *leasts)
 {
     int64_t cells = watch->job.count;
+    if (cells == 0)
+        return FF_OK;
     FF_TRY(watch_sum_rows(set, watch, sums, leasts));
     return ff_argmin(set->engine->context, cells, set->scratch + FF_ERROR_NEGATED * cells, NULL, leasts);
 }

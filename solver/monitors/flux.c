@@ -1,4 +1,6 @@
 /* What leaves through each boundary per second: the sum by id of the boundary faces' fluxes. */
+#include <stdlib.h>
+
 #include "reduce/partial.h"
 #include "solver/monitors/monitors.h"
 
@@ -24,21 +26,18 @@ static ff_status name_columns(ff_monitors *set, const ff_monitor *monitor, ff_er
     return FF_OK;
 }
 
-/* The watch's own array gives each boundary's place among the ids that have faces, or -1. */
+/* Behind the faces each boundary has a spare one that passes nothing, so every rank has a sum for each. */
 static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
 {
     ff_engine *engine = set->engine;
-    const ff_problem *problem = engine->problem;
-    int32_t faces = engine->stage.boundary_faces, *ids;
-    int *place = NULL;
-    FF_TRY(FF_NEW(place, problem->boundary_count, error));
-    watch->own = place;
+    int32_t faces = engine->stage.boundary_faces, first_spare = engine->mesh->boundary_face_count;
+    int32_t *listed = NULL, *ids;
+    FF_TRY(FF_NEW(listed, faces, error));
     for (int32_t face = 0; face < faces; face++)
-        place[problem->boundary_of_face[face]] = 1;
-    for (int b = 0, next = 0; b < problem->boundary_count; b++)
-        place[b] = place[b] ? next++ : -1;
-
-    FF_TRY(FF_ENGINE_ARRAY(engine, ids, faces, problem->boundary_of_face, error));
+        listed[face] = face < first_spare ? engine->problem->boundary_of_face[face] : face - first_spare;
+    ff_status status = FF_ENGINE_ARRAY(engine, ids, faces, listed, error);
+    free(listed);
+    FF_TRY(status);
     FF_TRY(engine_check(engine, ff_id_plan_create(&watch->plan, engine->context, faces, ids), error));
     watch->sum_count = quantities_of(engine) * (int)ff_id_plan_count(watch->plan);
     watch->needs_passed = true;
@@ -58,12 +57,10 @@ static ff_status reduce(ff_monitors *set, const ff_watch *watch, ff_exact *sums,
 static void report(const ff_monitors *set, const ff_watch *watch, const ff_outcome *outcome, double *columns)
 {
     int quantities = quantities_of(set->engine);
-    for (int i = 0; i < watch->monitor->boundary_count; i++) {
-        int place = ((const int *)watch->own)[watch->monitor->boundaries[i]];
+    for (int i = 0; i < watch->monitor->boundary_count; i++)
         for (int k = 0; k < quantities; k++)
-            *columns++ =
-                place < 0 ? 0 : ff_exact_round(outcome->sums + k * (watch->sum_count / quantities) + place);
-    }
+            *columns++ = ff_exact_round(outcome->sums + k * (watch->sum_count / quantities) +
+                                        watch->monitor->boundaries[i]);
 }
 
 const ff_watch_type ff_flux_watch = {.create = create, .reduce = reduce, .report = report};

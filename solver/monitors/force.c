@@ -120,14 +120,14 @@ static void report(const ff_monitors *set, const ff_watch *watch, const ff_outco
 
 /* Cf is the friction along the surface in the sense of the free stream, so it is negative in reversed flow.
  */
-static ff_status add_row(ff_monitors *set, const ff_watch *watch, int32_t item, const double *rows,
-                         ff_error *error)
+static ff_surface_row row_of(const ff_monitors *set, const ff_watch *watch, int32_t item, const double *rows)
 {
     const body *self = watch->own;
     const ff_surface_face *face = &self->faces[item];
     const ff_mesh *mesh = set->engine->mesh;
     int64_t count = watch->job.count;
-    double row[13], *center = row, *normal = row + 3, *friction = row + 8, pushed[3], downstream[3];
+    ff_surface_row out = surface_row(mesh, face->number);
+    double *row = out.values, *center = row, *normal = row + 3, *friction = row + 8, pushed[3], downstream[3];
     mesh_face_center(mesh, mesh->boundary_faces[face->number], center);
     for (int a = 0; a < 3; a++) {
         normal[a] = 0 - face->area_normal[a] / face->area;
@@ -140,8 +140,36 @@ static ff_status add_row(ff_monitors *set, const ff_watch *watch, int32_t item, 
     row[7] = watch->job.ambient_pressure + excess;
     row[11] = excess / self->dynamic_pressure;
     row[12] = dot3(friction, downstream) / self->dynamic_pressure;
-    for (size_t i = 0; i < set->sheet_names.count && i < (size_t)FF_LENGTH(row); i++)
-        FF_TRY(FF_APPEND(set->sheet_values, row[i], error));
+    return out;
+}
+
+static ff_status find_rows(ff_monitors *set, const ff_watch *watch, ff_surface_row *rows, ff_error *error)
+{
+    ff_engine *engine = set->engine;
+    ff_job job = watch->job;
+    job.out = set->scratch;
+    engine->backend->job(engine, &engine->stage, &job);
+    double *forces = NULL;
+    FF_TRY(FF_NEW(forces, watch->scratch_doubles, error));
+    ff_status status =
+        engine_download(engine, forces, set->scratch, (size_t)watch->scratch_doubles * sizeof(double), error);
+    for (int32_t item = 0; status == FF_OK && item < job.count; item++)
+        rows[item] = row_of(set, watch, item, forces);
+    free(forces);
+    return status;
+}
+
+/* The caller frees the rows, which start as room for this rank's. */
+static ff_status fill_sheet(ff_monitors *set, const ff_watch *watch, void **rows, ff_error *error)
+{
+    int64_t count = watch->job.count;
+    FF_TRY(find_rows(set, watch, *rows, error));
+    FF_TRY(accord_gather(&set->engine->accord, rows, &count, sizeof(ff_surface_row), error));
+    ff_surface_row *all = *rows;
+    FF_TRY(surface_sort(all, count, set->engine->mesh->dimension, error));
+    for (int64_t row = 0; row < count; row++)
+        for (size_t i = 0; i < set->sheet_names.count && i < FF_SURFACE_COLUMNS; i++)
+            FF_TRY(FF_APPEND(set->sheet_values, all[row].values[i], error));
     return FF_OK;
 }
 
@@ -150,19 +178,11 @@ static ff_status sheet(ff_monitors *set, ff_watch *watch, ff_error *error)
     static const char *const names[] = {"x",          "y",    "z",        "normal_x",   "normal_y",
                                         "normal_z",   "area", "pressure", "friction_x", "friction_y",
                                         "friction_z", "cp",   "cf"};
-    ff_engine *engine = set->engine;
     int columns = FF_LENGTH(names) - (((const body *)watch->own)->dynamic_pressure > 0 ? 0 : 2);
     for (int i = 0; i < columns; i++)
         FF_TRY(names_add(&set->sheet_names, error, "%s", names[i]));
-    ff_job job = watch->job;
-    job.out = set->scratch;
-    engine->backend->job(engine, &engine->stage, &job);
-    double *rows = NULL;
-    FF_TRY(FF_NEW(rows, watch->scratch_doubles, error));
-    ff_status status =
-        engine_download(engine, rows, set->scratch, (size_t)watch->scratch_doubles * sizeof(double), error);
-    for (int32_t item = 0; status == FF_OK && item < job.count; item++)
-        status = add_row(set, watch, item, rows, error);
+    void *rows = ff_allocate((size_t)watch->job.count, sizeof(ff_surface_row), error);
+    ff_status status = rows ? fill_sheet(set, watch, &rows, error) : FF_SYSTEM_FAILED;
     free(rows);
     return status;
 }

@@ -25,7 +25,7 @@ static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
 
     ff_places cells = {engine->mesh, false, engine->stage.cells, engine->order};
     uint8_t *inside = NULL;
-    ff_status status = sample_region(monitor->where, &cells, &inside, error);
+    ff_status status = sample_region(&engine->accord, monitor->where, &cells, &inside, error);
     if (status == FF_OK)
         status = FF_ENGINE_ARRAY(engine, watch->mask, cells.count, inside, error);
     free(inside);

@@ -117,6 +117,10 @@ ff_status monitors_create(ff_monitors *set, ff_engine *engine, ff_error *error)
     FF_TRY(FF_ENGINE_ARRAY(engine, set->scratch, scratch, NULL, error));
     FF_TRY(FF_ENGINE_ARRAY(engine, closing->monitor_sums, closing->monitor_sum_count, NULL, error));
     FF_TRY(FF_ENGINE_ARRAY(engine, closing->monitor_leasts, closing->monitor_least_count, NULL, error));
+    for (int i = 0; i < closing->monitor_least_count; i++) { /* as it stays on a rank with no cell for it */
+        ff_least none = ff_least_none();
+        FF_TRY(engine_upload(engine, closing->monitor_leasts + i, &none, sizeof none, error));
+    }
     if (needs_passed)
         FF_TRY(FF_ENGINE_ARRAY(engine, engine->stage.passed,
                                (int64_t)(engine->host->sizes.states + 1) * engine->stage.boundary_faces, NULL,

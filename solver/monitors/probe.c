@@ -6,7 +6,8 @@ static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
     const ff_engine *engine = set->engine;
     const ff_field *fields = engine->problem->model->fields;
     int32_t index = 0;
-    while (index < engine->stage.cells && engine->order[index] != watch->monitor->cell)
+    while (index < engine->stage.cells &&
+           mesh_cell_number(engine->mesh, engine->order[index]) != watch->monitor->cell)
         index++;
     for (int field = 0; fields[field].name; field++) {
         if (!field_is_watched(engine->problem, field))
@@ -15,7 +16,8 @@ static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
                                error));
         for (int a = 0; a < (fields[field].vector ? engine->mesh->dimension : 1); a++) {
             ff_probe probe = {index, field, a, watch->first_least + watch->least_count++};
-            FF_TRY(FF_APPEND(set->probes, probe, error));
+            if (index < engine->stage.cells)
+                FF_TRY(FF_APPEND(set->probes, probe, error));
         }
     }
     return FF_OK;

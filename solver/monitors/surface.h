@@ -1,12 +1,26 @@
-/* The boundary faces that a monitor names. */
+/* The boundary faces that a monitor names, and their order in its sheet. */
 #ifndef FF_SOLVER_MONITORS_SURFACE_H
 #define FF_SOLVER_MONITORS_SURFACE_H
 
 #include "solver/problem.h"
 
-/* Indices among the mesh's boundary faces; in 2D each curve's follow each other, so that they plot as a line.
- * The caller frees `edges`, also after a failure. */
+enum { FF_SURFACE_COLUMNS = 13 };
+
+/* A face's row of the sheet, with what places it there. None of that depends on who holds the face. */
+typedef struct {
+    int64_t key;      /* ascends as the whole mesh's faces do */
+    int64_t from, to; /* in 2D its nodes in the whole mesh */
+    double values[FF_SURFACE_COLUMNS];
+} ff_surface_row;
+
+/* Those of this rank's own cells, as indices among the mesh's boundary faces. The caller frees `edges`. */
 ff_status surface_list(const ff_mesh *mesh, const ff_problem *problem, const ff_monitor *monitor,
                        int32_t **edges, int32_t *count, ff_error *error);
+
+/* Without values. */
+ff_surface_row surface_row(const ff_mesh *mesh, int32_t edge);
+
+/* In 2D each curve's rows then follow each other, so that they plot as a line. */
+ff_status surface_sort(ff_surface_row *rows, int64_t count, int dimension, ff_error *error);
 
 #endif

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "solver/engine/halo.h"
 #include "solver/engine/host.h"
+#include "solver/engine/order.h"
 #include "solver/engine/stencil.h"
 #include "solver/reference/textbook.h"
 
@@ -33,11 +35,11 @@ static ff_status find_stencils(ff_engine *engine, reference *self, ff_error *err
     FF_TRY(FF_ENGINE_ARRAY(engine, engine->stage.slopes,
                            (int64_t)mesh->cell_count * engine->host->sizes.slopes, NULL, error));
     FF_TRY(FF_ENGINE_ARRAY(engine, self->book.stencil_start, mesh->cell_count + 1, NULL, error));
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+    for (int32_t cell = 0; cell < self->book.sloped; cell++) {
         ff_stencil stencil;
-        stencil_in_problem(engine->problem, mesh, cell, &stencil);
+        stencil_in_problem(engine->problem, mesh, engine->order[cell], &stencil);
         for (int i = 0; i < stencil.count; i++) {
-            FF_TRY(FF_APPEND(self->cells, stencil.cell[i], error));
+            FF_TRY(FF_APPEND(self->cells, self->book.position[stencil.cell[i]], error));
             for (int a = 0; a < mesh->dimension; a++)
                 FF_TRY(FF_APPEND(self->weights, stencil.weight[i][a], error));
         }
@@ -53,7 +55,13 @@ static ff_status build(ff_engine *engine, const double *face_data, ff_error *err
     reference *self = engine->own;
     const ff_sizes *sizes = &engine->host->sizes;
     int64_t cells = engine->mesh->cell_count, faces = engine->mesh->face_count;
-    self->book = (ff_textbook){.mesh = engine->mesh, .rule = engine->rule, .site = engine->site};
+    self->book = (ff_textbook){.mesh = engine->mesh,
+                               .order = engine->order,
+                               .held = engine->stage.cells + engine->ghosts.count,
+                               .sloped = engine->stage.cells + engine->ghosts.sloped,
+                               .rule = engine->rule,
+                               .site = engine->site};
+    FF_TRY(order_invert(engine, &self->book.position, error));
     engine->stage.tallies.replicas = engine->stage.tallies.parts = 1;
     FF_TRY(FF_ENGINE_ARRAY(engine, self->book.face_data, faces * sizes->face_data, face_data, error));
     FF_TRY(FF_ENGINE_ARRAY(engine, self->book.values, cells * sizes->primitives, NULL, error));
@@ -64,12 +72,16 @@ static ff_status build(ff_engine *engine, const double *face_data, ff_error *err
 static ff_status run_stage(ff_engine *engine, const ff_stage *stage, ff_error *error)
 {
     (void)error;
+    halo_send(engine, stage);
+    halo_receive(engine, stage);
     engine->host->textbook_stage(stage, &((reference *)engine->own)->book);
     return FF_OK;
 }
 
 static void run_slopes(ff_engine *engine, const ff_stage *stage)
 {
+    halo_send(engine, stage);
+    halo_receive(engine, stage);
     engine->host->textbook_slopes(stage, &((reference *)engine->own)->book);
 }
 
@@ -89,6 +101,7 @@ static void close_reference(ff_engine *engine)
 {
     reference *self = engine->own;
     if (self) {
+        free(self->book.position);
         free(self->cells.items);
         free(self->weights.items);
     }
@@ -106,5 +119,7 @@ const ff_backend backend_reference = {
     .repeat = repeat,
     .send_frame = host_send_frame,
     .await_frame = host_await_frame,
+    .make_message = host_make_message,
+    .copy_packet = host_copy_packet,
     .close = close_reference,
 };

@@ -19,7 +19,7 @@ static vec vec_of_floats(const float *components)
 
 static void find_primitives(const ff_stage *stage, const ff_textbook *book)
 {
-    for (int64_t cell = 0; cell < stage->cells; cell++) {
+    for (int64_t cell = 0; cell < book->held; cell++) {
         real state[STATES], data[ROOM(CELL_DATA)];
         state_load(stage, state_buffer(stage, stage->tick, stage->reads), cell, state);
         cell_data_load(stage, cell, data);
@@ -31,7 +31,7 @@ static void find_slopes(const ff_stage *stage, const ff_textbook *book)
 {
     const ff_mesh *mesh = book->mesh;
     find_primitives(stage, book);
-    for (int64_t cell = 0; cell < stage->cells; cell++) {
+    for (int64_t cell = 0; cell < book->sloped; cell++) {
         const real *value = book->values + cell * PRIMITIVES;
         slope_fit fit = slope_fit_begin(value);
         for (int64_t entry = book->stencil_start[cell]; entry < book->stencil_start[cell + 1]; entry++)
@@ -39,7 +39,8 @@ static void find_slopes(const ff_stage *stage, const ff_textbook *book)
                           vec_of_floats(book->stencil_weights + entry * AXES));
         vec offsets[FF_MOST_CELL_FACES];
         int faces = 0;
-        for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++)
+        const int32_t *start = mesh->cell_face_start + book->order[cell];
+        for (int32_t at = start[0]; at < start[1]; at++)
             offsets[faces++] = vec_of_floats(mesh->face_offset + (int64_t)mesh->cell_faces[at] * AXES);
         slope_fit_end(&stage->physics, &fit, value, offsets, faces, stage->slopes + cell * SLOPES);
     }
@@ -47,7 +48,7 @@ static void find_slopes(const ff_stage *stage, const ff_textbook *book)
 
 static face_side side_of(const ff_stage *stage, const ff_textbook *book, bool sloped, int64_t face, int side)
 {
-    int64_t cell = book->mesh->face_cells[face][side];
+    int64_t cell = book->position[book->mesh->face_cells[face][side]];
     const real *value = book->values + cell * PRIMITIVES;
     if (!sloped)
         return side_flat(value);
@@ -55,13 +56,24 @@ static face_side side_of(const ff_stage *stage, const ff_textbook *book, bool sl
                        vec_of_floats(book->mesh->face_offset + (2 * face + side) * AXES));
 }
 
+static bool is_own(const ff_stage *stage, const ff_textbook *book, int64_t cell)
+{
+    return cell != FF_NO_CELL && book->position[cell] >= 0 && book->position[cell] < stage->cells;
+}
+
 static void sum_fluxes(const ff_stage *stage, const ff_textbook *book, bool sloped)
 {
     const ff_mesh *mesh = book->mesh;
-    memset(book->sums, 0, (size_t)stage->cells * SUMS * sizeof(double));
+    memset(book->sums, 0, (size_t)book->held * SUMS * sizeof(double));
     int32_t edge = 0;
     for (int64_t face = 0; face < mesh->face_count; face++) {
         int64_t owner = mesh->face_cells[face][0], neighbour = mesh->face_cells[face][1];
+        if (!is_own(stage, book, owner) && !is_own(stage, book, neighbour)) {
+            edge += neighbour == FF_NO_CELL;
+            continue;
+        }
+        owner = book->position[owner];
+        neighbour = neighbour == FF_NO_CELL ? neighbour : book->position[neighbour];
         real area = mesh->face_area[face];
         face_frame frame = {.normal = vec_from(mesh->face_normal + face * AXES),
                             .least_slowing = &stage->tick->least_slowing};

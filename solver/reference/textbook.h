@@ -6,6 +6,10 @@
 
 struct ff_textbook {
     const ff_mesh *mesh;
+    /* Cells go by the engine's order, which for one process is the mesh's. */
+    const int32_t *order;
+    int32_t *position;
+    int32_t held, sloped;       /* own cells with all ghosts; with those that need slopes */
     const int32_t *rule, *site; /* [boundary face] */
     double *face_data;          /* [value][face] */
     int64_t *stencil_start;     /* [cell + 1]; NULL if no gradient is needed */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "reduce/ordered.h"
+#include "solver/engine/halo.h"
 #include "solver/tiles/tiling.h"
 
 ff_status methods_map_tile(const ff_engine *engine, const ff_tile *tile, ff_row_map *map, ff_error *error)
@@ -50,7 +51,7 @@ ff_status methods_create(ff_tiling *tiling, ff_engine *engine, const ff_row_map 
     ff_reduce_method method = engine->problem->numerics.reduce;
     ff_tiles *tiles = &tiling->tiles;
     int states = engine->kernels->sizes.states;
-    if (method == FF_REDUCE_ORDERED)
+    if (method == FF_REDUCE_ORDERED || tiling->count == 0)
         return FF_OK;
     tiles->rows = (int64_t)map->losing.count;
     FF_TRY(FF_ENGINE_ARRAY(engine, tiles->losing, tiles->rows, map->losing.items, error));
@@ -81,20 +82,44 @@ static ff_status sum_with_thrust(const ff_tiling *tiling, const ff_engine *engin
     return ff_update(tiling->speed_plan, tiling->speed_totals, tiles->speeds, tiles->sums + states * stride);
 }
 
+/* A stage's first pass, over `count` tiles. The halo travels while the interior ones run. */
+static void run_first_pass(const ff_tiling *tiling, ff_engine *engine, ff_pass pass, const ff_stage *stage,
+                           int count)
+{
+    halo_send(engine, stage);
+    if (tiling->interior > 0)
+        tiling->run_pass(engine, pass, stage, 0, tiling->interior);
+    halo_receive(engine, stage);
+    if (count > tiling->interior)
+        tiling->run_pass(engine, pass, stage, tiling->interior, count - tiling->interior);
+}
+
+void tiling_slopes(const ff_tiling *tiling, ff_engine *engine, const ff_stage *stage)
+{
+    run_first_pass(tiling, engine, FF_PASS_SLOPES, stage, tiling->count + tiling->ghost_count);
+}
+
 ff_status tiling_stage(const ff_tiling *tiling, ff_engine *engine, const ff_stage *stage, ff_error *error)
 {
     const ff_sizes *sizes = &engine->kernels->sizes;
     ff_reduce_method method = stage->physics.numerics.reduce;
-    if (engine->sloped && !sizes->fused)
-        tiling->run_pass(engine, FF_PASS_SLOPES, stage);
+    ff_status cleared = FF_OK; /* no way out before the halo has been traded */
+    if (tiling->count == 0)
+        return FF_OK; /* and so no neighbours */
     if (method != FF_REDUCE_ORDERED) {
         size_t bytes = (size_t)(sizes->states + 1) * (size_t)stage->stride * sizeof(double);
-        FF_TRY(engine_check(engine, ff_array_clear(engine->context, tiling->tiles.sums, bytes), error));
+        cleared = engine_check(engine, ff_array_clear(engine->context, tiling->tiles.sums, bytes), error);
     }
-    tiling->run_pass(engine, FF_PASS_STAGE, stage);
+    if (engine->sloped && !sizes->fused) {
+        tiling_slopes(tiling, engine, stage);
+        tiling->run_pass(engine, FF_PASS_STAGE, stage, 0, tiling->count);
+    } else {
+        run_first_pass(tiling, engine, FF_PASS_STAGE, stage, tiling->count);
+    }
+    FF_TRY(cleared);
     if (method == FF_REDUCE_THRUST)
         FF_TRY(engine_check(engine, sum_with_thrust(tiling, engine), error));
     if (method != FF_REDUCE_ORDERED)
-        tiling->run_pass(engine, FF_PASS_UPDATE, stage);
+        tiling->run_pass(engine, FF_PASS_UPDATE, stage, 0, tiling->count);
     return FF_OK;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "solver/engine/order.h"
 #include "solver/tiles/cut.h"
 
 enum {
@@ -26,24 +27,40 @@ typedef struct {
     ff_engine *engine;
     ff_cutting cutting;
     int32_t *position;
-    size_t budget; /* of scratch for one tile */
+    int32_t first, end; /* of the cells being cut: the own, and later the ghosts */
+    size_t budget;      /* of scratch for one tile */
     int worker_count;
     worker *workers;
-    FF_LIST(ff_tile) tiles;
+    FF_LIST(ff_tile) tiles; /* the interior ones, until the others join them */
+    FF_LIST(ff_tile) outer;
     int64_t faces;
     ff_row_map map;
 } builder;
+
+static bool holds_ghosts(const ff_engine *engine, const ff_tile *tile)
+{
+    return tile->first >= engine->ghosts.first;
+}
+
+static bool reads_ghosts(const ff_engine *engine, const ff_tile *tile)
+{
+    const int32_t *around = (const int32_t *)tile_array(tile, FF_TILE_HALO);
+    bool reads = holds_ghosts(engine, tile);
+    for (int i = 0; engine->ghosts.count > 0 && i < tile->all_cells - tile->cells; i++)
+        reads |= around[i] >= engine->ghosts.first;
+    return reads;
+}
 
 static size_t scratch_of(const ff_engine *engine, const ff_tile *tile)
 {
     size_t slopes = tile_scratch_bytes(engine, tile, FF_PASS_SLOPES);
     size_t stage = tile_scratch_bytes(engine, tile, FF_PASS_STAGE);
-    return slopes > stage ? slopes : stage;
+    return slopes > stage || holds_ghosts(engine, tile) ? slopes : stage;
 }
 
 static int cells_from(const builder *build, int64_t first)
 {
-    int64_t left = build->engine->stage.cells - first;
+    int64_t left = build->end - first;
     return (int)(left < build->tiling->tile_cells ? left : build->tiling->tile_cells);
 }
 
@@ -57,7 +74,7 @@ static int compare_sizes(const void *a, const void *b)
 static size_t choose_budget(const builder *build)
 {
     const ff_tiling *tiling = build->tiling;
-    if (tiling->scratch_pool == 0)
+    if (tiling->scratch_pool == 0 || build->end == 0)
         return SIZE_MAX;
     int64_t count = ((int64_t)build->engine->stage.cells + tiling->tile_cells - 1) / tiling->tile_cells;
     size_t sizes[SAMPLES];
@@ -96,16 +113,18 @@ static ff_status adopt(builder *build, const worker *self, char *target, ff_erro
         tile.data = self->data.items + at;
         tile.first_face = (int32_t)build->faces;
         build->faces += tile.faces;
-        if (build->engine->problem->numerics.reduce != FF_REDUCE_ORDERED)
+        bool own = !holds_ghosts(build->engine, &tile), outer = reads_ghosts(build->engine, &tile);
+        if (own && build->engine->problem->numerics.reduce != FF_REDUCE_ORDERED)
             FF_TRY(methods_map_tile(build->engine, &tile, &build->map, error));
-        for (ff_pass pass = 0; pass <= FF_PASS_UPDATE; pass++) {
+        for (ff_pass pass = 0; pass <= (own ? FF_PASS_UPDATE : FF_PASS_SLOPES); pass++) {
             size_t bytes = tile_scratch_bytes(build->engine, &tile, pass),
                    *most = &build->tiling->scratch_bytes[pass];
             *most = bytes > *most ? bytes : *most;
         }
         tile.data = target + at;
         at += tile.end[FF_TILE_ARRAYS - 1];
-        FF_TRY(FF_APPEND(build->tiles, tile, error));
+        build->tiling->count += own;
+        FF_TRY(outer ? FF_APPEND(build->outer, tile, error) : FF_APPEND(build->tiles, tile, error));
     }
     return engine_upload(build->engine, target, self->data.items, self->data.count, error);
 }
@@ -119,7 +138,7 @@ static ff_status cut_batch(builder *build, int64_t first_tile, int64_t tiles, ff
         int64_t end = first_tile + tiles * (w + 1) / build->worker_count;
         for (int64_t t = first_tile + tiles * w / build->worker_count; t < end && self->status == FF_OK;
              t++) {
-            int32_t first = (int32_t)(t * build->tiling->tile_cells);
+            int32_t first = build->first + (int32_t)(t * build->tiling->tile_cells);
             self->status = cut_tile(build, self, first, cells_from(build, first));
         }
     }
@@ -139,30 +158,42 @@ static ff_status cut_batch(builder *build, int64_t first_tile, int64_t tiles, ff
     return FF_OK;
 }
 
+static ff_status cut_range(builder *build, int32_t first_cell, int32_t cells, ff_error *error)
+{
+    int tile_cells = build->tiling->tile_cells;
+    int64_t count = ((int64_t)cells + tile_cells - 1) / tile_cells, batch = BATCH_CELLS / tile_cells;
+    build->first = first_cell;
+    build->end = first_cell + cells;
+    for (int64_t first = 0; first < count; first += batch)
+        FF_TRY(cut_batch(build, first, count - first < batch ? count - first : batch, error));
+    return FF_OK;
+}
+
 static ff_status cut_all(builder *build, ff_error *error)
 {
     ff_engine *engine = build->engine;
     ff_tiling *tiling = build->tiling;
     int32_t cells = engine->stage.cells;
     int64_t count = ((int64_t)cells + tiling->tile_cells - 1) / tiling->tile_cells;
-    FF_TRY(FF_NEW(build->position, cells, error));
-#pragma omp parallel for schedule(static) if (cells > 100000)
-    for (int32_t i = 0; i < cells; i++)
-        build->position[engine->order[i]] = i;
+    FF_TRY(order_invert(engine, &build->position, error));
     build->cutting.position = build->position;
     int workers = count / 16 + 1 < omp_get_max_threads() ? (int)(count / 16 + 1) : omp_get_max_threads();
     FF_TRY(FF_NEW(build->workers, workers, error));
     while (build->worker_count < workers)
         FF_TRY(cutter_create(&build->cutting, &build->workers[build->worker_count++].cutter, error));
 
-    build->budget = choose_budget(build);
-    int64_t batch = BATCH_CELLS / tiling->tile_cells;
-    for (int64_t first = 0; first < count; first += batch)
-        FF_TRY(cut_batch(build, first, count - first < batch ? count - first : batch, error));
-    engine->stage.tallies.parts = tiling->count = (int)build->tiles.count;
-    FF_TRY(FF_ENGINE_ARRAY(engine, tiling->tiles.tiles, tiling->count, build->tiles.items, error));
-
     const ff_sizes *sizes = &engine->kernels->sizes;
+    build->end = cells;
+    build->budget = choose_budget(build);
+    FF_TRY(cut_range(build, 0, cells, error));
+    FF_TRY(cut_range(build, engine->ghosts.first, sizes->fused ? 0 : engine->ghosts.sloped, error));
+    tiling->interior = (int)build->tiles.count;
+    for (size_t i = 0; i < build->outer.count; i++)
+        FF_TRY(FF_APPEND(build->tiles, build->outer.items[i], error));
+    tiling->ghost_count = (int)build->tiles.count - tiling->count;
+    engine->stage.tallies.parts = tiling->count;
+    FF_TRY(FF_ENGINE_ARRAY(engine, tiling->tiles.tiles, build->tiles.count, build->tiles.items, error));
+
     if (engine->frame_gradients || (engine->sloped && !sizes->fused))
         FF_TRY(FF_ENGINE_ARRAY(engine, engine->stage.slopes, engine->stage.stride * sizes->far_pitch, NULL,
                                error));
@@ -182,6 +213,7 @@ ff_status tiling_build(ff_tiling *tiling, ff_engine *engine, const double *face_
     free(build.workers);
     free(build.position);
     free(build.tiles.items);
+    free(build.outer.items);
     free(build.map.losing.items);
     free(build.map.gaining.items);
     return status;

@@ -10,10 +10,12 @@ typedef struct {
     int tile_cells;
     size_t scratch_pool;  /* that tiles running together share; 0 if that is no limit */
     size_t scratch_extra; /* that each takes beyond its own */
-    void (*run_pass)(ff_engine *engine, ff_pass pass, const ff_stage *stage);
+    void (*run_pass)(ff_engine *engine, ff_pass pass, const ff_stage *stage, int first, int count);
 
+    /* First the `interior` tiles, which read no ghost, then the rest of the `count` that hold own cells.
+     * Behind them come tiles of ghosts, which only find slopes. */
     ff_tiles tiles;
-    int count;
+    int interior, count, ghost_count;
     size_t scratch_bytes[FF_PASS_UPDATE + 1];
 
     ff_plan *flux_plan, *speed_plan; /* for the thrust method */
@@ -22,6 +24,7 @@ typedef struct {
 
 ff_status tiling_build(ff_tiling *tiling, ff_engine *engine, const double *face_data, ff_error *error);
 ff_status tiling_stage(const ff_tiling *tiling, ff_engine *engine, const ff_stage *stage, ff_error *error);
+void tiling_slopes(const ff_tiling *tiling, ff_engine *engine, const ff_stage *stage);
 void tiling_destroy(ff_tiling *tiling);
 
 /* Between solver/tiles/tiling.c and methods.c: the cell that each row of fluxes leaves and enters, or -1. */

@@ -7,10 +7,10 @@
 #include "tests/fuzz/fuzz.h"
 
 /* The solver is not built here. These stand in for the two calls that reading a deck makes. */
-ff_status solver_check_size(const ff_model *model, ff_shape shape, int64_t cells, int order,
-                            const char *backend, ff_error *error)
+ff_status solver_check_size(const ff_ranks *ranks, const ff_model *model, ff_shape shape, int64_t cells,
+                            int order, const char *backend, ff_error *error)
 {
-    (void)model, (void)shape, (void)cells, (void)order, (void)backend, (void)error;
+    (void)ranks, (void)model, (void)shape, (void)cells, (void)order, (void)backend, (void)error;
     return FF_OK;
 }
 

@@ -1,0 +1,13 @@
+#ifndef FF_SOLVER_CUDA_PACKET_H
+#define FF_SOLVER_CUDA_PACKET_H
+
+#include "solver/engine/packet.h"
+
+FF_BEGIN_C
+
+/* Queues the copy. The message is in the device's memory or pinned on the host, which kernels reach too. */
+void cuda_copy_packet(const ff_stage *stage, const ff_packet *packet, void *stream);
+
+FF_END_C
+
+#endif

@@ -137,6 +137,12 @@ RANKS_TEST(parts_of_a_box_have_the_whole_box_s_bits)
 
 RANKS_TEST(periodic_boxes_have_the_whole_box_s_bits_however_thin)
 {
+    /* With three cells a rank, a halo ends on a periodic side, short of the nodes that snap its own. */
+    const team *all = *state;
+    compare_loads(all, NULL,
+                  WATER WALLS
+                  "mesh: {box: {cells: [%d, 1], from: [0.1, 0], to: [77.3, 1]}, periodic: [[xmin, xmax]]}",
+                  FF_HALO_LAYERS * ranks_count(all->ranks));
     for (int thickness = 1; thickness <= 2; thickness++)
         compare_loads(
             *state, NULL,

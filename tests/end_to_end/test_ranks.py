@@ -28,7 +28,7 @@ MPIRUN = shlex.split(
     )
 )
 ON_CPU = ("--backend", "cpu", "--threads", 1)
-PATIENCE = 120
+PATIENCE = 40  # seconds
 ENDLESS = changed(TUBE, time={"end": 1e9}, output={"every": 20})
 WALL = {"floor": {"type": "force", "boundaries": ["ymin"]}}
 

@@ -154,7 +154,7 @@ def test_a_raster_mesh_and_its_maps(faceflux):
     assert (ours.path / "arrival_time.asc").exists()
 
 
-@pytest.mark.parametrize("deck", [changed(TUBE, monitors=WALL), FLOOD, PLUME], ids=["gas", "water", "transport"])
+@pytest.mark.parametrize("deck", [changed(CHANNEL, time={"steps": 6}, monitors=WALL), FLOOD, PLUME], ids=["gas", "water", "transport"])
 def test_a_checkpoint_from_n_ranks_resumes_on_m(faceflux, deck):
     for steps, count in ((5, 3), (9, 1), (14, 4), (20, 2)):
         settings = {"time.steps": steps, "output.every": 4}

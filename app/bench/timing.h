@@ -18,6 +18,7 @@ typedef struct {
 } ff_timing;
 
 /* The median rate of several stretches, after one that warms up. Adds to `setup_seconds`. */
-ff_status time_case(const ff_case *loaded, const ff_solver_options *options, ff_timing *timing, ff_error *error);
+ff_status time_case(const ff_case *loaded, const ff_solver_options *options, ff_timing *timing,
+                    ff_error *error);
 
 #endif

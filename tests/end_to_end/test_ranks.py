@@ -73,7 +73,12 @@ def test_small_cases_have_the_files_of_one_process(faceflux, name, count):
 @pytest.mark.parametrize("count", [1, 7])
 @pytest.mark.parametrize(
     "name",
-    ["euler-tet-large", "navier_stokes-hex-periodic", "shallow_water-triangle-large", "transport-quad-periodic"],
+    [
+        "euler-tet-large",
+        "navier_stokes-hex-periodic",
+        "shallow_water-triangle-large",
+        "transport-quad-periodic",
+    ],
 )
 def test_one_rank_and_seven_have_the_files_of_one_process(faceflux, name, count):
     assert_as_one_process(faceflux, CASES[name], count, statuses=(int("steady" in CASES[name]["time"]),))
@@ -154,7 +159,11 @@ def test_a_raster_mesh_and_its_maps(faceflux):
     assert (ours.path / "arrival_time.asc").exists()
 
 
-@pytest.mark.parametrize("deck", [changed(CHANNEL, time={"steps": 6}, monitors=WALL), FLOOD, PLUME], ids=["gas", "water", "transport"])
+@pytest.mark.parametrize(
+    "deck",
+    [changed(CHANNEL, time={"steps": 6}, monitors=WALL), FLOOD, PLUME],
+    ids=["gas", "water", "transport"],
+)
 def test_a_checkpoint_from_n_ranks_resumes_on_m(faceflux, deck):
     for steps, count in ((5, 3), (9, 1), (14, 4), (20, 2)):
         settings = {"time.steps": steps, "output.every": 4}
@@ -191,8 +200,17 @@ def last_words(results):
 @pytest.mark.parametrize(
     ("sections", "status"),
     [
-        ({"initial": {"density": 1, "pressure": "if(x + y > 1.7, 900, 1)"}, "time": {"dt": 5e-3, "end": 1}}, 3),
-        ({"boundaries": {"xmax": {"type": "outlet", "pressure": "1 - 9 * t * y"}, "default": "slip_wall"}}, 2),
+        (
+            {
+                "initial": {"density": 1, "pressure": "if(x + y > 1.7, 900, 1)"},
+                "time": {"dt": 5e-3, "end": 1},
+            },
+            3,
+        ),
+        (
+            {"boundaries": {"xmax": {"type": "outlet", "pressure": "1 - 9 * t * y"}, "default": "slip_wall"}},
+            2,
+        ),
     ],
     ids=["breakdown", "formula"],
 )
@@ -272,7 +290,8 @@ def running(faceflux, deck, rank):
 
 
 @pytest.mark.parametrize(
-    ("rank", "number"), [(None, signal.SIGUSR1), (0, signal.SIGUSR1), (2, signal.SIGUSR1), (1, signal.SIGTERM)]
+    ("rank", "number"),
+    [(None, signal.SIGUSR1), (0, signal.SIGUSR1), (2, signal.SIGUSR1), (1, signal.SIGTERM)],
 )
 def test_a_signal_to_mpirun_or_to_one_rank_gives_a_checkpoint(faceflux, rank, number):
     with running(faceflux, ENDLESS, rank or 0) as (process, pid, ours):

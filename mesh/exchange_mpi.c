@@ -4,9 +4,8 @@
 
 #include "mesh/ranks_mpi.h"
 
-#if __has_include(<mpi-ext.h>)
-#include <mpi-ext.h>
-#endif
+/* An extension that not every MPI has; NULL without it. */
+extern int MPIX_Query_cuda_support(void) __attribute__((weak));
 
 enum { TAG = RANKS_PLAIN_TAG + 77 };
 
@@ -84,12 +83,7 @@ void exchange_finish(ff_exchange *exchange)
     exchange->pending = 0;
 }
 
-/* Only Open MPI tells. */
 bool exchange_reaches_gpu(void)
 {
-#if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
-    return MPIX_Query_cuda_support() == 1;
-#else
-    return false;
-#endif
+    return MPIX_Query_cuda_support && MPIX_Query_cuda_support() == 1;
 }

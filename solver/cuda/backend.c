@@ -85,7 +85,8 @@ static ff_status open_frames(ff_engine *engine, gpu *self, ff_error *error)
     CUDA_TRY(cudaStreamCreateWithFlags(&self->copy_stream, cudaStreamNonBlocking));
     CUDA_TRY(cudaEventCreateWithFlags(&self->frame_made, cudaEventDisableTiming));
     for (frame_slot *slot = self->slots; slot < self->slots + engine->frame_slots; slot++) {
-        CUDA_TRY(cudaMallocHost((void **)&slot->frame, (size_t)engine->frame_doubles * sizeof(double)));
+        size_t doubles = (size_t)engine->frame_doubles + 1; /* a rank may have no cells */
+        CUDA_TRY(cudaMallocHost((void **)&slot->frame, doubles * sizeof(double)));
         CUDA_TRY(cudaEventCreateWithFlags(&slot->arrived, cudaEventDisableTiming));
     }
     return FF_OK;

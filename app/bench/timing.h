@@ -14,9 +14,11 @@ typedef struct {
     double setup_seconds;
     double bytes_per_evaluation; /* the least that the ordered method moves */
     double device_bytes;
+    double halo_cells, halo_bytes; /* the most that any rank receives in a stage */
 } ff_timing;
 
 /* The median rate of several stretches, after one that warms up. Adds to `setup_seconds`. */
-ff_status time_case(const ff_case *loaded, const ff_solver_options *options, ff_timing *timing, ff_error *error);
+ff_status time_case(const ff_case *loaded, const ff_solver_options *options, ff_timing *timing,
+                    ff_error *error);
 
 #endif

@@ -38,11 +38,11 @@ void convergence_destroy(ff_convergence *convergence)
     free(convergence->spans.items);
 }
 
-static const ff_span no_span = {INFINITY, -INFINITY};
+static const ff_spread no_span = {INFINITY, -INFINITY};
 
-static ff_span joined(ff_span a, ff_span b)
+static ff_spread joined(ff_spread a, ff_spread b)
 {
-    return (ff_span){b.least < a.least ? b.least : a.least, b.most > a.most ? b.most : a.most};
+    return (ff_spread){b.least < a.least ? b.least : a.least, b.most > a.most ? b.most : a.most};
 }
 
 static ff_status record_coefficients(ff_convergence *convergence, int64_t step, const double *row,
@@ -54,8 +54,8 @@ static ff_status record_coefficients(ff_convergence *convergence, int64_t step, 
         FF_TRY(FF_APPEND(convergence->spans, no_span, error));
     for (size_t i = 0; i < count; i++) {
         double value = row[convergence->coefficients.items[i]];
-        ff_span *span = &convergence->spans.items[first + i];
-        *span = joined(*span, isfinite(value) ? (ff_span){value, value} : (ff_span){-INFINITY, INFINITY});
+        ff_spread *span = &convergence->spans.items[first + i];
+        *span = joined(*span, isfinite(value) ? (ff_spread){value, value} : (ff_spread){-INFINITY, INFINITY});
     }
     return FF_OK;
 }
@@ -68,7 +68,7 @@ static double force_change(const ff_convergence *convergence, int64_t step)
         return INFINITY;
     double change = 0;
     for (size_t i = 0; i < count; i++) {
-        ff_span whole = no_span;
+        ff_spread whole = no_span;
         size_t first = (size_t)(step - window) / FF_CONVERGENCE_PERIOD * count + i;
         for (size_t at = first; at < convergence->spans.count; at += count)
             whole = joined(whole, convergence->spans.items[at]);

@@ -10,13 +10,13 @@ enum { FF_CONVERGENCE_PERIOD = 10 };
 
 typedef struct {
     double least, most;
-} ff_span;
+} ff_spread;
 
 /* Starts zeroed. */
 typedef struct {
     ff_stop stop;
     FF_LIST(int) coefficients; /* columns of the history */
-    FF_LIST(ff_span) spans;    /* [period][coefficient] */
+    FF_LIST(ff_spread) spans;    /* [period][coefficient] */
     double volume;             /* of the mesh; the caller may set it, to have round-off told from change */
     double peak_residual;
     double residual_ratio; /* the last residual over the peak */

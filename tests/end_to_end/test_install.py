@@ -59,7 +59,7 @@ def cloned(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cloned")
     source = folder / "source"
     call("git", "-c", "safe.directory=*", "clone", "--quiet", ROOT.as_uri(), source)
-    options = ["CUDA=OFF", "MPI=OFF", "KERNELS=euler_2_(host|portable)"]
+    options = ["CUDA=OFF", "MPI=OFF", "KERNELS=euler_2_"]
     options = ["-DCMAKE_BUILD_TYPE=None", *(f"-DFACEFLUX_{option}" for option in options)]
     call(source / "scripts/build", *options, FACEFLUX_BUILD="build", FACEFLUX_TARGET="faceflux")
     prefix = install(source / "build", folder)

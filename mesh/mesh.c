@@ -53,6 +53,15 @@ void mesh_destroy_group(ff_group *group)
     free(group->members);
 }
 
+void mesh_drop_face_geometry(ff_mesh *mesh)
+{
+    free(mesh->face_normal);
+    free(mesh->face_area);
+    free(mesh->face_offset);
+    mesh->face_normal = mesh->face_area = NULL;
+    mesh->face_offset = NULL;
+}
+
 void mesh_destroy(ff_mesh *mesh)
 {
     for (int i = 0; i < mesh->boundary_count; i++)

@@ -150,6 +150,9 @@ ff_status mesh_make_from_arrays(const ff_mesh_arrays *arrays, ff_mesh *mesh, ff_
 /* mesh_read on a file that is already in memory, which it may decode in place. */
 ff_status mesh_parse(const char *name, ff_text *bytes, ff_mesh *mesh, ff_error *error);
 
+/* Frees the faces' normals, areas and offsets, which are half of a mesh's memory. */
+void mesh_drop_face_geometry(ff_mesh *mesh);
+
 /* The least and greatest coordinates of the cells' corners, in the whole mesh. */
 void mesh_bounds(const ff_mesh *mesh, double low[3], double high[3]);
 

@@ -7,12 +7,12 @@
 typedef struct {
     const char *group; /* the NAME of `faceflux bench NAME` that runs it */
     const char *name;  /* which also runs it alone */
-    bool for_gpu;      /* or else for the host */
     const char *shape;
-    int cells[3]; /* squares or cubes along each axis */
-    bool shuffle;
-    bool rivals;         /* also with the thrust and atomic methods */
     const char *physics; /* the deck's other sections */
+    int cells[3];        /* squares or cubes along each axis */
+    bool for_gpu;        /* or else for the host */
+    bool shuffle;
+    bool rivals; /* also with the thrust and atomic methods */
 } ff_bench_case;
 
 /* Ends with a case whose name is NULL. */

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     ff_stop stop;
     FF_LIST(int) coefficients; /* columns of the history */
-    FF_LIST(ff_spread) spans;    /* [period][coefficient] */
+    FF_LIST(ff_spread) spans;  /* [period][coefficient] */
     double volume;             /* of the mesh; the caller may set it, to have round-off told from change */
     double peak_residual;
     double residual_ratio; /* the last residual over the peak */

@@ -33,6 +33,8 @@ static ff_status set_up(run_state *run, const ff_run_request *request, ff_error 
                                        .threads = request->threads,
                                        .frame_slots = recorder_frame_slots(&run->loaded)};
     FF_TRY(simulation_create(&run->simulation, &run->loaded, &options, error));
+    if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0)
+        mesh_drop_face_geometry(&run->loaded.mesh); /* the tiles have their own */
     report_case(&run->console, &run->simulation);
     console_catch_signals();
     FF_TRY(recorder_open(&run->recorder, &run->simulation, request->old_results, error));

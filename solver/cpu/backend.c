@@ -26,6 +26,8 @@ typedef struct {
     ff_tiling tiling;
     ff_team team;
     share *shares;
+    int cores;
+    int steps_since_frame;
 } cpu;
 
 /* FACEFLUX_LANES names a narrower width, to compare them. */
@@ -51,11 +53,18 @@ static int choose_tile_cells(const ff_mesh *mesh, int threads)
     return cells;
 }
 
+/* While a frame is being written its thread needs a core, or every barrier would wait for the one it took. */
+static int threads_now(const cpu *self)
+{
+    int size = self->team.size;
+    return size - (self->steps_since_frame < 2 && size == self->cores && size > 2);
+}
+
 /* Each thread works through its own run, whose data its cache may still hold, and then helps the others. */
 static void run_pass(ff_engine *engine, ff_pass pass, const ff_stage *stage, int first, int count)
 {
     cpu *self = engine->own;
-    int threads = self->team.size;
+    int threads = threads_now(self);
     for (int t = 0; t < threads; t++) {
         atomic_init(&self->shares[t].next, first + (int)((int64_t)count * t / threads));
         self->shares[t].end = first + (int)((int64_t)count * (t + 1) / threads);
@@ -91,6 +100,8 @@ static ff_status open_cpu(ff_engine *engine, const ff_solver_options *options, f
     threads = threads < MOST_THREADS ? threads : MOST_THREADS;
     self->tiling = (ff_tiling){.tile_cells = choose_tile_cells(engine->mesh, threads), .run_pass = run_pass};
     int tiles = (engine->mesh->cell_count - 1) / self->tiling.tile_cells + 1;
+    self->cores = omp_get_num_procs();
+    self->steps_since_frame = 2;
     self->team = team_of(threads < tiles ? threads : tiles);
     snprintf(engine->device, sizeof engine->device, "%d thread%s, %s lanes", self->team.most,
              self->team.most == 1 ? "" : "s", target);
@@ -122,7 +133,13 @@ static void run_slopes(ff_engine *engine, const ff_stage *stage)
 
 static void run_job(ff_engine *engine, const ff_stage *stage, const ff_job *job)
 {
-    engine->host->host_job(stage, job, ((cpu *)engine->own)->team.size);
+    engine->host->host_job(stage, job, threads_now(engine->own));
+}
+
+static ff_status send_frame(ff_engine *engine, int slot, ff_job *job, ff_error *error)
+{
+    ((cpu *)engine->own)->steps_since_frame = 0;
+    return host_send_frame(engine, slot, job, error);
 }
 
 static ff_status repeat(ff_engine *engine, int count, ff_step_function *step, void *context, ff_error *error)
@@ -131,6 +148,7 @@ static ff_status repeat(ff_engine *engine, int count, ff_step_function *step, vo
     for (int i = 0; i < count && !engine->stage.tick->halted; i++) {
         double start = engine_seconds();
         FF_TRY(step(context, error));
+        self->steps_since_frame += self->steps_since_frame < 2;
         team_timed(&self->team, engine_seconds() - start);
         FF_TRY(engine_check(engine, ff_context_set_threads(engine->context, self->team.size), error));
     }
@@ -153,7 +171,7 @@ const ff_backend backend_cpu = {
     .job = run_job,
     .close_step = host_close_step,
     .repeat = repeat,
-    .send_frame = host_send_frame,
+    .send_frame = send_frame,
     .await_frame = host_await_frame,
     .make_message = host_make_message,
     .copy_packet = host_copy_packet,

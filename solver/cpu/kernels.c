@@ -13,7 +13,7 @@
     const ff_tile tile_copy = *(shared)->tile;                                                               \
     const ff_tick tick_copy = *(shared)->tick;                                                               \
     tile_work work = *(shared);                                                                              \
-    work.stage = &stage_copy, work.tile = &tile_copy, work.tick = &tick_copy
+    (work).stage = &stage_copy, (work).tile = &tile_copy, (work).tick = &tick_copy
 
 PHASE bool load_cells(const tile_work *shared, ff_pass pass)
 {
@@ -69,8 +69,8 @@ PHASE int find_plain_fluxes(const tile_work *shared)
 PHASE void find_inner_fluxes(const tile_work *shared, bool filled)
 {
     PRIVATE_WORK(work, shared);
-    const ff_numerics *numerics = &work.stage->physics.numerics;
-    bool plain = !DIFFUSIVE && stage_is_plain(work.stage) && numerics->order == 2 && !numerics->low_mach;
+    bool plain = !DIFFUSIVE && stage_is_plain(&stage_copy) && stage_copy.physics.numerics.order == 2 &&
+                 !stage_copy.physics.numerics.low_mach;
     if (!filled)
         for (int face = 0; face < work.tile->inner_faces; face += LANES)
             tile_empty_flux(&work, face);

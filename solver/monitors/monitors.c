@@ -35,7 +35,7 @@ ff_status names_add_field(ff_names *names, const char *prefix, const ff_field *f
                           ff_error *error)
 {
     static const char *const endings[] = {"_x", "_y", "_z"};
-    for (int a = 0; a < (field->vector ? dimension : 1); a++)
+    for (int a = 0; a < (field->vector ? dimension : 1) && a < FF_LENGTH(endings); a++)
         FF_TRY(names_add(names, error, "%s%s%s%s", prefix, *prefix ? "." : "", field->name,
                          field->vector ? endings[a] : ""));
     return FF_OK;

@@ -21,10 +21,11 @@
 #define unless(condition) ((condition) == 0)
 #define NOWHERE (to_real(0.0) > to_real(1.0))
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `index`
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `index`
 #define FOR_EACH(index, count)                                                                               \
     FF_UNROLL                                                                                                \
     for (int index = 0; index < (count); index++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 enum { AXES = FF_DIMENSION };
 

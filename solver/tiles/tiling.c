@@ -9,7 +9,7 @@
 #include "solver/tiles/cut.h"
 
 enum {
-    BATCH_CELLS = 1 << 18,
+    BATCH_CELLS = 1 << 17,
     SAMPLES = 64,
 };
 
@@ -194,9 +194,6 @@ static ff_status cut_all(builder *build, ff_error *error)
     engine->stage.tallies.parts = tiling->count;
     FF_TRY(FF_ENGINE_ARRAY(engine, tiling->tiles.tiles, build->tiles.count, build->tiles.items, error));
 
-    if (engine->frame_gradients || (engine->sloped && !sizes->fused))
-        FF_TRY(FF_ENGINE_ARRAY(engine, engine->stage.slopes, engine->stage.stride * sizes->far_pitch, NULL,
-                               error));
     return methods_create(tiling, engine, &build->map, error);
 }
 
@@ -216,6 +213,12 @@ ff_status tiling_build(ff_tiling *tiling, ff_engine *engine, const double *face_
     free(build.outer.items);
     free(build.map.losing.items);
     free(build.map.gaining.items);
+
+    /* Last, so that it does not add to the peak of memory while tiles are cut. */
+    const ff_sizes *sizes = &engine->kernels->sizes;
+    if (status == FF_OK && (engine->frame_gradients || (engine->sloped && !sizes->fused)))
+        return FF_ENGINE_ARRAY(engine, engine->stage.slopes, engine->stage.stride * sizes->far_pitch, NULL,
+                               error);
     return status;
 }
 

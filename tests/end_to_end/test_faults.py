@@ -172,7 +172,7 @@ def test_running_out_of_memory_at_any_point_gives_status_4(faceflux):
 
 @pytest.mark.gpu
 def test_a_case_too_large_for_the_gpu_gives_status_4_before_anything_is_written(faceflux):
-    deck = changed(TUBE, mesh={"box": {"cells": [640, 640, 640]}})
+    deck = changed(TUBE, mesh={"box": {"cells": [345, 345, 345], "shape": "tet"}})
     results = faceflux.run(deck, "--backend", "cuda", status=4)
     assert "memory" in results.process.stderr and not results.path.exists()
 

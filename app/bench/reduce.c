@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/bench/reduce_session.h"
+#include "app/bench/reduce_suite.h"
 
 enum { SAMPLES = 5, LEAST_SIZE = 1 << 14, LARGEST_SIZE = 1 << 28 };
 
-double bench_random(bench_session *session)
+double bench_random(bench_suite *suite)
 {
-    session->random = session->random * UINT64_C(6364136223846793005) + 1;
-    return (double)(session->random >> 11) * 0x1p-53;
+    suite->random = suite->random * UINT64_C(6364136223846793005) + 1;
+    return (double)(suite->random >> 11) * 0x1p-53;
 }
 
 double bench_clock(void)
@@ -18,32 +18,31 @@ double bench_clock(void)
     return omp_get_wtime();
 }
 
-ff_status bench_library(const bench_session *session, ff_status status)
+ff_status bench_library(const bench_suite *suite, ff_status status)
 {
-    return status == FF_OK ? FF_OK
-                           : FF_FAIL(session->error, status, "%s", ff_context_message(session->context));
+    return status == FF_OK ? FF_OK : FF_FAIL(suite->error, status, "%s", ff_context_message(suite->context));
 }
 
-bench_case *bench_start_case(bench_session *session, const char *reduction, const char *name, double bytes)
+bench_case *bench_start_case(bench_suite *suite, const char *reduction, const char *name, double bytes)
 {
-    bench_case *started = &session->cases[session->case_count++];
+    bench_case *started = &suite->cases[suite->case_count++];
     *started = (bench_case){.reduction = reduction, .bytes = bytes};
     snprintf(started->name, sizeof started->name, "%s", name);
     return started;
 }
 
 /* The mean of calls made back to back. */
-static ff_status time_calls(bench_session *session, bench_call *call, const bench_job *job, int calls,
+static ff_status time_calls(bench_suite *suite, bench_call *call, const bench_job *job, int calls,
                             double *seconds)
 {
     double start = bench_clock();
-    session->error->message[0] = '\0';
+    suite->error->message[0] = '\0';
     for (int i = 0; i < calls; i++) {
         ff_status status = call(job);
         if (status != FF_OK)
-            return session->error->message[0] ? status : bench_library(session, status);
+            return suite->error->message[0] ? status : bench_library(suite, status);
     }
-    FF_TRY(bench_library(session, ff_context_wait(session->context)));
+    FF_TRY(bench_library(suite, ff_context_wait(suite->context)));
     *seconds = (bench_clock() - start) / calls;
     return FF_OK;
 }
@@ -53,46 +52,46 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static ff_status median_time(bench_session *session, bench_call *call, const bench_job *job, double *seconds)
+static ff_status median_time(bench_suite *suite, bench_call *call, const bench_job *job, double *seconds)
 {
     double samples[SAMPLES];
-    FF_TRY(time_calls(session, call, job, 1, seconds));
-    if (*seconds > 10 * session->options.seconds) /* long enough to stand alone */
+    FF_TRY(time_calls(suite, call, job, 1, seconds));
+    if (*seconds > 10 * suite->options.seconds) /* long enough to stand alone */
         return FF_OK;
-    int calls = (int)(session->options.seconds / (*seconds + 1e-6)) + 1;
+    int calls = (int)(suite->options.seconds / (*seconds + 1e-6)) + 1;
     for (int i = 0; i < SAMPLES; i++)
-        FF_TRY(time_calls(session, call, job, calls, &samples[i]));
+        FF_TRY(time_calls(suite, call, job, calls, &samples[i]));
     qsort(samples, SAMPLES, sizeof samples[0], compare_doubles);
     *seconds = samples[SAMPLES / 2];
     return FF_OK;
 }
 
 /* Rivals add floats in single precision, and in any order. A lost term is still far above the tolerance. */
-bool bench_sums_agree(const bench_session *session, const bench_job *job)
+bool bench_sums_agree(const bench_suite *suite, const bench_job *job)
 {
     double tolerance = job->single ? 1e-4 * sqrt((double)job->length) : 1e-6;
     for (int64_t i = 0; i < job->outputs; i++) {
-        double got = job->single ? ((const float *)session->received)[i] : session->received[i];
-        if (!(fabs(got - session->expected[i]) <= tolerance))
+        double got = job->single ? ((const float *)suite->received)[i] : suite->received[i];
+        if (!(fabs(got - suite->expected[i]) <= tolerance))
             return false;
     }
     return true;
 }
 
-ff_status bench_measure(bench_session *session, const char *name, bench_call *call, const bench_job *job,
+ff_status bench_measure(bench_suite *suite, const char *name, bench_call *call, const bench_job *job,
                         bench_check *check)
 {
-    bench_case *current = &session->cases[session->case_count - 1];
+    bench_case *current = &suite->cases[suite->case_count - 1];
     bench_time *time = &current->time[current->time_count++];
     size_t bytes = job->outputs * (check == bench_sums_agree ? sizeof(double) : sizeof(ff_least));
     time->name = name;
-    FF_TRY(bench_library(session, ff_array_clear(session->context, job->out, bytes)));
-    FF_TRY(time_calls(session, call, job, 1, &time->seconds));
-    FF_TRY(bench_library(session, ff_array_download(session->context, session->received, job->out, bytes)));
-    if (!check(session, job))
-        return FF_FAIL(session->error, FF_SYSTEM_FAILED, "%s, %s: %s gave a wrong result", current->reduction,
+    FF_TRY(bench_library(suite, ff_array_clear(suite->context, job->out, bytes)));
+    FF_TRY(time_calls(suite, call, job, 1, &time->seconds));
+    FF_TRY(bench_library(suite, ff_array_download(suite->context, suite->received, job->out, bytes)));
+    if (!check(suite, job))
+        return FF_FAIL(suite->error, FF_SYSTEM_FAILED, "%s, %s: %s gave a wrong result", current->reduction,
                        current->name, name);
-    return median_time(session, call, job, &time->seconds);
+    return median_time(suite, call, job, &time->seconds);
 }
 
 static ff_status copy_on_host(const bench_job *job)
@@ -103,88 +102,88 @@ static ff_status copy_on_host(const bench_job *job)
     return FF_OK;
 }
 
-static ff_status measure_copy(bench_session *session)
+static ff_status measure_copy(bench_suite *suite)
 {
-    bench_call *copy = bench_on_gpu(session) ? bench_gpu_rivals.copy : copy_on_host;
+    bench_call *copy = bench_on_gpu(suite) ? bench_gpu_rivals.copy : copy_on_host;
     double seconds;
-    FF_TRY(time_calls(session, copy, &session->shared, 3, &seconds));
-    FF_TRY(median_time(session, copy, &session->shared, &seconds));
-    session->copy_bytes_per_second = 2.0 * sizeof(double) * (double)session->options.n / seconds;
+    FF_TRY(time_calls(suite, copy, &suite->shared, 3, &seconds));
+    FF_TRY(median_time(suite, copy, &suite->shared, &seconds));
+    suite->copy_bytes_per_second = 2.0 * sizeof(double) * (double)suite->options.n / seconds;
     return FF_OK;
 }
 
-static ff_status create_array(bench_session *session, size_t bytes, void *pointer)
+static ff_status create_array(bench_suite *suite, size_t bytes, void *pointer)
 {
-    void **array = &session->arrays[session->array_count++];
-    FF_TRY(bench_library(session, ff_array_create(session->context, bytes, array)));
+    void **array = &suite->arrays[suite->array_count++];
+    FF_TRY(bench_library(suite, ff_array_create(suite->context, bytes, array)));
     memcpy(pointer, array, sizeof *array);
     return FF_OK;
 }
 
-static ff_status create_shared_arrays(bench_session *session)
+static ff_status create_shared_arrays(bench_suite *suite)
 {
-    bench_job *job = &session->shared;
-    size_t n = session->options.n;
-    *job = (bench_job){.context = session->context, .error = session->error, .n = session->options.n};
-    job->scratch_bytes = bench_on_gpu(session) ? 16 * n + (1 << 22) : 0;
+    bench_job *job = &suite->shared;
+    size_t n = suite->options.n;
+    *job = (bench_job){.context = suite->context, .error = suite->error, .n = suite->options.n};
+    job->scratch_bytes = bench_on_gpu(suite) ? 16 * n + (1 << 22) : 0;
     void *values[] = {&job->x,
                       &job->y,
                       &job->out,
-                      &session->first_x,
+                      &suite->first_x,
                       &job->spare_values[0],
                       &job->spare_values[1],
                       &job->spare_values[2]};
-    void *keys[] = {&session->shared_keys, &session->sorted_keys, &job->spare_keys[0], &job->spare_keys[1]};
+    void *keys[] = {&suite->shared_keys, &suite->sorted_keys, &job->spare_keys[0], &job->spare_keys[1]};
     for (int i = 0; i < FF_LENGTH(values); i++)
-        FF_TRY(create_array(session, n * sizeof(double), values[i]));
+        FF_TRY(create_array(suite, n * sizeof(double), values[i]));
     for (int i = 0; i < FF_LENGTH(keys); i++)
-        FF_TRY(create_array(session, (n + 1) * sizeof(int32_t), keys[i]));
-    return create_array(session, job->scratch_bytes, &job->scratch);
+        FF_TRY(create_array(suite, (n + 1) * sizeof(int32_t), keys[i]));
+    return create_array(suite, job->scratch_bytes, &job->scratch);
 }
 
-static ff_status create_host_arrays(bench_session *session)
+static ff_status create_host_arrays(bench_suite *suite)
 {
-    int64_t n = session->options.n;
-    FF_TRY(FF_NEW(session->x, n, session->error));
-    FF_TRY(FF_NEW(session->y, n, session->error));
-    FF_TRY(FF_NEW(session->expected, n, session->error));
-    FF_TRY(FF_NEW(session->received, n, session->error));
-    FF_TRY(FF_NEW(session->keys, n, session->error));
+    int64_t n = suite->options.n;
+    FF_TRY(FF_NEW(suite->x, n, suite->error));
+    FF_TRY(FF_NEW(suite->y, n, suite->error));
+    FF_TRY(FF_NEW(suite->expected, n, suite->error));
+    FF_TRY(FF_NEW(suite->received, n, suite->error));
+    FF_TRY(FF_NEW(suite->keys, n, suite->error));
     for (int64_t i = 0; i < n; i++) {
-        session->x[i] = 2 * bench_random(session) - 1;
-        session->y[i] = 2 * bench_random(session) - 1;
+        suite->x[i] = 2 * bench_random(suite) - 1;
+        suite->y[i] = 2 * bench_random(suite) - 1;
     }
     return FF_OK;
 }
 
-static ff_status run_session(bench_session *session)
+static ff_status run_suite(bench_suite *suite)
 {
-    FF_TRY(bench_library(session, ff_context_create(&session->context, session->options.kind)));
-    if (bench_on_gpu(session))
-        bench_gpu_name(session->device, sizeof session->device);
+    FF_TRY(bench_library(suite, ff_context_create(&suite->context, suite->options.kind)));
+    if (bench_on_gpu(suite))
+        bench_gpu_name(suite->device, sizeof suite->device);
     else
-        snprintf(session->device, sizeof session->device, "CPU, threads: %d", omp_get_max_threads());
-    FF_TRY(create_shared_arrays(session));
-    FF_TRY(create_host_arrays(session));
-    size_t bytes = session->options.n * sizeof(double);
-    FF_TRY(bench_library(session, ff_array_upload(session->context, session->first_x, session->x, bytes)));
-    FF_TRY(bench_library(session, ff_array_upload(session->context, session->shared.y, session->y, bytes)));
-    FF_TRY(measure_copy(session));
-    FF_TRY(bench_sums_by_key(session));
-    FF_TRY(bench_argmin(session));
-    return bench_dense_sums(session);
+        snprintf(suite->device, sizeof suite->device, "CPU, threads: %d", omp_get_max_threads());
+    FF_TRY(create_shared_arrays(suite));
+    FF_TRY(create_host_arrays(suite));
+    size_t bytes = suite->options.n * sizeof(double);
+    FF_TRY(bench_library(suite, ff_array_upload(suite->context, suite->first_x, suite->x, bytes)));
+    FF_TRY(bench_library(suite, ff_array_upload(suite->context, suite->shared.y, suite->y, bytes)));
+    FF_TRY(measure_copy(suite));
+    FF_TRY(bench_sums_by_key(suite));
+    FF_TRY(bench_argmin(suite));
+    return bench_dense_sums(suite);
 }
 
-static void destroy_session(bench_session *session)
+static void destroy_suite(bench_suite *suite)
 {
-    for (int i = 0; i < session->array_count; i++)
-        ff_array_destroy(session->context, session->arrays[i]);
-    ff_context_destroy(session->context);
-    free(session->x);
-    free(session->y);
-    free(session->expected);
-    free(session->received);
-    free(session->keys);
+    for (int i = 0; i < suite->array_count; i++)
+        ff_array_destroy(suite->context, suite->arrays[i]);
+    ff_context_destroy(suite->context);
+    free(suite->x);
+    free(suite->y);
+    free(suite->expected);
+    free(suite->received);
+    free(suite->keys);
 }
 
 ff_status bench_reduce_with(bench_reduce_options options, FILE *out, ff_error *error)
@@ -192,11 +191,11 @@ ff_status bench_reduce_with(bench_reduce_options options, FILE *out, ff_error *e
     if (options.n <= 0 || options.n > LARGEST_SIZE || options.n % LEAST_SIZE != 0)
         return FF_FAIL(error, FF_BAD_INPUT, "the size of the benchmark must be a multiple of %d, up to %d",
                        LEAST_SIZE, LARGEST_SIZE);
-    bench_session session = {.options = options, .error = error, .random = 1};
-    ff_status status = run_session(&session);
+    bench_suite suite = {.options = options, .error = error, .random = 1};
+    ff_status status = run_suite(&suite);
     if (status == FF_OK)
-        (options.json ? bench_print_json : bench_print_text)(&session, out);
-    destroy_session(&session);
+        (options.json ? bench_print_json : bench_print_text)(&suite, out);
+    destroy_suite(&suite);
     return status;
 }
 
@@ -205,23 +204,23 @@ static bench_reduce_options usual_options(ff_context_kind kind, bool json)
     return (bench_reduce_options){kind, kind == FF_CUDA ? 1 << 26 : 1 << 22, 0.005, json};
 }
 
-static ff_status copy_alone(bench_session *session)
+static ff_status copy_alone(bench_suite *suite)
 {
-    size_t bytes = session->options.n * sizeof(double);
-    session->shared = (bench_job){.error = session->error, .n = session->options.n};
-    FF_TRY(bench_library(session, ff_context_create(&session->context, session->options.kind)));
-    FF_TRY(create_array(session, bytes, &session->shared.y));
-    FF_TRY(create_array(session, bytes, &session->shared.spare_values[0]));
-    return measure_copy(session);
+    size_t bytes = suite->options.n * sizeof(double);
+    suite->shared = (bench_job){.error = suite->error, .n = suite->options.n};
+    FF_TRY(bench_library(suite, ff_context_create(&suite->context, suite->options.kind)));
+    FF_TRY(create_array(suite, bytes, &suite->shared.y));
+    FF_TRY(create_array(suite, bytes, &suite->shared.spare_values[0]));
+    return measure_copy(suite);
 }
 
 ff_status bench_copy_bandwidth(ff_context_kind kind, double *bytes_per_second, ff_error *error)
 {
-    bench_session session = {.options = usual_options(kind, false), .error = error};
-    session.options.n = kind == FF_CUDA ? session.options.n : 1 << 24; /* past the caches */
-    ff_status status = copy_alone(&session);
-    *bytes_per_second = session.copy_bytes_per_second;
-    destroy_session(&session);
+    bench_suite suite = {.options = usual_options(kind, false), .error = error};
+    suite.options.n = kind == FF_CUDA ? suite.options.n : 1 << 24; /* past the caches */
+    ff_status status = copy_alone(&suite);
+    *bytes_per_second = suite.copy_bytes_per_second;
+    destroy_suite(&suite);
     return status;
 }
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "app/bench/reduce_session.h"
+#include "app/bench/reduce_suite.h"
 
 /* An extent of 0 is as long as the other two allow. */
 typedef struct {
@@ -45,21 +45,20 @@ static ff_status sum_rows(const bench_job *job)
                        job->out);
 }
 
-static ff_status measure_dense_rivals(bench_session *session, const bench_job *job)
+static ff_status measure_dense_rivals(bench_suite *suite, const bench_job *job)
 {
     const bench_rivals *rivals = &bench_gpu_rivals;
-    if (!bench_on_gpu(session))
-        return bench_measure(session, "serial loop", sum_serial, job, bench_sums_agree);
-    FF_TRY(
-        bench_measure(session, "Thrust reduce_by_key", rivals->dense_thrust_by_key, job, bench_sums_agree));
-    FF_TRY(bench_measure(session, "CUB segmented", rivals->dense_cub_segmented, job, bench_sums_agree));
+    if (!bench_on_gpu(suite))
+        return bench_measure(suite, "serial loop", sum_serial, job, bench_sums_agree);
+    FF_TRY(bench_measure(suite, "Thrust reduce_by_key", rivals->dense_thrust_by_key, job, bench_sums_agree));
+    FF_TRY(bench_measure(suite, "CUB segmented", rivals->dense_cub_segmented, job, bench_sums_agree));
     if (job->outputs <= 64)
-        return bench_measure(session, "CUB, a call for each", rivals->dense_cub_each, job, bench_sums_agree);
-    return bench_measure(session, "Thrust, a thread for each", rivals->dense_thrust_transform, job,
+        return bench_measure(suite, "CUB, a call for each", rivals->dense_cub_each, job, bench_sums_agree);
+    return bench_measure(suite, "Thrust, a thread for each", rivals->dense_thrust_transform, job,
                          bench_sums_agree);
 }
 
-static void start_dense_case(bench_session *session, const bench_job *job)
+static void start_dense_case(bench_suite *suite, const bench_job *job)
 {
     char name[64];
     const char *type = job->single ? "float" : "double";
@@ -72,11 +71,11 @@ static void start_dense_case(bench_session *session, const bench_job *job)
     else
         snprintf(name, sizeof name, "%" PRId64 " x [%" PRId64 "] x %" PRId64 ", %s", job->outer, job->length,
                  job->inner, type);
-    bench_start_case(session, job->mask ? "masked row sums" : "sum of B + C over the axis in brackets", name,
+    bench_start_case(suite, job->mask ? "masked row sums" : "sum of B + C over the axis in brackets", name,
                      bytes);
 }
 
-static ff_status bench_shape(bench_session *session, dense_shape shape, bench_job job)
+static ff_status bench_shape(bench_suite *suite, dense_shape shape, bench_job job)
 {
     int64_t rest = job.n / ((shape.outer ? shape.outer : 1) * (shape.length ? shape.length : 1) *
                             (shape.inner ? shape.inner : 1));
@@ -89,51 +88,49 @@ static ff_status bench_shape(bench_session *session, dense_shape shape, bench_jo
 
     bench_job on_host = job;
     on_host.single = false;
-    on_host.x = session->x;
-    on_host.y = session->y;
-    on_host.mask = shape.masked ? (const uint8_t *)session->keys : NULL;
-    on_host.out = memset(session->expected, 0, job.outputs * sizeof(double));
+    on_host.x = suite->x;
+    on_host.y = suite->y;
+    on_host.mask = shape.masked ? (const uint8_t *)suite->keys : NULL;
+    on_host.out = memset(suite->expected, 0, job.outputs * sizeof(double));
     sum_serial(&on_host);
 
     bench_call *call = shape.masked ? sum_rows : sum_axis;
-    start_dense_case(session, &job);
-    FF_TRY(
-        bench_measure(session, shape.masked ? "ff_sum_rows" : "ff_sum_axis", call, &job, bench_sums_agree));
+    start_dense_case(suite, &job);
+    FF_TRY(bench_measure(suite, shape.masked ? "ff_sum_rows" : "ff_sum_axis", call, &job, bench_sums_agree));
     job.mode = FF_EXACT;
-    FF_TRY(bench_measure(session, "exact mode", call, &job, bench_sums_agree));
-    return measure_dense_rivals(session, &job);
+    FF_TRY(bench_measure(suite, "exact mode", call, &job, bench_sums_agree));
+    return measure_dense_rivals(suite, &job);
 }
 
-static ff_status upload_reals(bench_session *session, void *array, const double *values, bool single)
+static ff_status upload_reals(bench_suite *suite, void *array, const double *values, bool single)
 {
-    int64_t n = session->options.n;
-    float *narrow = (float *)session->received;
+    int64_t n = suite->options.n;
+    float *narrow = (float *)suite->received;
     for (int64_t i = 0; single && i < n; i++)
         narrow[i] = (float)values[i];
-    return bench_library(session, single
-                                      ? ff_array_upload(session->context, array, narrow, n * sizeof(float))
-                                      : ff_array_upload(session->context, array, values, n * sizeof(double)));
+    return bench_library(suite, single ? ff_array_upload(suite->context, array, narrow, n * sizeof(float))
+                                       : ff_array_upload(suite->context, array, values, n * sizeof(double)));
 }
 
-ff_status bench_dense_sums(bench_session *session)
+ff_status bench_dense_sums(bench_suite *suite)
 {
     const dense_shape shapes[] = {
         {false, 0, 16, 1},   {false, 0, 512, 1}, {false, 4, 0, 1},  {false, 1, 16, 0},
         {false, 0, 512, 32}, {false, 1, 0, 4},   {true, 0, 5, 1},   {true, 0, 100, 1},
         {true, 4, 0, 1},     {true, 1, 5, 0},    {true, 1, 100, 0}, {true, 1, 0, 4},
     };
-    bench_job job = session->shared;
-    uint8_t *mask = (uint8_t *)session->keys;
+    bench_job job = suite->shared;
+    uint8_t *mask = (uint8_t *)suite->keys;
     for (int64_t i = 0; i < job.n; i++)
-        mask[i] = i < 5 || bench_random(session) < 0.75; /* the shortest rows must not hide what they skip */
-    FF_TRY(bench_library(session, ff_array_upload(session->context, session->shared_keys, mask, job.n)));
-    job.mask = (const uint8_t *)session->shared_keys;
+        mask[i] = i < 5 || bench_random(suite) < 0.75; /* the shortest rows must not hide what they skip */
+    FF_TRY(bench_library(suite, ff_array_upload(suite->context, suite->shared_keys, mask, job.n)));
+    job.mask = (const uint8_t *)suite->shared_keys;
     for (int single = 0; single <= 1; single++) {
         job.single = single;
-        FF_TRY(upload_reals(session, job.x, session->x, job.single));
-        FF_TRY(upload_reals(session, job.y, session->y, job.single));
+        FF_TRY(upload_reals(suite, job.x, suite->x, job.single));
+        FF_TRY(upload_reals(suite, job.y, suite->y, job.single));
         for (int i = 0; i < FF_LENGTH(shapes); i++)
-            FF_TRY(bench_shape(session, shapes[i], job));
+            FF_TRY(bench_shape(suite, shapes[i], job));
     }
     return FF_OK;
 }
@@ -158,55 +155,55 @@ static ff_status argmin(const bench_job *job)
     return ff_argmin_blocks(job->context, job->n, job->y, NULL, job->length, job->out);
 }
 
-static bool pairs_agree(const bench_session *session, const bench_job *job)
+static bool pairs_agree(const bench_suite *suite, const bench_job *job)
 {
-    const bench_pair *got = (const bench_pair *)session->received,
-                     *expected = (const bench_pair *)session->expected;
+    const bench_pair *got = (const bench_pair *)suite->received,
+                     *expected = (const bench_pair *)suite->expected;
     for (int64_t i = 0; i < job->outputs; i++)
         if (got[i].value != expected[i].value || got[i].index != expected[i].index)
             return false;
     return true;
 }
 
-static bool leasts_agree(const bench_session *session, const bench_job *job)
+static bool leasts_agree(const bench_suite *suite, const bench_job *job)
 {
-    const ff_least *got = (const ff_least *)session->received;
-    const bench_pair *expected = (const bench_pair *)session->expected;
+    const ff_least *got = (const ff_least *)suite->received;
+    const bench_pair *expected = (const bench_pair *)suite->expected;
     for (int64_t i = 0; i < job->outputs; i++)
         if (got[i].value != expected[i].value || got[i].key != i * job->length + expected[i].index)
             return false;
     return true;
 }
 
-static ff_status bench_blocks(bench_session *session, int64_t length)
+static ff_status bench_blocks(bench_suite *suite, int64_t length)
 {
     const bench_rivals *rivals = &bench_gpu_rivals;
-    bench_job job = session->shared;
+    bench_job job = suite->shared;
     job.length = length;
     job.outputs = job.n / length;
     job.n = job.outputs * length;
     argmin_serial(
-        &(bench_job){.y = session->y, .out = session->expected, .length = length, .outputs = job.outputs});
+        &(bench_job){.y = suite->y, .out = suite->expected, .length = length, .outputs = job.outputs});
 
     char name[64];
     snprintf(name, sizeof name, "blocks of %" PRId64, length);
-    bench_start_case(session, "argmin", job.outputs == 1 ? "whole array" : name,
+    bench_start_case(suite, "argmin", job.outputs == 1 ? "whole array" : name,
                      (double)(job.n * sizeof(double) + job.outputs * sizeof(ff_least)));
-    FF_TRY(bench_measure(session, job.outputs == 1 ? "ff_argmin" : "ff_argmin_blocks", argmin, &job,
+    FF_TRY(bench_measure(suite, job.outputs == 1 ? "ff_argmin" : "ff_argmin_blocks", argmin, &job,
                          leasts_agree));
-    if (!bench_on_gpu(session))
-        return bench_measure(session, "serial loop", argmin_serial, &job, pairs_agree);
+    if (!bench_on_gpu(suite))
+        return bench_measure(suite, "serial loop", argmin_serial, &job, pairs_agree);
     if (job.outputs <= 64)
-        FF_TRY(bench_measure(session, "CUB ArgMin", rivals->argmin_cub, &job, pairs_agree));
+        FF_TRY(bench_measure(suite, "CUB ArgMin", rivals->argmin_cub, &job, pairs_agree));
     if (job.outputs == 1)
-        return bench_measure(session, "Thrust min_element", rivals->argmin_thrust, &job, pairs_agree);
-    return bench_measure(session, "CUB segmented", rivals->argmin_cub_segmented, &job, pairs_agree);
+        return bench_measure(suite, "Thrust min_element", rivals->argmin_thrust, &job, pairs_agree);
+    return bench_measure(suite, "CUB segmented", rivals->argmin_cub_segmented, &job, pairs_agree);
 }
 
-ff_status bench_argmin(bench_session *session)
+ff_status bench_argmin(bench_suite *suite)
 {
-    const int64_t lengths[] = {10, 256, 10000, session->options.n / 4, session->options.n};
+    const int64_t lengths[] = {10, 256, 10000, suite->options.n / 4, suite->options.n};
     for (int i = 0; i < FF_LENGTH(lengths); i++)
-        FF_TRY(bench_blocks(session, lengths[i]));
+        FF_TRY(bench_blocks(suite, lengths[i]));
     return FF_OK;
 }

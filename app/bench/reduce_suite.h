@@ -1,6 +1,6 @@
 /* One run of the reduce benchmark: its arrays, its stopwatch and its results. */
-#ifndef FF_APP_BENCH_REDUCE_SESSION_H
-#define FF_APP_BENCH_REDUCE_SESSION_H
+#ifndef FF_APP_BENCH_REDUCE_SUITE_H
+#define FF_APP_BENCH_REDUCE_SUITE_H
 
 #include "app/bench/reduce.h"
 #include "app/bench/reduce_job.h"
@@ -39,38 +39,38 @@ typedef struct {
     int case_count, array_count;
     bench_case cases[64];
     void *arrays[16];
-} bench_session;
+} bench_suite;
 
-FF_INLINE bool bench_on_gpu(const bench_session *session)
+FF_INLINE bool bench_on_gpu(const bench_suite *suite)
 {
-    return session->options.kind == FF_CUDA;
+    return suite->options.kind == FF_CUDA;
 }
 
 /* In 0..1. */
-double bench_random(bench_session *session);
+double bench_random(bench_suite *suite);
 
 double bench_clock(void);
 
 /* Passes on the context's message if a call of the library failed. */
-ff_status bench_library(const bench_session *session, ff_status status);
+ff_status bench_library(const bench_suite *suite, ff_status status);
 
-bench_case *bench_start_case(bench_session *session, const char *reduction, const char *name, double bytes);
+bench_case *bench_start_case(bench_suite *suite, const char *reduction, const char *name, double bytes);
 
 /* Whether `received` holds the right results of the job. */
-typedef bool bench_check(const bench_session *session, const bench_job *job);
+typedef bool bench_check(const bench_suite *suite, const bench_job *job);
 
 /* Calls once on a cleared output and checks the result, then adds its time to the latest case. */
-ff_status bench_measure(bench_session *session, const char *name, bench_call *call, const bench_job *job,
+ff_status bench_measure(bench_suite *suite, const char *name, bench_call *call, const bench_job *job,
                         bench_check *check);
 
 /* Compares sums with `expected`. */
 bench_check bench_sums_agree;
 
-ff_status bench_sums_by_key(bench_session *session);
-ff_status bench_dense_sums(bench_session *session);
-ff_status bench_argmin(bench_session *session);
+ff_status bench_sums_by_key(bench_suite *suite);
+ff_status bench_dense_sums(bench_suite *suite);
+ff_status bench_argmin(bench_suite *suite);
 
-void bench_print_text(const bench_session *session, FILE *out);
-void bench_print_json(const bench_session *session, FILE *out);
+void bench_print_text(const bench_suite *suite, FILE *out);
+void bench_print_json(const bench_suite *suite, FILE *out);
 
 #endif

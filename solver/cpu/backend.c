@@ -26,6 +26,7 @@ typedef struct {
     ff_tiling tiling;
     ff_team team;
     share *shares;
+    double *slopes; /* as allocated */
     int cores;
     int steps_since_frame;
 } cpu;
@@ -112,6 +113,10 @@ static ff_status build(ff_engine *engine, const double *face_data, ff_error *err
 {
     cpu *self = engine->own;
     engine->stage.tallies.replicas = self->team.most;
+    /* Untouched until the first stage, they take no memory while the mesh is still whole. */
+    enum { LINE = 64 };
+    FF_TRY(FF_NEW(self->slopes, tiling_slope_doubles(engine) + LINE / sizeof(double), error));
+    engine->stage.slopes = self->slopes + -(uintptr_t)self->slopes % LINE / sizeof(double);
     FF_TRY(tiling_build(&self->tiling, engine, face_data, error));
     const size_t *bytes = self->tiling.scratch_bytes;
     size_t most = bytes[FF_PASS_SLOPES] > bytes[FF_PASS_STAGE] ? bytes[FF_PASS_SLOPES] : bytes[FF_PASS_STAGE];
@@ -157,8 +162,11 @@ static ff_status repeat(ff_engine *engine, int count, ff_step_function *step, vo
 
 static void close_cpu(ff_engine *engine)
 {
-    if (engine->own)
-        tiling_destroy(&((cpu *)engine->own)->tiling);
+    cpu *self = engine->own;
+    if (self) {
+        tiling_destroy(&self->tiling);
+        free(self->slopes);
+    }
     host_close(engine);
 }
 

@@ -197,6 +197,13 @@ static ff_status cut_all(builder *build, ff_error *error)
     return methods_create(tiling, engine, &build->map, error);
 }
 
+int64_t tiling_slope_doubles(const ff_engine *engine)
+{
+    const ff_sizes *sizes = &engine->kernels->sizes;
+    bool kept = engine->frame_gradients || (engine->sloped && !sizes->fused);
+    return kept ? engine->stage.stride * sizes->far_pitch : 0;
+}
+
 ff_status tiling_build(ff_tiling *tiling, ff_engine *engine, const double *face_data, ff_error *error)
 {
     builder build = {
@@ -215,10 +222,8 @@ ff_status tiling_build(ff_tiling *tiling, ff_engine *engine, const double *face_
     free(build.map.gaining.items);
 
     /* Last, so that it does not add to the peak of memory while tiles are cut. */
-    const ff_sizes *sizes = &engine->kernels->sizes;
-    if (status == FF_OK && (engine->frame_gradients || (engine->sloped && !sizes->fused)))
-        return FF_ENGINE_ARRAY(engine, engine->stage.slopes, engine->stage.stride * sizes->far_pitch, NULL,
-                               error);
+    if (status == FF_OK && !engine->stage.slopes && tiling_slope_doubles(engine) > 0)
+        return FF_ENGINE_ARRAY(engine, engine->stage.slopes, tiling_slope_doubles(engine), NULL, error);
     return status;
 }
 

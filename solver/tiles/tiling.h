@@ -22,6 +22,9 @@ typedef struct {
     double *speed_totals;            /* the x of its Update */
 } ff_tiling;
 
+/* The length of the stage's slopes, which tiling_build makes unless the back end has. */
+int64_t tiling_slope_doubles(const ff_engine *engine);
+
 ff_status tiling_build(ff_tiling *tiling, ff_engine *engine, const double *face_data, ff_error *error);
 ff_status tiling_stage(const ff_tiling *tiling, ff_engine *engine, const ff_stage *stage, ff_error *error);
 void tiling_slopes(const ff_tiling *tiling, ff_engine *engine, const ff_stage *stage);

@@ -1,6 +1,8 @@
 """A deck means the same however it is saved, wherever it lies, and when printed with the results."""
 
+import os
 import re
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -84,6 +86,15 @@ def test_a_deck_means_the_same_however_it_is_saved(faceflux, form):
     saved = faceflux.run(path)
     saved.assert_same_bits(faceflux.run(DUCT))
     assert yaml.safe_load((saved.path / "deck.yaml").read_bytes())["title"] == 'Düse: "A" #1'
+
+
+@pytest.mark.parametrize("case", ["duct", "flood"])
+def test_a_decimal_comma_locale_changes_no_result(faceflux, case):
+    german = {**os.environ, "LC_ALL": "de_DE.UTF-8"}
+    if subprocess.run(["locale", "decimal_point"], env=german, capture_output=True).stdout != b",\n":
+        pytest.skip("the locale de_DE.UTF-8 is not installed")
+    deck = DUCT if case == "duct" else write_flood(faceflux.folder / "flood")
+    faceflux.run(deck, env=german).assert_same_bits(faceflux.run(deck))
 
 
 @pytest.mark.parametrize("case", ["duct", "flood"])

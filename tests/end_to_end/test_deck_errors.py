@@ -183,11 +183,12 @@ OVERSIZED = {
 }
 
 
-def cap_time():
+def cap_time_and_memory():
+    resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
     resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
 
 @pytest.mark.parametrize("kind", OVERSIZED)
-def test_a_deck_past_a_limit_is_refused_within_a_cap_on_time(faceflux, kind):
+def test_a_deck_past_a_limit_is_refused_within_a_cap_on_time_and_memory(faceflux, kind):
     make, words = OVERSIZED[kind]
-    assert words in refusal(faceflux, make(), preexec_fn=cap_time)
+    assert words in refusal(faceflux, make(), preexec_fn=cap_time_and_memory)

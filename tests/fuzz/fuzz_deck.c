@@ -6,19 +6,11 @@
 #include "app/case/case.h"
 #include "tests/fuzz/fuzz.h"
 
-/* The solver is not built here. These stand in for the two calls that reading a deck makes. */
+/* The kernels, whose sizes this needs, are not built here. */
 ff_status solver_check_size(const ff_ranks *ranks, const ff_model *model, ff_shape shape, int64_t cells,
                             int order, const char *backend, ff_error *error)
 {
     (void)ranks, (void)model, (void)shape, (void)cells, (void)order, (void)backend, (void)error;
-    return FF_OK;
-}
-
-ff_status problem_free_stream(const ff_problem *problem, const ff_given *given, const ff_sites *site,
-                              int dimension, ff_free_stream *state, ff_error *error)
-{
-    (void)problem, (void)given, (void)site, (void)dimension, (void)error;
-    *state = (ff_free_stream){.density = 1, .velocity = {1, 0, 0}, .pressure = 1, .temperature = 1};
     return FF_OK;
 }
 

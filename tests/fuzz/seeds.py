@@ -186,9 +186,14 @@ def formulas():
     ]
 
 
+def histories():
+    return [b'step,time,"a,""b"""\n0,0,1e-3\n1,0.5,nan\n2,1']
+
+
 SEEDS = {
     "deck": decks,
     "formula": formulas,
+    "history": histories,
     "mesh": meshes,
     "polygons": polygons,
     "raster": rasters,

@@ -4,6 +4,7 @@
 
 #include "mesh/list.h"
 #include "mesh/shape.h"
+#include "mesh/text.h"
 
 /* Loops over fewer items than this are quicker than waking the threads. */
 enum { MESH_PARALLEL_FROM = 50000 };
@@ -95,16 +96,12 @@ ff_status mesh_name_group(ff_group **groups, int *count, const char *name, int *
 /* Sorts a group's members and drops repeats. */
 void mesh_tidy_group(ff_group *group);
 void mesh_destroy_group(ff_group *group);
-void mesh_drop_empty_groups(ff_group *groups, int *count);
 
 ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...) FF_PRINTF(3);
 
 /* "(x, y)" or "(x, y, z)" of the mean of some nodes, for messages. */
-typedef struct {
-    char text[96];
-} mesh_place;
-mesh_place mesh_place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count);
-mesh_place mesh_place_of_side(const ff_mesh *mesh, mesh_side side);
+ff_place_text mesh_place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count);
+ff_place_text mesh_place_of_side(const ff_mesh *mesh, mesh_side side);
 
 /* Turns counts in starts[1..count] into starts, in place. Returns the total, which may not have fitted. */
 int64_t mesh_accumulate(int32_t *starts, int32_t count);

@@ -64,7 +64,7 @@ static int32_t entry_cell_number(const ff_mesh *mesh, const index_entry *entry)
 static ff_status refuse_face(const ff_mesh *mesh, const node_index *index, int32_t node, ff_error *error)
 {
     const index_entry *entry = pair_sides_at(mesh, index, node);
-    mesh_place place = mesh_place_of_side(mesh, entry_side(entry));
+    ff_place_text place = mesh_place_of_side(mesh, entry_side(entry));
     int32_t first = entry_cell_number(mesh, entry), second = entry_cell_number(mesh, entry + 1);
     if (entry + 2 < index->entries + index->start[node + 1] && index_same_key(entry, entry + 2))
         return FF_FAIL(
@@ -180,7 +180,7 @@ static ff_status warn_of_marks(ff_mesh *mesh, mark_tally *tallies, ff_error *err
 /* Of the whole mesh's boundary faces. */
 typedef struct {
     int64_t all, unnamed;
-    mesh_place first_unnamed;
+    ff_place_text first_unnamed;
 } name_census;
 
 static name_census count_unnamed(const ff_mesh *mesh, const bool *named)

@@ -14,3 +14,9 @@ void *list_grown(void *items, size_t *room, size_t needed, size_t size, ff_error
     *room = wanted;
     return grown;
 }
+
+int compare_int32(const void *a, const void *b)
+{
+    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
+    return (first > second) - (first < second);
+}

@@ -25,4 +25,7 @@
 /* The items with room for at least `needed`; or, with a message, the same items and the same room. */
 void *list_grown(void *items, size_t *room, size_t needed, size_t size, ff_error *error);
 
+/* For qsort and bsearch. */
+int compare_int32(const void *a, const void *b);
+
 #endif

@@ -134,12 +134,6 @@ ff_status mesh_name_group(ff_group **groups, int *count, const char *name, int *
     return text_duplicate(name, strlen(name), &grown[*index].name, error);
 }
 
-static int compare_members(const void *a, const void *b)
-{
-    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
-    return (first > second) - (first < second);
-}
-
 void mesh_tidy_group(ff_group *group)
 {
     int32_t ascending = 1;
@@ -147,24 +141,12 @@ void mesh_tidy_group(ff_group *group)
         ascending++;
     if (ascending >= group->count)
         return;
-    qsort(group->members, group->count, sizeof *group->members, compare_members);
+    qsort(group->members, group->count, sizeof *group->members, compare_int32);
     int32_t kept = 1;
     for (int32_t i = 1; i < group->count; i++)
         if (group->members[i] != group->members[kept - 1])
             group->members[kept++] = group->members[i];
     group->count = kept;
-}
-
-void mesh_drop_empty_groups(ff_group *groups, int *count)
-{
-    int kept = 0;
-    for (int i = 0; i < *count; i++) {
-        if (groups[i].count > 0)
-            groups[kept++] = groups[i];
-        else
-            mesh_destroy_group(&groups[i]);
-    }
-    *count = kept;
 }
 
 ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...)
@@ -183,21 +165,16 @@ ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...)
     return text_duplicate(line, strlen(line), &mesh->warnings[mesh->warning_count++], error);
 }
 
-mesh_place mesh_place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count)
+ff_place_text mesh_place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count)
 {
     double mean[3] = {0};
     for (int i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
             mean[axis] += mesh->points[nodes[i]][axis] / count;
-    mesh_place place;
-    if (mesh->dimension == 2)
-        snprintf(place.text, sizeof place.text, "(%.9g, %.9g)", mean[0], mean[1]);
-    else
-        snprintf(place.text, sizeof place.text, "(%.9g, %.9g, %.9g)", mean[0], mean[1], mean[2]);
-    return place;
+    return place_text(mean, mesh->dimension);
 }
 
-mesh_place mesh_place_of_side(const ff_mesh *mesh, mesh_side side)
+ff_place_text mesh_place_of_side(const ff_mesh *mesh, mesh_side side)
 {
     int32_t nodes[FF_MOST_FACE_NODES];
     int count = side_nodes(mesh, side, nodes);

@@ -78,7 +78,7 @@ static ff_status refuse_cell(const ff_mesh *mesh, int32_t cell, ff_error *error)
         [FLAT_FACE] = "has a face of no area: two of its corners are at one place",
         [CROSSED] = "has edges that cross: its corners are not listed in turn",
     };
-    mesh_place place = mesh_place_of_nodes(mesh, nodes, geometry.shape->node_count);
+    ff_place_text place = mesh_place_of_nodes(mesh, nodes, geometry.shape->node_count);
     return FF_FAIL(error, FF_BAD_INPUT, "%s: cell %d, a %s at %s, %s", mesh->source,
                    mesh_cell_number(mesh, cell), geometry.shape->name, place.text,
                    causes[find_fault(mesh, cell, &geometry)]);

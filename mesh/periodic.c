@@ -131,7 +131,7 @@ static ff_status match_faces(const ff_mesh *mesh, periodic_pair *pair, ff_error 
         if (!other && !mesh_owns(mesh, side_cell(face->side)))
             continue; /* at the edge of a piece's margin */
         if (!other) {
-            mesh_place place = mesh_place_of_side(mesh, face->side);
+            ff_place_text place = mesh_place_of_side(mesh, face->side);
             return FF_FAIL(
                 error, FF_BAD_INPUT,
                 "%s: periodic sides '%s' and '%s' do not match: the face of cell %d at %s has no partner "

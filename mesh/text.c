@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -109,4 +110,14 @@ long text_line_of(const ff_text *text, const char *place)
     for (const char *c = text->bytes; c < place; c++)
         line += *c == '\n';
     return line;
+}
+
+ff_place_text place_text(const double at[3], int dimension)
+{
+    ff_place_text place;
+    if (dimension == 2)
+        snprintf(place.text, sizeof place.text, "(%.9g, %.9g)", at[0], at[1]);
+    else
+        snprintf(place.text, sizeof place.text, "(%.9g, %.9g, %.9g)", at[0], at[1], at[2]);
+    return place;
 }

@@ -53,6 +53,13 @@ static inline bool text_is_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+typedef struct {
+    char text[96];
+} ff_place_text;
+
+/* "(0.98, 0.003)", for messages. */
+ff_place_text place_text(const double at[3], int dimension);
+
 FF_END_C
 
 #endif

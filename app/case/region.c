@@ -6,6 +6,7 @@
 #include "app/case/together.h"
 #include "app/case/value.h"
 #include "app/data/polygons.h"
+#include "mesh/list.h"
 
 enum { CELLS_AT_A_TIME = 1024 };
 
@@ -32,12 +33,6 @@ static ff_status read_condition(ff_case *loaded, ff_node *node, unsigned allowed
     return FF_OK;
 }
 
-static int compare_cells(const void *left, const void *right)
-{
-    int32_t a = *(const int32_t *)left, b = *(const int32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static ff_status evaluate_zone(const ff_value *value, const ff_sites *sites, double time, double *out,
                                ff_error *error)
 {
@@ -45,7 +40,7 @@ static ff_status evaluate_zone(const ff_value *value, const ff_sites *sites, dou
     const ff_group *zone = value->context;
     for (int32_t i = 0; i < sites->count; i++)
         out[i] = zone->count > 0 &&
-                 bsearch(&sites->cell[i], zone->members, (size_t)zone->count, sizeof(int32_t), compare_cells);
+                 bsearch(&sites->cell[i], zone->members, (size_t)zone->count, sizeof(int32_t), compare_int32);
     return FF_OK;
 }
 

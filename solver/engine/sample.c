@@ -11,16 +11,6 @@ ff_input input_base(int input)
     return (ff_input)input;
 }
 
-ff_place_text place_text(const double at[3], int dimension)
-{
-    ff_place_text place;
-    if (dimension == 2)
-        snprintf(place.text, sizeof place.text, "(%.9g, %.9g)", at[0], at[1]);
-    else
-        snprintf(place.text, sizeof place.text, "(%.9g, %.9g, %.9g)", at[0], at[1], at[2]);
-    return place;
-}
-
 /* What the number fails to be, or NULL. */
 static const char *flaw_of(double number, ff_sign sign)
 {

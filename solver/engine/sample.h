@@ -2,6 +2,7 @@
 #ifndef FF_SOLVER_ENGINE_SAMPLE_H
 #define FF_SOLVER_ENGINE_SAMPLE_H
 
+#include "mesh/text.h"
 #include "solver/engine/accord.h"
 #include "solver/problem.h"
 
@@ -30,12 +31,5 @@ ff_status sample_check_table(const ff_value *value, ff_sign sign, ff_error *erro
  * failure. */
 ff_status sample_region(ff_accord *accord, const ff_value *where, const ff_places *places, uint8_t **inside,
                         ff_error *error);
-
-typedef struct {
-    char text[96];
-} ff_place_text;
-
-/* "(0.98, 0.003)" */
-ff_place_text place_text(const double at[3], int dimension);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "mesh/list.h"
 #include "reduce/ordered.h"
 
 /* Matrices are 3 by 3 in both dimensions; in 2D the last row and column are those of the identity. */
@@ -275,17 +276,12 @@ void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
     fit(&near, &wide_basis, directions, stencil);
 }
 
-static int compare_faces(const void *a, const void *b)
-{
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 static bool is_unanchored(const ff_problem *problem, const ff_mesh *mesh, int32_t face)
 {
     if (mesh->face_cells[face][1] != FF_NO_CELL)
         return false;
     const int32_t *edge =
-        bsearch(&face, mesh->boundary_faces, (size_t)mesh->boundary_face_count, sizeof face, compare_faces);
+        bsearch(&face, mesh->boundary_faces, (size_t)mesh->boundary_face_count, sizeof face, compare_int32);
     const ff_boundary *boundary =
         &problem->boundaries[problem->boundary_of_face[edge - mesh->boundary_faces]];
     for (int i = 0; i < boundary->condition_count; i++)

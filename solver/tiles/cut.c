@@ -65,14 +65,9 @@ static int rounded_up(int count, int step)
     return (count + step - 1) / step * step;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const int32_t *)a > *(const int32_t *)b) - (*(const int32_t *)a < *(const int32_t *)b);
-}
-
 static void set_tidy(cell_set *set)
 {
-    qsort(set->items, (size_t)set->count, sizeof(int32_t), compare_numbers);
+    qsort(set->items, (size_t)set->count, sizeof(int32_t), compare_int32);
     int kept = 0;
     for (int i = 0; i < set->count; i++)
         if (kept == 0 || set->items[i] != set->items[kept - 1])

@@ -12,6 +12,13 @@ static bool take(ff_scanner *scanner, char wanted)
     return is_there;
 }
 
+static ff_status located(const ff_scanner *scanner, ff_status status)
+{
+    if (status != FF_OK)
+        scanner_locate(scanner);
+    return status;
+}
+
 /* Any height or measure after x and y is dropped. */
 static ff_status read_point(ff_scanner *scanner, ff_outline *outline)
 {
@@ -25,7 +32,7 @@ static ff_status read_point(ff_scanner *scanner, ff_outline *outline)
             return SCANNER_EXPECTED(scanner, "a coordinate");
         scanner->at = end;
     }
-    return outline_add_point(outline, values[0], values[1], scanner->error);
+    return located(scanner, outline_add_point(outline, values[0], values[1], scanner->error));
 }
 
 /* A list in brackets: of points at depth 1, of rings at 2, of polygons at 3. */
@@ -38,26 +45,53 @@ static ff_status read_list(ff_scanner *scanner, int depth, ff_outline *outline)
     } while (take(scanner, ','));
     if (!take(scanner, ')'))
         return SCANNER_EXPECTED(scanner, "',' or ')'");
-    ff_status status =
-        depth == 1 ? outline_end_ring(outline, scanner->error) : outline_end_polygon(outline, scanner->error);
-    if (status != FF_OK)
-        scanner_locate(scanner);
-    return status;
+    return located(scanner, depth == 1 ? outline_end_ring(outline, scanner->error)
+                                       : outline_end_polygon(outline, scanner->error));
+}
+
+static bool starts_with_point(const char *at)
+{
+    double value;
+    const char *end = text_scan_number(at, &value);
+    return end && *end == ' ' && text_scan_number(end + strspn(end, " "), &value);
+}
+
+/* How many brackets open after the name of a geometry, or 0 where the name is a word of a title or a label.
+ */
+static int depth_of(const char *at)
+{
+    int depth = 0;
+    for (; depth < 3 && (*at == '(' || text_is_space(*at)); at++)
+        depth += *at == '(';
+    return depth >= 2 || starts_with_point(at) ? depth : 0;
+}
+
+/* The name of a geometry that starts here, or NULL. Their MULTI forms end in these. */
+static const char *geometry_at(const char *at)
+{
+    static const char *const names[] = {"POLYGON", "LINESTRING", "POINT"};
+    for (int i = 0; i < FF_LENGTH(names); i++)
+        if (strncasecmp(at, names[i], strlen(names[i])) == 0)
+            return names[i];
+    return NULL;
 }
 
 ff_status outline_from_wkt(const char *name, const ff_text *text, ff_outline *outline, ff_error *error)
 {
-    static const char word[] = "POLYGON";
     ff_scanner scanner = {.name = name, .text = text, .error = error};
     for (scanner.at = text->bytes; *scanner.at;) {
-        if (strncasecmp(scanner.at++, word, strlen(word)) != 0)
+        const char *geometry = geometry_at(scanner.at);
+        scanner.at += geometry ? strlen(geometry) : 1;
+        if (!geometry)
             continue;
-        scanner.at += strlen(word) - 1;
-        scanner.at += strspn(scanner.at, " ZM");
-        int depth = 0;
-        for (const char *c = scanner.at; depth < 3 && (*c == '(' || *c == ' '); c++)
-            depth += *c == '(';
-        if (depth >= 2)
+        scanner.at += strspn(scanner.at, " ZMzm");
+        int depth = depth_of(scanner.at);
+        if (depth > 0 && strcmp(geometry, "POLYGON") != 0)
+            return SCANNER_FAIL(&scanner, "a %s encloses no region; keep only POLYGON and MULTIPOLYGON rows",
+                                geometry);
+        if (depth == 1)
+            return SCANNER_FAIL(&scanner, "a polygon's corners stand in two brackets: POLYGON ((0 0, ...))");
+        if (depth > 1)
             FF_TRY(read_list(&scanner, depth, outline));
     }
     return FF_OK;

@@ -45,6 +45,16 @@ TEST(a_square_with_a_hole_and_one_that_overlaps_it_are_read_from_each_format)
     }
 }
 
+TEST(the_names_of_geometries_in_a_title_are_not_well_known_text)
+{
+    ff_polygons *polygons = NULL;
+    ff_error error;
+    assert_ok(
+        parse("Polygon (3 corners)\nPoint (number),x,y\n1,0,0\n2,4,0\n3,4,4\n4,0,4\n", &polygons, &error));
+    assert_near(area_of(polygons, 0.5), 16, 0);
+    polygons_destroy(polygons);
+}
+
 TEST(a_circle_of_many_corners_has_the_area_of_one)
 {
     char text[20000];
@@ -72,6 +82,12 @@ TEST(faulty_polygons_are_refused_with_their_place)
         {"{\"type\": \"GeometryCollection\", \"geometries\": [{\"type\": \"Point\"}]}",
          "geometries[0]: a Point encloses no region"},
         {"{\"type\": \"FeatureCollection\", \"features\": []}", "no polygon"},
+        {"0,0\n1,1e40\n1,1\n", "p:2: a coordinate is too large"},
+        {"{\"type\": \"Polygon\", \"coordinates\": [[[0, 1e40]]]}", "p: a coordinate is too large"},
+        {"WKT\nPOLYGON ((0 0,1 1e40,1 1))\n", "p:2: a coordinate is too large"},
+        {"WKT\nPOLYGON ((0 0,1 0,0 0))\n", "p:2: the ring that starts at (0, 0) has fewer"},
+        {"WKT\nPOLYGON ((0 0,1 0,1 1))\nPOLYGON (2 2,3 2,3 3)\n", "p:3: a polygon's corners stand in two"},
+        {"WKT\nPOLYGON ((0 0,1 0,1 1))\nLineString z (2 2 0,3 2 0)\n", "p:3: a LINESTRING encloses no"},
     };
     for (int i = 0; i < FF_LENGTH(cases); i++) {
         ff_polygons *polygons = NULL;
@@ -100,6 +116,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_square_with_a_hole_and_one_that_overlaps_it_are_read_from_each_format),
+        cmocka_unit_test(the_names_of_geometries_in_a_title_are_not_well_known_text),
         cmocka_unit_test(a_circle_of_many_corners_has_the_area_of_one),
         cmocka_unit_test(faulty_polygons_are_refused_with_their_place),
         cmocka_unit_test(public_outlines_have_their_known_counts_and_area),

@@ -1,14 +1,14 @@
 add_library(ff_mesh STATIC
-  encoding.c list.c number.c scanner.c suggest.c tag_map.c text.c
-  arrays.c box.c gmsh.c gmsh_assemble.c gmsh_elements.c pixels.c read.c su2.c
-  faces.c geometry.c locate.c measure.c mesh.c node_index.c numbering.c order.c orient.c periodic.c quality.c
-  refine.c shape.c
-  blocks.c parcel.c piece.c scatter.c selection.c trim.c)
+  arrays.c box.c faces.c geometry.c list.c locate.c measure.c mesh.c node_index.c numbering.c order.c orient.c
+  periodic.c pixels.c quality.c refine.c shape.c
+  ranks/blocks.c ranks/parcel.c ranks/piece.c ranks/scatter.c ranks/selection.c ranks/trim.c
+  readers/gmsh.c readers/gmsh_assemble.c readers/gmsh_elements.c readers/read.c readers/su2.c readers/tag_map.c
+  text/encoding.c text/number.c text/scanner.c text/suggest.c text/text.c)
 target_link_libraries(ff_mesh PUBLIC ff_reduce)
 
 if(FACEFLUX_HAS_MPI)
-  target_sources(ff_mesh PRIVATE exchange_mpi.c partition_metis.c ranks_mpi.c)
+  target_sources(ff_mesh PRIVATE ranks/exchange_mpi.c ranks/partition_metis.c ranks/ranks_mpi.c)
   target_link_libraries(ff_mesh PRIVATE MPI::MPI_C METIS::METIS)
 else()
-  target_sources(ff_mesh PRIVATE exchange_single.c partition_single.c ranks_single.c)
+  target_sources(ff_mesh PRIVATE ranks/exchange_single.c ranks/partition_single.c ranks/ranks_single.c)
 endif()

@@ -4,7 +4,7 @@
 
 #include "mesh/list.h"
 #include "mesh/shape.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 /* Loops over fewer items than this are quicker than waking the threads. */
 enum { MESH_PARALLEL_FROM = 50000 };

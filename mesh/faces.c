@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "mesh/node_index.h"
-#include "mesh/piece.h"
+#include "mesh/ranks/piece.h"
 
 /* A face is filed by the nodes beside and opposite its lowest. The value's last bit is its winding. */
 static inline index_item face_item(const int32_t *nodes, int count, mesh_side side)

@@ -1,7 +1,7 @@
 /* Filling the mesh's arrays of volumes, centroids, normals and offsets. */
 #include "mesh/geometry.h"
 #include "mesh/node_index.h"
-#include "mesh/piece.h"
+#include "mesh/ranks/piece.h"
 
 static void store(vector from, int dimension, double *to)
 {

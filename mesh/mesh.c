@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "mesh/draft.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 ff_status mesh_begin(ff_mesh *mesh, const char *source, ff_error *error)
 {

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "mesh/ranks.h"
-#include "mesh/text.h"
+#include "mesh/ranks/ranks.h"
+#include "mesh/text/text.h"
 #include "reduce/status.h"
 
 FF_BEGIN_C

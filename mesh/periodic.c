@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "mesh/geometry.h"
-#include "mesh/piece.h"
-#include "mesh/suggest.h"
+#include "mesh/ranks/piece.h"
+#include "mesh/text/suggest.h"
 
 /* Nodes match within this share of their face's shortest edge. */
 static const double match_share = 0.01;

@@ -4,7 +4,7 @@
 
 #include "mesh/geometry.h"
 #include "mesh/node_index.h"
-#include "mesh/piece.h"
+#include "mesh/ranks/piece.h"
 
 enum { MOST_CHILDREN = 10 };
 

@@ -11,7 +11,7 @@
 #include "app/bench/timing.h"
 #include "app/run/console.h"
 #include "app/text/json.h"
-#include "mesh/suggest.h"
+#include "mesh/text/suggest.h"
 
 typedef struct {
     const ff_arguments *arguments;

@@ -4,7 +4,7 @@
 
 #include "app/case/together.h"
 #include "app/case/value.h"
-#include "mesh/parts.h"
+#include "mesh/ranks/parts.h"
 #include "mesh/shape.h"
 
 /* Up to this size, rank 0 makes a faulty mesh whole to find the fault that one process would name. */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "app/results/difference.h"
-#include "mesh/suggest.h"
-#include "mesh/text.h"
+#include "mesh/text/suggest.h"
+#include "mesh/text/text.h"
 
 enum { MOST_THREADS = 1024 };
 

@@ -5,7 +5,7 @@
 
 #include "app/bench/bench.h"
 #include "app/commands/describe.h"
-#include "mesh/suggest.h"
+#include "mesh/text/suggest.h"
 
 static ff_status run(const ff_arguments *arguments, int *verdict, ff_error *error)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "app/data/raster_formats.h"
-#include "mesh/scanner.h"
+#include "mesh/text/scanner.h"
 
 typedef enum {
     COLUMNS,

@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <time.h>
 
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 enum { MOST_MOMENT_BYTES = 63 };
 

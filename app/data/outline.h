@@ -3,7 +3,7 @@
 #define FF_APP_DATA_OUTLINE_H
 
 #include "mesh/list.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 typedef struct {
     double x, y;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "app/data/outline.h"
-#include "mesh/scanner.h"
+#include "mesh/text/scanner.h"
 
 static bool take(ff_scanner *scanner, char wanted)
 {

@@ -2,7 +2,7 @@
 #ifndef FF_APP_DATA_POLYGONS_H
 #define FF_APP_DATA_POLYGONS_H
 
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 typedef struct ff_polygons ff_polygons;
 

@@ -3,7 +3,7 @@
 #define FF_APP_DATA_RASTER_H
 
 #include "mesh/mesh.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 enum { FF_MOST_PIXELS = 1000000000 };
 

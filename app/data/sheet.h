@@ -2,7 +2,7 @@
 #ifndef FF_APP_DATA_SHEET_H
 #define FF_APP_DATA_SHEET_H
 
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 enum { SHEET_MOST_COLUMNS = 4096, SHEET_MOST_BYTES = 1 << 28 };
 

@@ -2,7 +2,7 @@
 #ifndef FF_APP_DATA_TABLE_H
 #define FF_APP_DATA_TABLE_H
 
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 /* The column of values: by name if there is one, else by number, counted from 1.
  * With neither, the table must have only one column after the time. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/data/moment.h"
-#include "mesh/suggest.h"
+#include "mesh/text/suggest.h"
 
 enum { MOST_HEADING_ROWS = 16, MOST_NAMES = 64 };
 

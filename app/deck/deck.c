@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 #include "app/deck/limits.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 enum { MOST_FILES_COMPARED = 500 };
 

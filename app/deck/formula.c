@@ -8,7 +8,7 @@
 
 #include "app/deck/formula_syntax.h"
 #include "app/deck/limits.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 /* Enough to repay the making of a parser for one more thread. */
 enum { POINTS_PER_THREAD = 20000 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "mesh/suggest.h"
+#include "mesh/text/suggest.h"
 
 const char *names_at(ff_names names, int index)
 {

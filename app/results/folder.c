@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "app/results/mesh_file.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 #define LEDGER_FILE ".faceflux"
 

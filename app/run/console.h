@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "mesh/ranks.h"
+#include "mesh/ranks/ranks.h"
 
 typedef struct {
     bool quiet, terminal;

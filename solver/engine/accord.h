@@ -6,7 +6,7 @@
 #ifndef FF_SOLVER_ENGINE_ACCORD_H
 #define FF_SOLVER_ENGINE_ACCORD_H
 
-#include "mesh/ranks.h"
+#include "mesh/ranks/ranks.h"
 #include "solver/engine/stage.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef FF_SOLVER_ENGINE_ENGINE_H
 #define FF_SOLVER_ENGINE_ENGINE_H
 
-#include "mesh/exchange.h"
 #include "mesh/list.h"
+#include "mesh/ranks/exchange.h"
 #include "solver/engine/accord.h"
 #include "solver/engine/kernels.h"
 #include "solver/engine/packet.h"

@@ -2,7 +2,7 @@
 #ifndef FF_SOLVER_ENGINE_SAMPLE_H
 #define FF_SOLVER_ENGINE_SAMPLE_H
 
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 #include "solver/engine/accord.h"
 #include "solver/problem.h"
 

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "mesh/suggest.h"
+#include "mesh/text/suggest.h"
 #include "tests/mesh/support.h"
 
 static uint64_t next_random(uint64_t *seed)

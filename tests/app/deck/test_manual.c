@@ -11,7 +11,7 @@
 #include "app/deck/formula_syntax.h"
 #include "app/deck/limits.h"
 #include "app/deck/schema.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 typedef struct {
     ff_text text;

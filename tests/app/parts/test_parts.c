@@ -1,5 +1,5 @@
 /* Run under mpirun. Every rank loads each deck twice, alone and with the others, and compares the two. */
-#include "mesh/parts.h"
+#include "mesh/ranks/parts.h"
 #include "tests/app/parts/compare.h"
 
 typedef struct {

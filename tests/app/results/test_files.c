@@ -13,7 +13,7 @@
 #include "app/results/difference.h"
 #include "app/results/folder.h"
 #include "app/results/index.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 #define assert_ok(call) assert_int_equal(call, FF_OK)
 

@@ -1,0 +1,30 @@
+/* What a launcher such as mpirun or srun tells the processes that it starts. Private to mesh/. */
+#ifndef FF_MESH_RANKS_LAUNCHER_H
+#define FF_MESH_RANKS_LAUNCHER_H
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "reduce/status.h"
+
+/* How many were started, or 0 if nothing says. SLURM_NTASKS would not do: a batch script's shell has it too.
+ */
+static inline long launcher_count(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                                        "SLURM_STEP_NUM_TASKS"};
+    for (int i = 0; i < FF_LENGTH(names); i++) {
+        const char *count = getenv(names[i]);
+        if (count)
+            return strtol(count, NULL, 10);
+    }
+    return 0;
+}
+
+/* PMIx alone does not say how many. */
+static inline bool launcher_started_several(void)
+{
+    return launcher_count() > 1 || (launcher_count() == 0 && getenv("PMIX_RANK"));
+}
+
+#endif

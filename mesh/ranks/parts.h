@@ -1,0 +1,35 @@
+/* Making a mesh on several ranks.
+ *
+ * Each rank starts from a piece of the mesh: its own cells, their halo, and every cell that shares a node
+ * with those, also across periodic pairs. With that margin the usual steps give the halo the whole mesh's
+ * bits. On a piece, mesh_refine, mesh_find_faces, mesh_join_periodic and mesh_measure are called together and
+ * fail together, and the last cuts the piece down to a part. */
+#ifndef FF_MESH_RANKS_PARTS_H
+#define FF_MESH_RANKS_PARTS_H
+
+#include "mesh/mesh.h"
+
+FF_BEGIN_C
+
+/* This rank's piece of the box, which is cut into blocks. */
+ff_status mesh_make_box_piece(const ff_box *box, const ff_ranks *ranks, ff_mesh *piece, ff_error *error);
+
+/* How many of `times` refinements are better made before the mesh is cut, since it has too few cells to be
+ * cut evenly or with a thin margin. Never the last. */
+int mesh_rounds_before_cutting(const ff_ranks *ranks, double cells, int dimension, int times);
+
+/* Readies a whole mesh that is to be refined `times` in all, and makes the first `now` of them. */
+ff_status mesh_start_refining(ff_mesh *whole, int times, int now, ff_error *error);
+
+/* A copy of a mesh whose faces are not found yet. The caller finds the copy's faces and joins its periodic
+ * pairs, which tells mesh_scatter which cells are neighbours, and leaves `whole` as its input had it. */
+ff_status mesh_make_survey(const ff_mesh *whole, ff_mesh *survey, ff_error *error);
+
+/* Together. Partitions rank 0's mesh and gives each rank its piece. Only rank 0's `whole` and `survey` are
+ * read. */
+ff_status mesh_scatter(const ff_ranks *ranks, const ff_mesh *whole, const ff_mesh *survey, ff_mesh *piece,
+                       ff_error *error);
+
+FF_END_C
+
+#endif

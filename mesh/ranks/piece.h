@@ -1,0 +1,36 @@
+/* What the steps do besides on a rank's piece of the mesh. Private to mesh/. */
+#ifndef FF_MESH_RANKS_PIECE_H
+#define FF_MESH_RANKS_PIECE_H
+
+#include "mesh/draft.h"
+#include "mesh/ranks/parts.h"
+
+/* Together; the status of a step that this rank took alone, made that of all. */
+static inline ff_status piece_agree(const ff_mesh *mesh, ff_status status, ff_error *error)
+{
+    ff_status agreed = ranks_agree(mesh->part.ranks, status, error);
+    return agreed == FF_OK ? status
+                           : agreed; /* the same, but lets an analyser see that a failure stays one */
+}
+
+/* Together. The whole mesh's count of a boundary's faces. */
+int32_t piece_count_faces(const ff_mesh *mesh, const ff_group *boundary);
+
+/* Together. Drops the boundaries that have no face in the whole mesh. */
+void piece_drop_empty_boundaries(ff_mesh *mesh);
+
+/* Together. Finds what mesh_bounds gives on a piece or a part. */
+void piece_find_bounds(ff_mesh *mesh);
+
+/* Together. The numbers in the whole refined mesh, from where each cell's children and the new nodes filed
+ * under each node start in the piece. */
+ff_status piece_number_children(const ff_mesh *coarse, const int32_t *first_child, const int32_t *first_new,
+                                ff_part *fine, ff_error *error);
+
+/* Drops the margin, once every side has its partner. */
+ff_status piece_trim(ff_mesh *mesh, ff_error *error);
+
+/* Fills owner[cell] with even parts that cut few of the faces that a survey found. */
+ff_status partition_cells(const ff_mesh *survey, int parts, int32_t *owner, ff_error *error);
+
+#endif

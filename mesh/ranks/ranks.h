@@ -1,0 +1,46 @@
+/* The processes of a run. Everything here also works, without MPI, for one process; NULL stands for that.
+ * A function marked "together" must be called by every rank, in the same order. */
+#ifndef FF_MESH_RANKS_RANKS_H
+#define FF_MESH_RANKS_RANKS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "reduce/status.h"
+
+FF_BEGIN_C
+
+typedef struct ff_ranks ff_ranks;
+
+/* Starts MPI if a launcher such as mpirun started this process as one of several, and else gives NULL.
+ * Only the thread that calls it may use the ranks. */
+ff_status ranks_start(ff_ranks **ranks, ff_error *error);
+void ranks_finish(ff_ranks *ranks);
+
+int ranks_count(const ff_ranks *ranks);
+int ranks_self(const ff_ranks *ranks);
+
+/* Among the ranks that share this one's node. */
+int ranks_count_on_node(const ff_ranks *ranks);
+int ranks_self_on_node(const ff_ranks *ranks);
+
+/* Together. If any rank failed, all get the status and message of the lowest that did. Every step that can
+ * fail on one rank alone is followed by this before the next call that is made together. */
+ff_status ranks_agree(const ff_ranks *ranks, ff_status status, ff_error *error);
+
+/* Together, in place. Exact accumulators are summed as their words. */
+void ranks_sum(const ff_ranks *ranks, int64_t *words, int64_t count);
+void ranks_least(const ff_ranks *ranks, ff_least *leasts, int64_t count);
+void ranks_greatest(const ff_ranks *ranks, double *values, int64_t count);
+void ranks_broadcast(const ff_ranks *ranks, int from, void *data, size_t bytes);
+
+/* Together. `all` has room for `bytes` from each rank. */
+void ranks_gather_all(const ff_ranks *ranks, const void *own, size_t bytes, void *all);
+
+/* Between two ranks; both block. */
+void ranks_send(const ff_ranks *ranks, int to, const void *data, size_t bytes);
+void ranks_receive(const ff_ranks *ranks, int from, void *data, size_t bytes);
+
+FF_END_C
+
+#endif

@@ -1,0 +1,19 @@
+/* What the files that call MPI share. MPI's own errors end the whole job, so no call's result is checked. */
+#ifndef FF_MESH_RANKS_RANKS_MPI_H
+#define FF_MESH_RANKS_RANKS_MPI_H
+
+#include <mpi.h>
+
+#include "mesh/ranks/ranks.h"
+
+struct ff_ranks {
+    MPI_Comm all;
+    int count, self, count_on_node, self_on_node;
+    MPI_Datatype least_type;
+    MPI_Op least_of;
+};
+
+/* The tag of ranks_send. */
+enum { RANKS_PLAIN_TAG = 0 };
+
+#endif

@@ -1,0 +1,112 @@
+/* Gmsh's formats 2, 4.0 and 4.1: https://gmsh.info/doc/texinfo/gmsh.html#MSH-file-format. Private to mesh/.
+ */
+#ifndef FF_MESH_READERS_GMSH_H
+#define FF_MESH_READERS_GMSH_H
+
+#include <math.h>
+#include <string.h>
+
+#include "mesh/readers/read.h"
+#include "mesh/readers/tag_map.h"
+
+typedef enum { GMSH_2, GMSH_4_0, GMSH_4_1 } gmsh_version;
+
+typedef struct {
+    int64_t tag;
+    int dimension;
+    char *name;               /* NULL if it has none */
+    FF_LIST(int32_t) members; /* elements of its dimension */
+} gmsh_group;
+
+/* A run of `entity_groups`. */
+typedef struct {
+    size_t first, count;
+} gmsh_entity;
+
+typedef struct {
+    ff_scanner *scanner;
+    gmsh_version version;
+    bool is_swapped; /* a binary file of the other byte order */
+    int size_bytes;  /* of a size_t in a binary file */
+
+    point_list points;
+    int64_t first_tag;
+    size_t in_sequence; /* so many of the first nodes have the tags that follow `first_tag` */
+    tag_map other_nodes;
+
+    FF_LIST(gmsh_group) groups;
+    tag_map group_tags[4]; /* by dimension */
+    FF_LIST(gmsh_entity) entities;
+    FF_LIST(int32_t) entity_groups;
+    tag_map entity_tags[4];
+
+    FF_LIST(int32_t) line_nodes; /* two for each element of dimension 1 */
+    cell_list surfaces, solids;
+} gmsh_reader;
+
+/* The group's index, adding the group if it is new. A tag's sign gives only an orientation. */
+ff_status gmsh_find_group(gmsh_reader *reader, int dimension, int64_t tag, int32_t *index);
+
+ff_status gmsh_read_nodes(gmsh_reader *reader, bool is_parametric);
+ff_status gmsh_read_elements(gmsh_reader *reader);
+
+/* Makes the elements of the highest dimension cells, and those of the next faces. */
+ff_status gmsh_assemble(gmsh_reader *reader, ff_mesh *mesh);
+
+/* The functions below read one value from a text or a binary file. */
+
+static inline ff_status gmsh_bits(gmsh_reader *reader, int bytes, const char *what, int64_t *value)
+{
+    ff_scanner *scanner = reader->scanner;
+    if (scanner_bytes_left(scanner) < (size_t)bytes) {
+        scanner->at += scanner_bytes_left(scanner);
+        return SCANNER_EXPECTED(scanner, what);
+    }
+    if (bytes == 4) {
+        uint32_t bits;
+        memcpy(&bits, scanner->at, sizeof bits);
+        *value = (int32_t)(reader->is_swapped ? __builtin_bswap32(bits) : bits);
+    } else {
+        uint64_t bits;
+        memcpy(&bits, scanner->at, sizeof bits);
+        *value = (int64_t)(reader->is_swapped ? __builtin_bswap64(bits) : bits);
+    }
+    scanner->at += bytes;
+    return FF_OK;
+}
+
+static inline ff_status gmsh_integer(gmsh_reader *reader, int bytes, const char *what, int64_t *value)
+{
+    if (reader->scanner->is_binary)
+        return gmsh_bits(reader, bytes, what, value);
+    return scanner_integer(reader->scanner, what, value);
+}
+
+static inline ff_status gmsh_int(gmsh_reader *reader, const char *what, int64_t *value)
+{
+    return gmsh_integer(reader, 4, what, value);
+}
+
+/* Of a node or an element. */
+static inline ff_status gmsh_tag(gmsh_reader *reader, const char *what, int64_t *value)
+{
+    return gmsh_integer(reader, reader->version == GMSH_4_1 ? reader->size_bytes : 4, what, value);
+}
+
+ff_status gmsh_count(gmsh_reader *reader, const char *what, int64_t *count);
+ff_status gmsh_dimension(gmsh_reader *reader, int *dimension);
+ff_status gmsh_double(gmsh_reader *reader, const char *what, double *value);
+ff_status gmsh_skip_doubles(gmsh_reader *reader, const char *what, int count);
+
+static inline void gmsh_begin_record(gmsh_reader *reader)
+{
+    if (!reader->scanner->is_binary)
+        scanner_begin_line(reader->scanner);
+}
+
+static inline ff_status gmsh_end_record(gmsh_reader *reader)
+{
+    return reader->scanner->is_binary ? FF_OK : scanner_end_line(reader->scanner);
+}
+
+#endif

@@ -1,0 +1,167 @@
+/* Turning a Gmsh file's elements and physical groups into cells, zones and boundaries. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "mesh/node_index.h"
+#include "mesh/readers/gmsh.h"
+
+static ff_status name_group(const gmsh_group *group, ff_group **groups, int *count, int *index,
+                            ff_error *error)
+{
+    char number[24];
+    snprintf(number, sizeof number, "%" PRId64, group->tag);
+    return mesh_name_group(groups, count, group->name && *group->name ? group->name : number, index, error);
+}
+
+/* Groups of one name make one zone. */
+static ff_status add_zone(const gmsh_group *group, ff_mesh *mesh, ff_error *error)
+{
+    int index;
+    FF_TRY(name_group(group, &mesh->zones, &mesh->zone_count, &index, error));
+    ff_group *zone = &mesh->zones[index];
+    FF_TRY(mesh_check_size(mesh, 0, (double)zone->count + (double)group->members.count, error));
+    int32_t *members;
+    FF_TRY(FF_NEW(members, zone->count + group->members.count, error));
+    if (zone->count > 0)
+        memcpy(members, zone->members, zone->count * sizeof *members);
+    memcpy(members + zone->count, group->members.items, group->members.count * sizeof *members);
+    free(zone->members);
+    zone->members = members;
+    zone->count += (int32_t)group->members.count;
+    mesh_tidy_group(zone);
+    return FF_OK;
+}
+
+/* `starts` is where each surface element's nodes begin. */
+static ff_status add_boundary(const gmsh_reader *reader, const gmsh_group *group, const int32_t *starts,
+                              ff_mesh *mesh, ff_error *error)
+{
+    mesh_mark mark = {0};
+    FF_TRY(name_group(group, &mesh->boundaries, &mesh->boundary_count, &mark.boundary, error));
+    for (size_t i = 0; i < group->members.count; i++) {
+        size_t element = group->members.items[i];
+        bool is_line = group->dimension == 1;
+        mark.node_count = is_line ? 2 : starts[element + 1] - starts[element];
+        memcpy(mark.nodes,
+               is_line ? reader->line_nodes.items + 2 * element
+                       : reader->surfaces.nodes.items + starts[element],
+               mark.node_count * sizeof *mark.nodes);
+        FF_TRY(FF_APPEND(mesh->draft->marks, mark, error));
+    }
+    return FF_OK;
+}
+
+static ff_status add_groups(const gmsh_reader *reader, ff_mesh *mesh, ff_error *error)
+{
+    const cell_list *surfaces = &reader->surfaces;
+    int32_t *starts;
+    FF_TRY(FF_NEW(starts, surfaces->shapes.count + 1, error));
+    for (size_t i = 0; i < surfaces->shapes.count; i++)
+        starts[i + 1] = starts[i] + mesh_shapes[surfaces->shapes.items[i]].node_count;
+    ff_status status = FF_OK;
+    for (size_t i = 0; i < reader->groups.count && status == FF_OK; i++) {
+        const gmsh_group *group = &reader->groups.items[i];
+        if (group->members.count > 0 && group->dimension == mesh->dimension)
+            status = add_zone(group, mesh, error);
+        else if (group->members.count > 0 && group->dimension == mesh->dimension - 1)
+            status = add_boundary(reader, group, starts, mesh, error);
+    }
+    free(starts);
+    return status;
+}
+
+/* Sorted, and padded with -1. */
+static void sorted_corners(const ff_mesh *mesh, int32_t cell, int32_t nodes[FF_MOST_CELL_NODES])
+{
+    int count = mesh_cell_facts(mesh, cell)->node_count;
+    for (int i = 0; i < FF_MOST_CELL_NODES; i++)
+        nodes[i] = i < count ? mesh_cell_corners(mesh, cell)[i] : -1;
+    index_sort_few(nodes, count);
+}
+
+static int list_cell(const ff_mesh *mesh, int32_t cell, index_item items[INDEX_MOST_PER_CELL])
+{
+    int32_t nodes[FF_MOST_CELL_NODES];
+    sorted_corners(mesh, cell, nodes);
+    uint32_t rest = 0;
+    for (int i = 3; i < FF_MOST_CELL_NODES; i++)
+        rest = rest * 0x9e3779b9U + (uint32_t)nodes[i];
+    items[0] = (index_item){nodes[0], {{nodes[1], nodes[2], (int32_t)rest}, (uint32_t)cell}};
+    return 1;
+}
+
+/* The lowest-numbered cell with the same corners. */
+static int32_t find_original(const ff_mesh *mesh, const node_index *index, int32_t cell)
+{
+    index_item items[INDEX_MOST_PER_CELL];
+    list_cell(mesh, cell, items);
+    int32_t first = (int32_t)index_find(index, items)->value, ours[FF_MOST_CELL_NODES],
+            theirs[FF_MOST_CELL_NODES];
+    if (first == cell)
+        return cell;
+    sorted_corners(mesh, cell, ours);
+    sorted_corners(mesh, first, theirs);
+    return memcmp(ours, theirs, sizeof ours) == 0 ? first : cell;
+}
+
+static void drop_repeats(ff_mesh *mesh, const node_index *index, int32_t *numbers)
+{
+#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        numbers[cell] = find_original(mesh, index, cell);
+    int32_t kept = 0, from = 0;
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+        int count = mesh_cell_facts(mesh, cell)->node_count;
+        if (numbers[cell] == cell) {
+            memmove(mesh_cell_corners(mesh, kept), mesh->cell_nodes + from, count * sizeof *mesh->cell_nodes);
+            mesh->cell_shape[kept] = mesh->cell_shape[cell];
+            mesh->cell_node_start[kept + 1] = mesh->cell_node_start[kept] + count;
+            numbers[cell] = kept++;
+        } else {
+            numbers[cell] = numbers[numbers[cell]];
+        }
+        from += count;
+    }
+    mesh->cell_count = kept;
+    for (int i = 0; i < mesh->zone_count; i++) {
+        for (int32_t j = 0; j < mesh->zones[i].count; j++)
+            mesh->zones[i].members[j] = numbers[mesh->zones[i].members[j]];
+        mesh_tidy_group(&mesh->zones[i]);
+    }
+}
+
+/* Format 2 lists an element once for each physical group that it is in. */
+static ff_status merge_repeated_cells(ff_mesh *mesh, ff_error *error)
+{
+    node_index index = {0};
+    int32_t *numbers = NULL;
+    ff_status status = index_build(mesh, list_cell, &index, error);
+    if (status == FF_OK)
+        status = FF_NEW(numbers, mesh->cell_count, error);
+    if (status == FF_OK)
+        drop_repeats(mesh, &index, numbers);
+    index_destroy(&index);
+    free(numbers);
+    return status;
+}
+
+ff_status gmsh_assemble(gmsh_reader *reader, ff_mesh *mesh)
+{
+    ff_error *error = reader->scanner->error;
+    mesh->dimension = reader->solids.shapes.count > 0 ? 3 : 2;
+    cell_list *cells = mesh->dimension == 3 ? &reader->solids : &reader->surfaces;
+    if (cells->shapes.count == 0 && reader->line_nodes.count == 0)
+        return SCANNER_FAIL(reader->scanner,
+                            "the file ends with no cells in $Elements: it is truncated, or was not meshed");
+    if (cells->shapes.count == 0)
+        return FF_FAIL(
+            error, FF_BAD_INPUT,
+            "%s: the mesh has lines but no cells. Gmsh saves only what is in a physical group, once there is "
+            "one: add a Physical Surface or a Physical Volume",
+            mesh->source);
+    FF_TRY(read_finish(&reader->points, cells, mesh, error));
+    FF_TRY(add_groups(reader, mesh, error));
+    bool may_repeat = reader->version == GMSH_2 && reader->group_tags[mesh->dimension].count > 1;
+    return may_repeat ? merge_repeated_cells(mesh, error) : FF_OK;
+}

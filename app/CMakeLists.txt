@@ -7,10 +7,11 @@ include(bench/reduce.cmake)
 
 add_library(ff_app STATIC
   bench/bench.c bench/cases.c bench/timing.c
-  commands/arguments.c commands/commands.c commands/compare.c commands/verify.c results/maps.c
+  commands/arguments.c commands/check.c commands/commands.c commands/compare.c commands/description.c
+  commands/description_json.c commands/init.c commands/verify.c results/maps.c
   run/console.c run/convergence.c run/recorder.c run/report.c run/run.c run/schedule.c run/simulation.c
   run/writer.c)
-target_link_libraries(ff_app PUBLIC ff_bench_reduce ff_results ff_describe ff_solver Threads::Threads)
+target_link_libraries(ff_app PUBLIC ff_bench_reduce ff_results ff_case ff_solver Threads::Threads)
 target_compile_definitions(ff_app PRIVATE FF_BACKENDS="$<$<BOOL:${FACEFLUX_HAS_CUDA}>:cuda >cpu reference"
   FF_MPI="$<IF:$<BOOL:${FACEFLUX_HAS_MPI}>,yes,no>")
 

@@ -1,6 +1,3 @@
-add_library(ff_case STATIC boundaries.c case.c extent.c file_kind.c mesh.c model.c monitors.c output.c
-  patches.c raster.c region.c state.c stepping.c table.c together.c value.c)
+add_library(ff_case STATIC boundaries.c case.c conditions.c extent.c file_kind.c mesh.c mesh_cells.c mesh_part.c
+  model.c monitors.c output.c patches.c raster.c region.c sources.c state.c stepping.c table.c together.c value.c)
 target_link_libraries(ff_case PUBLIC ff_deck ff_solver ff_mesh ff_data)
-
-add_library(ff_describe STATIC ../commands/check.c ../commands/init.c)
-target_link_libraries(ff_describe PUBLIC ff_case)

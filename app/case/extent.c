@@ -20,16 +20,6 @@ ff_phrase extent_text(const ff_mesh *mesh)
     return phrase;
 }
 
-ff_phrase point_text(const double point[3], int dimension)
-{
-    ff_phrase phrase;
-    if (dimension == 2)
-        snprintf(phrase.text, sizeof phrase.text, "(%.8g, %.8g)", point[0], point[1]);
-    else
-        snprintf(phrase.text, sizeof phrase.text, "(%.8g, %.8g, %.8g)", point[0], point[1], point[2]);
-    return phrase;
-}
-
 bool extent_has_relief(const ff_mesh *mesh)
 {
     ff_extent extent = extent_of(mesh);

@@ -14,9 +14,6 @@ ff_extent extent_of(const ff_mesh *mesh);
 /* "[0, 1] x [0, 0.01]" */
 ff_phrase extent_text(const ff_mesh *mesh);
 
-/* "(0.5, 0.005)" */
-ff_phrase point_text(const double point[3], int dimension);
-
 /* Whether a 2D mesh carries heights in its nodes' z. */
 bool extent_has_relief(const ff_mesh *mesh);
 

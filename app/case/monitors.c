@@ -1,5 +1,4 @@
 /* The section `monitors`. */
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -7,6 +6,7 @@
 #include "app/case/together.h"
 #include "app/case/value.h"
 #include "app/deck/limits.h"
+#include "mesh/text/text.h"
 
 static const char *const axes[] = {"x", "y", "z", NULL};
 
@@ -54,7 +54,7 @@ static ff_status read_probe(const ff_section *section, ff_case *loaded, ff_monit
     FF_TRY(case_find_cell(loaded, at, &monitor->cell, error));
     if (monitor->cell == FF_NO_CELL)
         return NODE_FAIL(section_find(section, "at"), error, "%s is outside the mesh, which spans %s",
-                         point_text(at, mesh->dimension).text, extent_text(mesh).text);
+                         place_text(at, mesh->dimension).text, extent_text(mesh).text);
     return FF_OK;
 }
 
@@ -113,11 +113,6 @@ static ff_status read_average(const ff_section *section, ff_case *loaded, ff_mon
     return FF_OK;
 }
 
-static double magnitude(const double vector[3])
-{
-    return sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
-}
-
 /* One number is a speed along the initial flow, or along x if that has no single direction. */
 static ff_status read_speed(const ff_section *section, const ff_case *loaded, double velocity[3],
                             ff_error *error)
@@ -128,7 +123,7 @@ static ff_status read_speed(const ff_section *section, const ff_case *loaded, do
     if (case_free_stream(loaded, true, "", &stream, error) != FF_OK)
         stream = (ff_free_stream){.velocity = {1, 0, 0}};
     for (int axis = 0; axis < 3; axis++)
-        velocity[axis] = speed * (stream.velocity[axis] / magnitude(stream.velocity));
+        velocity[axis] = speed * (stream.velocity[axis] / speed_of(stream.velocity));
     return FF_OK;
 }
 
@@ -152,7 +147,7 @@ static ff_status read_reference_state(const ff_section *section, const ff_case *
     FF_TRY(velocity->kind == FF_NODE_TEXT
                ? read_speed(section, loaded, reference->velocity, error)
                : section_numbers(section, "velocity", loaded->mesh.dimension, reference->velocity, error));
-    if (magnitude(reference->velocity) == 0)
+    if (speed_of(reference->velocity) == 0)
         return NODE_FAIL(velocity, error, "must not be 0: the coefficients divide by its square");
     return FF_OK;
 }

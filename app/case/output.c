@@ -8,9 +8,9 @@
 
 static ff_status read_schedule(const ff_section *section, ff_case *loaded, ff_error *error)
 {
-    ff_node *given = section_find(section, "interval");
-    if (!node_is(section_find(section, "every"), "0") ||
-        node_from_command_line(section_find(section, "every")))
+    /* A file's `every: 0` asks for no frames of its own, so it can stand beside an interval. */
+    ff_node *every = section_find(section, "every"), *given = section_find(section, "interval");
+    if (!node_is(every, "0") || node_from_command_line(every))
         FF_TRY(section_one_of(section, (const char *[]){"every", "interval", NULL}, false, &given, error));
     if (!given)
         FF_TRY(section_default(section, "every", loaded->problem.steady ? "0" : "1", error));

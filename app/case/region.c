@@ -7,6 +7,7 @@
 #include "app/case/value.h"
 #include "app/data/polygons.h"
 #include "mesh/list.h"
+#include "mesh/text/text.h"
 
 enum { CELLS_AT_A_TIME = 1024 };
 
@@ -18,8 +19,8 @@ static ff_status evaluate_condition(const ff_value *value, const ff_sites *sites
     FF_TRY(condition->evaluate(condition, sites, time, out, error));
     for (int32_t i = 0; i < sites->count; i++)
         if (isnan(out[i]))
-            return FF_FAIL(error, FF_BAD_INPUT, "%s: not a number at (%.10g, %.10g, %.10g)", value->origin,
-                           sites->at[i][0], sites->at[i][1], sites->at[i][2]);
+            return FF_FAIL(error, FF_BAD_INPUT, "%s: not a number at %s", value->origin,
+                           place_text(sites->at[i], 3).text);
     return FF_OK;
 }
 

@@ -114,6 +114,11 @@ ff_status read_boundary_state(const ff_section *section, ff_case *loaded, ff_giv
     return lack ? NODE_FAIL(section->node, error, "needs %s, here or in `initial`", lack) : FF_OK;
 }
 
+double speed_of(const double velocity[3])
+{
+    return sqrt(velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2]);
+}
+
 ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char *advice,
                            ff_free_stream *state, ff_error *error)
 {
@@ -131,7 +136,7 @@ ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char
     FF_TRY(case_first_center(loaded, at[0], error));
     ff_sites site = {1, (const double(*)[3])at, &(int32_t){0}};
     FF_TRY(problem_free_stream(&loaded->problem, initial, &site, loaded->mesh.dimension, state, error));
-    if (with_velocity && hypot(hypot(state->velocity[0], state->velocity[1]), state->velocity[2]) == 0)
+    if (with_velocity && speed_of(state->velocity) == 0)
         return FF_FAIL(error, FF_BAD_INPUT, "needs a speed, but the initial state is at rest; %s", advice);
     return FF_OK;
 }

@@ -46,6 +46,8 @@ ff_status case_name(ff_deck *deck, const char **name, ff_error *error);
 ff_status case_group_names(ff_case *loaded, const ff_group *groups, int count, const char ***names,
                            ff_error *error);
 
+ff_status read_conditions(ff_case *loaded, ff_node *entry, ff_boundary *boundary, ff_error *error);
+
 /* Reads a boundary's state, and takes what it leaves out from `initial`. */
 ff_status read_boundary_state(const ff_section *section, ff_case *loaded, ff_given *given, ff_error *error);
 
@@ -53,6 +55,8 @@ ff_status read_boundary_state(const ff_section *section, ff_case *loaded, ff_giv
  * `advice` ends the message if it is not. */
 ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char *advice,
                            ff_free_stream *state, ff_error *error);
+
+double speed_of(const double velocity[3]);
 
 static inline ff_arena *case_arena(const ff_case *loaded)
 {

@@ -1,27 +1,10 @@
-/* faceflux check: validates a deck or a mesh, and describes it in words or as JSON. */
-#include <math.h>
+/* `check`: validates a deck or a mesh, and describes it. */
 #include <stdlib.h>
 
-#include "app/case/extent.h"
-#include "app/commands/describe.h"
-#include "app/text/json.h"
-#include "app/text/stream.h"
-#include "mesh/quality.h"
-#include "mesh/shape.h"
+#include "app/commands/commands.h"
+#include "app/commands/description.h"
 
-enum { WORST_CELLS_SHOWN = 3 };
-
-typedef struct {
-    FILE *out;
-    const ff_case *loaded;
-    const ff_mesh *mesh;
-    const ff_model *model; /* NULL for a mesh alone */
-    ff_quality quality;
-    int boundary_count;
-    ff_group *boundaries; /* names and counts: the deck's, or for a mesh alone its own */
-} report;
-
-static ff_status count_boundaries(report *facts, ff_error *error)
+static ff_status count_boundaries(ff_description *facts, ff_error *error)
 {
     const ff_problem *problem = &facts->loaded->problem;
     facts->boundary_count = facts->model ? problem->boundary_count : facts->mesh->boundary_count;
@@ -32,213 +15,6 @@ static ff_status count_boundaries(report *facts, ff_error *error)
     for (int32_t face = 0; facts->model && face < facts->mesh->boundary_face_count; face++)
         facts->boundaries[problem->boundary_of_face[face]].count++;
     return FF_OK;
-}
-
-static void write_groups(FILE *out, const char *key, const ff_group *groups, int count)
-{
-    fprintf(out, ",\n  \"%s\": {", key);
-    for (int i = 0; i < count; i++) {
-        fputs(i ? ", " : "", out);
-        json_write_string(out, groups[i].name);
-        fprintf(out, ": %d", groups[i].count);
-    }
-    fputc('}', out);
-}
-
-static void write_point(FILE *out, const char *before, const double point[3], int dimension)
-{
-    fputs(before, out);
-    for (int axis = 0; axis < dimension; axis++) {
-        fputs(axis ? ", " : "[", out);
-        json_write_number(out, point[axis]);
-    }
-    fputc(']', out);
-}
-
-static void write_measure(FILE *out, const ff_quality_measure *measure, int dimension)
-{
-    fprintf(out, "\n    \"%s\": {\"mean\": ", measure->name);
-    json_write_number(out, measure->mean);
-    fputs(", \"poor_above\": ", out);
-    json_write_number(out, measure->poor_above);
-    fprintf(out, ", \"poor_cells\": %d, \"worst\": [", measure->poor_count);
-    for (int i = 0; i < measure->worst_count; i++) {
-        fprintf(out, "%s\n      {\"cell\": %d, \"value\": ", i ? "," : "", measure->worst[i].cell);
-        json_write_number(out, measure->worst[i].value);
-        write_point(out, ", \"at\": ", measure->worst[i].place, dimension);
-        fputc('}', out);
-    }
-    fputs("]}", out);
-}
-
-static void write_json(const report *facts)
-{
-    FILE *out = facts->out;
-    const ff_mesh *mesh = facts->mesh;
-    ff_extent extent = extent_of(mesh);
-    fprintf(out,
-            "{\n  \"dimension\": %d,\n  \"cells\": %d,\n  \"faces\": %d,\n  \"nodes\": %d,\n  \"volume\": ",
-            mesh->dimension, mesh->cell_count, mesh->face_count, mesh->node_count);
-    json_write_number(out, facts->quality.volume);
-    write_point(out, ",\n  \"from\": ", extent.low, mesh->dimension);
-    write_point(out, ",\n  \"to\": ", extent.high, mesh->dimension);
-    write_groups(out, "boundaries", facts->boundaries, facts->boundary_count);
-    write_groups(out, "zones", mesh->zones, mesh->zone_count);
-    fputs(",\n  \"quality\": {", out);
-    for (int i = 0; i < FF_MEASURE_COUNT; i++) {
-        fputs(i ? "," : "", out);
-        write_measure(out, &facts->quality.measures[i], mesh->dimension);
-    }
-    fputs("\n  },\n  \"warnings\": [", out);
-    for (int i = 0; i < facts->loaded->warning_count; i++) {
-        fputs(i ? ",\n    " : "", out);
-        json_write_string(out, facts->loaded->warnings[i]);
-    }
-    fputs("]\n}\n", out);
-}
-
-/* A name from a file must not steer the terminal. */
-static void print_name(FILE *out, const char *before, const char *name)
-{
-    fputs(before, out);
-    for (; *name; name++)
-        fputc((unsigned char)*name < ' ' || *name == '\x7f' ? '?' : *name, out);
-}
-
-static void print_mesh(const report *facts)
-{
-    const ff_mesh *mesh = facts->mesh;
-    const ff_quality *quality = &facts->quality;
-    const char *separator = " (";
-    print_name(facts->out, "mesh        ", mesh->source);
-    fprintf(facts->out, "\n  %dD, %d cells", mesh->dimension, mesh->cell_count);
-    for (int shape = 0; shape < FF_SHAPE_COUNT; shape++)
-        if (quality->shape_counts[shape] > 0) {
-            fprintf(facts->out, "%s%s: %d", separator, mesh_shapes[shape].name, quality->shape_counts[shape]);
-            separator = ", ";
-        }
-    fprintf(facts->out, "), %d faces, %d nodes\n  spans %s\n  %s %.10g, in cells of %.3g to %.3g\n",
-            mesh->face_count, mesh->node_count, extent_text(mesh).text,
-            mesh->dimension == 2 ? "area" : "volume", quality->volume, quality->least_volume,
-            quality->greatest_volume);
-}
-
-static void print_quality(const report *facts)
-{
-    fputs("quality\n", facts->out);
-    for (int i = 0; i < FF_MEASURE_COUNT; i++) {
-        const ff_quality_measure *measure = &facts->quality.measures[i];
-        int shown = measure->poor_count > 0 ? WORST_CELLS_SHOWN : 1;
-        fprintf(facts->out, "  %s: mean %.3g; %d cells above %g\n", measure->name, measure->mean,
-                measure->poor_count, measure->poor_above);
-        for (int rank = 0; rank < measure->worst_count && rank < shown; rank++) {
-            const ff_worst_cell *worst = &measure->worst[rank];
-            fprintf(facts->out, "    %s %.3g in cell %d at %s\n", rank ? "then " : "worst", worst->value,
-                    worst->cell, point_text(worst->place, facts->mesh->dimension).text);
-        }
-    }
-}
-
-static void print_conditions(const report *facts, const ff_boundary *boundary)
-{
-    for (int i = 0; i < boundary->condition_count; i++) {
-        const ff_condition *condition = &boundary->conditions[i];
-        fprintf(facts->out, ", %s%s", i ? "then " : "", facts->model->boundary_types[condition->type].name);
-        if (isfinite(condition->until))
-            fprintf(facts->out, " until t = %g", condition->until);
-    }
-}
-
-static void print_groups(const report *facts)
-{
-    fputs(facts->boundary_count ? "boundaries\n" : "boundaries  none\n", facts->out);
-    for (int i = 0; i < facts->boundary_count; i++) {
-        print_name(facts->out, "  ", facts->boundaries[i].name);
-        fprintf(facts->out, ": %d faces", facts->boundaries[i].count);
-        if (facts->model)
-            print_conditions(facts, &facts->loaded->problem.boundaries[i]);
-        fputc('\n', facts->out);
-    }
-    for (int i = 0; i < facts->mesh->zone_count; i++) {
-        print_name(facts->out, i ? "  " : "zones\n  ", facts->mesh->zones[i].name);
-        fprintf(facts->out, ": %d cells\n", facts->mesh->zones[i].count);
-    }
-}
-
-static void print_scheme(const report *facts)
-{
-    const ff_problem *problem = &facts->loaded->problem;
-    const ff_numerics *numerics = &problem->numerics;
-    fprintf(facts->out, "model       %s", facts->model->name);
-    if (problem->constants.sutherland)
-        fputs(", viscosity by Sutherland's law", facts->out);
-    else if (problem->constants.viscosity > 0)
-        fprintf(facts->out, ", viscosity %.10g", problem->constants.viscosity);
-    fprintf(facts->out, "\nnumerics    order %d, flux %s", numerics->order,
-            facts->model->fluxes[numerics->flux].name);
-    if (numerics->order > 1)
-        fprintf(facts->out, ", limiter %s", ff_limiters[numerics->limiter].name);
-    fprintf(facts->out, ", integrator %s, %s %g\n", ff_integrators[numerics->integrator].name,
-            problem->fixed_dt > 0 ? "dt" : "cfl", problem->fixed_dt > 0 ? problem->fixed_dt : numerics->cfl);
-}
-
-static void print_stop(FILE *out, const ff_stop *stop, bool steady)
-{
-    const char *separator = "";
-    fprintf(out, "time        %suntil ", steady ? "steady, " : "");
-    const struct {
-        const char *what;
-        double limit;
-        bool given;
-    } limits[] = {{"t =", stop->end, isfinite(stop->end)},
-                  {"the residual falls to", stop->tolerance, stop->tolerance > 0},
-                  {"the forces settle to", stop->force_tolerance, stop->force_tolerance > 0},
-                  {"step", (double)stop->steps, stop->steps != INT64_MAX}};
-    for (int i = 0; i < FF_LENGTH(limits); i++)
-        if (limits[i].given) {
-            fprintf(out, "%s%s %.15g", separator, limits[i].what, limits[i].limit);
-            separator = " or ";
-        }
-    fputc('\n', out);
-}
-
-static void print_output(const report *facts)
-{
-    const ff_problem *problem = &facts->loaded->problem;
-    const ff_output *output = &facts->loaded->output;
-    print_name(facts->out, "output      ", output->directory);
-    for (int i = 0; i < problem->field_count; i++)
-        fprintf(facts->out, "%s%s", i ? ", " : ": ", facts->model->fields[problem->fields[i]].name);
-    if (output->interval > 0)
-        fprintf(facts->out, ", every %g of time\n", output->interval);
-    else if (output->every > 1)
-        fprintf(facts->out, ", every %lld steps\n", (long long)output->every);
-    else
-        fputs(output->every ? ", at every step\n" : ", at the start and the end\n", facts->out);
-    for (int i = 0; i < problem->monitor_count; i++)
-        print_name(facts->out, i ? ", " : "monitors    ", problem->monitors[i].name);
-    fputs(problem->monitor_count ? "\n" : "", facts->out);
-}
-
-static void print_words(const report *facts)
-{
-    const ff_case *loaded = facts->loaded;
-    if (facts->model) {
-        print_name(facts->out, "title       ", loaded->title);
-        fputc('\n', facts->out);
-    }
-    print_mesh(facts);
-    print_quality(facts);
-    print_groups(facts);
-    if (facts->model) {
-        print_scheme(facts);
-        print_stop(facts->out, &loaded->stop, loaded->problem.steady);
-        print_output(facts);
-    }
-    for (int i = 0; i < loaded->warning_count; i++) {
-        print_name(facts->out, "warning: ", loaded->warnings[i]);
-        fputc('\n', facts->out);
-    }
 }
 
 static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error *error)
@@ -252,22 +28,26 @@ static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error 
     return case_load_mesh(request->path, loaded, error);
 }
 
-static ff_status describe(const ff_case *loaded, bool json, FILE *out, ff_error *error)
+static ff_status describe(const ff_case *loaded, bool json, ff_error *error)
 {
-    report facts = {.out = out, .loaded = loaded, .mesh = &loaded->mesh, .model = loaded->problem.model};
+    ff_description facts = {
+        .out = stdout, .loaded = loaded, .mesh = &loaded->mesh, .model = loaded->problem.model};
     FF_TRY(count_boundaries(&facts, error));
     mesh_quality(facts.mesh, &facts.quality);
-    (json ? write_json : print_words)(&facts);
+    (json ? description_write_json : description_print)(&facts);
     free(facts.boundaries);
-    return stream_flush(out, "the description", error);
+    return FF_OK;
 }
 
-ff_status command_check(const ff_case_request *request, bool json, FILE *out, ff_error *error)
+ff_status command_check(const ff_arguments *arguments, int *verdict, ff_error *error)
 {
+    (void)verdict;
+    ff_case_request request = arguments_request(arguments).deck;
+    request.backend = NULL; /* the deck may be meant for a larger machine */
     ff_case loaded = {0};
-    ff_status status = load(request, &loaded, error);
+    ff_status status = load(&request, &loaded, error);
     if (status == FF_OK)
-        status = describe(&loaded, json, out, error);
+        status = describe(&loaded, arguments->json, error);
     case_destroy(&loaded);
     return status;
 }

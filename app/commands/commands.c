@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "app/bench/bench.h"
-#include "app/commands/describe.h"
 #include "mesh/text/suggest.h"
 
 static ff_status run(const ff_arguments *arguments, int *verdict, ff_error *error)
@@ -13,29 +12,15 @@ static ff_status run(const ff_arguments *arguments, int *verdict, ff_error *erro
     return run_deck(&request, verdict, error);
 }
 
-static ff_status check(const ff_arguments *arguments, int *verdict, ff_error *error)
-{
-    (void)verdict;
-    ff_case_request request = arguments_request(arguments).deck;
-    request.backend = NULL;
-    return command_check(&request, arguments->json, stdout, error);
-}
-
-static ff_status init(const ff_arguments *arguments, int *verdict, ff_error *error)
-{
-    (void)verdict;
-    return command_init(arguments->operands[0], arguments->model, stdout, error);
-}
-
 static const ff_command commands[] = {
     {"run", "DECK", 1, 1, "--backend --threads --output --set --resume --overwrite --quiet ",
      "run a deck and write its results", true, run},
     {"check", "DECK|MESH", 1, 1, "--set --json ", "validate and describe a deck or a mesh; run nothing",
-     false, check},
+     false, command_check},
     {"verify", "DECK", 1, 1, "--backend --threads --output --set --steps --tolerance --overwrite --quiet ",
      "run a deck beside the reference back end, and compare the two", false, command_verify},
     {"compare", "DIR DIR", 2, 2, "--tolerance ", "compare the results of two runs", false, command_compare},
-    {"init", "MESH", 1, 1, "--model ", "print a commented deck that runs on this mesh", false, init},
+    {"init", "MESH", 1, 1, "--model ", "print a commented deck that runs on this mesh", false, command_init},
     {"bench", "[NAME|DECK]", 0, 1, "--backend --threads --set --json ",
      "measure this machine: solver, shuffled, shapes, models, reduce, one case or a deck", true,
      command_bench},

@@ -1,15 +1,14 @@
-/* faceflux init: a first deck for a mesh, with the schema's help beside each key. */
+/* `init`: a first deck for a mesh, with the schema's help beside each key. */
 #include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/case/extent.h"
-#include "app/commands/describe.h"
+#include "app/commands/commands.h"
 #include "app/deck/names.h"
 #include "app/deck/tree.h"
 #include "app/text/json.h"
-#include "app/text/stream.h"
 
 enum { COMMENT_COLUMN = 36 };
 
@@ -265,13 +264,15 @@ static ff_status print_deck(draft *deck, const char *mesh_path, ff_error *error)
     print_numerics(deck);
     print_run(deck);
     free(claimed);
-    return stream_flush(deck->out, "the deck", error);
+    return FF_OK;
 }
 
-ff_status command_init(const char *mesh_path, const char *model, FILE *out, ff_error *error)
+ff_status command_init(const ff_arguments *arguments, int *verdict, ff_error *error)
 {
+    (void)verdict;
+    const char *mesh_path = arguments->operands[0], *model = arguments->model;
     ff_case loaded = {0};
-    draft deck = {.out = out, .loaded = &loaded, .raster = case_file_kind(mesh_path) == FF_FILE_RASTER};
+    draft deck = {.out = stdout, .loaded = &loaded, .raster = case_file_kind(mesh_path) == FF_FILE_RASTER};
     const char *name = model ? model : deck.raster ? "shallow_water" : ff_models[0].name;
     int row = names_find(NAMES_OF(ff_models), name);
     if (row < 0)

@@ -1,17 +1,10 @@
 #include "app/deck/deck.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "app/deck/limits.h"
 #include "mesh/text/text.h"
-
-enum { MOST_FILES_COMPARED = 500 };
 
 /* YAML allows tabs on a line that is blank or only a comment, but libyaml does not. */
 static void clear_idle_tabs(char *line)
@@ -156,43 +149,4 @@ ff_status deck_vector(ff_deck *deck, const ff_node *node, int dimension, ff_erro
     if (third.variables || third.constant != 0)
         return NODE_FAIL(node->last, error, "the mesh is 2D: leave out the third component, or make it 0");
     return FF_OK;
-}
-
-/* Adds to the message the file in the same folder whose name is nearest. */
-static ff_status suggest_file(ff_arena *arena, const char *path, ff_error *error)
-{
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *folder;
-    FF_TRY(arena_print(arena, &folder, error, "%.*s.", (int)(name - path), path));
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return FF_OK;
-    const char *files[MOST_FILES_COMPARED + 1] = {0};
-    ff_status status = FF_OK;
-    int count = 0;
-    for (struct dirent *file; status == FF_OK && count < MOST_FILES_COMPARED && (file = readdir(listing));)
-        if (file->d_name[0] != '.')
-            status = arena_print(arena, &files[count++], error, "%s", file->d_name);
-    closedir(listing);
-    const char *nearest = status == FF_OK ? names_nearest(NAMES_OF(files), name) : NULL;
-    if (nearest)
-        ff_error_set(error, "%s; did you mean '%s'?", error->message, nearest);
-    return status;
-}
-
-ff_status deck_path(ff_deck *deck, ff_node *node, const char **path, ff_error *error)
-{
-    const char *written, *slash = strrchr(deck->path, '/');
-    FF_TRY(deck_text(node, "a path", &written, error));
-    bool beside_deck = slash && written[0] != '/' && !node_from_command_line(node);
-    FF_TRY(arena_print(&deck->arena, path, error, "%.*s%s", beside_deck ? (int)(slash + 1 - deck->path) : 0,
-                       deck->path, written));
-
-    char absolute[PATH_MAX];
-    if (realpath(*path, absolute))
-        return arena_print(&deck->arena, &node->text, error, "%s", absolute);
-    ff_error_set(error, "cannot open '%.500s': %s%s", *path, strerror(errno),
-                 strchr(written, '\\') ? "; write / between folders" : "");
-    FF_TRY(suggest_file(&deck->arena, *path, error));
-    node_blame(node, error);
-    return FF_BAD_INPUT;
 }

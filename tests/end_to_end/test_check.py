@@ -56,7 +56,7 @@ def test_a_mesh_alone_is_described_and_its_names_stay_text(faceflux, name):
     (faceflux.folder / name).write_text(TRIANGLE)
     facts = describe(faceflux, name)
     assert facts["volume"] == 6 and facts["boundaries"] == {'a"b\\c': 1, "unnamed": 2}
-    assert "in cell 0 at (1.3333333, 1)" in faceflux("check", name).stdout
+    assert "in cell 0 at (1.33333333, 1)" in faceflux("check", name).stdout
     assert "is a mesh" in faceflux("check", name, "--set", "time.end=1", status=2).stderr
 
 

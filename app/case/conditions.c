@@ -1,0 +1,71 @@
+/* One entry of `boundaries`: its conditions, one after another in time. */
+#include <math.h>
+
+#include "app/case/value.h"
+
+static ff_status require_inputs(const ff_section *section, ff_input_set required, const ff_given *given,
+                                ff_error *error)
+{
+    for (int input = 0; input < FF_INPUT_COUNT; input++)
+        if (required & FF_BIT(input) && !given->of[input])
+            return NODE_FAIL(section->node, error, "%s needs '%s' (%s)", section->type, ff_inputs[input].name,
+                             ff_inputs[input].help);
+    return FF_OK;
+}
+
+/* Names a model that has the type, which the nearest spelling would not reveal. */
+static void hint_at_other_models(const ff_model *ours, const ff_node *type, ff_error *error)
+{
+    for (const ff_model *model = ff_models; type && type->text && model->name; model++)
+        if (model->family == ours->family && names_find(NAMES_OF(model->boundary_types), type->text) >= 0) {
+            ff_error_set(error, "%s. '%s' needs the model %s", error->message, type->text, model->name);
+            return;
+        }
+}
+
+static ff_status read_condition(ff_case *loaded, ff_node *node, ff_condition *condition, ff_error *error)
+{
+    const ff_model *model = loaded->problem.model;
+    ff_section section;
+    FF_TRY(section_open(&loaded->storage->deck, node, "boundaries.NAME", &section, error));
+    ff_status status = section_type(&section, "type", NAMES_OF(model->boundary_types), "boundary type",
+                                    &condition->type, error);
+    if (status != FF_OK) {
+        hint_at_other_models(model, section_find(&section, "type"), error);
+        return status;
+    }
+    const ff_boundary_type *type = &model->boundary_types[condition->type];
+    section.inputs = type->allowed;
+    FF_TRY(section_check(&section, error));
+    const ff_node *until = section_find(&section, "until"), *then = section_find(&section, "then");
+    if (!until != !then)
+        return KEY_FAIL(until ? until : then, error,
+                        "'until' and 'then' go together, as in {..., until: 10, then: outflow}");
+    condition->until = INFINITY;
+    FF_TRY(section_number(&section, "until", &condition->until, error));
+    FF_TRY(type->takes_state
+               ? read_boundary_state(&section, loaded, &condition->given, error)
+               : given_read(&section, loaded, FF_IN_SPACE | FF_IN_TIME, &condition->given, error));
+    return require_inputs(&section, type->required, &condition->given, error);
+}
+
+ff_status read_conditions(ff_case *loaded, ff_node *entry, ff_boundary *boundary, ff_error *error)
+{
+    int count = 0;
+    for (const ff_node *node = entry; node; node = node_find(node, "then"))
+        count++;
+    ff_condition *conditions;
+    FF_TRY(ARENA_NEW(case_arena(loaded), conditions, count, error));
+    *boundary = (ff_boundary){entry->key, count, conditions};
+
+    ff_node *node = entry;
+    for (int i = 0; i < count; i++, node = node_find(node, "then")) {
+        FF_TRY(read_condition(loaded, node, &conditions[i], error));
+        if (i > 0 && node_find(node, "where"))
+            return KEY_FAIL(node_find(node, "where"), error, "'where' belongs to the first condition only");
+        if (i > 0 && conditions[i].until <= conditions[i - 1].until)
+            return NODE_FAIL(node_find(node, "until"), error, "must be later than the 'until' before it, %g",
+                             conditions[i - 1].until);
+    }
+    return FF_OK;
+}

@@ -1,0 +1,127 @@
+/* A mesh's cells, from a file, a box or a raster. */
+#include <math.h>
+#include <string.h>
+
+#include "app/case/mesh_job.h"
+#include "app/case/value.h"
+#include "mesh/ranks/parts.h"
+#include "mesh/shape.h"
+
+/* `cells` is the count before refinement. */
+static ff_status check_size(const mesh_job *job, const ff_node *blamed, ff_shape shape, double cells,
+                            ff_error *error)
+{
+    const ff_problem *problem = &job->loaded->problem;
+    int dimension = mesh_shapes[shape].dimension;
+    if (dimension > problem->model->most_dimensions)
+        return NODE_FAIL(blamed, error, "the mesh is 3D, and %s needs a 2D one", problem->model->name);
+    cells = ldexp(cells, dimension * (int)job->refine);
+    blamed = job->refine > 0 ? section_find(&job->section, "refine") : blamed;
+    if (cells > FF_MOST_CELLS)
+        return NODE_FAIL(blamed, error, "that makes %.3g cells, and a mesh holds at most %d", cells,
+                         FF_MOST_CELLS);
+    if (job->backend)
+        NODE_TRY(blamed,
+                 solver_check_size(job->ranks, problem->model, shape, (int64_t)cells, problem->numerics.order,
+                                   job->backend, error),
+                 error);
+    return FF_OK;
+}
+
+static ff_status read_corners(const ff_section *section, ff_box *box, ff_error *error)
+{
+    FF_TRY(section_default_numbers(section, "from", box->dimension, (const double[]){0, 0, 0}, error));
+    FF_TRY(section_default_numbers(section, "to", box->dimension, (const double[]){1, 1, 1}, error));
+    FF_TRY(section_numbers(section, "from", box->dimension, box->from, error));
+    FF_TRY(section_numbers(section, "to", box->dimension, box->to, error));
+    for (int axis = 0; axis < box->dimension; axis++)
+        if (!(box->to[axis] > box->from[axis]))
+            return NODE_FAIL(section_find(section, "to"), error,
+                             "must be above 'from' on every axis, but %c runs from %g to %g", 'x' + axis,
+                             box->from[axis], box->to[axis]);
+    return FF_OK;
+}
+
+static ff_status read_shape(const ff_section *section, ff_box *box, ff_error *error)
+{
+    int shape = 0;
+    FF_TRY(section_default(section, "shape", box->dimension == 2 ? "quad" : "hex", error));
+    FF_TRY(section_choice(section, "shape", &shape, error));
+    box->shape = (ff_shape)shape;
+    if (mesh_shapes[shape].dimension != box->dimension)
+        return NODE_FAIL(section_find(section, "shape"), error, "'cells' has %d numbers, so the shape is %s",
+                         box->dimension, box->dimension == 2 ? "quad or triangle" : "hex or tet");
+    return FF_OK;
+}
+
+static ff_status make_box(const mesh_job *job, ff_error *error)
+{
+    static const int cells_per_block[] = {[FF_TRIANGLE] = 2, [FF_QUAD] = 1, [FF_TET] = 6, [FF_HEX] = 1};
+    ff_section section;
+    FF_TRY(section_child(&job->section, "box", "mesh.box", &section, error));
+    FF_TRY(section_check(&section, error));
+    const ff_node *list = section_find(&section, "cells");
+    if (list->kind != FF_NODE_LIST || list->count < 2 || list->count > 3)
+        return deck_expected(list, "2 or 3 numbers, as [100, 50]", error);
+
+    ff_box box = {.dimension = list->count};
+    double cells[3] = {1, 1, 1};
+    FF_TRY(section_numbers(&section, "cells", box.dimension, cells, error));
+    for (int axis = 0; axis < 3; axis++)
+        box.cells[axis] = (int32_t)cells[axis];
+    FF_TRY(read_corners(&section, &box, error));
+    FF_TRY(read_shape(&section, &box, error));
+    FF_TRY(section_number(&section, "jitter", &box.jitter, error));
+    FF_TRY(section_boolean(&section, "shuffle", &box.shuffle, error));
+    double count = cells[0] * cells[1] * cells[2] * cells_per_block[box.shape];
+    FF_TRY(check_size(job, list, box.shape, count, error));
+    if (job->ranks && mesh_rounds_before_cutting(job->ranks, count, box.dimension, (int)job->refine) == 0)
+        NODE_TRY(section.node, mesh_make_box_piece(&box, job->ranks, job->mesh, error), error);
+    else if (ranks_self(job->ranks) == 0)
+        NODE_TRY(section.node, mesh_make_box(&box, job->mesh, error), error);
+    return FF_OK;
+}
+
+static ff_status make_from_raster(const mesh_job *job, ff_error *error)
+{
+    ff_case *loaded = job->loaded;
+    ff_section section;
+    FF_TRY(section_child(&job->section, "raster", "mesh.raster", &section, error));
+    FF_TRY(section_check(&section, error));
+    FF_TRY(value_read_raster(&section, "file", loaded, &loaded->storage->mesh_terrain, error));
+    const ff_raster *terrain = loaded->output.maps.terrain = loaded->storage->mesh_terrain->context;
+
+    int64_t valid = 0;
+    for (int64_t pixel = 0; pixel < (int64_t)terrain->columns * terrain->rows; pixel++)
+        valid += !isnan(terrain->values[pixel]);
+    FF_TRY(check_size(job, section.node, FF_QUAD, (double)valid, error));
+    if (ranks_self(job->ranks) == 0)
+        NODE_TRY(section.node, raster_make_mesh(terrain, job->mesh, error), error);
+    return FF_OK;
+}
+
+static ff_status make_cells(const mesh_job *job, ff_error *error)
+{
+    ff_node *source = job->source;
+    ff_mesh *mesh = job->mesh;
+    if (strcmp(source->key, "box") == 0)
+        return make_box(job, error);
+    if (strcmp(source->key, "raster") == 0)
+        return make_from_raster(job, error);
+    const char *path;
+    FF_TRY(deck_path(job->section.deck, source, &path, error));
+    if (case_file_kind(path) == FF_FILE_RASTER)
+        return NODE_FAIL(source, error, "'%s' is a raster: write `mesh: {raster: FILE}`", path);
+    if (ranks_self(job->ranks) != 0)
+        return FF_OK;
+    NODE_TRY(source, mesh_read(path, mesh, error), error);
+    return check_size(job, source, (ff_shape)mesh->cell_shape[0], mesh->cell_count, error);
+}
+
+ff_status job_make_cells(const mesh_job *job, ff_error *error)
+{
+    FF_TRY(make_cells(job, error));
+    if (job->scale != 1)
+        mesh_scale(job->mesh, job->scale);
+    return FF_OK;
+}

@@ -1,0 +1,32 @@
+/* What the steps that read the section `mesh` share. */
+#ifndef FF_APP_CASE_MESH_JOB_H
+#define FF_APP_CASE_MESH_JOB_H
+
+#include "app/case/steps.h"
+
+typedef struct {
+    ff_section section;
+    ff_case *loaded;
+    const char *backend;
+    ff_node *source; /* the entry `file`, `box` or `raster` */
+    double scale;
+    int64_t refine;
+    const ff_ranks *ranks; /* that share the mesh, or NULL for one that is made whole */
+    ff_mesh *mesh;
+} mesh_job;
+
+/* Scaled, but not yet refined. With ranks, gives each its piece of a box, or else rank 0 the whole and the
+ * others nothing. */
+ff_status job_make_cells(const mesh_job *job, ff_error *error);
+
+/* Finds the faces of `mesh`, and joins its periodic sides. */
+ff_status job_connect(const mesh_job *job, ff_mesh *mesh, ff_error *error);
+
+/* Refines, connects and measures the job's mesh. */
+ff_status job_finish(const mesh_job *job, int rounds, ff_error *error);
+
+/* All of the above, for one process or for one of the job's ranks. */
+ff_status job_make_whole(const mesh_job *job, ff_error *error);
+ff_status job_make_part(const mesh_job *job, ff_error *error);
+
+#endif

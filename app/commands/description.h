@@ -1,0 +1,21 @@
+/* What `check` says of a deck or a mesh. */
+#ifndef FF_APP_COMMANDS_DESCRIPTION_H
+#define FF_APP_COMMANDS_DESCRIPTION_H
+
+#include "app/case/case.h"
+#include "mesh/quality.h"
+
+typedef struct {
+    FILE *out;
+    const ff_case *loaded;
+    const ff_mesh *mesh;
+    const ff_model *model; /* NULL for a mesh alone */
+    ff_quality quality;
+    int boundary_count;
+    ff_group *boundaries; /* names and counts: the deck's, or for a mesh alone its own */
+} ff_description;
+
+void description_print(const ff_description *facts);
+void description_write_json(const ff_description *facts);
+
+#endif

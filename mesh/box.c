@@ -48,17 +48,12 @@ static inline int32_t permuted(int32_t index, int32_t count, uint64_t seed, bool
     return (int32_t)value;
 }
 
-static int32_t whole_nodes(const ff_mesh *mesh)
-{
-    return mesh->part.ranks ? mesh->part.whole_node_count : mesh->node_count;
-}
-
 /* Its number in the whole box. */
 static int32_t node_at(const ff_box *box, const ff_mesh *mesh, const int32_t at[3])
 {
     const int32_t *cells = mesh->grid.cells;
     int32_t node = (at[2] * (cells[1] + 1) + at[1]) * (cells[0] + 1) + at[0];
-    return box->shuffle ? permuted(node, whole_nodes(mesh), NODE_SEED, false) : node;
+    return box->shuffle ? permuted(node, mesh_whole_nodes(mesh), NODE_SEED, false) : node;
 }
 
 /* Nodes on a side stay on it, and opposite sides move alike. */
@@ -241,7 +236,7 @@ static ff_status make_piece_nodes(const ff_box *box, const grid_block *block, ff
     mesh_tidy_group(&(ff_group){.count = piece->node_count, .members = numbers});
     for (int32_t node = 0; node < piece->node_count; node++) {
         int32_t index =
-            box->shuffle ? permuted(numbers[node], whole_nodes(piece), NODE_SEED, true) : numbers[node];
+            box->shuffle ? permuted(numbers[node], mesh_whole_nodes(piece), NODE_SEED, true) : numbers[node];
         split_index(index, nodes[0], nodes[1], at);
         for (int axis = 0; axis < box->dimension; axis++)
             piece->points[node][axis] = coordinate(box, cells, at, axis);

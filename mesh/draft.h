@@ -35,9 +35,8 @@ struct mesh_draft {
     uint32_t *grid_corners; /* [cell] three bits a corner: its x, y and z within the cell's square or cube */
     mesh_side *partners;    /* [cell_face_start[cell] + place] the same face from its other cell */
     mesh_side *open_sides;  /* [boundary_face_count] the sides with no partner, ascending */
-    int32_t
-        *strays; /* [boundary of the input] marks that are no cell's face; of the pieces, rank 0's has them */
-    bool is_survey;
+    int32_t *strays; /* [boundary of the input] marks on no cell; only in a survey and rank 0's piece */
+    bool is_survey;  /* see mesh_make_survey */
     FF_LIST(mesh_twins) twins; /* of a survey */
 };
 
@@ -65,6 +64,11 @@ static inline int32_t side_slot(const ff_mesh *mesh, mesh_side side)
 static inline int side_nodes(const ff_mesh *mesh, mesh_side side, int32_t nodes[FF_MOST_FACE_NODES])
 {
     return mesh_cell_face_nodes(mesh, side_cell(side), side_place(side), nodes);
+}
+
+static inline int32_t mesh_whole_nodes(const ff_mesh *mesh)
+{
+    return mesh->part.ranks ? mesh->part.whole_node_count : mesh->node_count;
 }
 
 /* The index of a number among ascending ones, or -1. */

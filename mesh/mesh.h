@@ -112,23 +112,6 @@ typedef struct {
     const uint8_t *valid; /* [row * columns + column] nonzero where there is a cell; NULL for all */
 } ff_pixels;
 
-/* A face by its nodes, in either winding, and the boundary it is on. */
-typedef struct {
-    int32_t nodes[FF_MOST_FACE_NODES]; /* only the first `node_count` are read */
-    int node_count;
-    const char *boundary;
-} ff_named_face;
-
-typedef struct {
-    int32_t node_count;
-    const double (*points)[3];
-    int32_t cell_count;
-    const ff_shape *shapes; /* all of one dimension */
-    const int32_t *nodes;   /* each cell's corners in turn, in either winding */
-    int32_t face_count;
-    const ff_named_face *faces;
-} ff_mesh_arrays;
-
 /* A mesh is made in steps, so that the caller can say which line of its input a failure belongs to:
  * mesh_read or mesh_make_box; then optionally mesh_scale and mesh_refine; mesh_find_faces, after which the
  * boundaries have their names; mesh_join_periodic for each pair; and last mesh_measure, which
@@ -143,9 +126,8 @@ ff_status mesh_join_periodic(ff_mesh *mesh, const char *first, const char *secon
 ff_status mesh_measure(ff_mesh *mesh, ff_error *error);
 void mesh_destroy(ff_mesh *mesh);
 
-/* Other first steps. A grid's boundaries are xmin, xmax, ymin, ymax and nodata; `source` is for messages. */
+/* Another first step. A grid's boundaries are xmin, xmax, ymin, ymax and nodata; `source` is for messages. */
 ff_status mesh_make_grid(const ff_pixels *pixels, const char *source, ff_mesh *mesh, ff_error *error);
-ff_status mesh_make_from_arrays(const ff_mesh_arrays *arrays, ff_mesh *mesh, ff_error *error);
 
 /* mesh_read on a file that is already in memory, which it may decode in place. */
 ff_status mesh_parse(const char *name, ff_text *bytes, ff_mesh *mesh, ff_error *error);

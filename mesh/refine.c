@@ -123,23 +123,20 @@ static ff_status make_nodes(const ff_mesh *mesh, refinement *work, ff_error *err
         for (int32_t at = index->start[node]; at < index->start[node + 1]; at++)
             first_new[node + 1] += is_first_of_key(index, node, at);
     int64_t count = mesh->node_count + mesh_accumulate(first_new, mesh->node_count);
-    ff_status status = mesh_check_size(mesh, 0, (double)count, error);
-    if (status == FF_OK)
-        status = FF_NEW(work->fine.points, count, error);
-    if (status == FF_OK) {
-        work->fine.node_count = (int32_t)count;
+    FF_TRY(mesh_check_size(mesh, 0, (double)count, error));
+    FF_TRY(FF_NEW(work->fine.points, count, error));
+    work->fine.node_count = (int32_t)count;
 #pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
-        for (int32_t node = 0; node < mesh->node_count; node++) {
-            memcpy(work->fine.points[node], mesh->points[node], sizeof *mesh->points);
-            int32_t number = mesh->node_count + first_new[node];
-            for (int32_t at = index->start[node]; at < index->start[node + 1]; at++)
-                if (is_first_of_key(index, node, at)) {
-                    place_new_node(mesh, index->entries[at].value, work->fine.points[number]);
-                    index->entries[at].value = (uint32_t)number++;
-                }
-        }
+    for (int32_t node = 0; node < mesh->node_count; node++) {
+        memcpy(work->fine.points[node], mesh->points[node], sizeof *mesh->points);
+        int32_t number = mesh->node_count + first_new[node];
+        for (int32_t at = index->start[node]; at < index->start[node + 1]; at++)
+            if (is_first_of_key(index, node, at)) {
+                place_new_node(mesh, index->entries[at].value, work->fine.points[number]);
+                index->entries[at].value = (uint32_t)number++;
+            }
     }
-    return status;
+    return FF_OK;
 }
 
 /* Fills numbers[mask] for a cell's or a face's corners and new nodes; false if one is in no cell. */
@@ -183,8 +180,8 @@ static void place_in_grid(const ff_mesh *mesh, int32_t cell, const uint8_t *mask
     int count = mesh_cell_facts(mesh, cell)->node_count;
     int32_t position = mesh->grid.position[cell], stride = 1;
     for (int axis = 0; axis < mesh->dimension; axis++) {
-        unsigned high = 0,
-                 half = 1; /* the parent's corners on its high side; the half that the child is in */
+        unsigned high = 0; /* the parent's corners on its high side */
+        unsigned half = 1; /* that the child is in */
         for (int i = 0; i < count; i++)
             high |= (mesh->draft->grid_corners[cell] >> (3 * i + axis) & 1) << i;
         for (int i = 0; i < count; i++)

@@ -7,8 +7,8 @@
 
 #include "reduce/status.h"
 
-/* How many were started, or 0 if nothing says. SLURM_NTASKS would not do: a batch script's shell has it too.
- */
+/* How many were started, or 0 if nothing says.
+ * SLURM_NTASKS would not do: a batch script's shell has it too. */
 static inline long launcher_count(void)
 {
     static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",

@@ -9,8 +9,8 @@
 static inline ff_status piece_agree(const ff_mesh *mesh, ff_status status, ff_error *error)
 {
     ff_status agreed = ranks_agree(mesh->part.ranks, status, error);
-    return agreed == FF_OK ? status
-                           : agreed; /* the same, but lets an analyser see that a failure stays one */
+    /* Always `agreed`, but lets an analyser see that a failure stays one. */
+    return agreed == FF_OK ? status : agreed;
 }
 
 /* Together. The whole mesh's count of a boundary's faces. */

@@ -96,7 +96,7 @@ static ff_status extract_nodes(selection *chosen, ff_mesh *piece, ff_error *erro
     }
     sort(&chosen->nodes, chosen->node_at);
     piece->node_count = chosen->nodes.count;
-    piece->part.whole_node_count = mesh->part.ranks ? mesh->part.whole_node_count : mesh->node_count;
+    piece->part.whole_node_count = mesh_whole_nodes(mesh);
     FF_TRY(FF_NEW(piece->points, piece->node_count, error));
     FF_TRY(FF_NEW(piece->part.node_number, piece->node_count, error));
     for (int32_t i = 0; i < piece->node_count; i++) {

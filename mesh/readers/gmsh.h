@@ -1,5 +1,5 @@
-/* Gmsh's formats 2, 4.0 and 4.1: https://gmsh.info/doc/texinfo/gmsh.html#MSH-file-format. Private to mesh/.
- */
+/* Gmsh's formats 2, 4.0 and 4.1. Private to mesh/.
+ * https://gmsh.info/doc/texinfo/gmsh.html#MSH-file-format */
 #ifndef FF_MESH_READERS_GMSH_H
 #define FF_MESH_READERS_GMSH_H
 

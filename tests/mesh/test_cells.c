@@ -2,15 +2,37 @@
 #include "mesh/shape.h"
 #include "tests/mesh/support.h"
 
+/* Through Gmsh's format 2, whose numbers for the shapes follow their order here. */
+static ff_mesh cells_of(ff_shape shape, int cell_count, const int32_t *nodes, int node_count,
+                        const double (*points)[3])
+{
+    ff_text text = {0};
+    FILE *file = open_memstream(&text.bytes, &text.size);
+    fprintf(file, "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n%d\n", node_count);
+    for (int i = 0; i < node_count; i++)
+        fprintf(file, "%d %.17g %.17g %.17g\n", i + 1, points[i][0], points[i][1], points[i][2]);
+    fprintf(file, "$EndNodes\n$Elements\n%d", cell_count);
+    for (int cell = 0; cell < cell_count; cell++) {
+        fprintf(file, "\n%d %d 0", cell + 1, 2 + (int)shape);
+        for (int i = 0; i < mesh_shapes[shape].node_count; i++)
+            fprintf(file, " %d", *nodes++ + 1);
+    }
+    fputs("\n$EndElements\n", file);
+    fclose(file);
+    ff_mesh mesh = {0};
+    ff_error error;
+    assert_ok(mesh_parse("m", &text, &mesh, &error));
+    text_destroy(&text);
+    return mesh;
+}
+
 static ff_mesh one_cell(ff_shape shape, const double (*points)[3], bool mirrored, int refinements)
 {
     int32_t nodes[FF_MOST_CELL_NODES];
     for (int i = 0; i < FF_MOST_CELL_NODES; i++)
         nodes[i] = mirrored ? mesh_shapes[shape].mirror[i] : i;
-    ff_mesh mesh = {0};
+    ff_mesh mesh = cells_of(shape, 1, nodes, mesh_shapes[shape].node_count, points);
     ff_error error;
-    assert_ok(mesh_make_from_arrays(
-        &(ff_mesh_arrays){mesh_shapes[shape].node_count, points, 1, &shape, nodes, 0, NULL}, &mesh, &error));
     mesh_scale(&mesh, 2);
     assert_ok(mesh_refine(&mesh, refinements, &error));
     finish(&mesh);
@@ -71,11 +93,7 @@ TEST(quality_names_the_worst_cell_by_each_measure)
 {
     /* A unit square, and a parallelogram four times as long that rises by 45 degrees. */
     static const double points[][3] = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {5, 4, 0}, {5, 5, 0}};
-    ff_mesh mesh = {0};
-    ff_error error;
-    assert_ok(mesh_make_from_arrays(&(ff_mesh_arrays){6, points, 2, (ff_shape[]){FF_QUAD, FF_QUAD},
-                                                      (int32_t[]){0, 1, 2, 3, 1, 4, 5, 2}, 0, NULL},
-                                    &mesh, &error));
+    ff_mesh mesh = cells_of(FF_QUAD, 2, (int32_t[]){0, 1, 2, 3, 1, 4, 5, 2}, 6, points);
     finish(&mesh);
     ff_quality quality;
     mesh_quality(&mesh, &quality);

@@ -103,8 +103,8 @@ void mesh_destroy_group(ff_group *group);
 
 ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...) FF_PRINTF(3);
 
-/* "(x, y)" or "(x, y, z)" of the mean of some nodes, for messages. */
-ff_place_text mesh_place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count);
+/* "(x, y)" or "(x, y, z)" of the mean of the corners, for messages. */
+ff_place_text mesh_place_of_cell(const ff_mesh *mesh, int32_t cell);
 ff_place_text mesh_place_of_side(const ff_mesh *mesh, mesh_side side);
 
 /* Turns counts in starts[1..count] into starts, in place. Returns the total, which may not have fitted. */
@@ -115,6 +115,15 @@ ff_status mesh_mark_grid_sides(ff_mesh *mesh, ff_error *error);
 
 /* Winds every cell the positive way, and refuses one that has no volume. */
 ff_status mesh_orient_cells(ff_mesh *mesh, ff_error *error);
+
+/* After nodes have moved: the first of this rank's cells that is now flat or inside out, or FF_NO_CELL. */
+int32_t mesh_find_spoilt_cell(const ff_mesh *mesh);
+
+/* Whether the cell is 2D and not level. If it has a fault in plan, this advice is likely to help. */
+bool mesh_is_sloping_surface(const ff_mesh *mesh, int32_t cell);
+#define MESH_SURFACE_ADVICE                                                                                  \
+    "A 2D mesh must lie along x and y; if this one should be 3D, mesh its volumes and put them in a "        \
+    "physical group"
 
 /* Fills `cell_face_start` and makes room for `partners`; once those are known, fills `open_sides`. */
 ff_status mesh_allocate_sides(ff_mesh *mesh, ff_error *error);

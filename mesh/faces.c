@@ -70,8 +70,9 @@ static ff_status refuse_face(const ff_mesh *mesh, const node_index *index, int32
     return FF_FAIL(
         error, FF_BAD_INPUT,
         "%s: cells %d and %d lie on the same side of their face at %s: the mesh is tangled there, or a "
-        "cell is listed twice",
-        mesh->source, first, second, place.text);
+        "cell is listed twice%s",
+        mesh->source, first, second, place.text,
+        mesh_is_sloping_surface(mesh, side_cell(entry_side(entry))) ? ". " MESH_SURFACE_ADVICE : "");
 }
 
 ff_status mesh_allocate_sides(ff_mesh *mesh, ff_error *error)

@@ -72,7 +72,8 @@ vector geometry_face_centroid(const cell_geometry *geometry, int place)
         moment = plus(moment, scaled(plus(a, b), part));
         whole += part;
     }
-    return plus(middle, over(moment, 3 * whole));
+    /* A face far smaller than its cell may vanish in the rounding of its corners. */
+    return whole > 0 ? plus(middle, over(moment, 3 * whole)) : middle;
 }
 
 /* Adds the first moment, times 24, of the tetrahedron from the first corner to a triangle. */

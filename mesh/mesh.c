@@ -122,7 +122,7 @@ ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...)
     return text_duplicate(line, strlen(line), &mesh->warnings[mesh->warning_count++], error);
 }
 
-ff_place_text mesh_place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count)
+static ff_place_text place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count)
 {
     double mean[3] = {0};
     for (int i = 0; i < count; i++)
@@ -131,11 +131,16 @@ ff_place_text mesh_place_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int
     return place_text(mean, mesh->dimension);
 }
 
+ff_place_text mesh_place_of_cell(const ff_mesh *mesh, int32_t cell)
+{
+    return place_of_nodes(mesh, mesh_cell_corners(mesh, cell), mesh_cell_facts(mesh, cell)->node_count);
+}
+
 ff_place_text mesh_place_of_side(const ff_mesh *mesh, mesh_side side)
 {
     int32_t nodes[FF_MOST_FACE_NODES];
     int count = side_nodes(mesh, side, nodes);
-    return mesh_place_of_nodes(mesh, nodes, count);
+    return place_of_nodes(mesh, nodes, count);
 }
 
 int64_t mesh_accumulate(int32_t *starts, int32_t count)

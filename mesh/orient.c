@@ -31,6 +31,7 @@ static bool is_crossed(const cell_geometry *geometry)
     return left == 2 && right == 2;
 }
 
+/* Of a cell in either winding. */
 static cell_fault find_fault(const ff_mesh *mesh, int32_t cell, const cell_geometry *geometry)
 {
     const ff_shape_facts *shape = geometry->shape;
@@ -58,18 +59,29 @@ static cell_fault find_fault(const ff_mesh *mesh, int32_t cell, const cell_geome
     return mesh->cell_shape[cell] == FF_QUAD && is_crossed(geometry) ? CROSSED : SOUND;
 }
 
-static ff_status refuse_cell(const ff_mesh *mesh, int32_t cell, ff_error *error)
+/* Of a cell that should have the positive winding. */
+static cell_fault find_fault_as_wound(const ff_mesh *mesh, int32_t cell)
 {
     cell_geometry geometry;
     geometry_of_cell(mesh, cell, &geometry);
+    cell_fault fault = find_fault(mesh, cell, &geometry);
+    return fault == SOUND && geometry.volume < 0 ? FLAT : fault;
+}
+
+bool mesh_is_sloping_surface(const ff_mesh *mesh, int32_t cell)
+{
     const int32_t *nodes = mesh_cell_corners(mesh, cell);
     bool rises = false;
-    for (int i = 1; i < geometry.shape->node_count; i++)
+    for (int i = 1; i < mesh_cell_facts(mesh, cell)->node_count; i++)
         rises |= mesh->points[nodes[i]][2] != mesh->points[nodes[0]][2];
+    return mesh->dimension == 2 && rises;
+}
+
+static ff_status refuse_cell(const ff_mesh *mesh, int32_t cell, ff_error *error)
+{
     const char *flat = mesh->dimension == 3 ? "has no volume" : "has no area";
-    if (mesh->dimension == 2 && rises)
-        flat = "has no area in plan. A 2D mesh must lie along x and y; if this one should be 3D, mesh its "
-               "volumes and put them in a physical group";
+    if (mesh_is_sloping_surface(mesh, cell))
+        flat = "has no area in plan. " MESH_SURFACE_ADVICE;
     const char *causes[] = {
         [SOUND] = "is sound",
         [REPEATS_NODE] = "names a node twice, which leaves it no volume or makes it another shape",
@@ -78,10 +90,10 @@ static ff_status refuse_cell(const ff_mesh *mesh, int32_t cell, ff_error *error)
         [FLAT_FACE] = "has a face of no area: two of its corners are at one place",
         [CROSSED] = "has edges that cross: its corners are not listed in turn",
     };
-    ff_place_text place = mesh_place_of_nodes(mesh, nodes, geometry.shape->node_count);
+    ff_place_text place = mesh_place_of_cell(mesh, cell);
     return FF_FAIL(error, FF_BAD_INPUT, "%s: cell %d, a %s at %s, %s", mesh->source,
-                   mesh_cell_number(mesh, cell), geometry.shape->name, place.text,
-                   causes[find_fault(mesh, cell, &geometry)]);
+                   mesh_cell_number(mesh, cell), mesh_cell_facts(mesh, cell)->name, place.text,
+                   causes[find_fault_as_wound(mesh, cell)]);
 }
 
 static void mirror(const ff_shape_facts *shape, int32_t *nodes)
@@ -92,17 +104,36 @@ static void mirror(const ff_shape_facts *shape, int32_t *nodes)
         nodes[i] = before[shape->mirror[i]];
 }
 
+/* False for a cell with a fault. A needle's volume may be mere rounding, and then need not change sign with
+ * its winding, so a mirrored cell is measured again. */
+static bool orient(ff_mesh *mesh, int32_t cell)
+{
+    cell_geometry geometry;
+    geometry_of_cell(mesh, cell, &geometry);
+    if (find_fault(mesh, cell, &geometry) != SOUND)
+        return false;
+    if (geometry.volume > 0)
+        return true;
+    mirror(geometry.shape, mesh_cell_corners(mesh, cell));
+    return find_fault_as_wound(mesh, cell) == SOUND;
+}
+
 ff_status mesh_orient_cells(ff_mesh *mesh, ff_error *error)
 {
     int32_t faulty = INT32_MAX;
 #pragma omp parallel for reduction(min : faulty) if (mesh->cell_count > MESH_PARALLEL_FROM)
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
-        cell_geometry geometry;
-        geometry_of_cell(mesh, cell, &geometry);
-        if (find_fault(mesh, cell, &geometry) != SOUND)
-            faulty = cell < faulty ? cell : faulty;
-        else if (geometry.volume < 0)
-            mirror(geometry.shape, mesh_cell_corners(mesh, cell));
-    }
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        if (!orient(mesh, cell) && cell < faulty)
+            faulty = cell;
     return faulty == INT32_MAX ? FF_OK : refuse_cell(mesh, faulty, error);
+}
+
+int32_t mesh_find_spoilt_cell(const ff_mesh *mesh)
+{
+    int32_t spoilt = INT32_MAX;
+#pragma omp parallel for reduction(min : spoilt) if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        if (cell < spoilt && mesh_owns(mesh, cell) && find_fault_as_wound(mesh, cell) != SOUND)
+            spoilt = cell;
+    return spoilt == INT32_MAX ? FF_NO_CELL : spoilt;
 }

@@ -169,6 +169,20 @@ static void snap_nodes(ff_mesh *mesh, const periodic_pair *pair)
     }
 }
 
+/* A node may move further than a thin cell beside it is thick. */
+static ff_status check_snapped(const ff_mesh *mesh, const periodic_pair *pair, ff_error *error)
+{
+    int32_t cell = mesh_find_spoilt_cell(mesh);
+    if (cell == FF_NO_CELL)
+        return FF_OK;
+    ff_place_text place = mesh_place_of_cell(mesh, cell);
+    return FF_FAIL(
+        error, FF_BAD_INPUT,
+        "%s: periodic sides '%s' and '%s' do not match closely enough: making one an exact copy of "
+        "the other leaves cell %d at %s no volume",
+        mesh->source, pair->groups[0]->name, pair->groups[1]->name, mesh_cell_number(mesh, cell), place.text);
+}
+
 static void close_faces(ff_mesh *mesh, const periodic_pair *pair)
 {
     struct mesh_draft *draft = mesh->draft;
@@ -245,6 +259,7 @@ static ff_status join(ff_mesh *mesh, const char *first, const char *second, peri
     if (mesh->draft->is_survey)
         FF_TRY(note_twins(mesh, pair, error));
     snap_nodes(mesh, pair);
+    FF_TRY(piece_agree(mesh, check_snapped(mesh, pair, error), error));
     close_faces(mesh, pair);
     return FF_OK;
 }

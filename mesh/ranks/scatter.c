@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "mesh/family.h"
 #include "mesh/ranks/parcel.h"
 #include "mesh/ranks/piece.h"
 #include "mesh/ranks/selection.h"
@@ -41,26 +42,15 @@ ff_status mesh_make_survey(const ff_mesh *whole, ff_mesh *survey, ff_error *erro
     return status;
 }
 
-static int32_t find_eldest(int32_t *eldest, int32_t node)
-{
-    while (eldest[node] != node)
-        node = eldest[node] = eldest[eldest[node]];
-    return node;
-}
-
 static ff_status unite_twins(cutting *work, ff_error *error)
 {
-    FF_TRY(FF_NEW(work->eldest, work->whole->node_count, error));
-    int32_t *eldest = work->eldest;
-    for (int32_t node = 0; node < work->whole->node_count; node++)
-        eldest[node] = node;
+    FF_TRY(family_create(work->whole->node_count, &work->eldest, error));
     for (size_t i = 0; i < work->survey->draft->twins.count; i++) {
         mesh_twins twins = work->survey->draft->twins.items[i];
-        int32_t one = find_eldest(eldest, twins.node), other = find_eldest(eldest, twins.image);
-        eldest[one > other ? one : other] = one > other ? other : one;
+        family_unite(work->eldest, twins.node, twins.image);
     }
     for (int32_t node = 0; node < work->whole->node_count; node++)
-        eldest[node] = eldest[eldest[node]];
+        work->eldest[node] = family_eldest(work->eldest, node);
     return FF_OK;
 }
 

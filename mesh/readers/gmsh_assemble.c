@@ -52,6 +52,14 @@ static ff_status add_boundary(const gmsh_reader *reader, const gmsh_group *group
     return FF_OK;
 }
 
+static ff_status warn_of_empty_group(const gmsh_reader *reader, const gmsh_group *group, ff_mesh *mesh,
+                                     ff_error *error)
+{
+    return mesh_warn(
+        mesh, error, "the physical group '%.200s' has no elements%s", group->name,
+        reader->version == GMSH_2 ? "; when Gmsh saves all elements, only format 4 keeps their groups" : "");
+}
+
 static ff_status add_groups(const gmsh_reader *reader, ff_mesh *mesh, ff_error *error)
 {
     const cell_list *surfaces = &reader->surfaces;
@@ -62,9 +70,13 @@ static ff_status add_groups(const gmsh_reader *reader, ff_mesh *mesh, ff_error *
     ff_status status = FF_OK;
     for (size_t i = 0; i < reader->groups.count && status == FF_OK; i++) {
         const gmsh_group *group = &reader->groups.items[i];
-        if (group->members.count > 0 && group->dimension == mesh->dimension)
+        if (group->dimension < mesh->dimension - 1)
+            continue;
+        if (group->members.count == 0)
+            status = group->name ? warn_of_empty_group(reader, group, mesh, error) : FF_OK;
+        else if (group->dimension == mesh->dimension)
             status = add_zone(group, mesh, error);
-        else if (group->members.count > 0 && group->dimension == mesh->dimension - 1)
+        else
             status = add_boundary(reader, group, starts, mesh, error);
     }
     free(starts);
@@ -96,10 +108,10 @@ static int32_t find_original(const ff_mesh *mesh, const node_index *index, int32
 {
     index_item items[INDEX_MOST_PER_CELL];
     list_cell(mesh, cell, items);
-    int32_t first = (int32_t)index_find(index, items)->value, ours[FF_MOST_CELL_NODES],
-            theirs[FF_MOST_CELL_NODES];
+    int32_t first = (int32_t)index_find(index, items)->value;
     if (first == cell)
         return cell;
+    int32_t ours[FF_MOST_CELL_NODES], theirs[FF_MOST_CELL_NODES];
     sorted_corners(mesh, cell, ours);
     sorted_corners(mesh, first, theirs);
     return memcmp(ours, theirs, sizeof ours) == 0 ? first : cell;
@@ -155,11 +167,11 @@ ff_status gmsh_assemble(gmsh_reader *reader, ff_mesh *mesh)
         return SCANNER_FAIL(reader->scanner,
                             "the file ends with no cells in $Elements: it is truncated, or was not meshed");
     if (cells->shapes.count == 0)
-        return FF_FAIL(
-            error, FF_BAD_INPUT,
-            "%s: the mesh has lines but no cells. Gmsh saves only what is in a physical group, once there is "
-            "one: add a Physical Surface or a Physical Volume",
-            mesh->source);
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "%s: the mesh has lines but no cells. Mesh it in 2D or 3D; and since Gmsh saves only "
+                       "what is in a "
+                       "physical group once there is one, add a Physical Surface or a Physical Volume",
+                       mesh->source);
     FF_TRY(read_finish(&reader->points, cells, mesh, error));
     FF_TRY(add_groups(reader, mesh, error));
     bool may_repeat = reader->version == GMSH_2 && reader->group_tags[mesh->dimension].count > 1;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "mesh/family.h"
+
 static const size_t most_file_bytes = (size_t)64 << 30;
 
 ff_status read_add_point(ff_scanner *scanner, point_list *points, read_point point)
@@ -63,6 +65,29 @@ ff_status read_finish(point_list *points, cell_list *cells, ff_mesh *mesh, ff_er
     return FF_OK;
 }
 
+/* Surfaces or volumes that touch but were meshed apart look like one, with a wall that nothing shows. */
+static ff_status warn_of_islands(ff_mesh *mesh, ff_error *error)
+{
+    int32_t *elders, apart = FF_NO_CELL;
+    FF_TRY(family_create(mesh->node_count, &elders, error));
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        for (int i = 1; i < mesh_cell_facts(mesh, cell)->node_count; i++)
+            family_unite(elders, mesh_cell_corners(mesh, cell)[0], mesh_cell_corners(mesh, cell)[i]);
+    int32_t first = family_eldest(elders, mesh->cell_nodes[0]);
+    for (int32_t cell = 1; cell < mesh->cell_count && apart == FF_NO_CELL; cell++)
+        if (family_eldest(elders, mesh_cell_corners(mesh, cell)[0]) != first)
+            apart = cell;
+    free(elders);
+    if (apart == FF_NO_CELL)
+        return FF_OK;
+    ff_place_text place = mesh_place_of_cell(mesh, apart);
+    return mesh_warn(
+        mesh, error,
+        "the mesh is in parts that share no node, so nothing flows between cell 0 and cell %d at "
+        "%s; in Gmsh, `Coherence;` joins shapes that touch",
+        apart, place.text);
+}
+
 static ff_status refuse_format(const ff_scanner *scanner)
 {
     const char *hint = "";
@@ -87,11 +112,11 @@ ff_status mesh_parse(const char *name, ff_text *bytes, ff_mesh *mesh, ff_error *
     scanner_skip_spaces(&scanner);
     if (scanner_bytes_left(&scanner) == 0)
         return FF_FAIL(error, FF_BAD_INPUT, "%s: the file is empty", name);
-    if (*scanner.at == '$')
-        return gmsh_read(&scanner, mesh);
-    if (strcasestr(scanner.at, "NDIME"))
-        return su2_read(&scanner, mesh);
-    return refuse_format(&scanner);
+    bool is_gmsh = *scanner.at == '$';
+    if (!is_gmsh && !strcasestr(scanner.at, "NDIME"))
+        return refuse_format(&scanner);
+    FF_TRY(is_gmsh ? gmsh_read(&scanner, mesh) : su2_read(&scanner, mesh));
+    return warn_of_islands(mesh, error);
 }
 
 ff_status mesh_read(const char *path, ff_mesh *mesh, ff_error *error)

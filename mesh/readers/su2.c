@@ -110,7 +110,8 @@ static ff_status read_cells(su2_reader *reader)
         ff_shape shape = find_shape(type, dimension);
         if (shape == FF_SHAPE_COUNT)
             return SCANNER_FAIL(
-                scanner, "unsupported element type %" PRId64 "; a %dD cell is %s", type, dimension,
+                scanner, "unsupported element type %" PRId64 "; a %dD cell is %s, of first order", type,
+                dimension,
                 dimension == 2 ? "5 (triangle) or 9 (quadrilateral)"
                                : "10 (tetrahedron), 12 (hexahedron), 13 (prism) or 14 (pyramid)");
         int32_t nodes[FF_MOST_CELL_NODES];
@@ -228,9 +229,13 @@ static ff_status name_zone(su2_reader *reader)
 static ff_status end_zone(su2_reader *reader, bool is_last)
 {
     const su2_zone *zone = &reader->zone;
-    const char *missing = !zone->has_cells ? "NELEM=" : !zone->has_points ? "NPOIN=" : "NMARK=";
-    if (!zone->has_cells || !zone->has_points || !zone->has_markers)
-        return SCANNER_EXPECTED(reader->scanner, missing);
+    if (!zone->has_cells || !zone->has_points)
+        return SCANNER_EXPECTED(reader->scanner, zone->has_cells ? "NPOIN=" : "NELEM=");
+    if (!zone->has_markers)
+        return SCANNER_FAIL(
+            reader->scanner,
+            "there is no NMARK=: the file is truncated, or was saved without boundaries. Name "
+            "them (in Gmsh, as physical groups), or add the line NMARK= 0");
     if (reader->cells.shapes.count == zone->first_cell)
         return SCANNER_FAIL(reader->scanner, "the mesh has no cells");
     int64_t points = (int64_t)(reader->points.count - zone->first_point);
@@ -289,10 +294,6 @@ static ff_status read_file(su2_reader *reader)
     FF_TRY(end_zone(reader, true));
     if (reader->zones_read < reader->zones_promised)
         return SCANNER_EXPECTED(scanner, "another of the zones that NZONE counts");
-    if (reader->zones_read > 1)
-        FF_TRY(mesh_warn(reader->mesh, scanner->error,
-                         "the %" PRId64 " zones share no faces, so nothing flows between them",
-                         reader->zones_read));
     return read_finish(&reader->points, &reader->cells, reader->mesh, scanner->error);
 }
 

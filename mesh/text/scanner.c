@@ -110,5 +110,5 @@ ff_status scanner_name(ff_scanner *scanner, char **name)
     FF_TRY(text_copy_bytes(start + is_quoted, (size_t)(end - start - 2 * is_quoted), &text, scanner->error));
     ff_status status = text_decode(scanner->name, &text, scanner->error); /* a binary file's are still raw */
     *name = text.bytes;
-    return status;
+    return status == FF_BAD_INPUT ? SCANNER_FAIL(scanner, "this name is not text") : status;
 }

@@ -82,6 +82,39 @@ TEST(a_face_centroid_is_weighted_by_area)
     mesh_destroy(&mesh);
 }
 
+TEST(a_face_lost_in_the_rounding_of_its_cell_has_a_centroid)
+{
+    static const double points[][3] = {{-1, -1, -1},      {1, -1, -1},         {1, 1, -1},
+                                       {-1, 1, -1},       {-1e-20, -1e-20, 0}, {1e-20, -1e-20, 0},
+                                       {1e-20, 1e-20, 0}, {-1e-20, 1e-20, 0}};
+    ff_mesh mesh = one_cell(FF_HEX, points, false, 0);
+    double top[3];
+    mesh_face_center(&mesh, 5, top);
+    assert_near(fabs(top[0]) + fabs(top[1]) + fabs(top[2]), 0, 1e-15);
+    mesh_destroy(&mesh);
+}
+
+TEST(a_needle_is_refused_or_has_a_positive_volume)
+{
+    for (int i = 0; i < 2000; i++) {
+        double points[4][3];
+        for (int corner = 0; corner < 4; corner++)
+            for (int axis = 0; axis < 3; axis++)
+                points[corner][axis] =
+                    corner * sin(i + axis) + 1e-9 * sin(i * (1 + corner * corner * (axis + 1)));
+        ff_mesh mesh = cells_of(FF_TET, 1, (int32_t[]){0, 1, 2, 3}, 4, (const double(*)[3])points);
+        ff_error error;
+        ff_status status = mesh_find_faces(&mesh, &error);
+        if (status == FF_OK) {
+            assert_ok(mesh_measure(&mesh, &error));
+            assert_true(mesh.cell_volume[0] > 0);
+        } else {
+            assert_refused(status, "m: cell 0, a tetrahedron");
+        }
+        mesh_destroy(&mesh);
+    }
+}
+
 TEST(a_prism_is_wound_with_its_base_facing_away_from_its_top)
 {
     ff_mesh mesh = one_cell(FF_PRISM, known[FF_PRISM].points, false, 0);
@@ -112,6 +145,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_shape_has_its_volume_and_centroid_in_either_winding_and_when_refined),
         cmocka_unit_test(a_face_centroid_is_weighted_by_area),
+        cmocka_unit_test(a_face_lost_in_the_rounding_of_its_cell_has_a_centroid),
+        cmocka_unit_test(a_needle_is_refused_or_has_a_positive_volume),
         cmocka_unit_test(a_prism_is_wound_with_its_base_facing_away_from_its_top),
         cmocka_unit_test(quality_names_the_worst_cell_by_each_measure),
     };

@@ -112,6 +112,39 @@ TEST(each_zone_of_an_su2_file_numbers_its_own_nodes)
     mesh_destroy(&mesh);
 }
 
+TEST(what_a_file_has_lost_on_its_way_gets_a_warning)
+{
+    static const char *const cases[][2] = {
+        {GMSH_2 "$PhysicalNames\n1\n1 7 \"inlet\"\n$EndPhysicalNames\n" NODES
+                "$Elements\n2\n1 1 2 0 1 1 2\n2 2 2 0 1 1 2 3\n$EndElements\n",
+         "the physical group 'inlet' has no elements; when Gmsh saves all elements"},
+        {"NDIME= 2\nNELEM= 2\n5 0 1 2\n5 3 4 5\nNPOIN= 6\n0 0\n3 0\n0 3\n3 0\n3 3\n0 3\nNMARK= 0\n",
+         "nothing flows between cell 0 and cell 1 at (2, 2)"},
+    };
+    for (int i = 0; i < FF_LENGTH(cases); i++) {
+        ff_mesh mesh = load(cases[i][0]);
+        assert_int_equal(mesh.warning_count, 1);
+        assert_non_null(strstr(mesh.warnings[0], cases[i][1]));
+        mesh_destroy(&mesh);
+    }
+}
+
+TEST(a_periodic_side_is_not_moved_through_a_thin_cell)
+{
+    /* The right side leans by 0.005, within the tolerance, and the cell along it is 0.001 thick. */
+    ff_text text = text_of("NDIME= 2\nNELEM= 2\n9 0 1 2 3\n9 1 4 5 2\n"
+                           "NPOIN= 6\n0 0\n0.999 0\n1.004 1\n0 1\n1 0\n1.005 1\n"
+                           "NMARK= 2\nMARKER_TAG= left\nMARKER_ELEMS= 1\n3 0 3\n"
+                           "MARKER_TAG= right\nMARKER_ELEMS= 1\n3 4 5\n");
+    ff_mesh mesh = {0};
+    ff_error error;
+    assert_ok(mesh_parse("m", &text, &mesh, &error));
+    assert_ok(mesh_find_faces(&mesh, &error));
+    assert_refused(mesh_join_periodic(&mesh, "left", "right", &error), "leaves cell 1 at");
+    mesh_destroy(&mesh);
+    text_destroy(&text);
+}
+
 TEST(each_fault_is_named_with_its_line_or_cell)
 {
     static const char *const cases[][2] = {
@@ -138,6 +171,8 @@ TEST(each_fault_is_named_with_its_line_or_cell)
         {"NDIME= 2\nNELEM= 1\n10 0 1 2 3\n", "m:3: unsupported element type 10"},
         {"NDIME= 2\nNELEM= 1\n5 0 1 2\n5 0 2 3\n" SU2_POINTS SU2_MARKERS, "m:4: expected a keyword"},
         {SU2 "MARKER_TAG= top\nMARKER_ELEMS= 1\n3 2 3\n", "m:14: there are more markers"},
+        {"NDIME= 2\n" SU2_CELLS SU2_POINTS, "m:9: there is no NMARK="},
+        {ELEMENTS(2, "1 2 0 6 2 3\n2 2 0 2 3 4\n"), "if this one should be 3D"},
         {"Point(1) = {0, 0, 0};\n", "Gmsh script"},
     };
     for (int i = 0; i < FF_LENGTH(cases); i++) {
@@ -156,6 +191,8 @@ int main(void)
         cmocka_unit_test(a_big_endian_file_is_read),
         cmocka_unit_test(a_cell_listed_once_for_each_group_is_one_cell_in_several_zones),
         cmocka_unit_test(each_zone_of_an_su2_file_numbers_its_own_nodes),
+        cmocka_unit_test(what_a_file_has_lost_on_its_way_gets_a_warning),
+        cmocka_unit_test(a_periodic_side_is_not_moved_through_a_thin_cell),
         cmocka_unit_test(each_fault_is_named_with_its_line_or_cell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,7 +8,8 @@ include(bench/reduce.cmake)
 add_library(ff_app STATIC
   bench/bench.c bench/cases.c bench/timing.c
   commands/arguments.c commands/check.c commands/commands.c commands/compare.c commands/description.c
-  commands/description_json.c commands/init.c commands/verify.c results/maps.c
+  commands/description_json.c commands/init.c commands/relative_path.c
+  commands/verify.c results/maps.c
   run/console.c run/convergence.c run/recorder.c run/report.c run/run.c run/schedule.c run/simulation.c
   run/writer.c)
 target_link_libraries(ff_app PUBLIC ff_bench_reduce ff_results ff_case ff_solver Threads::Threads)

@@ -116,9 +116,11 @@ static ff_status start(ff_case *loaded, ff_error *error)
 static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error *error)
 {
     ff_deck *deck = &loaded->storage->deck;
-    if (case_file_kind(request->path) != FF_FILE_DECK)
-        return FF_FAIL(error, FF_BAD_INPUT, "%s is a mesh, not a deck; `faceflux init` prints a deck for it",
-                       request->path);
+    ff_file_kind kind;
+    FF_TRY(case_file_kind(request->path, &kind, error));
+    if (kind != FF_FILE_DECK)
+        return FF_FAIL(error, FF_BAD_INPUT, "%s is a %s, not a deck; `faceflux init` prints a deck for it",
+                       request->path, kind == FF_FILE_MESH ? "mesh" : "raster");
     FF_TRY(deck_read(deck, request->path, error));
     for (int i = 0; i < request->setting_count; i++)
         FF_TRY(tree_set(&deck->arena, deck->root, request->settings[i], error));
@@ -147,12 +149,11 @@ static ff_status mesh_from_raster(const char *path, ff_mesh *mesh, ff_error *err
     return status;
 }
 
-ff_status case_load_mesh(const char *path, ff_case *loaded, ff_error *error)
+ff_status case_load_mesh(const char *path, ff_file_kind kind, ff_case *loaded, ff_error *error)
 {
     FF_TRY(start(loaded, error));
     ff_mesh *mesh = &loaded->mesh;
-    FF_TRY(case_file_kind(path) == FF_FILE_RASTER ? mesh_from_raster(path, mesh, error)
-                                                  : mesh_read(path, mesh, error));
+    FF_TRY(kind == FF_FILE_RASTER ? mesh_from_raster(path, mesh, error) : mesh_read(path, mesh, error));
     FF_TRY(mesh_find_faces(mesh, error));
     FF_TRY(mesh_measure(mesh, error));
     return case_warn_of_mesh(loaded, error);

@@ -64,11 +64,12 @@ void case_destroy(ff_case *loaded);
 
 typedef enum { FF_FILE_DECK, FF_FILE_MESH, FF_FILE_RASTER } ff_file_kind;
 
-/* By the suffix, or else by how the file starts; a deck if neither tells. */
-ff_file_kind case_file_kind(const char *path);
+/* By how the file starts, or else by its suffix; a deck if neither tells. Refuses the files of other
+ * programs with what to do about them, and leaves any other fault to the reader. */
+ff_status case_file_kind(const char *path, ff_file_kind *kind, ff_error *error);
 
 /* As case_load for a mesh or a raster alone: fills only the mesh and the warnings. */
-ff_status case_load_mesh(const char *path, ff_case *loaded, ff_error *error);
+ff_status case_load_mesh(const char *path, ff_file_kind kind, ff_case *loaded, ff_error *error);
 
 /* Prints the deck as run, with defaults filled in and absolute paths to the files it reads. Its output
  * folder is the deck's own, whatever --output said, so that it does not point at these results. */

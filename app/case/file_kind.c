@@ -1,48 +1,138 @@
+/* Telling a deck from a mesh or a raster, and all three from the files of other programs. */
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
 #include "app/case/case.h"
 
+#define CONVERT "; convert it to Gmsh's or SU2's format"
+#define TRY_GMSH "; try `gmsh FILE -save -o mesh.msh`, and name the boundaries in Gmsh"
+
+enum { OPENING_BYTES = 4096 };
+
 typedef struct {
     const char *text;
     ff_file_kind kind;
 } sign;
 
-static const sign suffixes[] = {{".yaml", FF_FILE_DECK},  {".yml", FF_FILE_DECK},   {".msh", FF_FILE_MESH},
-                                {".su2", FF_FILE_MESH},   {".asc", FF_FILE_RASTER}, {".tif", FF_FILE_RASTER},
+static const sign suffixes[] = {{".msh", FF_FILE_MESH},
+                                {".su2", FF_FILE_MESH},
+                                {".asc", FF_FILE_RASTER},
+                                {".tif", FF_FILE_RASTER},
                                 {".tiff", FF_FILE_RASTER}};
 
 static const sign openings[] = {{"$MeshFormat", FF_FILE_MESH}, {"NDIME", FF_FILE_MESH},
                                 {"NZONE", FF_FILE_MESH},       {"ncols", FF_FILE_RASTER},
                                 {"II*", FF_FILE_RASTER},       {"II+", FF_FILE_RASTER}};
 
-static ff_file_kind kind_by_opening(const char *path)
+typedef struct {
+    const char *suffixes[7];
+    const char *opening; /* or NULL */
+    const char *what;
+} foreign_format;
+
+static const foreign_format foreign_formats[] = {
+    {{".geo", ".geo_unrolled"}, NULL, "a Gmsh script; `gmsh -2 FILE` or `gmsh -3 FILE` makes a mesh of it"},
+    {{".cfg"}, NULL, "an SU2 configuration; give its MESH_FILENAME to `faceflux init`, which prints a deck"},
+    {{".stl", ".obj", ".step", ".stp", ".iges", ".igs"},
+     NULL,
+     "a geometry without cells; mesh it first, as with Gmsh"},
+    {{".vtk"}, "# vtk", "a VTK file" TRY_GMSH},
+    {{".cgns", ".med", ".unv", ".mesh", ".bdf", ".nas"}, NULL, "another program's mesh" TRY_GMSH},
+    {{".vtu", ".exo", ".inp", ".2dm", ".slf", ".tsh"}, NULL, "another program's mesh" CONVERT},
+    {{".cas"}, "(", "a Fluent mesh or case" CONVERT},
+    {{".foam"}, "/*----", "a part of an OpenFOAM case, whose mesh is not read" CONVERT},
+    {{".xmf2"}, NULL, "the index of some results; open it in ParaView"}};
+
+/* A file that gives a folder away. */
+static const struct {
+    const char *holds, *what;
+} folders[] = {{"constant/polyMesh", "an OpenFOAM case, whose mesh is not read" CONVERT},
+               {"neighbour", "an OpenFOAM mesh" CONVERT},
+               {"results.xmf2", "a folder of results; the deck that made them is the deck.yaml in it"}};
+
+static bool has_suffix(const char *path, const char *wanted)
 {
-    struct stat facts;
-    char opening[4096] = "";
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+    const char *suffix = strrchr(path, '.');
+    return suffix && wanted && strcasecmp(suffix, wanted) == 0;
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return start && strncasecmp(text, start, strlen(start)) == 0;
+}
+
+static const char *explain_folder(const char *path)
+{
+    for (int i = 0; i < FF_LENGTH(folders); i++) {
+        char inside[PATH_MAX + 32];
+        snprintf(inside, sizeof inside, "%s/%s", path, folders[i].holds);
+        if (stat(inside, &(struct stat){0}) == 0)
+            return folders[i].what;
+    }
+    return NULL;
+}
+
+/* Whatever its name, a file with a section `mesh` is meant as a deck. */
+static const char *explain_file(const char *path, const char *opening)
+{
+    if (starts_with(opening, "mesh:") || strstr(opening, "\nmesh:"))
+        return NULL;
+    for (int i = 0; i < FF_LENGTH(foreign_formats); i++) {
+        const foreign_format *format = &foreign_formats[i];
+        bool matches = starts_with(opening, format->opening);
+        for (int j = 0; j < FF_LENGTH(format->suffixes); j++)
+            matches |= has_suffix(path, format->suffixes[j]);
+        if (matches)
+            return format->what;
+    }
+    return NULL;
+}
+
+/* What follows a byte-order mark, blanks and SU2's comments. NULL if the file cannot be read. */
+static const char *read_opening(const char *path, char bytes[OPENING_BYTES])
+{
+    FILE *file = fopen(path, "rb");
     if (!file)
-        return FF_FILE_DECK;
-    opening[fread(opening, 1, sizeof opening - 1, file)] = '\0';
+        return NULL;
+    bytes[fread(bytes, 1, OPENING_BYTES - 1, file)] = '\0';
     fclose(file);
 
-    const char *start = opening + strspn(opening, "\xef\xbb\xbf \t\r\n");
-    while (*start == '%') { /* SU2's comments */
+    const char *start = bytes + strspn(bytes, "\xef\xbb\xbf \t\r\n");
+    while (*start == '%') {
         start += strcspn(start, "\n");
         start += strspn(start, " \t\r\n");
     }
-    for (int i = 0; i < FF_LENGTH(openings); i++)
-        if (strncasecmp(start, openings[i].text, strlen(openings[i].text)) == 0)
-            return openings[i].kind;
-    return FF_FILE_DECK;
+    return start;
 }
 
-ff_file_kind case_file_kind(const char *path)
+/* Returns what a foreign file is, or else NULL. */
+static const char *look_inside(const char *path, ff_file_kind *kind)
 {
-    const char *suffix = strrchr(path, '.');
-    for (int i = 0; suffix && i < FF_LENGTH(suffixes); i++)
-        if (strcasecmp(suffix, suffixes[i].text) == 0)
-            return suffixes[i].kind;
-    return kind_by_opening(path);
+    struct stat facts;
+    char bytes[OPENING_BYTES];
+    if (stat(path, &facts) != 0)
+        return NULL;
+    if (S_ISDIR(facts.st_mode))
+        return explain_folder(path);
+    const char *opening = S_ISREG(facts.st_mode) ? read_opening(path, bytes) : NULL;
+    if (!opening)
+        return NULL;
+    for (int i = 0; i < FF_LENGTH(openings); i++)
+        if (starts_with(opening, openings[i].text)) {
+            *kind = openings[i].kind;
+            return NULL;
+        }
+    return explain_file(path, opening);
+}
+
+ff_status case_file_kind(const char *path, ff_file_kind *kind, ff_error *error)
+{
+    *kind = FF_FILE_DECK;
+    for (int i = 0; i < FF_LENGTH(suffixes); i++)
+        if (has_suffix(path, suffixes[i].text))
+            *kind = suffixes[i].kind;
+    const char *foreign = look_inside(path, kind);
+    return foreign ? FF_FAIL(error, FF_BAD_INPUT, "%s: this looks like %s", path, foreign) : FF_OK;
 }

@@ -109,8 +109,10 @@ static ff_status make_cells(const mesh_job *job, ff_error *error)
     if (strcmp(source->key, "raster") == 0)
         return make_from_raster(job, error);
     const char *path;
+    ff_file_kind kind;
     FF_TRY(deck_path(job->section.deck, source, &path, error));
-    if (case_file_kind(path) == FF_FILE_RASTER)
+    NODE_TRY(source, case_file_kind(path, &kind, error), error);
+    if (kind == FF_FILE_RASTER)
         return NODE_FAIL(source, error, "'%s' is a raster: write `mesh: {raster: FILE}`", path);
     if (ranks_self(job->ranks) != 0)
         return FF_OK;

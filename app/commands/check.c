@@ -19,13 +19,15 @@ static ff_status count_boundaries(ff_description *facts, ff_error *error)
 
 static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error *error)
 {
-    if (case_file_kind(request->path) == FF_FILE_DECK) {
+    ff_file_kind kind;
+    FF_TRY(case_file_kind(request->path, &kind, error));
+    if (kind == FF_FILE_DECK) {
         FF_TRY(case_load(request, loaded, error));
         return solver_check(&loaded->problem, &loaded->mesh, error);
     }
     if (request->setting_count > 0)
         return FF_FAIL(error, FF_BAD_INPUT, "--set changes a deck, and %s is a mesh", request->path);
-    return case_load_mesh(request->path, loaded, error);
+    return case_load_mesh(request->path, kind, loaded, error);
 }
 
 static ff_status describe(const ff_case *loaded, bool json, ff_error *error)

@@ -1,11 +1,12 @@
 /* `init`: a first deck for a mesh, with the schema's help beside each key. */
-#include <limits.h>
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/case/extent.h"
 #include "app/commands/commands.h"
+#include "app/commands/relative_path.h"
 #include "app/deck/names.h"
 #include "app/deck/tree.h"
 #include "app/text/json.h"
@@ -25,22 +26,33 @@ typedef struct {
 typedef struct {
     const char *part;
     const char *types[3];
+    bool starts_word; /* or "out" would open a boundary named "south" */
 } guess;
 
-static const guess guesses[] = {{"sym", {"symmetry", "wall", "wall"}},
-                                {"slip_wall", {"slip_wall", "wall", "wall"}},
-                                {"wall", {"wall", "wall", "wall"}},
-                                {"far", {"farfield", "outflow", "outflow"}},
-                                {"free", {"farfield", "outflow", "outflow"}},
-                                {"open", {"farfield", "outflow", "outflow"}},
-                                {"inlet", {"farfield", "discharge", "value"}},
-                                {"inflow", {"farfield", "discharge", "value"}},
-                                {"upstream", {"farfield", "discharge", "value"}},
-                                {"out", {"farfield", "outflow", "outflow"}},
-                                {"exit", {"farfield", "outflow", "outflow"}},
-                                {"downstream", {"farfield", "outflow", "outflow"}},
-                                {"periodic", {"farfield", "wall", "outflow"}},
-                                {"", {"wall", "wall", "wall"}}};
+#define SOLID .types = {"wall", "wall", "wall"}
+#define WAY_IN .types = {"farfield", "discharge", "value"}
+#define WAY_OUT .types = {"farfield", "outflow", "outflow"}
+
+static const guess guesses[] = {{"sym", .types = {"symmetry", "wall", "wall"}},
+                                {"noslip", SOLID},
+                                {"no_slip", SOLID},
+                                {"no-slip", SOLID},
+                                {"no slip", SOLID},
+                                {"slip", .types = {"slip_wall", "wall", "wall"}},
+                                {"wall", SOLID},
+                                {"far", WAY_OUT},
+                                {"free", WAY_OUT},
+                                {"open", WAY_OUT},
+                                {"inlet", WAY_IN},
+                                {"inflow", WAY_IN},
+                                {"upstream", WAY_IN},
+                                {"outlet", WAY_OUT},
+                                {"outflow", WAY_OUT},
+                                {"out", WAY_OUT, .starts_word = true},
+                                {"exit", WAY_OUT},
+                                {"downstream", WAY_OUT},
+                                {"periodic", .types = {"farfield", "wall", "outflow"}},
+                                {"", SOLID}};
 
 /* Ends a line that has `width` characters so far. */
 static void comment(const draft *deck, int width, const char *help)
@@ -148,10 +160,16 @@ static void print_initial(const draft *deck)
     input(deck, FF_INPUT_ANGLE_OF_ATTACK, "0");
 }
 
+static bool fits(const guess *candidate, const char *name)
+{
+    const char *found = strcasestr(name, candidate->part);
+    return found && (!candidate->starts_word || found == name || !isalpha((unsigned char)found[-1]));
+}
+
 static const ff_boundary_type *guess_type(const ff_model *model, const char *name)
 {
     const guess *match = guesses;
-    while (!strcasestr(name, match->part))
+    while (!fits(match, name))
         match++;
     ff_names types = NAMES_OF(model->boundary_types);
     int row = names_find(types, match->types[model->family]);
@@ -230,7 +248,7 @@ static void print_run(const draft *deck)
 {
     heading(deck, "time");
     setting(deck, "time", "steps", "100");
-    suggestion(deck, "time", "end", "1");
+    line(deck, "the time to stop at, unless `steps` comes first", "  # end: 1");
     suggestion(deck, "time", "steady", "true");
 
     heading(deck, "output");
@@ -240,29 +258,45 @@ static void print_run(const draft *deck)
         fprintf(deck->out, "%s%s", field->name, field[1].name ? ", " : "]\n");
     if (deck->model->family == FF_FAMILY_WATER)
         suggestion(deck, "output", "maps", "{fields: [max_depth]}");
-
-    heading(deck, "monitors");
-    line(deck, "what crosses each boundary", "  # budget: {type: flux}");
-    if (deck->model->family == FF_FAMILY_GAS)
-        line(deck, "lift, drag and surface pressure", "  # body: {type: force, boundaries: [wall]}");
 }
 
-/* The mesh's path is absolute, since it is not known where the deck will be saved. */
+/* The first boundary that is guessed to be a wall, or NULL. */
+static const char *find_body(const draft *deck)
+{
+    const ff_mesh *mesh = &deck->loaded->mesh;
+    for (const ff_group *group = mesh->boundaries; group < mesh->boundaries + mesh->boundary_count; group++)
+        if (can_be_a_key(group->name) && strstr(guess_type(deck->model, group->name)->name, "wall"))
+            return group->name;
+    return NULL;
+}
+
+static void print_monitors(const draft *deck)
+{
+    heading(deck, "monitors");
+    line(deck, "what crosses each boundary", "  # budget: {type: flux}");
+    const char *body = find_body(deck);
+    if (!body || deck->model->family != FF_FAMILY_GAS)
+        return;
+    fputs("  # body: {type: force, boundaries: [", deck->out);
+    tree_print_text(body, deck->out);
+    fputs("]}  # lift, drag and surface pressure\n", deck->out);
+}
+
 static ff_status print_deck(draft *deck, const char *mesh_path, ff_error *error)
 {
     const ff_mesh *mesh = &deck->loaded->mesh;
     if (mesh->dimension > deck->model->most_dimensions)
         return FF_FAIL(error, FF_BAD_INPUT, "%s is 3D, and %s needs a 2D mesh", mesh_path, deck->model->name);
-    char absolute[PATH_MAX];
     bool *claimed;
     FF_TRY(FF_NEW(claimed, mesh->boundary_face_count, error));
     deck->extent = extent_of(mesh);
-    print_mesh(deck, realpath(mesh_path, absolute) ? absolute : mesh_path);
+    print_mesh(deck, path_from_stream(deck->out, mesh_path).text);
     print_model(deck);
     print_initial(deck);
     print_boundaries(deck, claimed);
     print_numerics(deck);
     print_run(deck);
+    print_monitors(deck);
     free(claimed);
     return FF_OK;
 }
@@ -271,14 +305,16 @@ ff_status command_init(const ff_arguments *arguments, int *verdict, ff_error *er
 {
     (void)verdict;
     const char *mesh_path = arguments->operands[0], *model = arguments->model;
+    ff_file_kind kind;
+    FF_TRY(case_file_kind(mesh_path, &kind, error));
     ff_case loaded = {0};
-    draft deck = {.out = stdout, .loaded = &loaded, .raster = case_file_kind(mesh_path) == FF_FILE_RASTER};
+    draft deck = {.out = stdout, .loaded = &loaded, .raster = kind == FF_FILE_RASTER};
     const char *name = model ? model : deck.raster ? "shallow_water" : ff_models[0].name;
     int row = names_find(NAMES_OF(ff_models), name);
     if (row < 0)
         return names_refuse(NAMES_OF(ff_models), "model", name, error);
     deck.model = &ff_models[row];
-    ff_status status = case_load_mesh(mesh_path, &loaded, error);
+    ff_status status = case_load_mesh(mesh_path, kind, &loaded, error);
     if (status == FF_OK)
         status = print_deck(&deck, mesh_path, error);
     case_destroy(&loaded);

@@ -82,3 +82,34 @@ def test_values_are_checked_in_every_cell(faceflux):
 def test_what_is_valid_but_likely_a_slip_gets_a_warning(faceflux, settings, words):
     [warning] = describe(faceflux, faceflux.deck(BOX), *settings)["warnings"]
     assert words in warning
+
+
+FOREIGN = [
+    ("wing.geo", "// a wing\nPoint(1) = {0, 0, 0};\n", "`gmsh -2 FILE`"),
+    ("wing.cfg", "% SU2 configuration file\nSOLVER= EULER\n", "MESH_FILENAME"),
+    ("wing.STL", "solid wing\n", "mesh it first"),
+    ("wing.cgns", "\x89HDF\r\n\x1a\n\0\0", "-save -o mesh.msh"),
+    ("wing", "# vtk DataFile Version 2.0\n", "a VTK file"),
+    ("wing.vtu", "<VTKFile>\n", "convert it"),
+    ("wing.msh", '(0 "GAMBIT to Fluent File")\n(2 2)\n', "a Fluent mesh"),
+    ("case/constant/polyMesh/points", "", "an OpenFOAM case"),
+    ("polyMesh/neighbour", "", "an OpenFOAM mesh"),
+    ("wing/results.xmf2", "", "deck.yaml in it"),
+]
+
+
+@pytest.mark.parametrize("name, content, words", FOREIGN, ids=[name for name, _, _ in FOREIGN])
+def test_another_programs_file_is_named_wherever_it_is_given(faceflux, name, content, words):
+    path, given = faceflux.folder / name, name.split("/")[0]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content, encoding="latin-1")
+    for command in ("check", "init", "run"):
+        assert words in faceflux(command, given, status=2).stderr
+    message = faceflux("check", faceflux.deck({**BOX, "mesh": given}), status=2).stderr
+    assert words in message and "deck.yaml:1:7: mesh.file: " in message
+
+
+def test_content_counts_for_more_than_a_suffix(faceflux):
+    (faceflux.folder / "triangle.mesh").write_text(TRIANGLE)
+    assert describe(faceflux, "triangle.mesh")["cells"] == 1
+    assert describe(faceflux, faceflux.deck(BOX, "box.cfg"))["cells"] == 12

@@ -1,7 +1,11 @@
 """faceflux init prints a deck that runs."""
 
+import re
+import subprocess
+
 import pytest
 import yaml
+from conftest import PROGRAM
 
 MODELS = ["euler", "navier_stokes", "shallow_water", "transport"]
 
@@ -33,6 +37,33 @@ def test_types_are_guessed_from_names_and_the_deck_runs_from_any_folder(faceflux
     assert yaml.safe_load(deck)["boundaries"] == dict(zip(names, types, strict=True))
     (faceflux.folder / "elsewhere").mkdir()
     assert faceflux.run(faceflux.deck(deck, "elsewhere/deck.yaml")).summary["steps"] == 100
+
+
+def test_a_word_inside_another_does_not_mislead_the_guess(faceflux):
+    names = ["south", "bc_out", "no_slip_wall", "freeSlip"]
+    deck = faceflux("init", write_channel(faceflux.folder, names), "--model", "navier_stokes").stdout
+    assert list(yaml.safe_load(deck)["boundaries"].values()) == ["wall", "farfield", "wall", "slip_wall"]
+
+
+@pytest.mark.parametrize(
+    "saved_as, start", [("meshes/a.yaml", ""), ("a.yaml", "meshes/"), ("meshes2/b/a.yaml", "../../meshes/")]
+)
+def test_a_deck_redirected_into_a_file_moves_with_its_mesh(faceflux, saved_as, start):
+    study = faceflux.folder / "study"
+    (study / "meshes").mkdir(parents=True)
+    (study / saved_as).parent.mkdir(parents=True, exist_ok=True)
+    mesh = write_channel(study / "meshes", "abcd")
+    with open(study / saved_as, "w") as deck:
+        subprocess.run([PROGRAM, "init", f"meshes/{mesh}"], cwd=study, stdout=deck, check=True)
+    moved = study.rename(faceflux.folder / "moved") / saved_as
+    assert yaml.safe_load(moved.read_text())["mesh"]["file"] == start + mesh
+    faceflux("check", moved)
+
+
+def test_the_suggested_monitors_and_fields_run_once_uncommented(faceflux):
+    deck = faceflux("init", write_channel(faceflux.folder, ["inlet", "outlet", "hull, aft", "sym"])).stdout
+    history = faceflux.run(re.sub(r"# (budget|body|fields):", r"\1:", deck)).history
+    assert "body.cd" in history and "budget.inlet.mass" in history
 
 
 def test_odd_names_stay_names(faceflux):

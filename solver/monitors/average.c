@@ -5,6 +5,8 @@
 #include "reduce/partial.h"
 #include "solver/monitors/monitors.h"
 
+enum { ROWS, POINTS, RUN };
+
 typedef struct {
     int64_t shape[3];
     ff_exact *sums; /* where the back end computes */
@@ -72,13 +74,13 @@ static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
 static ff_status sum_points(ff_monitors *set, const ff_watch *watch, profile *self)
 {
     ff_engine *engine = set->engine;
-    size_t bytes = (size_t)(self->shape[0] * self->shape[1]) * sizeof(ff_exact);
+    size_t bytes = (size_t)(self->shape[ROWS] * self->shape[POINTS]) * sizeof(ff_exact);
     ff_job job = watch->job;
     job.out = set->scratch;
     FF_TRY(ff_array_clear(engine->context, set->scratch, (size_t)watch->scratch_doubles * sizeof(double)));
     FF_TRY(ff_array_clear(engine->context, self->sums, bytes));
     engine->backend->job(engine, &engine->stage, &job);
-    FF_TRY(ff_partial_axis(engine->context, set->scratch, NULL, self->shape, 2, self->sums));
+    FF_TRY(ff_partial_axis(engine->context, set->scratch, NULL, self->shape, RUN, self->sums));
     return ff_array_download(engine->context, self->fetched, self->sums, bytes);
 }
 
@@ -95,31 +97,72 @@ static ff_status name_columns(ff_monitors *set, const bool along[3], ff_error *e
     return FF_OK;
 }
 
+/* A point's column, row or layer along an axis that is kept. */
+static int32_t index_of(const ff_grid *grid, const bool along[3], int64_t point, int axis)
+{
+    for (int a = 0; a < axis; a++)
+        point /= along[a] ? 1 : grid->cells[a];
+    return (int32_t)(point % grid->cells[axis]);
+}
+
+static double volume_at(const profile *self, int64_t point)
+{
+    return ff_exact_round(self->fetched + point);
+}
+
+/* Where the mesh begins and ends along a kept axis. That is less than its grid if a raster has a margin of
+ * NODATA. */
+typedef struct {
+    int32_t first, last;
+    double low, high;
+} extent;
+
+static extent extent_along(const ff_grid *grid, const bool along[3], const profile *self, int axis,
+                           double low, double high)
+{
+    extent found = {INT32_MAX, 0, low, high};
+    for (int64_t point = 0; point < self->shape[POINTS]; point++) {
+        int32_t index = index_of(grid, along, point, axis);
+        if ((index < found.first || index > found.last) && volume_at(self, point) > 0) {
+            found.first = index < found.first ? index : found.first;
+            found.last = index > found.last ? index : found.last;
+        }
+    }
+    return found;
+}
+
+static double middle_of(extent span, int32_t index)
+{
+    double fraction = (index - span.first + 0.5) / (span.last - span.first + 1);
+    return span.low + fraction * (span.high - span.low);
+}
+
 static ff_status sheet(ff_monitors *set, ff_watch *watch, ff_error *error)
 {
     const ff_mesh *mesh = set->engine->mesh;
     const bool *along = watch->monitor->along;
     profile *self = watch->own;
+    FF_TRY(engine_check(set->engine, sum_points(set, watch, self), error));
+    FF_TRY(accord_sum(&set->engine->accord, self->fetched, self->shape[ROWS] * self->shape[POINTS], error));
+    FF_TRY(name_columns(set, along, error));
     double low[3], high[3];
     mesh_bounds(mesh, low, high);
-    FF_TRY(engine_check(set->engine, sum_points(set, watch, self), error));
-    FF_TRY(accord_sum(&set->engine->accord, self->fetched, self->shape[0] * self->shape[1], error));
-    FF_TRY(name_columns(set, along, error));
-    for (int64_t point = 0; point < self->shape[1]; point++) {
-        double volume = ff_exact_round(self->fetched + point);
+    extent spans[3] = {0};
+    for (int a = 0; a < mesh->dimension; a++)
+        if (!along[a])
+            spans[a] = extent_along(&mesh->grid, along, self, a, low[a], high[a]);
+    for (int64_t point = 0; point < self->shape[POINTS]; point++) {
+        double volume = volume_at(self, point);
         if (volume == 0)
             continue; /* a raster has no cells there */
-        int64_t rest = point;
-        for (int a = 0; a < mesh->dimension; a++) {
-            if (along[a])
-                continue;
-            double fraction = ((double)(rest % mesh->grid.cells[a]) + 0.5) / mesh->grid.cells[a];
-            FF_TRY(FF_APPEND(set->sheet_values, low[a] + fraction * (high[a] - low[a]), error));
-            rest /= mesh->grid.cells[a];
-        }
-        for (int64_t row = 1; row < self->shape[0]; row++)
+        for (int a = 0; a < mesh->dimension; a++)
+            if (!along[a])
+                FF_TRY(FF_APPEND(set->sheet_values,
+                                 middle_of(spans[a], index_of(&mesh->grid, along, point, a)), error));
+        for (int64_t row = 1; row < self->shape[ROWS]; row++)
             FF_TRY(FF_APPEND(set->sheet_values,
-                             ff_exact_round(self->fetched + row * self->shape[1] + point) / volume, error));
+                             ff_exact_round(self->fetched + row * self->shape[POINTS] + point) / volume,
+                             error));
     }
     return FF_OK;
 }

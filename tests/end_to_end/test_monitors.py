@@ -96,6 +96,27 @@ def test_an_average_weights_the_cells_of_each_row_by_volume(faceflux, shape, alo
         assert (counted == 1).all()
 
 
+@pytest.mark.parametrize("refine", [0, 1])
+def test_an_average_on_a_raster_with_a_margin_of_nodata_lies_at_its_pixels(faceflux, refine):
+    header = "ncols 6\nnrows 4\nxllcorner 1000\nyllcorner 2000\ncellsize 10\nNODATA_value -9\n"
+    pixels = "-9 -9 -9 -9 -9 -9\n-9 1 -9 2 3 -9\n-9 3 -9 4 -9 -9\n-9 -9 -9 -9 -9 -9\n"
+    (faceflux.folder / "ground.asc").write_text(header + pixels)
+    deck = {
+        "mesh": {"raster": "ground.asc", "refine": refine},
+        "model": {"name": "shallow_water"},
+        "initial": {"depth": "x + y"},
+        "boundaries": {"default": "wall"},
+        "time": {"steps": 0},
+        "monitors": {axis: {"type": "average", "along": [axis]} for axis in "xy"},
+    }
+    results = faceflux.run(deck)
+    center = results.mesh["cell_center"]
+    for a, (kept, along) in enumerate(["xy", "yx"]):
+        table, places = read_csv(results.path / along / "00000000.csv"), np.unique(center[:, a])
+        assert table[kept] == to_round_off(places)
+        assert table["depth"] == to_round_off([center[center[:, a] == at].sum(axis=1).mean() for at in places])
+
+
 @on_each_shape
 @pytest.mark.parametrize("field", ["density", "velocity_y", "mach"])
 def test_an_error_gives_norms_at_the_time_of_each_row(faceflux, shape, field):
@@ -125,6 +146,37 @@ def test_a_flux_gives_what_a_uniform_stream_carries_through_each_side(faceflux):
     results = faceflux.run(deck)
     for step in (0, 1, 6):
         assert row_of(results, step) == to_round_off(expected)
+
+
+@on_each_shape
+def test_a_forces_surface_adds_up_to_its_columns_and_to_the_momentum_that_leaves(faceflux, shape):
+    axes = "xyz"[: len(SHAPES[shape])]
+    origin = np.array([0.3, -0.2, 0.7 if "z" in axes else 0])
+    reference = {"density": 2, "velocity": 3, "pressure": 0, "origin": origin[: len(axes)].tolist()}
+    deck = {
+        "mesh": {"box": {"cells": list(SHAPES[shape]), "shape": shape, "jitter": 0.2}},
+        "model": {"name": "navier_stokes", "viscosity": 0.1},
+        "initial": {"density": 1, "pressure": "2 + x * y + z", "velocity": ["y + z", "x^2", "-y"][: len(axes)]},
+        "boundaries": {"default": "wall"},
+        "time": {"steps": 0},
+        "monitors": {
+            "m": {"type": "force", "boundaries": ["ymin", "xmax"], "reference": reference},
+            "out": {"type": "flux"},
+        },
+    }
+    results = faceflux.run(deck)
+    row, faces = row_of(results, 0), read_csv(results.path / "m.csv")
+    center, normal, stress = (np.array([faces[name + a] for a in "xyz"]) for name in ("", "normal_", "friction_"))
+    pushed, rubbed = -faces["pressure"] * normal * faces["area"], stress * faces["area"]
+    moment = np.cross(center.T - origin, (pushed + rubbed).T).sum(axis=0)
+    assert np.abs(rubbed).sum() > 0.1
+    for a, axis in enumerate(axes):
+        leaving = sum(results.history[f"out.{side}.momentum_{axis}"][0] for side in ("ymin", "xmax"))
+        found = [row[f"f{axis}{part}"] for part in ("_pressure", "_friction", "")]
+        assert found == pytest.approx([pushed[a].sum(), rubbed[a].sum(), leaving], abs=1e-13)
+    for axis in "xyz" if "z" in axes else "z":
+        assert row[f"m{axis}"] == pytest.approx(moment["xyz".index(axis)], abs=1e-13)
+    assert faces["cp"] == to_round_off(faces["pressure"] / (0.5 * 2 * 3**2))
 
 
 def assert_balanced(history, total, quantity):

@@ -1,6 +1,7 @@
 /* The force and moment of the gas on some boundaries, and pressure and friction along them. */
 #include <stdlib.h>
 
+#include "solver/engine/matrix.h"
 #include "solver/monitors/monitors.h"
 #include "solver/monitors/surface.h"
 
@@ -9,11 +10,6 @@ typedef struct {
     double dynamic_pressure;
     ff_surface_face faces[];
 } body;
-
-static double dot3(const double u[3], const double v[3])
-{
-    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2];
-}
 
 /* The unit vector along v's part that is square to the unit vector n; false, and zero, if it has none. */
 static bool square_to(const double v[3], const double n[3], double out[3])

@@ -18,7 +18,7 @@ from validation.results import Array, Columns, read_csv
 CLOCK_COLUMNS = ("step", "time", "dt", "residual", "limiting_cell")
 COMPONENT = re.compile(r"(_[xyz])$")
 FORCE_PART = re.compile(r"_(pressure|friction)$")
-SURFACE_COLUMNS = {"x", "y", "z", "normal_z", "pressure", "friction_x"}
+SURFACE_COLUMNS = {"x", "y", "z", "normal_z", "area", "cp", "cf"}
 
 
 def literal(name: str) -> str:
@@ -74,7 +74,7 @@ def monitor_figure(history: Columns, monitor: str, columns: Columns) -> Figure:
     quantities: dict[str, Columns] = defaultdict(dict)
     for name, values in columns.items():
         quantity = (FORCE_PART if is_force else COMPONENT).sub("", name.rpartition(".")[2])
-        if "cd" not in columns or quantity in ("cl", "cd", "cm"):
+        if not is_force or quantity in ("cl", "cd", "cm"):
             quantities[quantity][name] = values
     figure, all_axes = panels(monitor, len(quantities))
     for axes, (quantity, curves) in zip(all_axes, quantities.items(), strict=True):
@@ -94,8 +94,7 @@ def broken_at_gaps(surface: Columns, values: Array) -> Array:
 
 
 def surface_figure(monitor: str, surface: Columns) -> Figure:
-    names = ["cp", "cf"] if "cp" in surface else ["pressure", "friction_x"]
-    names = [name for name in names if name == names[0] or surface[name].any()]
+    names = ["cp", "cf"] if surface["cf"].any() else ["cp"]
     along = "y" if np.ptp(surface["x"]) < 0.2 * np.ptp(surface["y"]) else "x"
     figure, all_axes = panels(f"{monitor}: along the surface", len(names))
     for axes, name in zip(all_axes, names, strict=True):

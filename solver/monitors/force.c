@@ -5,6 +5,14 @@
 #include "solver/monitors/monitors.h"
 #include "solver/monitors/surface.h"
 
+enum { WHOLE, PRESSURE_PART, FRICTION_PART, PARTS };
+
+/* The columns of the sheet. */
+enum { CENTER = 0, NORMAL = 3, AREA = 6, PRESSURE, FRICTION, CP = FRICTION + 3, CF };
+static const char *const sheet_columns[FF_SURFACE_COLUMNS] = {
+    "x",        "y",          "z",          "normal_x",   "normal_y", "normal_z", "area",
+    "pressure", "friction_x", "friction_y", "friction_z", "cp",       "cf"};
+
 typedef struct {
     double drag[3], lift[3], pitch[3]; /* unit vectors */
     double dynamic_pressure;
@@ -37,20 +45,20 @@ static void set_axes(body *self, const ff_force_reference *reference, int dimens
                          self->lift[(a + 2) % 3] * self->drag[(a + 1) % 3];
 }
 
-static ff_status name_columns(ff_monitors *set, const char *name, bool has_coefficients, ff_error *error)
+static ff_status name_columns(ff_monitors *set, const char *name, ff_error *error)
 {
-    static const char *const parts[] = {"", "_pressure", "_friction"};
+    static const char *const parts[PARTS] = {"", "_pressure", "_friction"};
     int dimension = set->engine->mesh->dimension;
-    for (int part = 0; part < FF_LENGTH(parts); part++)
+    for (int part = 0; part < PARTS; part++)
         for (int a = 0; a < dimension; a++)
             FF_TRY(names_add(&set->columns, error, "%s.f%c%s", name, 'x' + a, parts[part]));
     for (int a = dimension == 3 ? 0 : 2; a < 3; a++)
         FF_TRY(names_add(&set->columns, error, "%s.m%c", name, 'x' + a));
-    for (int part = 0; has_coefficients && part < FF_LENGTH(parts); part++) {
+    for (int part = 0; part < PARTS; part++) {
         FF_TRY(names_add(&set->columns, error, "%s.cl%s", name, parts[part]));
         FF_TRY(names_add(&set->columns, error, "%s.cd%s", name, parts[part]));
     }
-    return has_coefficients ? names_add(&set->columns, error, "%s.cm", name) : FF_OK;
+    return names_add(&set->columns, error, "%s.cm", name);
 }
 
 static ff_surface_face surface_face(const ff_mesh *mesh, int32_t edge, const double origin[3])
@@ -84,7 +92,7 @@ static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
     watch->scratch_doubles = FF_FORCE_ROWS * (int64_t)count;
     watch->needs_passed = true;
     FF_TRY(FF_ENGINE_ARRAY(engine, watch->job.surface, count, self->faces, error));
-    return name_columns(set, monitor->name, self->dynamic_pressure > 0, error);
+    return name_columns(set, monitor->name, error);
 }
 
 static void report(const ff_monitors *set, const ff_watch *watch, const ff_outcome *outcome, double *columns)
@@ -92,22 +100,20 @@ static void report(const ff_monitors *set, const ff_watch *watch, const ff_outco
     const body *self = watch->own;
     const ff_force_reference *reference = &watch->monitor->reference;
     int dimension = set->engine->mesh->dimension;
-    double parts[3][3], moment[3]; /* whole, pressure, friction */
+    double parts[PARTS][3], moment[3];
     for (int a = 0; a < 3; a++) {
-        parts[1][a] = ff_exact_round(outcome->sums + FF_FORCE_PRESSURE + a);
-        parts[2][a] = ff_exact_round(outcome->sums + FF_FORCE_FRICTION + a);
-        parts[0][a] = parts[1][a] + parts[2][a];
+        parts[PRESSURE_PART][a] = ff_exact_round(outcome->sums + FF_FORCE_PRESSURE + a);
+        parts[FRICTION_PART][a] = ff_exact_round(outcome->sums + FF_FORCE_FRICTION + a);
+        parts[WHOLE][a] = parts[PRESSURE_PART][a] + parts[FRICTION_PART][a];
         moment[a] = ff_exact_round(outcome->sums + FF_FORCE_MOMENT + a);
     }
-    for (int part = 0; part < 3; part++)
+    for (int part = 0; part < PARTS; part++)
         for (int a = 0; a < dimension && a < 3; a++)
             *columns++ = parts[part][a];
     for (int a = dimension == 3 ? 0 : 2; a < 3; a++)
         *columns++ = moment[a];
-    if (self->dynamic_pressure <= 0)
-        return;
     double unit = self->dynamic_pressure * reference->area;
-    for (int part = 0; part < 3; part++) {
+    for (int part = 0; part < PARTS; part++) {
         *columns++ = dot3(parts[part], self->lift) / unit;
         *columns++ = dot3(parts[part], self->drag) / unit;
     }
@@ -123,8 +129,8 @@ static ff_surface_row row_of(const ff_monitors *set, const ff_watch *watch, int3
     const ff_mesh *mesh = set->engine->mesh;
     int64_t count = watch->job.count;
     ff_surface_row out = surface_row(mesh, face->number);
-    double *row = out.values, *center = row, *normal = row + 3, *friction = row + 8, pushed[3], downstream[3];
-    mesh_face_center(mesh, mesh->boundary_faces[face->number], center);
+    double *row = out.values, *normal = row + NORMAL, *friction = row + FRICTION, pushed[3], downstream[3];
+    mesh_face_center(mesh, mesh->boundary_faces[face->number], row + CENTER);
     for (int a = 0; a < 3; a++) {
         normal[a] = 0 - face->area_normal[a] / face->area;
         pushed[a] = rows[(FF_FORCE_PRESSURE + a) * count + item] / face->area;
@@ -132,10 +138,10 @@ static ff_surface_row row_of(const ff_monitors *set, const ff_watch *watch, int3
     }
     double excess = -dot3(pushed, normal);
     square_to(self->drag, normal, downstream);
-    row[6] = face->area;
-    row[7] = watch->job.ambient_pressure + excess;
-    row[11] = excess / self->dynamic_pressure;
-    row[12] = dot3(friction, downstream) / self->dynamic_pressure;
+    row[AREA] = face->area;
+    row[PRESSURE] = watch->job.ambient_pressure + excess;
+    row[CP] = excess / self->dynamic_pressure;
+    row[CF] = dot3(friction, downstream) / self->dynamic_pressure;
     return out;
 }
 
@@ -164,19 +170,15 @@ static ff_status fill_sheet(ff_monitors *set, const ff_watch *watch, void **rows
     ff_surface_row *all = *rows;
     FF_TRY(surface_sort(all, count, set->engine->mesh->dimension, error));
     for (int64_t row = 0; row < count; row++)
-        for (size_t i = 0; i < set->sheet_names.count && i < FF_SURFACE_COLUMNS; i++)
+        for (int i = 0; i < FF_SURFACE_COLUMNS; i++)
             FF_TRY(FF_APPEND(set->sheet_values, all[row].values[i], error));
     return FF_OK;
 }
 
 static ff_status sheet(ff_monitors *set, ff_watch *watch, ff_error *error)
 {
-    static const char *const names[] = {"x",          "y",    "z",        "normal_x",   "normal_y",
-                                        "normal_z",   "area", "pressure", "friction_x", "friction_y",
-                                        "friction_z", "cp",   "cf"};
-    int columns = FF_LENGTH(names) - (((const body *)watch->own)->dynamic_pressure > 0 ? 0 : 2);
-    for (int i = 0; i < columns; i++)
-        FF_TRY(names_add(&set->sheet_names, error, "%s", names[i]));
+    for (int i = 0; i < FF_SURFACE_COLUMNS; i++)
+        FF_TRY(names_add(&set->sheet_names, error, "%s", sheet_columns[i]));
     void *rows = ff_allocate((size_t)watch->job.count, sizeof(ff_surface_row), error);
     ff_status status = rows ? fill_sheet(set, watch, &rows, error) : FF_SYSTEM_FAILED;
     free(rows);

@@ -78,7 +78,7 @@ typedef struct {
     const ff_value *where;        /* integral: not 0 inside; NULL for everywhere */
     bool along[3];                /* average: the axes of the mesh's grid to average over */
     ff_force_reference reference; /* force */
-    int field, component;         /* error: a row of the model's fields, and the axis of a vector */
+    int field, component;         /* error: a row of the model's fields, not from_gradient; a vector's axis */
     const ff_value *exact;        /* error */
 } ff_monitor;
 

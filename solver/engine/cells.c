@@ -182,3 +182,14 @@ ff_status cells_restore(const ff_engine *engine, int buffer, const double *state
     free(row);
     return status;
 }
+
+ff_status cells_volume(ff_engine *engine, const uint8_t *inside, double *volume, ff_error *error)
+{
+    ff_exact sum = {0};
+    for (int32_t i = 0; i < engine->stage.cells; i++)
+        if (!inside || inside[i])
+            ff_exact_add(&sum, engine->mesh->cell_volume[engine->order[i]]);
+    FF_TRY(accord_sum(&engine->accord, &sum, 1, error));
+    *volume = ff_exact_round(&sum);
+    return FF_OK;
+}

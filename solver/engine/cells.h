@@ -12,4 +12,7 @@ ff_status cells_save(const ff_engine *engine, int buffer, double *state, ff_erro
 ff_status cells_restore(const ff_engine *engine, int buffer, const double *state, bool with_records,
                         ff_error *error);
 
+/* Together. Of all ranks' cells, or of those that `inside` marks in the engine's order. */
+ff_status cells_volume(ff_engine *engine, const uint8_t *inside, double *volume, ff_error *error);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "solver/engine/cells.h"
 #include "solver/water/outfall.h"
 #include "solver/water/tables.h"
 
@@ -142,12 +143,9 @@ static ff_status make_sources(ff_feeds *feeds, ff_engine *engine, ff_error *erro
         FF_TRY(FF_APPEND(feeds->feeders, fresh, error));
         ff_feeder *feeder = &feeds->feeders.items[feeds->feeders.count - 1];
         FF_TRY(sample_region(&engine->accord, source->where, &feeder->places, &feeder->inside, error));
-        ff_exact area = {0};
-        for (int32_t i = 0; i < stage->cells; i++)
-            if (feeder->inside[i])
-                ff_exact_add(&area, engine->mesh->cell_volume[engine->order[i]]);
-        FF_TRY(accord_sum(&engine->accord, &area, 1, error));
-        feeder->scale = source->input == FF_INPUT_RATE ? 1 / 3.6e6 : 1 / ff_exact_round(&area);
+        double area;
+        FF_TRY(cells_volume(engine, feeder->inside, &area, error));
+        feeder->scale = source->input == FF_INPUT_RATE ? 1 / 3.6e6 : 1 / area;
         ff_feed feed;
         FF_TRY(place_feeder(feeds, problem, &feed, error));
         FF_TRY(engine_upload(engine, stage->sources + s, &feed, sizeof feed, error));

@@ -1,4 +1,5 @@
 /* Norms of a field's difference from an exact solution at the centroids. The means are weighted by volume. */
+#include "solver/engine/cells.h"
 #include "solver/engine/sample.h"
 #include "solver/monitors/monitors.h"
 
@@ -21,19 +22,11 @@ static ff_status create(ff_monitors *set, ff_watch *watch, ff_error *error)
     ff_engine *engine = set->engine;
     const ff_monitor *monitor = watch->monitor;
     int32_t cells = engine->stage.cells;
-    if (engine->problem->model->fields[monitor->field].from_gradient)
-        return FF_FAIL(error, FF_BAD_INPUT,
-                       "%s: the field %s exists only in frames, so no monitor can follow it", monitor->origin,
-                       engine->problem->model->fields[monitor->field].name);
     comparison *self = watch->own =
         ff_allocate(1, sizeof(comparison) + (size_t)cells * sizeof(double), error);
     if (!self)
         return FF_SYSTEM_FAILED;
-    ff_exact volume = {0};
-    for (int32_t i = 0; i < cells; i++)
-        ff_exact_add(&volume, engine->mesh->cell_volume[engine->order[i]]);
-    FF_TRY(accord_sum(&engine->accord, &volume, 1, error));
-    self->volume = ff_exact_round(&volume);
+    FF_TRY(cells_volume(engine, NULL, &self->volume, error));
 
     ff_column column = {.field = monitor->field, .first = monitor->component};
     watch->job = engine_cell_job(engine, FF_JOB_ERROR);

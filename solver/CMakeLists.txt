@@ -5,7 +5,7 @@ set(FACEFLUX_KERNELS "." CACHE STRING
   "For quick builds: only kernels whose MODEL_DIMENSION_TARGET matches, such as euler_2_(host|avx2)")
 
 add_library(ff_solver STATIC
-  catalog.c problem.c solver.c
+  catalog.c free_stream.c problem.c solver.c
   engine/accord.c engine/halo.c engine/order.c
   engine/breakdown.c engine/cells.c engine/engine.c engine/face_data.c engine/feeds.c engine/host.c
   engine/sample.c engine/shapes.c engine/size.c engine/stencil.c engine/stepper.c ${CMAKE_CURRENT_BINARY_DIR}/kernels.c
@@ -15,7 +15,7 @@ add_library(ff_solver STATIC
   tiles/cut.c tiles/methods.c tiles/tiling.c
   cpu/backend.c cpu/team.c reference/backend.c)
 target_link_libraries(ff_solver PUBLIC ff_mesh ff_reduce)
-set_source_files_properties(problem.c PROPERTIES
+set_source_files_properties(free_stream.c PROPERTIES
   COMPILE_DEFINITIONS "FF_DIMENSION=3;FF_LANES_HEADER=\"solver/lanes/scalar.h\"")
 
 # Compiles `source` for every model and dimension, on the lanes of solver/lanes/LANES.h, with any further flags.

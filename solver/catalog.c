@@ -6,6 +6,8 @@
 #include "solver/transport/tables.h"
 #include "solver/water/tables.h"
 
+_Static_assert(FF_INPUT_COUNT <= 8 * sizeof(ff_input_set), "an ff_input_set has a bit for each input");
+
 const ff_input_info ff_inputs[FF_INPUT_COUNT] = {
     [FF_INPUT_DENSITY] = {"density", false, FF_POSITIVE, "kg/m3"},
     [FF_INPUT_PRESSURE] = {"pressure", false, FF_POSITIVE, "static pressure, Pa"},
@@ -82,6 +84,7 @@ static const char *const transport_faults[] = {COMMON_FAULTS};
 #define GAS_MODEL                                                                                            \
     .family = FF_FAMILY_GAS, .most_dimensions = 3, .initial = GAS_STATE_INPUTS, .fluxes = gas_fluxes,        \
     .fields = gas_fields, .total = "mass", .faults = gas_faults,                                             \
+    .preconditioned_flux = &gas_fluxes[GAS_FLUX_hllc],                                                       \
     .steady = {.order = 2,                                                                                   \
                .flux = GAS_FLUX_hllc,                                                                        \
                .limiter = FF_LIMITER_VENKATAKRISHNAN,                                                        \

@@ -97,6 +97,8 @@ typedef struct {
 /* A model's own faults follow these. */
 enum { FF_FAULT_NONE, FF_FAULT_STALLED, FF_FAULT_NOT_FINITE };
 
+/* Models of one family share keys of the deck, and can start from each other's results. A gas also has a free
+ * stream and forces, and water has sources, a budget and dry cells. A scalar needs nothing of its own. */
 typedef enum { FF_FAMILY_GAS, FF_FAMILY_WATER, FF_FAMILY_TRANSPORT } ff_family;
 
 typedef struct {
@@ -113,6 +115,8 @@ typedef struct {
     const char *const *faults;    /* how a state can be wrong, by the model's code for it */
     ff_input_set face_materials;  /* the materials that are kept for faces; the others are kept for cells */
     ff_numerics unsteady, steady; /* defaults */
+    const ff_choice
+        *preconditioned_flux; /* the one with which low_mach preconditions a steady run, or NULL */
 } ff_model;
 
 extern const ff_model ff_models[];

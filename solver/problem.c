@@ -1,8 +1,4 @@
-/* Built on scalar lanes in three dimensions. */
 #include "solver/problem.h"
-
-#include "solver/engine/sample.h"
-#include "solver/gas/state.h"
 
 bool problem_steps_locally(const ff_problem *problem)
 {
@@ -18,28 +14,9 @@ bool problem_is_closed(const ff_problem *problem)
     return closed;
 }
 
-ff_status problem_free_stream(const ff_problem *problem, const ff_given *given, const ff_sites *site,
-                              int dimension, ff_free_stream *state, ff_error *error)
+bool problem_is_preconditioned(const ff_problem *problem)
 {
-    ff_feed feeds[FF_INPUT_COUNT];
-    double pool[FF_INPUT_COUNT] = {0};
-    ff_sites first = {1, site->at, site->cell};
-    for (int input = 0; input < FF_INPUT_COUNT; input++) {
-        feeds[input] = (ff_feed){given->of[input_base(input)] ? input : -1, 0, -1};
-        if (given->of[input])
-            FF_TRY(sample_sites(given->of[input], ff_inputs[input_base(input)].sign, &first, dimension, NULL,
-                                0, &pool[input], error));
-    }
-    ff_physics physics = physics_of(&problem->constants, &problem->numerics);
-    gas_state gas = gas_given(&physics, &(given_inputs){feeds, pool, &(const double){1}, 0, &(int32_t){0}});
-    *state = (ff_free_stream){.density = gas.density,
-                              .pressure = gas.pressure,
-                              .temperature = gas.pressure / (gas.density * problem->constants.gas_constant),
-                              .viscosity = gas_viscosity(&physics, gas.pressure / gas.density)};
-    vec_put(gas.velocity, state->velocity);
-    if (dimension == 2 && given->of[FF_INPUT_MACH]) { /* the angle of attack turns towards the last axis */
-        state->velocity[1] = state->velocity[2];
-        state->velocity[2] = 0;
-    }
-    return FF_OK;
+    const ff_model *model = problem->model;
+    return problem->steady && problem->numerics.low_mach &&
+           &model->fluxes[problem->numerics.flux] == model->preconditioned_flux;
 }

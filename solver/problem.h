@@ -118,14 +118,8 @@ bool problem_is_closed(const ff_problem *problem);
 /* Whether each cell takes its own time step. Water never does: a dry cell has no step of its own. */
 bool problem_steps_locally(const ff_problem *problem);
 
-/* A uniform gas state, for reference values. */
-typedef struct {
-    double density, velocity[3], pressure, temperature, viscosity;
-} ff_free_stream;
-
-/* The state that `given` describes at one site and time 0: velocity or mach, and two of the other three. */
-ff_status problem_free_stream(const ff_problem *problem, const ff_given *given, const ff_sites *site,
-                              int dimension, ff_free_stream *state, ff_error *error);
+/* Whether a steady run slows sound down: see solver/gas/preconditioning.h. */
+bool problem_is_preconditioned(const ff_problem *problem);
 
 FF_END_C
 

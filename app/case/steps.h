@@ -4,6 +4,7 @@
 
 #include "app/case/case.h"
 #include "app/deck/section.h"
+#include "solver/free_stream.h"
 
 enum { FF_MOST_WARNINGS = 50 };
 

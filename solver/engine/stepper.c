@@ -4,7 +4,6 @@
 
 #include "solver/engine/breakdown.h"
 #include "solver/engine/shapes.h"
-#include "solver/gas/tables.h"
 
 enum { MOST_BATCH = 256, RECORD_MEMORY = 1 << 22 };
 
@@ -39,8 +38,7 @@ static ff_schedule schedule_of(ff_engine *engine, const ff_feeds *feeds)
     stage->local_steps = problem_steps_locally(problem);
     stage->restores_total =
         stage->local_steps && problem->model->family == FF_FAMILY_GAS && problem_is_closed(problem);
-    stage->physics.preconditioned = problem->steady && problem->model->family == FF_FAMILY_GAS &&
-                                    problem->numerics.low_mach && problem->numerics.flux == GAS_FLUX_hllc;
+    stage->physics.preconditioned = problem_is_preconditioned(problem);
     ff_schedule schedule = {
         .cfl = problem->numerics.cfl,
         .fixed_dt = problem->fixed_dt,

@@ -15,7 +15,7 @@ target_link_libraries(ff_reduce PUBLIC m)
 add_subdirectory(${root}/mesh mesh EXCLUDE_FROM_ALL)
 add_subdirectory(${root}/app/data data EXCLUDE_FROM_ALL)
 add_library(ff_solver STATIC ${root}/solver/catalog.c ${root}/solver/problem.c ${root}/solver/engine/sample.c
-  ${root}/solver/engine/accord.c)
+  ${root}/solver/engine/accord.c ${root}/solver/free_stream.c)
 target_compile_definitions(ff_solver PRIVATE FF_DIMENSION=3 "FF_LANES_HEADER=\"solver/lanes/scalar.h\"")
 target_link_libraries(ff_solver PUBLIC ff_mesh)
 add_library(ff_csv STATIC ${root}/app/results/csv.c ${root}/app/results/files.c)

@@ -59,7 +59,8 @@ typedef struct {
     ff_tallies tallies;
 } ff_stage;
 
-/* Most stages are plain. Kernels that know so when they are compiled are shorter and need fewer registers. */
+/* Most stages are plain: part of a real step in time, with the ordered sum. Kernels that know so when they
+ * are compiled are shorter and need fewer registers. */
 FF_INLINE bool stage_is_plain(const ff_stage *stage)
 {
     return !stage->trial && !stage->local_steps && stage->physics.numerics.reduce == FF_REDUCE_ORDERED;

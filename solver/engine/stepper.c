@@ -3,72 +3,13 @@
 #include <stdlib.h>
 
 #include "solver/engine/breakdown.h"
+#include "solver/engine/integrator.h"
 #include "solver/engine/shapes.h"
 
 enum { MOST_BATCH = 256, RECORD_MEMORY = 1 << 22 };
 
 /* Seconds. Long enough to hide the wait for the device, short enough to answer a signal at once. */
 static const double batch_length = 0.05;
-
-/* Each stage's blend with the first state, the weight of its fluxes, and its time as a fraction of the step.
- */
-static const struct {
-    int stages;
-    double blend[FF_MOST_STAGES], weight[FF_MOST_STAGES], fraction[FF_MOST_STAGES];
-} integrators[] = {
-    [FF_INTEGRATOR_EULER] = {1, {1}, {1}, {0}},
-    [FF_INTEGRATOR_RK2] = {2, {1, 0.5}, {0.5, 0.5}, {0, 1}},
-    [FF_INTEGRATOR_RK3] = {3, {1, 0.25, 2.0 / 3}, {1.0 / 6, 1.0 / 6, 2.0 / 3}, {0, 1, 0.5}},
-    /* The blends that carry a wave furthest, 2.6 dt, while Fromm's scheme stays damped up to a CFL number
-       of 1. */
-    [FF_INTEGRATOR_MULTISTAGE] = {5, {1, 0.385, 0.766, 0.864, 0.863}, {0.2, 0.2, 0.2, 0.2, 0.2}, {0}},
-};
-
-static int buffer_after(int stage)
-{
-    return stage < 0 ? 0 : 1 + stage % 2;
-}
-
-/* A step is only taken again if the user's settings should have been stable. */
-static ff_schedule schedule_of(ff_engine *engine, const ff_feeds *feeds)
-{
-    const ff_problem *problem = engine->problem;
-    ff_stage *stage = &engine->stage;
-    ff_integrator integrator = problem->numerics.integrator;
-    stage->local_steps = problem_steps_locally(problem);
-    stage->restores_total =
-        stage->local_steps && problem->model->family == FF_FAMILY_GAS && problem_is_closed(problem);
-    stage->physics.preconditioned = problem_is_preconditioned(problem);
-    ff_schedule schedule = {
-        .cfl = problem->numerics.cfl,
-        .fixed_dt = problem->fixed_dt,
-        .steady = problem->steady,
-        .may_retry = problem->fixed_dt == 0 && problem->numerics.cfl <= 1 && !stage->local_steps,
-        .restores_total = stage->restores_total,
-        .mach_weight = stage->physics.preconditioned ? 1.0 / mesh_whole_cells(engine->mesh) : 0,
-        .stages = integrators[integrator].stages,
-        .final_buffer = buffer_after(integrators[integrator].stages - 1),
-        .event_count = (int)feeds->events.count,
-        .events = feeds->events.items,
-        .signal_count = (int)feeds->signal_start.count - 1,
-        .signal_start = feeds->signal_start.items,
-        .signal_time = feeds->signal_time.items,
-        .signal_value = feeds->signal_value.items,
-    };
-    memcpy(schedule.stage_fraction, integrators[integrator].fraction, sizeof schedule.stage_fraction);
-    return schedule;
-}
-
-static ff_status place_schedule(ff_engine *engine, const ff_schedule *host, ff_error *error)
-{
-    ff_schedule *placed = &engine->closing.schedule;
-    int32_t rows = host->signal_start[host->signal_count];
-    *placed = *host;
-    FF_TRY(FF_ENGINE_ARRAY(engine, placed->events, host->event_count, host->events, error));
-    FF_TRY(FF_ENGINE_ARRAY(engine, placed->signal_start, host->signal_count + 1, host->signal_start, error));
-    FF_TRY(FF_ENGINE_ARRAY(engine, placed->signal_time, rows, host->signal_time, error));
-    return FF_ENGINE_ARRAY(engine, placed->signal_value, rows, host->signal_value, error);
-}
 
 static ff_status place_tallies(ff_engine *engine, ff_error *error)
 {
@@ -85,8 +26,7 @@ ff_status stepper_create(ff_stepper *stepper, ff_engine *engine, const ff_feeds 
 {
     ff_closing *closing = &engine->closing;
     *stepper = (ff_stepper){.engine = engine, .feeds = feeds, .monitors = monitors, .batch = 1};
-    stepper->schedule = schedule_of(engine, feeds);
-    FF_TRY(place_schedule(engine, &stepper->schedule, error));
+    FF_TRY(integrator_schedule(engine, feeds, &stepper->schedule, error));
     FF_TRY(place_tallies(engine, error));
     if (engine->stage.physics.preconditioned)
         FF_TRY(shapes_create(engine, error));
@@ -171,20 +111,6 @@ ff_status stepper_move_to(ff_stepper *stepper, const ff_position *position, ff_e
     return wind_clock(stepper, clock->step, INFINITY, error);
 }
 
-static ff_stage stage_of(const ff_stepper *stepper, int index)
-{
-    ff_stage stage = stepper->engine->stage;
-    ff_integrator integrator = stage.physics.numerics.integrator;
-    stage.index = index;
-    stage.reads = buffer_after(index - 1);
-    stage.writes = buffer_after(index);
-    stage.last = index == stepper->schedule.stages - 1;
-    stage.blend = integrators[integrator].blend[index];
-    stage.weight = integrators[integrator].weight[index];
-    stage.signals = stepper->engine->closing.schedule.signals + index * stepper->schedule.signal_count;
-    return stage;
-}
-
 static ff_status queue_stage(const ff_stepper *stepper, const ff_stage *stage, ff_error *error)
 {
     ff_engine *engine = stepper->engine;
@@ -200,7 +126,7 @@ static ff_status queue_step(void *context, ff_error *error)
 {
     const ff_stepper *stepper = context;
     for (int index = 0; index < stepper->schedule.stages; index++) {
-        ff_stage stage = stage_of(stepper, index);
+        ff_stage stage = integrator_stage(stepper->engine, index);
         FF_TRY(queue_stage(stepper, &stage, error));
     }
     return FF_OK;
@@ -227,7 +153,7 @@ static ff_status merge_record(ff_stepper *stepper, ff_status status, double *sec
 
 ff_status stepper_trial(ff_stepper *stepper, ff_error *error)
 {
-    ff_stage stage = stage_of(stepper, 0);
+    ff_stage stage = integrator_stage(stepper->engine, 0);
     stage.trial = stage.last = true;
     stage.restores_total = false;
     stage.weight = 1;
@@ -318,7 +244,7 @@ static ff_status step_with_ranks(ff_stepper *stepper, double *seconds, ff_error 
         FF_TRY(accord_check(&engine->accord, refresh(stepper, error), error));
     ff_status status = hand_over_clock(stepper, error);
     for (int index = 0; index < stepper->schedule.stages; index++) {
-        ff_stage stage = stage_of(stepper, index);
+        ff_stage stage = integrator_stage(engine, index);
         if (status == FF_OK)
             status = queue_stage(stepper, &stage, error);
         else

@@ -175,6 +175,15 @@ static ff_status bench_solver(bench *self, const char *name, ff_error *error)
     return FF_OK;
 }
 
+/* On rank 0 alone. */
+static ff_status bench_reductions(const ff_arguments *arguments, ff_error *error)
+{
+    const char *backend;
+    FF_TRY(solver_pick_backend(arguments->backend, &backend, error));
+    return bench_reduce(!strcmp(backend, "cuda") ? FF_CUDA : FF_CPU, arguments->threads, arguments->json,
+                        stdout, error);
+}
+
 ff_status command_bench(const ff_arguments *arguments, int *verdict, ff_error *error)
 {
     (void)verdict;
@@ -184,7 +193,7 @@ ff_status command_bench(const ff_arguments *arguments, int *verdict, ff_error *e
                   .prints = ranks_self(arguments->ranks) == 0,
                   .copy_bandwidth = NAN};
     if (name && !strcmp(name, "reduce"))
-        return self.prints ? bench_reduce(arguments->json, stdout, error) : FF_OK;
+        return self.prints ? bench_reductions(arguments, error) : FF_OK;
     FF_TRY(FF_ON_ALL(arguments->ranks, solver_pick_backend(arguments->backend, &self.options.backend, error),
                      error));
     self.on_gpu = !strcmp(self.options.backend, "cuda");
@@ -195,7 +204,7 @@ ff_status command_bench(const ff_arguments *arguments, int *verdict, ff_error *e
     fputs(arguments->json ? "{\"solver\": " : "", stdout);
     FF_TRY(bench_solver(&self, NULL, error));
     fputs(arguments->json ? ", \"reduce\": " : "\n", stdout);
-    FF_TRY(bench_reduce(arguments->json, stdout, error));
+    FF_TRY(bench_reductions(arguments, error));
     fputs(arguments->json ? "}\n" : "", stdout);
     return FF_OK;
 }

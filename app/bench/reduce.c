@@ -224,10 +224,9 @@ ff_status bench_copy_bandwidth(ff_context_kind kind, double *bytes_per_second, f
     return status;
 }
 
-ff_status bench_reduce(bool json, FILE *out, ff_error *error)
+ff_status bench_reduce(ff_context_kind kind, int threads, bool json, FILE *out, ff_error *error)
 {
-    ff_context *context;
-    bool has_gpu = ff_context_create(&context, FF_CUDA) == FF_OK;
-    ff_context_destroy(context);
-    return bench_reduce_with(usual_options(has_gpu ? FF_CUDA : FF_CPU, json), out, error);
+    if (threads > 0)
+        omp_set_num_threads(threads); /* for the library and for the copy alike */
+    return bench_reduce_with(usual_options(kind, json), out, error);
 }

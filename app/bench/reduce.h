@@ -7,8 +7,8 @@
 
 #include "reduce/status.h"
 
-/* Measures the GPU, or the CPU if there is none. A wrong result is a failure. */
-ff_status bench_reduce(bool json, FILE *out, ff_error *error);
+/* On FF_CUDA or FF_CPU; 0 threads are OpenMP's default. A wrong result is a failure. */
+ff_status bench_reduce(ff_context_kind kind, int threads, bool json, FILE *out, ff_error *error);
 
 /* Of a large copy where that kind of context computes, counting the bytes read and those written. */
 ff_status bench_copy_bandwidth(ff_context_kind kind, double *bytes_per_second, ff_error *error);

@@ -13,11 +13,13 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Any, NoReturn
+from xml.etree import ElementTree
 
 OPTIONS_VARIABLE = "FACEFLUX_RENDER_OPTIONS"
 USUAL_FIELDS = ("density", "depth", "concentration")
 LEGEND_PIXELS = 90
 INK = [0.1, 0.1, 0.1]
+DRY = [0.85, 0.85, 0.85]
 
 
 def fail(message: str) -> NoReturn:
@@ -62,6 +64,8 @@ def parse_options() -> argparse.Namespace:
         options.window[0] < options.window[1] and options.window[2] < options.window[3]
     ):
         parser.error("--window needs X0 < X1 and Y0 < Y1")
+    if options.range and not options.range[0] < options.range[1]:
+        parser.error("--range needs LOW < HIGH")
     options.animate = options.animate or (options.output or "").endswith(".gif")
     return options
 
@@ -78,16 +82,17 @@ def start_paraview(options: argparse.Namespace) -> int:
     return subprocess.run(command, env=environment).returncode
 
 
-def choose_times(options: argparse.Namespace, times: list[float]) -> list[float]:
+def frame_steps(folder: str) -> list[int]:
+    grids = ElementTree.parse(Path(folder) / "results.xmf2").iterfind("Domain/Grid/Grid")
+    return [int(Path(grid.findtext("Attribute/DataItem", "").split(":")[0]).stem) for grid in grids]
+
+
+def choose_times(options: argparse.Namespace, steps: list[int], times: list[float]) -> list[float]:
     if options.animate:
         count = min(options.most_frames, len(times))
         return [times[round(i * (len(times) - 1) / max(count - 1, 1))] for i in range(count)]
     if options.frame is None:
         return times[-1:]
-    from xml.etree import ElementTree
-
-    grids = ElementTree.parse(Path(options.folder) / "results.xmf2").iterfind("Domain/Grid/Grid")
-    steps = [int(Path(grid.findtext("Attribute/DataItem", "").split(":")[0]).stem) for grid in grids]
     if options.frame not in steps:
         nearest = min(steps, key=lambda step: abs(step - options.frame))
         fail(f"there is no frame of step {options.frame}; the nearest is {nearest}")
@@ -154,6 +159,47 @@ def cut_open(paraview: Any, reader: Any, axis: str, bounds: list[float]) -> Any:
     return half
 
 
+def crop(paraview: Any, source: Any, window: list[float]) -> Any:
+    """What lies outside the window would run behind the legend, and set the range of the colours."""
+    x0, x1, y0, y1 = window
+    for origin, normal in (
+        ([x0, y0, 0], [1, 0, 0]),
+        ([x0, y0, 0], [0, 1, 0]),
+        ([x1, y1, 0], [-1, 0, 0]),
+        ([x1, y1, 0], [0, -1, 0]),
+    ):
+        source = paraview.Clip(Input=source, ClipType="Plane", Invert=0)
+        source.ClipType.Origin, source.ClipType.Normal = origin, normal
+    return source
+
+
+def part_to_draw(
+    paraview: Any, reader: Any, options: argparse.Namespace, flat: bool, bounds: list[float]
+) -> Any:
+    if flat:
+        return crop(paraview, reader, options.window) if options.window else reader
+    if options.window:
+        fail("--window is for a 2D mesh; a 3D one takes --cut")
+    return cut_open(paraview, reader, options.cut, bounds)
+
+
+def colour_scale(paraview: Any, array: str, preset: str, low: float, high: float) -> Any:
+    from paraview import servermanager
+
+    if not servermanager.vtkSMTransferFunctionPresets.GetInstance().HasPreset(preset):
+        fail(f"ParaView has no colour preset '{preset}'; try Turbo or 'Cool to Warm'")
+    colours = paraview.GetColorTransferFunction(array)
+    colours.ApplyPreset(preset, True)
+    colours.AutomaticRescaleRangeMode = "Never"
+    if (
+        array == "arrival_time" and low < 0
+    ):  # where no water came, which must not look like where it came first
+        low, high = 0, high if high > 0 else 1
+        colours.UseBelowRangeColor, colours.BelowRangeColor = 1, DRY
+    colours.RescaleTransferFunction(low, high)
+    return colours
+
+
 def add_legend(paraview: Any, view: Any, colours: Any, title: str) -> Any:
     """Returns the text that tells the time."""
     bar = paraview.GetScalarBar(colours, view)
@@ -177,18 +223,23 @@ def join_as_gif(pictures: list[Path], output: str) -> None:
 
 
 def draw(options: argparse.Namespace) -> None:
-    from paraview import servermanager
     from paraview import simple as paraview
 
     paraview._DisableFirstRenderCameraReset()
     reader = paraview.OpenDataFile(str(Path(options.folder).resolve() / "results.xmf2"))
     known = reader.TimestepValues
-    times = choose_times(options, list(known) if hasattr(known, "__len__") else [known])
+    steps, all_times = frame_steps(options.folder), list(known) if hasattr(known, "__len__") else [known]
+    steady = steps[-1] > 0 and steps[: len(all_times)] == all_times  # its time is its step
+    times = choose_times(options, steps, all_times)
     reader.UpdatePipeline(times[-1])
     title, array, component = choose_field(options.field, reader)
     bounds = list(reader.GetDataInformation().GetBounds())
     flat = reader.GetClientSideObject().GetOutputDataObject(0).GetCell(0).GetCellDimension() == 2
-    source = reader if flat else cut_open(paraview, reader, options.cut, bounds)
+    source = part_to_draw(paraview, reader, options, flat, bounds)
+    source.UpdatePipeline(times[-1])
+    if source.GetDataInformation().GetNumberOfCells() == 0:
+        spans = " ".join(f"{bound:.9g}" for bound in bounds[:4])
+        fail(f"--window holds no cell; the whole mesh is --window {spans}")
 
     view = paraview.CreateRenderView(UseColorPaletteForBackground=0, Background=[1, 1, 1], ViewTime=times[-1])
     shown = paraview.Show(source, view)
@@ -196,12 +247,8 @@ def draw(options: argparse.Namespace) -> None:
     shown.EdgeColor = INK
     shown.Ambient, shown.Diffuse = (1, 0) if flat else (0.5, 0.55)
     paraview.ColorBy(shown, ("CELLS", array, component if component >= 0 else "Magnitude"))
-    colours = paraview.GetColorTransferFunction(array)
-    if not servermanager.vtkSMTransferFunctionPresets.GetInstance().HasPreset(options.colours):
-        fail(f"ParaView has no colour preset '{options.colours}'; try Turbo or 'Cool to Warm'")
-    colours.ApplyPreset(options.colours, True)
-    colours.AutomaticRescaleRangeMode = "Never"
-    colours.RescaleTransferFunction(*(options.range or value_range(source, array, component, times)))
+    low, high = options.range or value_range(source, array, component, times)
+    colours = colour_scale(paraview, array, options.colours, low, high)
     if flat:
         look_down(view, options.size, (options.window or bounds[:4]) + bounds[4:])
     else:
@@ -213,7 +260,7 @@ def draw(options: argparse.Namespace) -> None:
         pictures = [Path(folder) / f"{i}.png" for i in range(len(times))]
         for time, picture in zip(times, pictures, strict=True):
             paraview.GetAnimationScene().AnimationTime = view.ViewTime = time
-            clock.Text = f"t = {time:.4g}"
+            clock.Text = f"step {time:.0f}" if steady else f"t = {time:.4g}"
             paraview.SaveScreenshot(str(picture), view, ImageResolution=view.ViewSize)
         if options.animate:
             join_as_gif(pictures, output)

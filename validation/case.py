@@ -4,7 +4,7 @@ import json
 import math
 import os
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,11 @@ class Check:
         if self.least == -math.inf:
             return "" if self.most == math.inf else f"at most {self.most:g}"
         return f"at least {self.least:g}" if self.most == math.inf else f"{self.least:g} to {self.most:g}"
+
+
+def observed_order(cells: Sequence[int], errors: Sequence[float]) -> float:
+    """From the coarsest and the finest mesh, whose cells along one axis are given."""
+    return math.log(errors[0] / errors[-1]) / math.log(cells[-1] / cells[0])
 
 
 def program_path() -> Path:

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from validation.case import Bench, Case, Check, Measured
+from validation.case import Bench, Case, Check, Measured, plain
 from validation.steady import convergence_of, draw_convergence, force_monitor, forces_of, steady, steps_taken
+from validation.su2 import write_su2
 
 
 def airfoil_deck(bench: Bench, mach: float, angle: float) -> dict[str, Any]:
@@ -76,19 +77,10 @@ def coarse_channel(bench: Bench) -> dict[str, Any]:
     floor = np.maximum(np.sqrt(np.maximum(1.3**2 - (x - 1.5) ** 2, 0)) - 1.2, 0)
     nodes = np.arange((rows + 1) * (columns + 1)).reshape(rows + 1, columns + 1)
     quads = np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=-1).reshape(-1, 4)
-    lines = ["NDIME= 2", f"NELEM= {len(quads)}", *(f"9 {a} {b} {c} {d}" for a, b, c, d in quads)]
-    lines.append(f"NPOIN= {nodes.size}")
-    for share in np.linspace(0, 1, rows + 1):
-        lines += [f"{a} {b}" for a, b in zip(x, floor + share * (1 - floor), strict=True)]
+    shares = np.linspace(0, 1, rows + 1)
+    points = [point for share in shares for point in zip(x, floor + share * (1 - floor), strict=True)]
     sides = {"inlet": nodes[:, 0], "outlet": nodes[:, -1], "lower_wall": nodes[0], "upper_wall": nodes[-1]}
-    lines.append(f"NMARK= {len(sides)}")
-    for name, side in sides.items():
-        lines += [f"MARKER_TAG= {name}", f"MARKER_ELEMS= {len(side) - 1}"]
-        lines += [f"3 {a} {b}" for a, b in zip(side[:-1], side[1:], strict=True)]
-    bench.folder.mkdir(parents=True, exist_ok=True)
-    path = bench.folder.resolve() / "channel.su2"
-    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    return {"file": path}
+    return {"file": write_su2(bench.folder / "channel.su2", points, quads.tolist(), plain(sides))}
 
 
 def measure_bump(bench: Bench) -> Measured:

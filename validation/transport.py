@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from validation.case import Bench, Case, Check, Measured
-from validation.water import observed_order
+from validation.case import Bench, Case, Check, Measured, observed_order
 
 # Cells along each axis of the coarsest mesh.
 SHAPES = {"quad": 32, "triangle": 32, "hex": 12, "tet": 8}

@@ -23,8 +23,3 @@ def budget_check(errors: Sequence[float]) -> Check:
 
 def mean_error(results: Results, values: Array, exact: Array | float) -> float:
     return float(np.average(np.abs(values - exact), weights=results.mesh["cell_volume"]))
-
-
-def observed_order(cells: Sequence[int], errors: Sequence[float]) -> float:
-    """From the coarsest and the finest mesh, whose cells along one axis are given."""
-    return float(np.log(errors[0] / errors[-1]) / np.log(cells[-1] / cells[0]))

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from validation.case import Bench, Case, Check, Measured
+from validation.case import Bench, Case, Check, Measured, observed_order
 from validation.results import Array
-from validation.water import GRAVITY, budget_check, budget_error, mean_error, observed_order
+from validation.water import GRAVITY, budget_check, budget_error, mean_error
 
 Deck = dict[str, Any]
 

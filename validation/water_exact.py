@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from validation.case import Bench, Case, Check, Measured
 from validation.results import Array
+from validation.su2 import write_su2
 from validation.water import budget_check, budget_error, mean_error
 
 ORIGINS = {"at the origin": (0, 0, 0), "at UTM offsets, 1,700 m up": (382250.1, 6354265.3, 1700)}
@@ -67,12 +68,8 @@ def write_crossed_squares(path: Path, columns: int, rows: int, side: float) -> P
     for square in range(len(centres)):
         first = square + square // columns
         ring = [first, first + 1, first + columns + 2, first + columns + 1]
-        cells += [f"5 {ring[k - 1]} {ring[k]} {len(corners) + square}" for k in range(4)]
-    points = [f"{x!r} {y!r}" for x, y in corners + centres]
-    lines = ["NDIME= 2", f"NELEM= {len(cells)}", *cells, f"NPOIN= {len(points)}", *points, "NMARK= 0\n"]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("\n".join(lines), encoding="utf-8")
-    return path.resolve()
+        cells += [(ring[k - 1], ring[k], len(corners) + square) for k in range(4)]
+    return write_su2(path, corners + centres, cells, {})
 
 
 def ritter_depth(x: Array) -> Array:

@@ -114,7 +114,9 @@ def test_an_average_on_a_raster_with_a_margin_of_nodata_lies_at_its_pixels(facef
     for a, (kept, along) in enumerate(["xy", "yx"]):
         table, places = read_csv(results.path / along / "00000000.csv"), np.unique(center[:, a])
         assert table[kept] == to_round_off(places)
-        assert table["depth"] == to_round_off([center[center[:, a] == at].sum(axis=1).mean() for at in places])
+        assert table["depth"] == to_round_off(
+            [center[center[:, a] == at].sum(axis=1).mean() for at in places]
+        )
 
 
 @on_each_shape
@@ -156,7 +158,11 @@ def test_a_forces_surface_adds_up_to_its_columns_and_to_the_momentum_that_leaves
     deck = {
         "mesh": {"box": {"cells": list(SHAPES[shape]), "shape": shape, "jitter": 0.2}},
         "model": {"name": "navier_stokes", "viscosity": 0.1},
-        "initial": {"density": 1, "pressure": "2 + x * y + z", "velocity": ["y + z", "x^2", "-y"][: len(axes)]},
+        "initial": {
+            "density": 1,
+            "pressure": "2 + x * y + z",
+            "velocity": ["y + z", "x^2", "-y"][: len(axes)],
+        },
         "boundaries": {"default": "wall"},
         "time": {"steps": 0},
         "monitors": {
@@ -166,7 +172,9 @@ def test_a_forces_surface_adds_up_to_its_columns_and_to_the_momentum_that_leaves
     }
     results = faceflux.run(deck)
     row, faces = row_of(results, 0), read_csv(results.path / "m.csv")
-    center, normal, stress = (np.array([faces[name + a] for a in "xyz"]) for name in ("", "normal_", "friction_"))
+    center, normal, stress = (
+        np.array([faces[name + a] for a in "xyz"]) for name in ("", "normal_", "friction_")
+    )
     pushed, rubbed = -faces["pressure"] * normal * faces["area"], stress * faces["area"]
     moment = np.cross(center.T - origin, (pushed + rubbed).T).sum(axis=0)
     assert np.abs(rubbed).sum() > 0.1

@@ -2,7 +2,7 @@
 set(FF_MODELS "euler 2 3" "navier_stokes 2 3" "shallow_water 2" "transport 2 3")
 
 set(FACEFLUX_KERNELS "." CACHE STRING
-  "For quick builds: only kernels whose MODEL_DIMENSION_TARGET matches, such as euler_2_(host|avx2)")
+  "For quick builds: only kernels whose MODEL_DIMENSION_TARGET matches, such as euler_2")
 
 add_library(ff_solver STATIC
   catalog.c free_stream.c problem.c solver.c

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/bench/bench.h"
 #include "mesh/text/suggest.h"
 
 static ff_status run(const ff_arguments *arguments, int *verdict, ff_error *error)

@@ -11,5 +11,6 @@ ff_status command_check(const ff_arguments *arguments, int *verdict, ff_error *e
 ff_status command_init(const ff_arguments *arguments, int *verdict, ff_error *error);
 ff_status command_verify(const ff_arguments *arguments, int *verdict, ff_error *error);
 ff_status command_compare(const ff_arguments *arguments, int *verdict, ff_error *error);
+ff_status command_bench(const ff_arguments *arguments, int *verdict, ff_error *error);
 
 #endif

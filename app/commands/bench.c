@@ -1,5 +1,4 @@
-#include "app/bench/bench.h"
-
+/* `faceflux bench`: picks the benchmarks, and prints the solver's. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include "app/bench/cases.h"
 #include "app/bench/reduce.h"
 #include "app/bench/timing.h"
+#include "app/commands/commands.h"
 #include "app/run/console.h"
 #include "app/text/json.h"
 #include "mesh/text/suggest.h"

@@ -7,14 +7,16 @@ mesh:
 model: {name: euler, gamma: 1.4}
 constants:
   foot: 1 / 6
+  behind: x < foot + y / sqrt(3) # the shock, at the start
+  passed: x < foot + (1 + 20 * t) / sqrt(3) # by the shock, along the top
   u: 8.25 * cos(pi / 6) # behind the shock
   v: -8.25 * sin(pi / 6)
 initial:
-  density: if(x < foot + y / sqrt(3), 8, 1.4)
-  pressure: if(x < foot + y / sqrt(3), 116.5, 1)
+  density: if(behind, 8, 1.4)
+  pressure: if(behind, 116.5, 1)
   velocity:
-    - if(x < foot + y / sqrt(3), u, 0)
-    - if(x < foot + y / sqrt(3), v, 0)
+    - if(behind, u, 0)
+    - if(behind, v, 0)
 boundaries:
   xmin: {type: inflow, density: 8, pressure: 116.5, velocity: [u, v]}
   before_ramp: {where: y < 1e-9 && x < foot, type: inflow, density: 8, pressure: 116.5, velocity: [u, v]}
@@ -22,11 +24,11 @@ boundaries:
   xmax: outflow
   ymax: # follows the undisturbed shock
     type: inflow
-    density: if(x < foot + (1 + 20 * t) / sqrt(3), 8, 1.4)
-    pressure: if(x < foot + (1 + 20 * t) / sqrt(3), 116.5, 1)
+    density: if(passed, 8, 1.4)
+    pressure: if(passed, 116.5, 1)
     velocity:
-      - if(x < foot + (1 + 20 * t) / sqrt(3), u, 0)
-      - if(x < foot + (1 + 20 * t) / sqrt(3), v, 0)
+      - if(passed, u, 0)
+      - if(passed, v, 0)
 numerics: {flux: hll} # hllc and roe put a kink in the Mach stem
 time: {end: 0.2}
 output: {interval: 0.005}

@@ -113,6 +113,17 @@ static ff_status start(ff_case *loaded, ff_error *error)
     return FF_OK;
 }
 
+/* Nothing after the = is YAML's null, but more often a shell variable that was never set. */
+static ff_status apply_setting(const char *setting, ff_case *loaded, ff_error *error)
+{
+    ff_deck *deck = &loaded->storage->deck;
+    FF_TRY(tree_set(&deck->arena, deck->root, setting, error));
+    if (strchr(setting, '=')[1] != '\0')
+        return FF_OK;
+    return case_warn(loaded, NULL, error, "--set %.200s has no value, so it removes the key, as =null does",
+                     setting);
+}
+
 static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error *error)
 {
     ff_deck *deck = &loaded->storage->deck;
@@ -123,11 +134,11 @@ static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error 
                        request->path, kind == FF_FILE_MESH ? "mesh" : "raster");
     FF_TRY(deck_read(deck, request->path, error));
     for (int i = 0; i < request->setting_count; i++)
-        FF_TRY(tree_set(&deck->arena, deck->root, request->settings[i], error));
+        FF_TRY(apply_setting(request->settings[i], loaded, error));
     FF_TRY(read_sections(request, loaded, error));
     if (!request->output)
         return FF_OK;
-    return arena_print(&deck->arena, &loaded->output.directory, error, "%s", request->output);
+    return deck_expand_home(deck, request->output, &loaded->output.directory, error);
 }
 
 ff_status case_load(const ff_case_request *request, ff_case *loaded, ff_error *error)

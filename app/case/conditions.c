@@ -13,9 +13,14 @@ static ff_status require_inputs(const ff_section *section, ff_input_set required
     return FF_OK;
 }
 
-/* Names a model that has the type, which the nearest spelling would not reveal. */
-static void hint_at_other_models(const ff_model *ours, const ff_node *type, ff_error *error)
+/* Says where else the type is to be had, which the nearest spelling would not reveal. */
+static void hint_at_type(const ff_model *ours, const ff_node *type, ff_error *error)
 {
+    if (node_is(type, "periodic") || node_is(type, "cyclic"))
+        ff_error_set(
+            error,
+            "%s. Periodic sides take no condition: pair them under mesh, as in `periodic: [[xmin, xmax]]`",
+            error->message);
     for (const ff_model *model = ff_models; type && type->text && model->name; model++)
         if (model->family == ours->family && names_find(NAMES_OF(model->boundary_types), type->text) >= 0) {
             ff_error_set(error, "%s. '%s' needs the model %s", error->message, type->text, model->name);
@@ -31,7 +36,7 @@ static ff_status read_condition(ff_case *loaded, ff_node *node, ff_condition *co
     ff_status status = section_type(&section, "type", NAMES_OF(model->boundary_types), "boundary type",
                                     &condition->type, error);
     if (status != FF_OK) {
-        hint_at_other_models(model, section_find(&section, "type"), error);
+        hint_at_type(model, section_find(&section, "type"), error);
         return status;
     }
     const ff_boundary_type *type = &model->boundary_types[condition->type];
@@ -51,8 +56,8 @@ static ff_status read_condition(ff_case *loaded, ff_node *node, ff_condition *co
 
 ff_status read_conditions(ff_case *loaded, ff_node *entry, ff_boundary *boundary, ff_error *error)
 {
-    int count = 0;
-    for (const ff_node *node = entry; node; node = node_find(node, "then"))
+    int count = 1;
+    for (const ff_node *node = node_find(entry, "then"); node; node = node_find(node, "then"))
         count++;
     ff_condition *conditions;
     FF_TRY(ARENA_NEW(case_arena(loaded), conditions, count, error));

@@ -60,6 +60,17 @@ static ff_status default_bed(const ff_section *top, const ff_section *model, ff_
                      "the bed is flat although the mesh's nodes have heights; `bed: mesh` takes them");
 }
 
+/* Rivers and land have an n of 0.01 to 0.2. Strickler's coefficient is its inverse. */
+static ff_status warn_of_strickler(const ff_section *model, ff_case *loaded, ff_error *error)
+{
+    const ff_value *manning = loaded->problem.materials.of[FF_INPUT_MANNING];
+    if (!manning || !value_is_uniform(manning) || value_constant(manning) <= 1)
+        return FF_OK;
+    return case_warn(loaded, section_find(model, "manning"), error,
+                     "is far above any real Manning's n; for a Strickler coefficient write 1 / %g",
+                     value_constant(manning));
+}
+
 ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error)
 {
     ff_section section;
@@ -74,5 +85,6 @@ ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error)
     FF_TRY(section_number(&section, "gravity", &constants->gravity, error));
     FF_TRY(read_viscosity(&section, loaded, error));
     FF_TRY(given_read(&section, loaded, FF_IN_SPACE, &loaded->problem.materials, error));
+    FF_TRY(warn_of_strickler(&section, loaded, error));
     return default_bed(top, &section, loaded, error);
 }

@@ -13,8 +13,9 @@ static const char *const axes[] = {"x", "y", "z", NULL};
 /* A monitor may write NAME.csv or NAME/ beside the results, also where file names ignore case. */
 static bool collides_with_results(const char *name)
 {
-    static const char *const stems[] = {"frames", "history", "maps"};
-    static const char *const suffixes[] = {".h5", ".xmf2", ".csv", ".json", ".yaml", ".tmp", ".png"};
+    static const char *const stems[] = {"frames", "history"};
+    static const char *const suffixes[] = {".h5",  ".xmf2", ".csv", ".json", ".yaml",
+                                           ".tif", ".asc",  ".prj", ".part", ".png"};
     const char *suffix = strrchr(name, '.');
     for (int i = 0; i < FF_LENGTH(stems); i++)
         if (strcasecmp(name, stems[i]) == 0)
@@ -234,7 +235,7 @@ ff_status read_monitors(const ff_section *top, ff_case *loaded, ff_error *error)
     ff_node *entries;
     ff_monitor *monitors;
     bool has_force = false;
-    FF_TRY(section_entries(top, "monitors", &entries, error));
+    FF_TRY(section_typed_entries(top, "monitors", &entries, error));
     FF_TRY(ARENA_NEW(case_arena(loaded), monitors, entries->count, error));
     loaded->problem.monitors = monitors;
     for (ff_node *entry = entries->first; entry; entry = entry->next) {

@@ -124,7 +124,8 @@ ff_status read_output(const ff_section *top, ff_case *loaded, ff_error *error)
     FF_TRY(case_name(top->deck, &name, error));
     FF_TRY(arena_print(case_arena(loaded), &directory, error, "out/%s", name));
     FF_TRY(section_default(&section, "directory", directory, error));
-    FF_TRY(section_text(&section, "directory", &loaded->output.directory, error));
+    FF_TRY(section_text(&section, "directory", &directory, error));
+    FF_TRY(deck_expand_home(top->deck, directory, &loaded->output.directory, error));
     FF_TRY(read_schedule(&section, loaded, error));
     FF_TRY(section_choice(&section, "precision", &precision, error));
     loaded->output.single_precision = precision == FF_PRECISION_SINGLE;

@@ -28,7 +28,13 @@ static ff_status read_condition(ff_case *loaded, ff_node *node, unsigned allowed
                                 ff_error *error)
 {
     const ff_value *condition;
-    FF_TRY(value_read(loaded, node, allowed, &condition, error));
+    if (value_names_a_file(node))
+        return NODE_FAIL(node, error, "to read a file, write {polygons: %.100s}", node->text);
+    ff_status status = value_read(loaded, node, allowed, &condition, error);
+    if (status == FF_BAD_INPUT && node->kind == FF_NODE_TEXT &&
+        mesh_find_group(loaded->mesh.zones, loaded->mesh.zone_count, node->text) >= 0)
+        return NODE_FAIL(node, error, "for the mesh's zone, write {zone: %.100s}", node->text);
+    FF_TRY(status);
     FF_TRY(value_make(loaded, node, evaluate_condition, (void *)condition, made, error));
     (*made)->varies_in_time = condition->varies_in_time;
     return FF_OK;

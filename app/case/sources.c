@@ -20,7 +20,7 @@ ff_status read_sources(const ff_section *top, ff_case *loaded, ff_error *error)
 {
     ff_node *entries;
     ff_source *sources;
-    FF_TRY(section_entries(top, "sources", &entries, error));
+    FF_TRY(section_typed_entries(top, "sources", &entries, error));
     FF_TRY(ARENA_NEW(case_arena(loaded), sources, entries->count, error));
     loaded->problem.sources = sources;
     for (ff_node *entry = entries->first; entry; entry = entry->next)

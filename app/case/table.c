@@ -4,6 +4,7 @@
 
 #include "app/case/value.h"
 #include "app/data/table.h"
+#include "solver/engine/clock.h"
 
 typedef struct {
     ff_table rows;
@@ -16,24 +17,11 @@ static void release_timetable(void *table)
     table_destroy(&((timetable *)table)->file);
 }
 
-static double interpolate(const ff_table *table, double time)
-{
-    int32_t before = 0, after = table->count - 1;
-    if (time <= table->time[before] || time >= table->time[after])
-        return table->value[time <= table->time[before] ? before : after];
-    while (after - before > 1) {
-        int32_t middle = before + (after - before) / 2;
-        *(table->time[middle] <= time ? &before : &after) = middle;
-    }
-    double share = (time - table->time[before]) / (table->time[after] - table->time[before]);
-    return table->value[before] + share * (table->value[after] - table->value[before]);
-}
-
 static ff_status evaluate_table(const ff_value *value, const ff_sites *sites, double time, double *out,
                                 ff_error *error)
 {
     (void)error;
-    double now = interpolate(value->table, time);
+    double now = table_at(value->table->time, value->table->value, value->table->count, time);
     for (int32_t i = 0; i < sites->count; i++)
         out[i] = now;
     return FF_OK;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "app/case/extent.h"
+
 ff_status value_make(ff_case *loaded, const ff_node *node, ff_evaluate *evaluate, void *context,
                      ff_value **value, ff_error *error)
 {
@@ -20,6 +22,11 @@ static ff_status evaluate_formula(const ff_value *value, const ff_sites *sites, 
 bool value_is_uniform(const ff_value *value)
 {
     return value->evaluate == evaluate_formula && ((const ff_formula *)value->context)->variables == 0;
+}
+
+double value_constant(const ff_value *uniform)
+{
+    return ((const ff_formula *)uniform->context)->constant;
 }
 
 static ff_status read_formula(ff_case *loaded, const ff_node *node, unsigned allowed, const ff_value **value,
@@ -70,7 +77,9 @@ static ff_status read_mesh_height(ff_case *loaded, const ff_node *node, const ff
     ff_value *made;
     FF_TRY(value_make(loaded, node, evaluate_mesh_height, &loaded->mesh, &made, error));
     *value = made;
-    return FF_OK;
+    if (extent_has_relief(&loaded->mesh))
+        return FF_OK;
+    return case_warn(loaded, node, error, "the bed is flat, since all the mesh's nodes have the same z");
 }
 
 /* A misspelt key is named before a missing one. */
@@ -106,11 +115,32 @@ static ff_status read_form(const ff_section *section, ff_case *loaded, unsigned 
     return value_read_table(section, loaded, value, error);
 }
 
+/* No formula ends in a point and a letter or more. */
+bool value_names_a_file(const ff_node *node)
+{
+    const char *point = node->kind == FF_NODE_TEXT ? strrchr(node->text, '.') : NULL;
+    return point && point[1] &&
+           point[1 + strspn(point + 1, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")] == '\0';
+}
+
+/* What was given without the map that says what it is. */
+static ff_status refuse_bare_data(const ff_node *node, unsigned allowed, ff_error *error)
+{
+    if (value_names_a_file(node))
+        return NODE_FAIL(node, error, "to read a file, write {%s: %.100s}",
+                         allowed & FF_IN_TIME ? "table" : "raster", node->text);
+    if (allowed & FF_IN_TIME && node->kind == FF_NODE_LIST && node->first &&
+        node->first->kind == FF_NODE_LIST)
+        return NODE_FAIL(node, error, "write rows in time as {table: [[t, value], ...]}");
+    return FF_OK;
+}
+
 ff_status value_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff_value **value,
                      ff_error *error)
 {
     if (node_is(node, "mesh") && is_part_of_bed(node))
         return read_mesh_height(loaded, node, value, error);
+    FF_TRY(refuse_bare_data(node, allowed, error));
     if (node->kind != FF_NODE_MAP)
         return read_formula(loaded, node, allowed, value, error);
     ff_section section;

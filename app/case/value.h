@@ -31,6 +31,8 @@ ff_status value_make(ff_case *loaded, const ff_node *node, ff_evaluate *evaluate
                      ff_value **value, ff_error *error);
 
 bool value_is_uniform(const ff_value *value);
+double value_constant(const ff_value *uniform);
+bool value_names_a_file(const ff_node *node);
 
 /* The solver checks signs too, but does not know the line of a table's file. Passes any other value. */
 ff_status value_check_table(const ff_value *value, ff_sign sign, ff_error *error);

@@ -122,6 +122,14 @@ static ff_status take_option(const ff_command *command, int count, char *const *
     return set_option(given, value, arguments, error);
 }
 
+static ff_status refuse_word(const ff_command *command, const char *word, ff_error *error)
+{
+    if (strchr(word, '=') && strstr(command->options, "--set "))
+        return FF_FAIL(error, FF_BAD_INPUT, "'%.200s' needs a --set of its own before it", word);
+    return FF_FAIL(error, FF_BAD_INPUT, "'%.200s' is one word too many; usage: faceflux %s %s [options]",
+                   word, command->name, command->operands);
+}
+
 ff_status arguments_parse(const ff_command *command, int count, char *const *words, ff_arguments *arguments,
                           ff_error *error)
 {
@@ -136,13 +144,11 @@ ff_status arguments_parse(const ff_command *command, int count, char *const *wor
         else if (operands < command->most_operands)
             arguments->operands[operands++] = words[at];
         else
-            return FF_FAIL(error, FF_BAD_INPUT,
-                           "'%.200s' is one word too many; usage: faceflux %s %s [options]", words[at],
-                           command->name, command->operands);
+            return refuse_word(command, words[at], error);
     }
     if (operands < command->least_operands && !arguments->help)
-        return FF_FAIL(error, FF_BAD_INPUT, "'%s' needs more; usage: faceflux %s %s [options]", command->name,
-                       command->name, command->operands);
+        return FF_FAIL(error, FF_BAD_INPUT, "'%s' lacks a path; usage: faceflux %s %s [options]",
+                       command->name, command->name, command->operands);
     if (arguments->resume && arguments->overwrite)
         return FF_FAIL(error, FF_BAD_INPUT,
                        "--resume keeps the results that --overwrite removes; give only one");

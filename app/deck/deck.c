@@ -48,12 +48,14 @@ ff_status deck_define_constants(ff_deck *deck, const ff_node *constants, ff_erro
         return NODE_FAIL(constants, error, "more than %d constants", FF_DECK_MOST_CONSTANTS);
     FF_TRY(ARENA_NEW(&deck->arena, deck->constants.items, constants->count, error));
     for (ff_node *entry = constants->first; entry; entry = entry->next) {
-        ff_constant *constant = &deck->constants.items[deck->constants.count];
+        ff_formula formula;
         if (formula_check_name(entry->key, error) != FF_OK)
             return KEY_FAIL(entry, error, "%s", error->message);
-        constant->name = entry->key;
-        FF_TRY(deck_number(deck, entry, &constant->value, error));
-        deck->constants.count++;
+        FF_TRY(deck_formula(deck, entry, FF_IN_SPACE | FF_IN_TIME, &formula, error));
+        deck->constants.items[deck->constants.count++] = (ff_constant){.name = entry->key,
+                                                                       .value = formula.constant,
+                                                                       .variables = formula.variables,
+                                                                       .text = formula.text};
     }
     return FF_OK;
 }
@@ -85,8 +87,14 @@ ff_status deck_formula(ff_deck *deck, const ff_node *node, unsigned allowed, ff_
     const char *text;
     FF_TRY(deck_text(node, "a number or a formula", &text, error));
     NODE_TRY(node, formula_compile(&deck->arena, text, deck->constants, allowed, formula, error), error);
-    if (formula->compiled && ++deck->formula_count > FF_DECK_MOST_FORMULAS)
+    if (formula->variables && ++deck->formula_count > FF_DECK_MOST_FORMULAS)
         return NODE_FAIL(node, error, "more than %d formulas that vary", FF_DECK_MOST_FORMULAS);
+    if (formula->variables && strlen(formula->text) > strlen(text))
+        deck->bytes_added += strlen(formula->text) - strlen(text);
+    if (deck->bytes_added > FF_DECK_MOST_ADDED_BYTES)
+        return NODE_FAIL(node, error,
+                         "written out, the constants that vary add more than %d characters to the deck",
+                         FF_DECK_MOST_ADDED_BYTES);
     return FF_OK;
 }
 

@@ -13,7 +13,8 @@ typedef struct {
     const char *path;
     ff_node *root;
     ff_constant_list constants;
-    int formula_count;
+    int formula_count;     /* of those that vary */
+    size_t bytes_added;    /* to them, by writing out the constants that vary */
     const ff_model *model; /* once known, it decides which keys apply */
 } ff_deck;
 
@@ -36,6 +37,9 @@ ff_status deck_choice(const ff_node *node, ff_names names, const char *noun, int
 
 /* Checks that the node is a list with an item for each axis, and in 2D perhaps a third that is 0. */
 ff_status deck_vector(ff_deck *deck, const ff_node *node, int dimension, ff_error *error);
+
+/* Reads a first `~` as a shell would, which does not do it after the = of an option. */
+ff_status deck_expand_home(ff_deck *deck, const char *written, const char **path, ff_error *error);
 
 /* An existing path, relative to the deck or, on the command line, to the working folder. The node is left
  * holding the absolute path. */

@@ -21,7 +21,6 @@ typedef struct {
 } parser;
 
 struct ff_compiled {
-    const char *text;
     ff_constant_list constants;
     parser serial;
 };
@@ -90,8 +89,6 @@ static ff_status compile(ff_arena *arena, const char *text, ff_constant_list con
                          ff_formula *formula, ff_error *error)
 {
     char compact[FF_FORMULA_MOST_BYTES + 1];
-    if (strlen(text) > FF_FORMULA_MOST_BYTES)
-        return FF_FAIL(error, FF_BAD_INPUT, "a formula holds at most %d characters", FF_FORMULA_MOST_BYTES);
     FF_TRY(formula_scan(text, constants, allowed, compact, &formula->variables, error));
     if (formula->variables == 0)
         return fold(compact, constants, &formula->constant, error);
@@ -99,7 +96,7 @@ static ff_status compile(ff_arena *arena, const char *text, ff_constant_list con
     FF_TRY(ARENA_OWN(arena, formula->compiled, release_compiled, error));
     struct ff_compiled *compiled = formula->compiled;
     compiled->constants = constants;
-    FF_TRY(arena_print(arena, &compiled->text, error, "%s", compact));
+    FF_TRY(arena_print(arena, &formula->text, error, "%s", compact));
     return parser_start(&compiled->serial, compact, constants, error);
 }
 
@@ -125,14 +122,14 @@ static void evaluate_range(parser *own, int64_t begin, int64_t end, const double
     }
 }
 
-static ff_status evaluate_in_parallel(const struct ff_compiled *compiled, int threads, int64_t count,
+static ff_status evaluate_in_parallel(const ff_formula *formula, int threads, int64_t count,
                                       const double (*at)[3], double time, double *out, ff_error *error)
 {
     parser *parsers;
     FF_TRY(FF_NEW(parsers, threads, error));
     ff_status status = FF_OK;
     for (int thread = 0; thread < threads && status == FF_OK; thread++)
-        status = parser_start(&parsers[thread], compiled->text, compiled->constants, error);
+        status = parser_start(&parsers[thread], formula->text, formula->compiled->constants, error);
     if (status == FF_OK) {
 #pragma omp parallel for num_threads(threads)
         for (int thread = 0; thread < threads; thread++)
@@ -156,7 +153,7 @@ ff_status formula_evaluate(const ff_formula *formula, int32_t count, const doubl
     int useful = count / POINTS_PER_THREAD, available = omp_get_max_threads();
     int threads = useful < available ? useful : available;
     if (threads > 1)
-        return evaluate_in_parallel(formula->compiled, threads, count, at, time, out, error);
+        return evaluate_in_parallel(formula, threads, count, at, time, out, error);
     evaluate_range(&formula->compiled->serial, 0, count, at, time, out);
     return FF_OK;
 }

@@ -14,6 +14,8 @@ typedef struct {
     const char *name;
     double value;
     bool used;
+    unsigned variables; /* with any, it stands for `text` and has no value */
+    const char *text;
 } ff_constant;
 
 typedef struct {
@@ -24,6 +26,7 @@ typedef struct {
 typedef struct {
     unsigned variables; /* that it uses; with none it is `constant`, which is finite */
     double constant;
+    const char *text; /* of one that varies: without spaces, and with the constants that vary written out */
     struct ff_compiled *compiled;
 } ff_formula;
 

@@ -86,6 +86,7 @@ typedef struct {
 typedef struct {
     const char *next;
     char *compact;
+    size_t length; /* of the formula, with the constants so far written out */
     ff_constant_list constants;
     unsigned allowed, variables;
     bool wants_operand;
@@ -156,15 +157,37 @@ static ff_status open_bracket(scanner *in, const ff_function *function)
     return take(in, 1, true);
 }
 
-static ff_status scan_variable(scanner *in, int variable)
+static ff_status check_length(const scanner *in)
 {
-    unsigned bit = 1u << variable;
-    if (!(in->allowed & bit))
-        return FF_FAIL(in->error, FF_BAD_INPUT, "'%s' cannot be used here: %s", ff_variables[variable],
+    if (in->length > FF_FORMULA_MOST_BYTES)
+        return FF_FAIL(in->error, FF_BAD_INPUT,
+                       "a formula holds at most %d characters, with the constants that vary written out",
+                       FF_FORMULA_MOST_BYTES);
+    return FF_OK;
+}
+
+static ff_status use_variables(scanner *in, const char *name, unsigned variables)
+{
+    if (variables & ~in->allowed)
+        return FF_FAIL(in->error, FF_BAD_INPUT, "'%s' cannot be used here: %s", name,
                        in->allowed ? "only the values of boundaries, sources and exact solutions vary in time"
                                    : "this is one number, the same everywhere and at all times");
-    in->variables |= bit;
-    return take(in, 1, false);
+    in->variables |= variables;
+    return FF_OK;
+}
+
+static ff_status scan_constant(scanner *in, ff_constant *constant)
+{
+    size_t length = strlen(constant->name);
+    constant->used = true;
+    if (!constant->variables)
+        return take(in, length, false);
+    FF_TRY(use_variables(in, constant->name, constant->variables));
+    in->length = in->length - length + strlen(constant->text) + 2;
+    FF_TRY(check_length(in));
+    in->compact = stpcpy(stpcpy(stpcpy(in->compact, "("), constant->text), ")");
+    in->next += length;
+    return take(in, 0, false);
 }
 
 static ff_status unknown_name(const scanner *in, const char *name, bool called)
@@ -196,14 +219,12 @@ static ff_status scan_name(scanner *in)
 
     int variable = names_find(NAMES_OF(ff_variables), name);
     if (variable >= 0)
-        return scan_variable(in, variable);
-    if (strcmp(name, "pi") == 0)
+        FF_TRY(use_variables(in, name, 1u << variable));
+    if (variable >= 0 || strcmp(name, "pi") == 0)
         return take(in, length, false);
     for (int i = 0; i < in->constants.count; i++)
-        if (strcmp(name, in->constants.items[i].name) == 0) {
-            in->constants.items[i].used = true;
-            return take(in, length, false);
-        }
+        if (strcmp(name, in->constants.items[i].name) == 0)
+            return scan_constant(in, &in->constants.items[i]);
     int function = names_find(NAMES_OF(ff_functions), name);
     if (function < 0)
         return unknown_name(in, name, called);
@@ -298,10 +319,12 @@ ff_status formula_scan(const char *text, ff_constant_list constants, unsigned al
 {
     scanner in = {.next = text,
                   .compact = compact,
+                  .length = strlen(text),
                   .constants = constants,
                   .allowed = allowed,
                   .wants_operand = true,
                   .error = error};
+    FF_TRY(check_length(&in));
     skip_spaces(&in);
     while (*in.next || in.wants_operand)
         FF_TRY(in.wants_operand ? scan_operand(&in) : scan_operator(&in));

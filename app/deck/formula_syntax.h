@@ -17,7 +17,8 @@ typedef struct {
 extern const ff_function ff_functions[];
 extern const char *const ff_variables[];
 
-/* Checks the text, marks the constants it uses, and copies it without spaces to `compact`. */
+/* Checks the text, marks the constants it uses, and copies it without spaces to `compact`, which has room for
+ * the longest formula. A constant that varies is written out in brackets. */
 ff_status formula_scan(const char *text, ff_constant_list constants, unsigned allowed, char *compact,
                        unsigned *variables, ff_error *error);
 

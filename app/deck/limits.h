@@ -8,7 +8,8 @@ enum {
     FF_DECK_MOST_DEPTH = 32,
     FF_DECK_MOST_KEYS = 5000, /* in one map */
     FF_DECK_MOST_ANCHORS = 250,
-    FF_DECK_MOST_FORMULAS = 10000, /* that vary in space or time */
+    FF_DECK_MOST_FORMULAS = 10000,     /* that vary in space or time */
+    FF_DECK_MOST_ADDED_BYTES = 100000, /* by writing out constants; muParser compiles in quadratic time */
     FF_DECK_MOST_CONSTANTS = 500,
     FF_FORMULA_MOST_BYTES = 10000,
     FF_FORMULA_MOST_DEPTH = 200,

@@ -66,7 +66,10 @@ static const char *syntax_hint(const reader *in, size_t line_number)
         return "; " QUOTE_IT;
     if (strstr(in->yaml.problem, "escape") || strstr(in->yaml.problem, "hexdecimal"))
         return "; write a path with / or in single quotes";
-    if (strstr(in->yaml.problem, "expected key") || strstr(in->yaml.problem, "mapping values"))
+    if (strstr(in->yaml.problem, "mapping values"))
+        return "; check the indentation, put a space after each key's colon, and quote a text that holds ': "
+               "'";
+    if (strstr(in->yaml.problem, "expected key"))
         return "; check the indentation, and that a space follows each key's colon";
     return "";
 }

@@ -30,10 +30,18 @@ static ff_status suggest_file(ff_arena *arena, const char *path, ff_error *error
     return status;
 }
 
+ff_status deck_expand_home(ff_deck *deck, const char *written, const char **path, ff_error *error)
+{
+    const char *home = getenv("HOME");
+    bool at_home = home && written[0] == '~' && (written[1] == '/' || written[1] == '\0');
+    return arena_print(&deck->arena, path, error, "%s%s", at_home ? home : "", written + at_home);
+}
+
 ff_status deck_path(ff_deck *deck, ff_node *node, const char **path, ff_error *error)
 {
     const char *written, *slash = strrchr(deck->path, '/');
     FF_TRY(deck_text(node, "a path", &written, error));
+    FF_TRY(deck_expand_home(deck, written, &written, error));
     bool beside_deck = slash && written[0] != '/' && !node_from_command_line(node);
     FF_TRY(arena_print(&deck->arena, path, error, "%.*s%s", beside_deck ? (int)(slash + 1 - deck->path) : 0,
                        deck->path, written));

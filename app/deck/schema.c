@@ -71,11 +71,15 @@ ff_phrase schema_describe(const ff_key *key)
                                         [FF_KEY_REGION] = "a region"};
     ff_phrase phrase;
     ff_range range = key->range;
-    int used = snprintf(phrase.text, sizeof phrase.text, "%s", kinds[key->type]);
-    if (range.start != FF_UNBOUNDED)
-        used += snprintf(phrase.text + used, sizeof phrase.text - (size_t)used, " %s %.10g",
-                         range.start == FF_FROM ? "from" : "above", range.least);
-    if (range.most != 0)
-        snprintf(phrase.text + used, sizeof phrase.text - (size_t)used, " up to %.10g", range.most);
+    const char *kind = kinds[key->type];
+    if (range.start == FF_UNBOUNDED)
+        snprintf(phrase.text, sizeof phrase.text, "%s", kind);
+    else if (range.most == 0)
+        snprintf(phrase.text, sizeof phrase.text,
+                 range.start == FF_FROM ? "%s, %.10g or more" : "%s above %.10g", kind, range.least);
+    else
+        snprintf(phrase.text, sizeof phrase.text,
+                 range.start == FF_FROM ? "%s from %.10g to %.10g" : "%s above %.10g and at most %.10g", kind,
+                 range.least, range.most);
     return phrase;
 }

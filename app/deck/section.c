@@ -5,6 +5,8 @@
 #include "app/deck/limits.h"
 #include "app/text/json.h"
 
+#define COLON_HINT "Write a colon and a space after a key"
+
 enum { MOST_KEYS = 32 + FF_INPUT_COUNT };
 
 ff_node *section_find(const ff_section *section, const char *key)
@@ -20,12 +22,21 @@ static const ff_key *find_shorthand(const char *section)
     return NULL;
 }
 
+/* YAML reads `end:0.2` and `end = 0.2` as one word. */
+static ff_status refuse_as_map(const ff_node *node, const char *wanted, ff_error *error)
+{
+    deck_expected(node, wanted, error);
+    if (node->kind == FF_NODE_TEXT && strpbrk(node->text, ":="))
+        ff_error_set(error, "%s. " COLON_HINT, error->message);
+    return FF_BAD_INPUT;
+}
+
 ff_status section_open(ff_deck *deck, ff_node *node, const char *name, ff_section *section, ff_error *error)
 {
     *section = (ff_section){.deck = deck, .node = node, .name = name};
     const ff_key *shorthand = find_shorthand(name);
     if (node->kind == FF_NODE_LIST || (node->kind == FF_NODE_TEXT && !shorthand))
-        return deck_expected(node, "a map, as {key: value}", error);
+        return refuse_as_map(node, "a map, as {key: value}", error);
     node->kind = FF_NODE_MAP;
     return shorthand && node->text ? section_default(section, shorthand->name, node->text, error) : FF_OK;
 }
@@ -63,6 +74,26 @@ static bool names_an_input(const char *name)
     return false;
 }
 
+/* Where a key of this name does belong. */
+static void add_home(const char *name, ff_error *error)
+{
+    const ff_key *key = ff_keys;
+    while (key->name && strcmp(key->name, name) != 0)
+        key++;
+    if (!key->name || strcmp(key->section, "PATCH") == 0)
+        return;
+    if (strcmp(key->section, "VALUE") == 0)
+        ff_error_set(error, "%s. '%s' belongs inside a value, as in `NAME: {%s: ...}`", error->message, name,
+                     name);
+    else if (strcmp(key->section, "REGION") == 0)
+        ff_error_set(error, "%s. '%s' belongs inside a region, as in `where: {%s: ...}`", error->message,
+                     name, name);
+    else if (*key->section)
+        ff_error_set(error, "%s. '%s' is a key of %s", error->message, name, key->section);
+    else
+        ff_error_set(error, "%s. '%s' belongs at the top, not indented", error->message, name);
+}
+
 /* A key that YAML made out of something else, or that is at the wrong depth. */
 static void add_hint(const ff_node *entry, ff_error *error)
 {
@@ -72,21 +103,15 @@ static void add_hint(const ff_node *entry, ff_error *error)
     else if (strchr(entry->key, '?'))
         hint = "YAML splits a formula at ' : ': put it in quotes";
     else if (entry->kind == FF_NODE_EMPTY && strpbrk(entry->key, ":="))
-        hint = "Write a colon and a space after a key";
+        hint = COLON_HINT;
     else if (entry->kind == FF_NODE_EMPTY && strspn(entry->key, "0123456789") > 0)
         hint = "YAML splits at commas inside { }: write a decimal point, and put a text in quotes";
     else if (names_an_input(entry->key))
         hint = "It belongs under initial, model or a boundary: check the indentation";
-    if (hint) {
+    if (hint)
         ff_error_set(error, "%s. %s", error->message, hint);
-        return;
-    }
-    for (const ff_key *key = ff_keys; key->name; key++)
-        if (strcmp(key->name, entry->key) == 0) {
-            ff_error_set(error, "%s. '%s' belongs %s%s", error->message, key->name,
-                         *key->section ? "under " : "at the top, not indented", key->section);
-            return;
-        }
+    else
+        add_home(entry->key, error);
 }
 
 static ff_status refuse_key(const ff_section *section, const ff_node *entry, ff_names known, ff_error *error)
@@ -159,8 +184,23 @@ ff_status section_entries(const ff_section *parent, const char *key, ff_node **e
     if (!*entries)
         FF_TRY(ARENA_NEW(&parent->deck->arena, *entries, 1, error));
     if ((*entries)->kind == FF_NODE_TEXT || (*entries)->kind == FF_NODE_LIST)
-        return deck_expected(*entries, "entries by name, as {name: ...}", error);
+        return refuse_as_map(*entries, "entries by name, as {name: ...}", error);
     (*entries)->kind = FF_NODE_MAP;
+    for (const ff_node *entry = (*entries)->first; entry; entry = entry->next)
+        if (entry->kind == FF_NODE_EMPTY && node_from_command_line(entry))
+            return KEY_FAIL(entry, error, "'%.100s' is null, but the deck has no such entry to remove",
+                            entry->key);
+    return FF_OK;
+}
+
+ff_status section_typed_entries(const ff_section *parent, const char *key, ff_node **entries, ff_error *error)
+{
+    FF_TRY(section_entries(parent, key, entries, error));
+    const ff_node *type = node_find(*entries, "type");
+    if (type && type->kind == FF_NODE_TEXT)
+        return KEY_FAIL(type, error,
+                        "each entry needs a name of your choice first, as in `NAME: {type: %.40s, ...}`",
+                        type->text);
     return FF_OK;
 }
 

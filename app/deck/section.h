@@ -31,6 +31,10 @@ ff_status section_type(ff_section *section, const char *key, ff_names types, con
 /* The parent's map of entries by name; an empty one if it is absent. */
 ff_status section_entries(const ff_section *parent, const char *key, ff_node **entries, ff_error *error);
 
+/* The same, where the user invents the names and may forget to. */
+ff_status section_typed_entries(const ff_section *parent, const char *key, ff_node **entries,
+                                ff_error *error);
+
 /* Which of `keys`, a list that ends with NULL, is given; NULL if none is. One from --set replaces one in the
  * file; otherwise two are an error. */
 ff_status section_one_of(const ff_section *section, const char *const *keys, bool required, ff_node **given,

@@ -19,6 +19,7 @@ from small_cases import TUBE, changed
         (["deck.yaml"], "faceflux run deck.yaml"),
         (["run"], "usage: faceflux run DECK"),
         (["run", "deck.yaml", "other.yaml"], "'other.yaml' is one word too many"),
+        (["run", "deck.yaml", "--set", "time.end=1", "time.dt=1"], "'time.dt=1' needs a --set of its own"),
         (["run", "deck.yaml", "--overwite"], "did you mean '--overwrite'?"),
         (["run", "deck.yaml", "--backend", "gpu"], "did you mean 'cuda'?"),
         (["run", "deck.yaml", "--threads", "2x"], "--threads needs a whole number"),

@@ -150,6 +150,30 @@ def test_a_start_from_results_needs_a_state_only_for_the_boundaries(faceflux):
     assert np.array_equal(second.frame(0)["density"], first.frame()["density"])
 
 
+def test_a_constant_may_vary_in_space_and_time(faceflux):
+    settings = {
+        "constants.shifted": "x - 1",
+        "constants.bump": "1 + shifted^2",
+        "constants.late": "bump + t",
+        "initial.density": "2 * bump",
+        "monitors.gap": {"type": "error", "field": "density", "exact": "2 * late"},
+    }
+    results = faceflux.run(DUCT, settings=settings)
+    x = results.mesh["cell_center"][:, 0]
+    assert results.frame(0)["density"] == pytest.approx(2 * (1 + (x - 1) ** 2), rel=1e-14)
+    last = results.frame()
+    gap = np.abs(last["density"] - 2 * (1 + (x - 1) ** 2 + last["time"])).max()
+    assert results.history["gap.max"][-1] == pytest.approx(gap, rel=1e-12)
+
+
+@pytest.mark.parametrize("option", ["--output=~/runs", "--set=output.directory=~/runs"])
+def test_a_tilde_is_the_home_folder(faceflux, option):
+    home = faceflux.folder / "home"
+    deck = faceflux.deck(write_flood(home).read_text().replace("data/", "~/data/"))
+    faceflux("run", deck, option, env={**os.environ, "HOME": str(home)})
+    assert (home / "runs/summary.json").exists() and not (faceflux.folder / "~").exists()
+
+
 SQUARE = """\
 $MeshFormat
 2.2 0 8
@@ -196,6 +220,11 @@ def test_the_mesh_gives_heights_and_zones(faceflux, square):
     start = faceflux.run(square).frame(0)
     assert list(start["depth"]) == [3, 1]
     assert list(start["level"]) == [3 + 4, 1 + 5]
+
+
+def test_a_zones_bare_name_is_told_its_form(faceflux, square):
+    monitor = {"monitors.part": {"type": "integral", "where": "lower half"}}
+    assert "write {zone: lower half}" in faceflux.run(square, settings=monitor, status=2).process.stderr
 
 
 def test_groups_that_share_faces_conflict_only_if_their_entries_differ(faceflux, square):

@@ -49,7 +49,7 @@ def refusal(faceflux, deck, *settings, **options):
         ("hllc", "hlcc", "12:18", "did you mean 'hllc'"),
         ("  pressure", "  presure", "8:3", "did you mean 'pressure'"),
         ("  pressure", "pressure", "8:1", "check the indentation"),
-        ("flux: hllc", "end: 1", "12:12", "belongs under time"),
+        ("flux: hllc", "end: 1", "12:12", "'end' is a key of time"),
         ("xmin:", "xmn:", "10:3", "did you mean 'xmin'"),
         ("outflow", "outfow", "10:9", "did you mean 'outflow'"),
         ("outflow", "wall", "10:9", "needs the model navier_stokes"),
@@ -94,6 +94,10 @@ def refusal(faceflux, deck, *settings, **options):
         ("[4, 1]}", "[4, 1]}\n  periodic: [[xmin, xmax]]", "11:3", "joined by mesh.periodic"),
         ("box: {cells: [8, 2], to: [4, 1]}", "file: deck.yam", "2:9", "did you mean 'deck.yaml'"),
         ("time: {end: 0.2}", "time: {end: 0.2}\n---\ntitle: b", "15:1", "a second YAML document"),
+        ("time: {end: 0.2}", "time:\n  end:0.2", "14:3", "a colon and a space"),
+        ("time: {end: 0.2}", "title: Case 1: a tube", "13:14", "quote a text that holds ': '"),
+        ("outflow", "periodic", "10:9", "pair them under mesh"),
+        ("diaphragm: 2", "diaphragm: 2 + t", "6:12", "'diaphragm' cannot be used here"),
         ("time: {end: 0.2}", "", "1:1", "lacks 'time'"),
     ],
 )
@@ -136,6 +140,16 @@ def test_a_slip_in_the_file_is_named_with_its_place(faceflux, right, wrong, plac
         (TUBE, "monitors={History: flux}", "would collide"),
         (TUBE, "monitors={mesh.h5: flux}", "would collide"),
         (TUBE, "monitors={a: flux, A: flux}", "differ only in case"),
+        (TUBE, "monitors={summary.json.part: flux}", "would collide"),
+        (TUBE, "monitors={density.tif: flux}", "would collide"),
+        (TUBE, "monitors={type: probe, at: [1, 0.5]}", "needs a name of your choice"),
+        (TUBE, "monitors.absent=null", "no such entry to remove"),
+        (POND, "sources={type: rain, rate: 1}", "needs a name of your choice"),
+        (POND, "model.bed=data/ground.asc", "write {raster: data/ground.asc}"),
+        (POND, "sources.a={type: rain, rate: storm.csv}", "write {table: storm.csv}"),
+        (POND, "sources.a={type: rain, rate: [[0, 1], [5, 2]]}", "as {table: [[t, value], ...]}"),
+        (POND, "sources.a={type: rain, table: storm.csv}", "'table' belongs inside a value"),
+        (POND, "sources.a={type: rain, rate: 1, where: roofs.geojson}", "write {polygons: roofs.geojson}"),
         (POND, "numerics.flux=godunov", "rusanov, hll, hllc, roe)"),
         (POND, "numerics.low_mach=true", "does not apply to shallow_water"),
         (POND, "mesh.box.cells=[2, 2, 2]", "needs a 2D one"),
@@ -170,6 +184,10 @@ def doubling(first, levels):
     return f"a0: &a0 {first}\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(levels))
 
 
+def with_constants(entries):
+    return TUBE.replace("diaphragm: 2", ", ".join(entries))
+
+
 OVERSIZED = {
     "file": (lambda: "#" * (5 << 20), "deck.yaml"),
     "nesting": (lambda: "title: " + "[" * 10**6, "levels deep"),
@@ -179,6 +197,14 @@ OVERSIZED = {
     "alias of itself": (lambda: "title: &a [*a]", "no finished anchor"),
     "keys": (lambda: "".join(f"k{n}: 1\n" for n in range(100_000)), "keys in one map"),
     "anchors": (lambda: "".join(f"k{n}: &a{n} 1\n" for n in range(1000)), "anchors"),
+    "constants of constants": (
+        lambda: with_constants(["c0: x", *(f"c{n + 1}: c{n} + c{n}" for n in range(60))]),
+        "at most 10000",
+    ),
+    "copies of a constant": (
+        lambda: with_constants(["c: x" + "+y" * 490, *(f"c{n}: c" for n in range(490))]),
+        "add more than 100000",
+    ),
     "formula": (lambda: TUBE.replace("pressure: 1", "pressure: 1" + " + x" * 10**5), "at most 10000"),
 }
 

@@ -4,12 +4,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    ff_constant constants[] = {{"a", 0.5, false}, {"sine", -2, false}};
+    ff_constant constants[] = {
+        {"a", .value = 0.5}, {"sine", .value = -2}, {"r", .variables = FF_IN_X, .text = "x+a"}};
     ff_arena arena = {0};
     ff_formula formula;
     ff_error error;
     char *text = strndup((const char *)data, size);
-    if (formula_compile(&arena, text, (ff_constant_list){2, constants}, FF_IN_SPACE | FF_IN_TIME, &formula,
+    if (formula_compile(&arena, text, (ff_constant_list){3, constants}, FF_IN_SPACE | FF_IN_TIME, &formula,
                         &error) == FF_OK) {
         /* A formula that could assign, or keep anything, would differ the second time. */
         double out[2];

@@ -14,8 +14,10 @@
 static ff_status compile(ff_arena *arena, const char *text, unsigned allowed, ff_formula *formula,
                          ff_error *error)
 {
-    static ff_constant constants[] = {{"radius", 0.5, false}, {"sine", -2, false}};
-    return formula_compile(arena, text, (ff_constant_list){2, constants}, allowed, formula, error);
+    static ff_constant constants[] = {{"radius", .value = 0.5},
+                                      {"sine", .value = -2},
+                                      {"front", .variables = FF_IN_X | FF_IN_TIME, .text = "x-t"}};
+    return formula_compile(arena, text, (ff_constant_list){3, constants}, allowed, formula, error);
 }
 
 /* At x = 2, y = 3, z = 5, t = 7. */
@@ -44,6 +46,7 @@ static void formulas_follow_the_rules_of_mathematics(void **state)
                  {"x^-1", 0.5},
                  {"sine^2", 4},
                  {"1 - -x", 3},
+                 {"2 * front^2 - front", 55},
                  {"1/2", 0.5},
                  {".5e1 + 1.", 6},
                  {"pi", M_PI},
@@ -103,6 +106,7 @@ static void what_would_be_misread_is_refused_with_what_to_write(void **state)
                               {"sqr(x)", "did you mean 'sqrt'"},
                               {"raduis", "did you mean 'radius'"},
                               {"x + t", "'t' cannot be used here"},
+                              {"front", "'front' cannot be used here"},
                               {"x +", "it ends where"},
                               {"(x", "never closed"},
                               {"x)", "has no '('"},

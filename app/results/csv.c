@@ -74,9 +74,9 @@ static ff_status print_sheet(const void *subject, FILE *stream, ff_error *error)
     return FF_OK;
 }
 
-ff_status csv_write_sheet(const char *path, const ff_sheet *sheet, ff_error *error)
+ff_status csv_draft_sheet(const char *path, const ff_sheet *sheet, ff_error *error)
 {
-    return file_print(path, print_sheet, sheet, error);
+    return file_print_draft(path, print_sheet, sheet, error);
 }
 
 /* Reads a name and the character that ends it. */

@@ -112,7 +112,7 @@ ff_status file_publish(const char *path, ff_status status, ff_error *error)
     return status;
 }
 
-ff_status file_print(const char *path, ff_printer print, const void *subject, ff_error *error)
+ff_status file_print_draft(const char *path, ff_printer print, const void *subject, ff_error *error)
 {
     FILE *stream = fopen(path_of_draft(path).text, "we");
     if (!stream)
@@ -121,7 +121,12 @@ ff_status file_print(const char *path, ff_printer print, const void *subject, ff
     bool failed = ferror(stream);
     if ((fclose(stream) != 0 || failed) && status == FF_OK)
         status = file_failure("write", path, error);
-    return file_publish(path, status, error);
+    return status;
+}
+
+ff_status file_print(const char *path, ff_printer print, const void *subject, ff_error *error)
+{
+    return file_publish(path, file_print_draft(path, print, subject, error), error);
 }
 
 /* The step that a file is named after, or -1. */

@@ -48,7 +48,9 @@ ff_status file_publish(const char *path, ff_status status, ff_error *error);
 
 typedef ff_status (*ff_printer)(const void *subject, FILE *stream, ff_error *error);
 
-/* Prints to a draft, then publishes it. */
+ff_status file_print_draft(const char *path, ff_printer print, const void *subject, ff_error *error);
+
+/* Prints the draft, then publishes it. */
 ff_status file_print(const char *path, ff_printer print, const void *subject, ff_error *error);
 
 typedef FF_LIST(int64_t) ff_steps;

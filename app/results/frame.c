@@ -34,17 +34,6 @@ const ff_array *frame_field(const ff_frame *frame, const char *name)
     return NULL;
 }
 
-ff_status frame_write(const char *folder, const ff_frame *frame, ff_slabs slabs, ff_error *error)
-{
-    ff_hdf file;
-    hdf_create(&file, path_of_frame(folder, frame->step).text, error);
-    hdf_put_integer(&file, "step", frame->step);
-    hdf_put_numbers(&file, "time", &frame->time, 1);
-    for (int i = 0; i < frame->field_count; i++)
-        hdf_put_array(&file, &frame->fields[i], slabs);
-    return hdf_close(&file, false);
-}
-
 ff_status frame_describe(const char *folder, int64_t step, ff_frame *frame, ff_error *error)
 {
     ff_hdf file;

@@ -1,4 +1,4 @@
-/* The fields at one step, each step in a file of its own. */
+/* The fields at one step, each step in a file of its own. frame_form.h writes them. */
 #ifndef FF_APP_RESULTS_FRAME_H
 #define FF_APP_RESULTS_FRAME_H
 
@@ -23,7 +23,6 @@ int64_t frame_size(const ff_frame *frame);
 /* The field with that name, or NULL. */
 const ff_array *frame_field(const ff_frame *frame, const char *name);
 
-ff_status frame_write(const char *folder, const ff_frame *frame, ff_slabs slabs, ff_error *error);
 ff_status frame_describe(const char *folder, int64_t step, ff_frame *frame, ff_error *error);
 
 /* Gives the values as doubles, to release with free() even after a failure. */

@@ -75,6 +75,7 @@ static hid_t begin(ff_hdf *file, const char *path, bool writing, ff_error *error
     /* The 1.8 format has checksums on its own records. Files never change, so they need no locks. */
     H5Pset_libver_bounds(properties, H5F_LIBVER_V18, H5F_LIBVER_V18);
     H5Pset_file_locking(properties, false, true);
+    H5Pset_fapl_sec2(properties); /* one plain file, whatever the environment asks for */
     H5Pset_sieve_buf_size(properties, 0);
     errno = 0;
     return properties;
@@ -103,8 +104,10 @@ static void put_attribute(ff_hdf *file, const char *name, hid_t stored, hid_t gi
     if (file->status != FF_OK)
         return;
     hid_t space = count == 1 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, NULL);
-    hid_t attribute =
-        checked(file, name, H5Acreate2(file->id, name, stored, space, H5P_DEFAULT, H5P_DEFAULT));
+    hid_t attribute = checked(file, name,
+                              H5Aexists(file->id, name) > 0
+                                  ? H5Aopen(file->id, name, H5P_DEFAULT)
+                                  : H5Acreate2(file->id, name, stored, space, H5P_DEFAULT, H5P_DEFAULT));
     checked(file, name, H5Awrite(attribute, given, values));
     checked(file, name, H5Aclose(attribute));
     release(space);
@@ -162,19 +165,50 @@ static void put_slab(ff_hdf *file, hid_t dataset, const ff_array *array, int64_t
     release(whole);
 }
 
+/* Its room is set aside at once, and is not filled. */
+static hid_t create_dataset(ff_hdf *file, const ff_array *array)
+{
+    hid_t space = space_of(array, array->rows), creation = timeless(H5P_DATASET_CREATE);
+    H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
+    H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
+    hid_t dataset = checked(file, array->name,
+                            H5Dcreate2(file->id, array->name, type_in_file(array->type), space, H5P_DEFAULT,
+                                       creation, H5P_DEFAULT));
+    release(creation);
+    release(space);
+    return dataset;
+}
+
 void hdf_put_array(ff_hdf *file, const ff_array *array, ff_slabs slabs)
 {
     if (file->status != FF_OK)
         return;
-    hid_t space = space_of(array, array->rows), creation = timeless(H5P_DATASET_CREATE);
-    hid_t dataset = checked(file, array->name,
-                            H5Dcreate2(file->id, array->name, type_in_file(array->type), space, H5P_DEFAULT,
-                                       creation, H5P_DEFAULT));
+    hid_t dataset = create_dataset(file, array);
     for (int64_t first = 0; first < array->rows && file->status == FF_OK; first += FF_SLAB_ROWS)
         put_slab(file, dataset, array, first, slabs);
     checked(file, array->name, H5Dclose(dataset));
-    release(creation);
-    release(space);
+}
+
+int64_t hdf_reserve_array(ff_hdf *file, const ff_array *array)
+{
+    if (file->status != FF_OK)
+        return -1;
+    hid_t dataset = create_dataset(file, array);
+    int64_t offset = checked(file, array->name, (int64_t)H5Dget_offset(dataset));
+    checked(file, array->name, H5Dclose(dataset));
+    return offset;
+}
+
+ff_status hdf_flush(ff_hdf *file)
+{
+    if (file->status == FF_OK)
+        checked(file, "header", H5Fflush(file->id, H5F_SCOPE_LOCAL));
+    return file->status;
+}
+
+void hdf_abandon(ff_hdf *file)
+{
+    release(file->id);
 }
 
 void hdf_open(ff_hdf *file, const char *path, ff_error *error)

@@ -42,12 +42,21 @@ typedef struct {
     ff_error *error;
 } ff_hdf;
 
-/* Starts a draft, which hdf_close publishes. */
+/* Starts a draft, which hdf_close publishes. An attribute that is put again gets the new value. */
 void hdf_create(ff_hdf *file, const char *path, ff_error *error);
 void hdf_put_integer(ff_hdf *file, const char *name, int64_t value);
 void hdf_put_numbers(ff_hdf *file, const char *name, const double *values, int count);
 void hdf_put_text(ff_hdf *file, const char *name, const char *text);
 void hdf_put_array(ff_hdf *file, const ff_array *array, ff_slabs slabs);
+
+/* Sets aside room for an array, and returns where it starts in the file. */
+int64_t hdf_reserve_array(ff_hdf *file, const ff_array *array);
+
+/* Makes the draft a whole file as it stands, and keeps it open. */
+ff_status hdf_flush(ff_hdf *file);
+
+/* Closes a draft without publishing or removing it. */
+void hdf_abandon(ff_hdf *file);
 
 /* Refuses a file that is damaged, foreign or of a newer format, as FF_BAD_INPUT. */
 void hdf_open(ff_hdf *file, const char *path, ff_error *error);

@@ -6,8 +6,8 @@
 
 #include "app/results/maps.h"
 
-/* Two slots let computing and writing overlap. More even out a disk's pauses, where memory is no concern. */
-enum { LEAST_SLOTS = 2, MOST_SLOTS = 8, SLOT_BYTES = 64 << 20 };
+/* Two slots let computing and writing overlap. More keep several writers busy, where memory is no concern. */
+enum { LEAST_SLOTS = 2, SLOT_BYTES = 64 << 20 };
 
 int recorder_frame_slots(const ff_case *loaded)
 {
@@ -15,7 +15,9 @@ int recorder_frame_slots(const ff_case *loaded)
         return 1;
     ff_frame frame = frame_of_problem(&loaded->problem, &loaded->mesh, false);
     int64_t fitting = SLOT_BYTES / (1 + frame_size(&frame) * (int64_t)sizeof(double));
-    return fitting < LEAST_SLOTS ? LEAST_SLOTS : fitting > MOST_SLOTS ? MOST_SLOTS : (int)fitting;
+    return fitting < LEAST_SLOTS           ? LEAST_SLOTS
+           : fitting > FF_MOST_FRAME_SLOTS ? FF_MOST_FRAME_SLOTS
+                                           : (int)fitting;
 }
 
 static ff_status want_sheets(ff_recorder *recorder, ff_error *error)

@@ -69,14 +69,20 @@ static bool is_told_to_stop(run_state *run)
     return run->signal != 0;
 }
 
+/* Stands still while the run waits for the writer. */
+static double busy_clock(const run_state *run)
+{
+    return clock_now() - writer_seconds(run->recorder.writer).waiting;
+}
+
 static ff_status step_once(run_state *run, ff_error *error)
 {
     if (run->checkpoint_due)
         FF_TRY(checkpoint(run, error));
-    double start = clock_now();
+    double start = busy_clock(run);
     ff_status status = simulation_advance(&run->simulation, INT64_MAX, error);
-    run->timing.computing += clock_now() - start;
     FF_TRY(recorder_add(&run->recorder, error));
+    run->timing.computing += busy_clock(run) - start;
     return status;
 }
 
@@ -154,7 +160,7 @@ static ff_summary summarize(run_state *run)
                           .last_row = run->simulation.last_row};
     ff_timing *timing = &summary.timing;
     timing->waiting_for_disk = summary.seconds - timing->set_up - timing->computing - timing->checkpoints;
-    timing->writing = writer_seconds(run->recorder.writer);
+    timing->writing = writer_seconds(run->recorder.writer).working;
     return summary;
 }
 

@@ -1,102 +1,101 @@
 #include "app/run/writer.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "app/results/frame_form.h"
 #include "app/run/console.h"
-
-enum { QUEUE_LENGTH = 64 };
-
-typedef struct {
-    enum { JOB_ROWS, JOB_SHEET, JOB_FRAME } kind;
-    void *data; /* the rows or the sheet; owned */
-    int64_t row_count;
-    ff_path path;
-    int slot;
-    ff_position position;
-} job;
 
 struct ff_writer {
     ff_writer_options options;
-    pthread_t thread;
-    bool started;
-
-    pthread_mutex_t lock; /* guards all below, but for the job at the head, which is the thread's */
-    pthread_cond_t work_added, work_done;
-    job queue[QUEUE_LENGTH];
-    int64_t jobs_added, jobs_done, frames_added, frames_done;
-    bool closing;
-    ff_status status;
-    ff_error failure;
-    double writing;
+    const ff_ranks *ranks;
+    ff_queue *queue; /* on rank 0, as is the form */
+    ff_frame_form *form;
+    int64_t slot_free_after[FF_MOST_FRAME_SLOTS]; /* so many jobs */
+    double gathering;                             /* seconds */
 };
 
+/* The subject of any job. It owns the rows, the sheet and the head's records. */
 typedef struct {
-    const ff_writer_options *options;
-    ff_frame frame;
-} frame_job;
+    const ff_writer *writer;
+    double *rows;
+    int64_t row_count;
+    ff_sheet *sheet;
+    ff_path path;
+    ff_frame_head head;
+    int slot;
+} item;
 
-static ff_status put_frame(void *context, ff_slabs slabs, ff_error *error)
+static ff_status item_create(const ff_writer *writer, item **created, ff_error *error)
 {
-    const frame_job *self = context;
-    FF_TRY(frame_write(self->options->folder, &self->frame, slabs, error));
-    return xdmf_add(self->options->index, &self->frame, error);
+    FF_TRY(FF_NEW(*created, 1, error));
+    (*created)->writer = writer;
+    return FF_OK;
 }
 
-static ff_status write_frame(const ff_writer_options *options, const job *next, ff_error *error)
+/* Passes the status on. */
+static ff_status item_destroy(item *self, ff_status status)
 {
-    frame_job self = {options, options->frame};
-    self.frame.step = next->position.step;
-    self.frame.time = next->position.time;
-    const double *values;
-    FF_TRY(FF_ON_ALL(options->cells->ranks, solver_frame_wait(options->solver, next->slot, &values, error),
-                     error));
-    const void *cursor = values;
-    return share_gather(options->cells, slabs_in_memory(&cursor), put_frame, &self, error);
-}
-
-static ff_status do_job(const ff_writer_options *options, const job *next, ff_error *error)
-{
-    switch (next->kind) {
-    case JOB_ROWS:
-        return history_append(options->history, next->data, next->row_count, error);
-    case JOB_SHEET:
-        return csv_write_sheet(next->path.text, next->data, error);
-    default:
-        return write_frame(options, next, error);
+    if (self) {
+        free(self->rows);
+        free(self->sheet);
+        free(self->head.records);
     }
+    free(self);
+    return status;
 }
 
-/* Called with the lock held, which it lets go of meanwhile. */
-static void work_once(ff_writer *writer)
+static ff_status finish_rows(void *subject, ff_status status, ff_error *error)
 {
-    job *next = &writer->queue[writer->jobs_done % QUEUE_LENGTH];
-    ff_status status = writer->status;
-    pthread_mutex_unlock(&writer->lock);
-    double start = clock_now();
-    if (status == FF_OK) /* nobody reads the failure until the status tells of it */
-        status = do_job(&writer->options, next, &writer->failure);
-    free(next->data);
-    pthread_mutex_lock(&writer->lock);
-    writer->status = status;
-    writer->writing += clock_now() - start;
-    writer->frames_done += next->kind == JOB_FRAME;
-    writer->jobs_done++;
-    pthread_cond_signal(&writer->work_done);
+    item *self = subject;
+    if (status == FF_OK)
+        status = history_append(self->writer->options.history, self->rows, self->row_count, error);
+    return item_destroy(self, status);
 }
 
-static void *work(void *argument)
+static ff_status draft_sheet(void *subject, ff_error *error)
 {
-    ff_writer *writer = argument;
-    pthread_mutex_lock(&writer->lock);
-    while (writer->jobs_done < writer->jobs_added || !writer->closing)
-        if (writer->jobs_done < writer->jobs_added)
-            work_once(writer);
-        else
-            pthread_cond_wait(&writer->work_added, &writer->lock);
-    pthread_mutex_unlock(&writer->lock);
-    return NULL;
+    const item *self = subject;
+    return csv_draft_sheet(self->path.text, self->sheet, error);
+}
+
+static ff_status finish_sheet(void *subject, ff_status status, ff_error *error)
+{
+    item *self = subject;
+    return item_destroy(self, file_publish(self->path.text, status, error));
+}
+
+static ff_status put_frame(void *subject, ff_slabs slabs, ff_error *error)
+{
+    const item *self = subject;
+    return frame_form_draft(self->writer->form, &self->head, slabs, error);
+}
+
+/* Together. Only rank 0 has an item. */
+static ff_status gather_frame(const ff_writer *writer, int slot, item *self, ff_error *error)
+{
+    const double *values;
+    FF_TRY(FF_ON_ALL(writer->ranks, solver_frame_wait(writer->options.solver, slot, &values, error), error));
+    const void *cursor = values;
+    return share_gather(writer->options.cells, slabs_in_memory(&cursor), put_frame, self, error);
+}
+
+static ff_status draft_frame(void *subject, ff_error *error)
+{
+    item *self = subject;
+    return gather_frame(self->writer, self->slot, self, error);
+}
+
+static ff_status finish_frame(void *subject, ff_status status, ff_error *error)
+{
+    item *self = subject;
+    const ff_writer_options *options = &self->writer->options;
+    ff_frame frame = options->frame;
+    frame.step = self->head.step;
+    frame.time = self->head.time;
+    status = file_publish(path_of_frame(options->folder, frame.step).text, status, error);
+    if (status == FF_OK)
+        status = xdmf_add(options->index, &frame, error);
+    return item_destroy(self, status);
 }
 
 static ff_status create(const ff_writer_options *options, ff_writer **created, ff_error *error)
@@ -104,16 +103,11 @@ static ff_status create(const ff_writer_options *options, ff_writer **created, f
     FF_TRY(FF_NEW(*created, 1, error));
     ff_writer *writer = *created;
     writer->options = *options;
-    pthread_mutex_init(&writer->lock, NULL);
-    pthread_cond_init(&writer->work_added, NULL);
-    pthread_cond_init(&writer->work_done, NULL);
-    if (ranks_self(options->cells->ranks) != 0)
+    writer->ranks = options->cells->ranks;
+    if (ranks_self(writer->ranks) != 0)
         return FF_OK;
-    int cause = pthread_create(&writer->thread, NULL, work, writer);
-    writer->started = cause == 0;
-    return writer->started ? FF_OK
-                           : FF_FAIL(error, FF_SYSTEM_FAILED, "no memory or thread left for the writer: %s",
-                                     strerror(cause));
+    FF_TRY(frame_form_create(options->folder, &options->frame, &writer->form, error));
+    return queue_create(options->slot_count, &writer->queue, error);
 }
 
 ff_status writer_create(const ff_writer_options *options, ff_writer **created, ff_error *error)
@@ -125,97 +119,107 @@ void writer_destroy(ff_writer *writer)
 {
     if (!writer)
         return;
-    pthread_mutex_lock(&writer->lock);
-    writer->closing = true;
-    pthread_cond_signal(&writer->work_added);
-    pthread_mutex_unlock(&writer->lock);
-    if (writer->started)
-        pthread_join(writer->thread, NULL);
-    pthread_cond_destroy(&writer->work_added);
-    pthread_cond_destroy(&writer->work_done);
-    pthread_mutex_destroy(&writer->lock);
+    queue_destroy(writer->queue);
+    frame_form_destroy(writer->form);
     free(writer);
 }
 
-/* Until at most that many jobs, and that many frames among them, are left to do. */
-static ff_status wait_for(ff_writer *writer, int jobs, int frames, ff_error *error)
+static ff_status add_rows(ff_writer *writer, double *values, int64_t row_count, ff_error *error)
 {
-    pthread_mutex_lock(&writer->lock);
-    while (writer->jobs_added - writer->jobs_done > jobs ||
-           writer->frames_added - writer->frames_done > frames)
-        pthread_cond_wait(&writer->work_done, &writer->lock);
-    ff_status status = writer->status;
-    if (status != FF_OK)
-        *error = writer->failure;
-    pthread_mutex_unlock(&writer->lock);
-    return ranks_agree(writer->options.cells->ranks, status, error);
-}
-
-static ff_status add(ff_writer *writer, const job *next, ff_error *error)
-{
-    ff_status status = wait_for(writer, QUEUE_LENGTH - 1, QUEUE_LENGTH, error);
-    if (status != FF_OK || !writer->started) {
-        free(next->data);
-        return status;
+    item *rows;
+    if (item_create(writer, &rows, error) != FF_OK) {
+        free(values);
+        return FF_SYSTEM_FAILED;
     }
-    pthread_mutex_lock(&writer->lock);
-    writer->queue[writer->jobs_added++ % QUEUE_LENGTH] = *next;
-    writer->frames_added += next->kind == JOB_FRAME;
-    pthread_mutex_unlock(&writer->lock);
-    pthread_cond_signal(&writer->work_added);
-    return FF_OK;
+    rows->rows = values;
+    rows->row_count = row_count;
+    queue_add(writer->queue, (ff_queue_job){NULL, finish_rows, rows});
+    return queue_wait(writer->queue, 0, error);
 }
 
 ff_status writer_add_rows(ff_writer *writer, double *values, int64_t row_count, ff_error *error)
 {
-    return add(writer, &(job){.kind = JOB_ROWS, .data = values, .row_count = row_count}, error);
+    return FF_ON_FIRST(writer->ranks, add_rows(writer, values, row_count, error), error);
+}
+
+static ff_status add_sheet(ff_writer *writer, const char *path, const ff_sheet *sheet, ff_error *error)
+{
+    item *copy;
+    FF_TRY(item_create(writer, &copy, error));
+    copy->path = path_format("%s", path);
+    ff_status status = csv_copy_sheet(sheet, &copy->sheet, error);
+    if (status != FF_OK)
+        return item_destroy(copy, status);
+    queue_add(writer->queue, (ff_queue_job){draft_sheet, finish_sheet, copy});
+    return queue_wait(writer->queue, 0, error);
 }
 
 ff_status writer_add_sheet(ff_writer *writer, const char *path, const ff_sheet *sheet, ff_error *error)
 {
-    ff_sheet *copy = NULL;
-    FF_TRY(FF_ON_FIRST(writer->options.cells->ranks, csv_copy_sheet(sheet, &copy, error), error));
-    return add(writer, &(job){.kind = JOB_SHEET, .data = copy, .path = path_format("%s", path)}, error);
+    return FF_ON_FIRST(writer->ranks, add_sheet(writer, path, sheet, error), error);
 }
 
-/* On the main thread, which alone may speak to the other ranks. A failure stays, as one of the thread's does.
- */
-static ff_status write_frame_now(ff_writer *writer, ff_error *error)
+/* The first that is free, whose memory a cache may still hold; or else the one that will be free soonest. */
+static int choose_slot(const ff_writer *writer)
 {
-    ff_solver *solver = writer->options.solver;
-    FF_TRY(writer_drain(writer, error));
-    FF_TRY(solver_frame_begin(solver, 0, error));
+    int64_t finished = queue_finished(writer->queue);
+    int soonest = 0;
+    for (int slot = 0; slot < writer->options.slot_count; slot++) {
+        if (writer->slot_free_after[slot] <= finished)
+            return slot;
+        if (writer->slot_free_after[slot] < writer->slot_free_after[soonest])
+            soonest = slot;
+    }
+    return soonest;
+}
+
+static ff_status prepare_frame(ff_writer *writer, item **frame, ff_error *error)
+{
+    ff_position position = solver_position(writer->options.solver);
+    FF_TRY(item_create(writer, frame, error));
+    (*frame)->head = (ff_frame_head){position.step, position.time, NULL};
+    FF_TRY(frame_form_fill(writer->form, &(*frame)->head, error));
+    (*frame)->slot = choose_slot(writer);
+    return queue_wait(writer->queue, writer->slot_free_after[(*frame)->slot], error);
+}
+
+/* On the main thread, which alone may speak to the other ranks. */
+static ff_status add_frame_of_ranks(ff_writer *writer, item *frame, ff_error *error)
+{
     double start = clock_now();
-    ff_status status = write_frame(&writer->options, &(job){.position = solver_position(solver)}, error);
-    pthread_mutex_lock(&writer->lock);
-    writer->writing += clock_now() - start;
-    writer->status = status;
+    ff_status status = gather_frame(writer, 0, frame, error);
+    writer->gathering += clock_now() - start;
+    if (!frame)
+        return status;
     if (status != FF_OK)
-        writer->failure = *error;
-    pthread_mutex_unlock(&writer->lock);
-    return status;
+        return finish_frame(frame, status, error);
+    queue_add(writer->queue, (ff_queue_job){NULL, finish_frame, frame});
+    return FF_OK;
 }
 
 ff_status writer_add_frame(ff_writer *writer, ff_error *error)
 {
-    if (writer->options.cells->ranks)
-        return write_frame_now(writer, error);
-    ff_solver *solver = writer->options.solver;
-    int slot = (int)(writer->frames_added % writer->options.slot_count);
-    FF_TRY(wait_for(writer, QUEUE_LENGTH - 1, writer->options.slot_count - 1, error));
-    FF_TRY(solver_frame_begin(solver, slot, error));
-    return add(writer, &(job){.kind = JOB_FRAME, .slot = slot, .position = solver_position(solver)}, error);
+    item *frame = NULL;
+    ff_status status = FF_ON_FIRST(writer->ranks, prepare_frame(writer, &frame, error), error);
+    int slot = frame ? frame->slot : 0; /* ranks have one */
+    if (status == FF_OK)
+        status = solver_frame_begin(writer->options.solver, slot, error);
+    if (status != FF_OK)
+        return item_destroy(frame, status);
+    if (writer->ranks)
+        return add_frame_of_ranks(writer, frame, error);
+    queue_add(writer->queue, (ff_queue_job){draft_frame, finish_frame, frame});
+    writer->slot_free_after[slot] = queue_added(writer->queue);
+    return FF_OK;
 }
 
 ff_status writer_drain(ff_writer *writer, ff_error *error)
 {
-    return wait_for(writer, 0, 0, error);
+    return FF_ON_FIRST(writer->ranks, queue_wait(writer->queue, queue_added(writer->queue), error), error);
 }
 
-double writer_seconds(ff_writer *writer)
+ff_queue_seconds writer_seconds(ff_writer *writer)
 {
-    pthread_mutex_lock(&writer->lock);
-    double seconds = writer->writing;
-    pthread_mutex_unlock(&writer->lock);
-    return seconds;
+    ff_queue_seconds seconds = writer->queue ? queue_seconds(writer->queue) : (ff_queue_seconds){0};
+    return (ff_queue_seconds){seconds.working + writer->gathering, seconds.waiting + writer->gathering};
 }

@@ -1,6 +1,7 @@
-/* A thread that writes frames, history and sheets, in the order given, while the solver goes on.
+/* Writes frames, history and sheets on other threads while the solver goes on. Several frames can be written
+ * at once, but everything appears in the order given.
  *
- * Ranks make every call together, and only rank 0 has the thread. Their frames are written before the solver
+ * Ranks make every call together, and only rank 0 has the threads. Their frames are written before the solver
  * goes on, since no rank has room for a whole one. */
 #ifndef FF_APP_RUN_WRITER_H
 #define FF_APP_RUN_WRITER_H
@@ -8,10 +9,13 @@
 #include "app/results/history.h"
 #include "app/results/index.h"
 #include "app/results/share.h"
+#include "app/run/queue.h"
 
 typedef struct ff_writer ff_writer;
 
-/* Borrowed. Other threads may use the index, the history's file and HDF5 only after writer_drain. */
+enum { FF_MOST_FRAME_SLOTS = 8 };
+
+/* Borrowed. The caller may use the index and the history's file only after writer_drain. */
 typedef struct {
     const char *folder;
     ff_solver *solver;
@@ -26,15 +30,17 @@ ff_status writer_create(const ff_writer_options *options, ff_writer **created, f
 void writer_destroy(ff_writer *writer);
 
 /* Each waits while the queue is full, and returns the first failure of any earlier job, after which nothing
- * more is written. The writer releases `values`, whatever happens. */
+ * more appears. The writer releases `values`, which only rank 0 has, whatever happens. */
 ff_status writer_add_rows(ff_writer *writer, double *values, int64_t row_count, ff_error *error);
+
+/* A path may be given again only after writer_drain. */
 ff_status writer_add_sheet(ff_writer *writer, const char *path, const ff_sheet *sheet, ff_error *error);
 
 /* The solver's present state. */
 ff_status writer_add_frame(ff_writer *writer, ff_error *error);
 ff_status writer_drain(ff_writer *writer, ff_error *error);
 
-/* That the thread has spent writing. */
-double writer_seconds(ff_writer *writer);
+/* Spent on writing, and on waiting for it. */
+ff_queue_seconds writer_seconds(ff_writer *writer);
 
 #endif

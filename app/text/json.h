@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 typedef struct {
-    char text[32];
+    char text[40];
 } ff_number_text;
 
 /* The fewest digits that read back as the same double, with a point in any locale; or nan, inf, -inf. */

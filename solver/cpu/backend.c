@@ -138,7 +138,15 @@ static void run_slopes(ff_engine *engine, const ff_stage *stage)
 
 static void run_job(ff_engine *engine, const ff_stage *stage, const ff_job *job)
 {
-    engine->host->host_job(stage, job, threads_now(engine->own));
+    enum { RUN = 1024 };
+    int threads = threads_now(engine->own);
+    if (job->kind != FF_JOB_FIELDS || job->with_gradients) {
+        engine->host->host_job(stage, job, threads);
+        return;
+    }
+#pragma omp parallel for num_threads(threads) schedule(static) if (job->count > 8 * RUN)
+    for (int32_t first = 0; first < job->count; first += RUN)
+        engine->kernels->fields(stage, job, first, job->count - first < RUN ? job->count : first + RUN);
 }
 
 static ff_status send_frame(ff_engine *engine, int slot, ff_job *job, ff_error *error)

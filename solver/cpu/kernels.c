@@ -3,6 +3,7 @@
 
 #include "solver/engine/kernels.h"
 #include "solver/cpu/tally.h"
+#include "solver/physics/fields.h"
 #include "solver/tiles/pipeline.h"
 
 /* Phases are functions of their own, on a private copy of the work, so that the compiler knows that stores
@@ -121,9 +122,36 @@ static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles,
             tile_spill(&work, tiles, row);
 }
 
+static void put_fields(const ff_stage *shared, const ff_job *job, int32_t first, int32_t end)
+{
+    const ff_stage stage = *shared;
+    for (int i = 0; i < job->column_count; i++) {
+        const ff_column column = job->columns[i];
+        for (int32_t cell = first; cell < end; cell += LANES) {
+            cell_view view = {0};
+            real value[3], weight = job->by_volume ? load(stage.volume + cell) : to_real(1.0);
+            view_load(&stage, job, cell, &view);
+            view_field(&stage, &view, column.field, value);
+            double numbers[3][LANES];
+            FOR_EACH (c, 3)
+                store(numbers[c], weight * value[c]);
+            for (int k = 0; k < LANES && cell + k < end; k++) {
+                int64_t place = job->place ? job->place[cell + k] : cell + k;
+                double *out = job->out + column.offset + place * column.pitch;
+                if (column.count == 1)
+                    *out = numbers[column.first][k];
+                else
+                    for (int c = 0; c < column.count; c++)
+                        out[c * column.spacing] = numbers[column.first + c][k];
+            }
+        }
+    }
+}
+
 const ff_kernels *FF_KERNELS(void);
 const ff_kernels *FF_KERNELS(void)
 {
-    static const ff_kernels kernels = {.sizes = FF_SIZES_OF_THIS_BUILD, .tile = run_tile};
+    static const ff_kernels kernels = {
+        .sizes = FF_SIZES_OF_THIS_BUILD, .tile = run_tile, .fields = put_fields};
     return &kernels;
 }

@@ -2,19 +2,12 @@
 #ifndef FF_SOLVER_PHYSICS_JOBS_H
 #define FF_SOLVER_PHYSICS_JOBS_H
 
-#include "solver/engine/job.h"
-#include "solver/physics/update.h"
+#include "solver/physics/fields.h"
 
 FF_INLINE cell_view job_cell(const ff_stage *stage, const ff_job *job, int32_t cell)
 {
     cell_view view;
-    const ff_clock *clock = (const ff_clock *)stage->tick;
-    state_load(stage, state_buffer(stage, stage->tick, job->after_step ? stage->writes : 0), cell,
-               view.state);
-    cell_data_load(stage, cell, view.data);
-    FOR_EACH (k, KEPT)
-        view.kept[k] = stage->kept[k * stage->stride + cell];
-    model_keep(&stage->physics, job->after_step ? clock->end_time : clock->tick.time, &view);
+    view_load(stage, job, cell, &view);
     FOR_EACH (p, PRIMITIVES) {
         view.gradient[p] = vec_zero();
         if (job->with_gradients)
@@ -26,20 +19,12 @@ FF_INLINE cell_view job_cell(const ff_stage *stage, const ff_job *job, int32_t c
     return view;
 }
 
-FF_INLINE void job_field(const ff_stage *stage, const cell_view *view, int field, double value[3])
-{
-    value[0] = field == FF_FIELD_ONE;
-    value[1] = value[2] = 0;
-    if (field != FF_FIELD_ONE)
-        model_field(&stage->physics, field, view, value);
-}
-
 FF_INLINE double job_component(const ff_stage *stage, const ff_job *job, int32_t cell, int field,
                                int component)
 {
     cell_view view = job_cell(stage, job, cell);
     double value[3];
-    job_field(stage, &view, field, value);
+    view_field(stage, &view, field, value);
     return component == 0 ? value[0] : component == 1 ? value[1] : value[2];
 }
 
@@ -51,7 +36,7 @@ FF_INLINE void job_fields(const ff_stage *stage, const ff_job *job, int32_t cell
     for (int i = 0; i < job->column_count; i++) {
         ff_column column = job->columns[i];
         double value[3], *out = job->out + column.offset + place * column.pitch;
-        job_field(stage, &view, column.field, value);
+        view_field(stage, &view, column.field, value);
         FOR_EACH (c, 3)
             if (c >= column.first && c < column.first + column.count)
                 out[(c - column.first) * column.spacing] = weight * value[c];

@@ -12,10 +12,11 @@
 #include "app/results/csv.h"
 #include "app/results/difference.h"
 #include "app/results/folder.h"
+#include "app/results/frame_form.h"
 #include "app/results/index.h"
 #include "mesh/text/text.h"
 
-#define assert_ok(call) assert_int_equal(call, FF_OK)
+#define assert_ok(call) assert_string_equal((call) == FF_OK ? "no failure" : error.message, "no failure")
 
 static int make_folder(void **state)
 {
@@ -53,7 +54,7 @@ static void tables_read_back_every_bit_and_every_name(void **state)
     ff_path path = path_in(*state, "sheet.csv");
     ff_sheet *copy;
     assert_ok(csv_copy_sheet(&(ff_sheet){5, names, 2, values}, &copy, &error));
-    assert_ok(csv_write_sheet(path.text, copy, &error));
+    assert_ok(file_publish(path.text, csv_draft_sheet(path.text, copy, &error), &error));
     free(copy);
 
     ff_csv_reader table = {0};
@@ -100,6 +101,77 @@ static void the_index_shows_each_frame_once_added_as_its_room_grows(void **state
         text_destroy(&text);
     }
     xdmf_destroy(index);
+}
+
+static void assert_frame_holds(const char *folder, const ff_frame *frame, const ff_frame_head *head,
+                               const double *values)
+{
+    ff_error error;
+    ff_frame found;
+    assert_ok(frame_describe(folder, head->step, &found, &error));
+    assert_true(found.time == head->time && found.field_count == frame->field_count);
+    for (const ff_array *field = frame->fields; field < frame->fields + frame->field_count; field++) {
+        double *read;
+        assert_int_equal(frame_field(&found, field->name)->type, field->type);
+        assert_ok(frame_read_field(folder, head->step, field, &read, &error));
+        for (int64_t i = 0; i < field->rows * field->width; i++, values++)
+            assert_true(read[i] == (field->type == FF_FLOAT32 ? (float)*values : *values));
+        free(read);
+    }
+}
+
+static void draft_and_publish(const char *folder, const ff_frame_form *form, const ff_frame_head *head,
+                              const void *values)
+{
+    ff_error error;
+    ff_status status = frame_form_draft(form, head, slabs_in_memory(&values), &error);
+    assert_ok(file_publish(path_of_frame(folder, head->step).text, status, &error));
+}
+
+/* The first and the last frame are one, so a resumed run's first has the bytes of an unbroken run's. */
+static void check_form(const char *folder, const ff_frame *frame)
+{
+    ff_error error;
+    double *values;
+    assert_ok(FF_NEW(values, frame_size(frame) + 1, &error));
+    for (int64_t i = 0; i <= frame_size(frame); i++)
+        values[i] = (double)i / 7;
+    ff_frame_form *form;
+    ff_frame_head heads[] = {{7, 0.25, NULL}, {5000000000, 1.0 / 3, NULL}, {7, 0.25, NULL}};
+    ff_text files[FF_LENGTH(heads)] = {0};
+    assert_ok(frame_form_create(folder, frame, &form, &error));
+    assert_false(file_exists(path_of_draft(path_of_frame(folder, 0).text).text));
+    for (int i = 0; i < FF_LENGTH(heads); i++)
+        assert_ok(frame_form_fill(form, &heads[i], &error));
+    for (int i = 0; i < FF_LENGTH(heads); i++) {
+        draft_and_publish(folder, form, &heads[i], values + i % 2);
+        assert_frame_holds(folder, frame, &heads[i], values + i % 2);
+        assert_ok(text_read_bytes(path_of_frame(folder, heads[i].step).text, 1 << 30, &files[i], &error));
+    }
+    assert_true(files[0].size == files[2].size && memcmp(files[0].bytes, files[2].bytes, files[0].size) == 0);
+    for (int i = 0; i < FF_LENGTH(heads); i++) {
+        text_destroy(&files[i]);
+        free(heads[i].records);
+    }
+    frame_form_destroy(form);
+    free(values);
+}
+
+/* HDF5 packs small arrays among its records, and keeps more than eight names in a tree. */
+static void hdf5_reads_back_frames_of_any_size_that_were_copied_from_a_form(void **state)
+{
+    const int64_t sizes[] = {1, 50, 100, 300, FF_SLAB_ROWS + 1};
+    const int field_counts[] = {0, 1, 3, 9, FF_MOST_FIELDS};
+    ff_error error;
+    assert_ok(file_make_folders(path_in(*state, FF_FRAMES_FOLDER).text, &error));
+    for (int size = 0; size < FF_LENGTH(sizes); size++)
+        for (int kind = 0; kind < 2 * FF_LENGTH(field_counts); kind++) {
+            ff_frame frame = {.field_count = field_counts[kind / 2]};
+            for (int i = 0; i < frame.field_count; i++)
+                frame.fields[i] = (ff_array){
+                    {(char)('z' - i)}, kind % 2 ? FF_FLOAT32 : FF_FLOAT64, sizes[size], i % 3 == 1 ? 3 : 1};
+            check_form(*state, &frame);
+        }
 }
 
 static void a_mixed_topology_goes_on_across_slabs(void **state)
@@ -163,6 +235,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_FOLDER(tables_read_back_every_bit_and_every_name),
         IN_FOLDER(the_index_shows_each_frame_once_added_as_its_room_grows),
+        IN_FOLDER(hdf5_reads_back_frames_of_any_size_that_were_copied_from_a_form),
         IN_FOLDER(a_mixed_topology_goes_on_across_slabs),
         IN_FOLDER(a_changed_ledger_cannot_remove_files_outside_the_folder),
         cmocka_unit_test(zeros_differ_by_sign_and_all_nans_are_one),

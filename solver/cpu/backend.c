@@ -138,21 +138,22 @@ static void run_slopes(ff_engine *engine, const ff_stage *stage)
 
 static void run_job(ff_engine *engine, const ff_stage *stage, const ff_job *job)
 {
-    enum { RUN = 1024 };
-    int threads = threads_now(engine->own);
-    if (job->kind != FF_JOB_FIELDS || job->with_gradients) {
-        engine->host->host_job(stage, job, threads);
-        return;
-    }
-#pragma omp parallel for num_threads(threads) schedule(static) if (job->count > 8 * RUN)
-    for (int32_t first = 0; first < job->count; first += RUN)
-        engine->kernels->fields(stage, job, first, job->count - first < RUN ? job->count : first + RUN);
+    engine->host->host_job(stage, job, threads_now(engine->own));
 }
 
 static ff_status send_frame(ff_engine *engine, int slot, ff_job *job, ff_error *error)
 {
-    ((cpu *)engine->own)->steps_since_frame = 0;
-    return host_send_frame(engine, slot, job, error);
+    enum { RUN = 1024 }; /* cells whose states stay in the cache from one field to the next */
+    cpu *self = engine->own;
+    self->steps_since_frame = 0;
+    if (job->with_gradients)
+        return host_send_frame(engine, slot, job, error);
+    job->out = host_frame(engine, slot);
+#pragma omp parallel for num_threads(threads_now(self)) schedule(guided) if (job->count > 4 * RUN)
+    for (int32_t first = 0; first < job->count; first += RUN)
+        engine->kernels->frame(&engine->stage, job, first,
+                               job->count - first < RUN ? job->count : first + RUN);
+    return FF_OK;
 }
 
 static ff_status repeat(ff_engine *engine, int count, ff_step_function *step, void *context, ff_error *error)

@@ -1,4 +1,5 @@
-/* The tile pipeline on one core, for the model, dimension and vector width that the build names. */
+/* The tile pipeline and the making of frames on one core, for the model, dimension and vector width that the
+ * build names. */
 #include FF_MODEL_HEADER
 
 #include "solver/engine/kernels.h"
@@ -122,36 +123,37 @@ static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles,
             tile_spill(&work, tiles, row);
 }
 
-static void put_fields(const ff_stage *shared, const ff_job *job, int32_t first, int32_t end)
+FF_INLINE void fill_field(const ff_stage *stage, const ff_job *job, const ff_column *column, int width,
+                          int32_t first, int32_t end)
 {
-    const ff_stage stage = *shared;
-    for (int i = 0; i < job->column_count; i++) {
-        const ff_column column = job->columns[i];
-        for (int32_t cell = first; cell < end; cell += LANES) {
-            cell_view view = {0};
-            real value[3], weight = job->by_volume ? load(stage.volume + cell) : to_real(1.0);
-            view_load(&stage, job, cell, &view);
-            view_field(&stage, &view, column.field, value);
-            double numbers[3][LANES];
+    double *out = job->out + column->offset;
+    for (int32_t cell = first; cell < end; cell += LANES) {
+        cell_view view = {0};
+        real value[3];
+        view_load(stage, job, cell, &view);
+        view_field(stage, &view, column->field, value);
+        FOR_EACH (k, LANES)
             FOR_EACH (c, 3)
-                store(numbers[c], weight * value[c]);
-            for (int k = 0; k < LANES && cell + k < end; k++) {
-                int64_t place = job->place ? job->place[cell + k] : cell + k;
-                double *out = job->out + column.offset + place * column.pitch;
-                if (column.count == 1)
-                    *out = numbers[column.first][k];
-                else
-                    for (int c = 0; c < column.count; c++)
-                        out[c * column.spacing] = numbers[column.first + c][k];
-            }
-        }
+                if (c < width && cell + k < end)
+                    out[(int64_t)job->place[cell + k] * width + c] = lane(value[c], k);
     }
+}
+
+static void fill_frame(const ff_stage *shared_stage, const ff_job *shared_job, int32_t first, int32_t end)
+{
+    const ff_stage stage = *shared_stage;
+    const ff_job job = *shared_job;
+    for (const ff_column *column = job.columns; column < job.columns + job.column_count; column++)
+        if (column->count == 1)
+            fill_field(&stage, &job, column, 1, first, end);
+        else
+            fill_field(&stage, &job, column, 3, first, end);
 }
 
 const ff_kernels *FF_KERNELS(void);
 const ff_kernels *FF_KERNELS(void)
 {
     static const ff_kernels kernels = {
-        .sizes = FF_SIZES_OF_THIS_BUILD, .tile = run_tile, .fields = put_fields};
+        .sizes = FF_SIZES_OF_THIS_BUILD, .tile = run_tile, .frame = fill_frame};
     return &kernels;
 }

@@ -35,10 +35,15 @@ void host_close_step(ff_engine *engine, bool decide)
         clock_close(closing->clock, &closing->schedule, record);
 }
 
+double *host_frame(const ff_engine *engine, int slot)
+{
+    return ((ff_host *)engine->own)->frames + slot * engine->frame_doubles;
+}
+
 ff_status host_send_frame(ff_engine *engine, int slot, ff_job *job, ff_error *error)
 {
     (void)error;
-    job->out = ((ff_host *)engine->own)->frames + slot * engine->frame_doubles;
+    job->out = host_frame(engine, slot);
     engine->backend->job(engine, &engine->stage, job);
     return FF_OK;
 }
@@ -46,7 +51,7 @@ ff_status host_send_frame(ff_engine *engine, int slot, ff_job *job, ff_error *er
 ff_status host_await_frame(ff_engine *engine, int slot, const double **frame, ff_error *error)
 {
     (void)error;
-    *frame = ((ff_host *)engine->own)->frames + slot * engine->frame_doubles;
+    *frame = host_frame(engine, slot);
     return FF_OK;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
 ff_status host_open(ff_engine *engine, ff_error *error);
 void host_close(ff_engine *engine);
 void host_close_step(ff_engine *engine, bool decide);
+double *host_frame(const ff_engine *engine, int slot);
 ff_status host_send_frame(ff_engine *engine, int slot, ff_job *job, ff_error *error);
 ff_status host_await_frame(ff_engine *engine, int slot, const double **frame, ff_error *error);
 ff_status host_make_message(ff_engine *engine, ff_packet *packet, ff_error *error);

@@ -52,9 +52,8 @@ typedef struct {
     /* "portable", "avx2", "avx512" */
     void (*tile)(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, int tile, double *scratch,
                  int worker);
-    /* An FF_JOB_FIELDS without gradients, for the cells from `first`, a multiple of the lanes, up to `end`.
-     */
-    void (*fields)(const ff_stage *stage, const ff_job *job, int32_t first, int32_t end);
+    /* The job of a frame that needs no gradients, from cell `first`, a multiple of the lanes, up to `end`. */
+    void (*frame)(const ff_stage *stage, const ff_job *job, int32_t first, int32_t end);
 
     /* "cuda" */
     void (*launch)(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, const ff_launch *launch);

@@ -66,7 +66,8 @@ static bool take_date(const char **c, ff_moment *moment)
     if ((named < 0 && !has_separators) || digits[1] > 2 || digits[year_first ? 2 : 0] > 2 || year_digits % 2)
         return false;
     moment->year = parts[year_first ? 0 : 2];
-    if (year_digits == 2)
+    moment->has_short_year = year_digits == 2;
+    if (moment->has_short_year)
         moment->year += moment->year < 69 ? 2000 : 1900; /* as POSIX has it */
     moment->month = parts[month_first ? 0 : 1];
     moment->day = parts[year_first ? 2 : month_first];
@@ -74,7 +75,7 @@ static bool take_date(const char **c, ff_moment *moment)
     return !text_is_digit(**c);
 }
 
-static bool take_zone(const char **c, double *clock)
+static bool take_zone(const char **c, ff_moment *moment)
 {
     if (!take_word(c, "z") && !take_word(c, "utc"))
         take_word(c, "gmt");
@@ -85,11 +86,12 @@ static bool take_zone(const char **c, double *clock)
         return false;
     take_word(c, ":");
     take_digits(c, 2, &minutes);
-    *clock -= sign * (3600 * hours + 60 * minutes);
+    moment->offset = sign * (3600 * hours + 60 * minutes);
+    moment->clock -= moment->offset;
     return true;
 }
 
-static bool take_clock(const char **c, double *clock)
+static bool take_clock(const char **c, ff_moment *moment)
 {
     int hours, minutes, seconds = 0, fraction = 0;
     double scale = 1;
@@ -110,9 +112,9 @@ static bool take_clock(const char **c, double *clock)
             return false;
         hours = hours % 12 + 12 * is_afternoon;
     }
-    *clock = 3600.0 * hours + 60 * minutes + seconds + fraction / scale;
+    moment->clock = 3600.0 * hours + 60 * minutes + seconds + fraction / scale;
     *c += strspn(*c, " ");
-    return take_zone(c, clock);
+    return take_zone(c, moment);
 }
 
 bool moment_parse(const char *start, int length, ff_moment *moment)
@@ -126,7 +128,7 @@ bool moment_parse(const char *start, int length, ff_moment *moment)
     moment->has_date = take_date(&c, moment);
     c = moment->has_date ? c + strspn(c, " ,T_") : text;
     moment->has_clock = *c != '\0';
-    return !moment->has_clock || (take_clock(&c, &moment->clock) && *c == '\0');
+    return !moment->has_clock || (take_clock(&c, moment) && *c == '\0');
 }
 
 bool moment_parse_compact(const char *start, int length, ff_moment *moment)

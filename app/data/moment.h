@@ -6,9 +6,11 @@
 
 typedef struct {
     bool has_date, has_clock;
-    bool may_swap; /* written like 01/02/2024, where the day may be the month */
+    bool may_swap;       /* written like 01/02/2024, where the day may be the month */
+    bool has_short_year; /* of two digits, so that it could as well be the day */
     int year, month, day;
-    double clock; /* seconds after midnight, less any offset from UTC */
+    int offset;   /* seconds ahead of UTC */
+    double clock; /* seconds after midnight, less the offset */
 } ff_moment;
 
 /* A date, a clock time, or a date and then a clock time. The date need not exist. */

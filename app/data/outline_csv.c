@@ -8,15 +8,21 @@
 enum { MOST_LABELS = 16 };
 
 typedef struct {
+    int column;
+    sheet_field value; /* in the last row */
+} csv_label;
+
+typedef struct {
     ff_sheet sheet;
     sheet_place data;
     int width;
     int columns[2]; /* of x and y */
-    int height_column;
+    bool is_named;
+    int height_column; /* or -1 */
+    int ring_column;   /* or -1; its label tells a polygon's holes from its outside */
     char marks[2];
     int label_count;
-    int label_columns[MOST_LABELS];
-    sheet_field labels[MOST_LABELS]; /* of the polygon being traced */
+    csv_label labels[MOST_LABELS];
 } csv_reader;
 
 static bool is_same(sheet_field a, sheet_field b)
@@ -32,55 +38,58 @@ static int find_column(const ff_sheet *sheet, const char *words)
     return -1;
 }
 
-static bool next_data(ff_sheet *sheet)
-{
-    while (sheet_next(sheet))
-        if (!sheet->is_comment)
-            return true;
-    return false;
-}
-
 /* Whether the first three rows agree in the column, as the corners of one polygon do in its label. */
 static bool is_label(csv_reader *reader, int column)
 {
     ff_sheet *sheet = &reader->sheet;
-    sheet->next = reader->data;
-    next_data(sheet);
+    sheet_return_to(sheet, reader->data);
     sheet_field first = sheet_at(sheet, column);
-    return next_data(sheet) && is_same(first, sheet_at(sheet, column)) && next_data(sheet) &&
+    return sheet_next_data(sheet) && is_same(first, sheet_at(sheet, column)) && sheet_next_data(sheet) &&
            is_same(first, sheet_at(sheet, column));
+}
+
+/* Takes the columns from the row if it names x and y. */
+static ff_status read_names(csv_reader *reader, ff_error *error)
+{
+    const ff_sheet *sheet = &reader->sheet;
+    int x = find_column(sheet, " x east easting lon long longitude ");
+    int y = find_column(sheet, " y north northing lat latitude ");
+    if (x >= 0 && y >= 0 && x != y) {
+        reader->is_named = true;
+        reader->columns[0] = x;
+        reader->columns[1] = y;
+        reader->height_column = find_column(sheet, " z elevation height level ");
+        reader->ring_column = find_column(sheet, " ring hole ");
+        reader->width = sheet->count;
+    } else if (!reader->is_named && (x < 0) != (y < 0) && sheet_count_values(sheet) == 0 &&
+               sheet->count >= 2 && sheet->fields[x < 0 ? y : x].length == 1) {
+        return SHEET_FAIL(sheet, error, "there is no column %s", x < 0 ? "x" : "y");
+    }
+    return FF_OK;
+}
+
+/* Also one with a fault, which must not pass for a title. */
+static bool is_corner(const csv_reader *reader)
+{
+    const ff_sheet *sheet = &reader->sheet;
+    int values = sheet->is_comment || sheet->count < 2 ? 0 : sheet_count_values(sheet);
+    return values >= 2 || (values == 1 && (reader->is_named || sheet_looks_numeric(sheet->fields[0])));
 }
 
 static ff_status find_columns(csv_reader *reader, ff_error *error)
 {
     ff_sheet *sheet = &reader->sheet;
-    bool is_named = false, has_data;
-    reader->height_column = -1;
-    while ((has_data = sheet_next(sheet)) && (sheet->is_comment || sheet_count_values(sheet) < 2)) {
-        int x = find_column(sheet, " x east easting lon long longitude "),
-            y = find_column(sheet, " y north northing lat latitude ");
-        if (x >= 0 && y >= 0 && x != y) {
-            is_named = true;
-            reader->columns[0] = x;
-            reader->columns[1] = y;
-            reader->height_column = find_column(sheet, " z elevation height level ");
-            reader->width = sheet->count;
-        } else if (!is_named && (x < 0) != (y < 0) && sheet_count_values(sheet) == 0 && sheet->count >= 2 &&
-                   sheet->fields[x < 0 ? y : x].length == 1) {
-            return SHEET_FAIL(sheet, error, "there is no column %s", x < 0 ? "x" : "y");
-        } else if (sheet->count >= 2 && !sheet->is_comment && sheet_count_values(sheet) == 1 &&
-                   sheet_looks_numeric(sheet->fields[is_named ? reader->columns[0] : 0])) {
-            break; /* a corner with a fault, not a title */
-        }
-    }
+    reader->height_column = reader->ring_column = -1;
+    bool has_data;
+    while ((has_data = sheet_next(sheet)) && !is_corner(reader))
+        FF_TRY(read_names(reader, error));
     if (!has_data)
         return FF_FAIL(error, FF_BAD_INPUT,
                        "%s: no row has an x and a y; polygons are read from CSV and GeoJSON", sheet->name);
     reader->data = sheet->place;
-    if (is_named)
+    if (reader->is_named)
         return FF_OK;
     reader->width = sheet->count;
-
     reader->columns[0] = reader->width == 3 && is_label(reader, 0);
     reader->columns[1] = reader->columns[0] + 1;
     if (reader->width > 2 + reader->columns[0])
@@ -92,12 +101,12 @@ static ff_status find_columns(csv_reader *reader, ff_error *error)
 
 static void find_labels(csv_reader *reader)
 {
-    for (int column = 0; column < reader->width && column < MOST_LABELS; column++)
+    for (int column = 0; column < reader->width && reader->label_count < MOST_LABELS; column++)
         if (column != reader->columns[0] && column != reader->columns[1] && column != reader->height_column &&
-            is_label(reader, column)) {
-            reader->labels[reader->label_count] = (sheet_field){"", 0};
-            reader->label_columns[reader->label_count++] = column;
-        }
+            is_label(reader, column))
+            reader->labels[reader->label_count++] = (csv_label){column, {"", 0}};
+    if (reader->label_count == 1) /* it is all that tells the polygons apart, whatever its name */
+        reader->ring_column = -1;
 }
 
 /* With labels, a polygon lasts while they do, and each ring that closes in it is followed by a hole or
@@ -105,15 +114,17 @@ static void find_labels(csv_reader *reader)
 static ff_status trace_corner(csv_reader *reader, double x, double y, ff_outline *outline, ff_error *error)
 {
     const ff_sheet *sheet = &reader->sheet;
-    bool is_new = false;
-    for (int i = 0; i < reader->label_count; i++) {
-        sheet_field label = sheet_at(sheet, reader->label_columns[i]);
-        is_new |= !is_same(label, reader->labels[i]);
-        reader->labels[i] = label;
+    bool ends_polygon = outline_is_closed(outline) && reader->label_count == 0;
+    bool ends_ring = outline_is_closed(outline);
+    for (csv_label *label = reader->labels; label < reader->labels + reader->label_count; label++) {
+        sheet_field value = sheet_at(sheet, label->column);
+        ends_ring |= !is_same(value, label->value);
+        ends_polygon |= !is_same(value, label->value) && label->column != reader->ring_column;
+        label->value = value;
     }
-    if (is_new || (outline_is_closed(outline) && reader->label_count == 0))
+    if (ends_polygon)
         FF_TRY(outline_end_polygon(outline, error));
-    else if (outline_is_closed(outline))
+    else if (ends_ring)
         FF_TRY(outline_end_ring(outline, error));
     else if (sheet->follows_blank && reader->label_count == 0 && outline->ring_points >= 3)
         return FF_FAIL(error, FF_BAD_INPUT,
@@ -137,7 +148,7 @@ static ff_status read_rows(csv_reader *reader, ff_outline *outline, ff_error *er
     for (int axis = 0; axis < 2; axis++)
         reader->marks[axis] = sheet_decimal_mark(sheet, reader->data, reader->columns[axis]);
     long line = reader->data.line;
-    for (sheet->next = reader->data; next_data(sheet);) {
+    for (sheet->next = reader->data; sheet_next_data(sheet);) {
         double point[2];
         line = sheet->place.line;
         if (sheet->count > reader->width)

@@ -56,8 +56,7 @@ static bool starts_with_point(const char *at)
     return end && *end == ' ' && text_scan_number(end + strspn(end, " "), &value);
 }
 
-/* How many brackets open after the name of a geometry, or 0 where the name is a word of a title or a label.
- */
+/* The brackets that open after the name of a geometry; 0 where the name is a word of a title or label. */
 static int depth_of(const char *at)
 {
     int depth = 0;
@@ -66,10 +65,11 @@ static int depth_of(const char *at)
     return depth >= 2 || starts_with_point(at) ? depth : 0;
 }
 
-/* The name of a geometry that starts here, or NULL. Their MULTI forms end in these. */
+/* The name of a geometry that starts here, or NULL. Their MULTI and COMPOUND forms end in these. */
 static const char *geometry_at(const char *at)
 {
-    static const char *const names[] = {"POLYGON", "LINESTRING", "POINT"};
+    static const char *const names[] = {"POLYGON", "LINESTRING", "POINT",   "CIRCULARSTRING",
+                                        "CURVE",   "SURFACE",    "TRIANGLE"};
     for (int i = 0; i < FF_LENGTH(names); i++)
         if (strncasecmp(at, names[i], strlen(names[i])) == 0)
             return names[i];
@@ -87,7 +87,9 @@ ff_status outline_from_wkt(const char *name, const ff_text *text, ff_outline *ou
         scanner.at += strspn(scanner.at, " ZMzm");
         int depth = depth_of(scanner.at);
         if (depth > 0 && strcmp(geometry, "POLYGON") != 0)
-            return SCANNER_FAIL(&scanner, "a %s encloses no region; keep only POLYGON and MULTIPOLYGON rows",
+            return SCANNER_FAIL(&scanner,
+                                "a %s is not read; keep only POLYGON and MULTIPOLYGON rows (ogr2ogr -nlt "
+                                "MULTIPOLYGON turns curved outlines into these)",
                                 geometry);
         if (depth == 1)
             return SCANNER_FAIL(&scanner, "a polygon's corners stand in two brackets: POLYGON ((0 0, ...))");

@@ -1,4 +1,4 @@
-/* A region drawn as polygons, from CSV or GeoJSON. */
+/* A region drawn as polygons, from CSV, well-known text or GeoJSON. */
 #ifndef FF_APP_DATA_POLYGONS_H
 #define FF_APP_DATA_POLYGONS_H
 
@@ -6,7 +6,7 @@
 
 typedef struct ff_polygons ff_polygons;
 
-/* Either format, told by its content. *polygons starts NULL, and polygons_destroy is safe after any failure.
+/* Any of them, told by its content. *polygons starts NULL, and polygons_destroy is safe after any failure.
  * Messages begin with the file. */
 ff_status polygons_read(const char *path, ff_polygons **polygons, ff_error *error);
 ff_status polygons_parse(const char *name, ff_text *bytes, ff_polygons **polygons, ff_error *error);

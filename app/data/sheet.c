@@ -73,11 +73,22 @@ static const char *read_field(const char *c, char separator, sheet_field *field)
     return end;
 }
 
+/* A spreadsheet's failed formulas begin with # too, but their rows are data. */
+static bool starts_comment(const char *c)
+{
+    static const char *const failures[] = {"#N/A",  "#VALUE!", "#REF!", "#DIV/0!",
+                                           "#NUM!", "#NAME?",  "#NULL!"};
+    for (int i = 0; *c == '#' && i < FF_LENGTH(failures); i++)
+        if (strncmp(c, failures[i], strlen(failures[i])) == 0)
+            return false;
+    return *c == '#' || *c == '%' || (c[0] == '/' && c[1] == '/');
+}
+
 /* Returns where the row ends. */
 static const char *split_row(ff_sheet *sheet, char separator)
 {
     const char *c = skip_padding(sheet->place.at, separator);
-    sheet->is_comment = *c == '#' || *c == '%' || (c[0] == '/' && c[1] == '/');
+    sheet->is_comment = starts_comment(c);
     c += strspn(c, sheet->is_comment ? "#%/" : "");
     sheet->count = 0;
     for (int column = 0;; column += column < SHEET_MOST_COLUMNS - 1) {
@@ -105,6 +116,20 @@ bool sheet_next(ff_sheet *sheet)
             return true;
     }
     return false;
+}
+
+bool sheet_next_data(ff_sheet *sheet)
+{
+    while (sheet_next(sheet))
+        if (!sheet->is_comment)
+            return true;
+    return false;
+}
+
+void sheet_return_to(ff_sheet *sheet, sheet_place row)
+{
+    sheet->next = row;
+    sheet_next(sheet);
 }
 
 sheet_field sheet_at(const ff_sheet *sheet, int column)
@@ -180,7 +205,7 @@ bool sheet_is(sheet_field field, const char *word)
     return (size_t)field.length == strlen(word) && strncasecmp(field.start, word, field.length) == 0;
 }
 
-static bool is_letter(char c)
+bool sheet_is_letter(char c)
 {
     return ((c | 32) >= 'a' && (c | 32) <= 'z') || (unsigned char)c >= 0x80;
 }
@@ -188,7 +213,7 @@ static bool is_letter(char c)
 bool sheet_has_word(sheet_field field, const char *words)
 {
     for (int start = 0, end; start < field.length; start = end + 1) {
-        for (end = start; end < field.length && is_letter(field.start[end]);)
+        for (end = start; end < field.length && sheet_is_letter(field.start[end]);)
             end++;
         char word[24];
         if (end > start && end - start < 20 &&

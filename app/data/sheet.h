@@ -42,6 +42,12 @@ void sheet_open(ff_sheet *sheet, const char *name, const ff_text *text);
 /* Reads the row at `next`, or the first after it that is not empty. False at the end. */
 bool sheet_next(ff_sheet *sheet);
 
+/* The same, past comments too. */
+bool sheet_next_data(ff_sheet *sheet);
+
+/* Reads the row at that place again. */
+void sheet_return_to(ff_sheet *sheet, sheet_place row);
+
 /* Splits the last row again with another separator. */
 void sheet_split_again(ff_sheet *sheet, char separator);
 
@@ -56,6 +62,9 @@ bool sheet_looks_numeric(sheet_field field);
 
 /* Whether it is that word, in any case. */
 bool sheet_is(sheet_field field, const char *word);
+
+/* Every byte beyond ASCII counts as one. */
+bool sheet_is_letter(char c);
 
 /* Whether any of its runs of letters is among `words`, which have a space before and after each. */
 bool sheet_has_word(sheet_field field, const char *words);

@@ -67,15 +67,14 @@ static void weigh(sheet_field field, mark_evidence *evidence)
 char sheet_decimal_mark(ff_sheet *sheet, sheet_place from, int column)
 {
     mark_evidence own = {0}, all = {0};
-    for (sheet->next = from; sheet_next(sheet);)
-        if (!sheet->is_comment)
-            weigh(sheet_at(sheet, column), &own);
+    for (sheet->next = from; sheet_next_data(sheet);)
+        weigh(sheet_at(sheet, column), &own);
     if (own.points || own.commas)
         return own.commas > own.points ? ',' : '.';
     if (!own.open_points && !own.open_commas)
         return '.';
-    for (sheet->next = from; sheet_next(sheet);)
-        for (int other = 0; other < sheet->count && !sheet->is_comment; other++)
+    for (sheet->next = from; sheet_next_data(sheet);)
+        for (int other = 0; other < sheet->count; other++)
             weigh(sheet->fields[other], &all);
     if (!all.points != !all.commas)
         return all.commas ? ',' : '.';

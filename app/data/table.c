@@ -13,13 +13,16 @@ static const double seconds_per_day = 86400;
 /* Times from here on, over three years, are seconds from 1970 rather than from the start of a run. */
 static const double least_unix_time = 1e8;
 
+/* As seconds these would be past the year 5000; loggers mean a smaller unit. */
+static const double least_fine_unix_time = 1e11;
+
 typedef struct {
     ff_sheet sheet;
     table_layout layout;
     int32_t row_count;
     char time_mark, value_mark;
     bool month_first;
-    ff_moment first; /* the first row's */
+    ff_moment first, previous; /* those rows' */
     double first_day, days_passed;
 } table_reader;
 
@@ -32,14 +35,13 @@ static bool is_footer(const ff_sheet *sheet, int time_column)
                            " total totals sum summe mean average min max minimum maximum count "));
 }
 
-/* Counts up to the last row that is no footer; a footer above that fails when it is read. */
+/* Counts up to the last row that is no footer, and at least the first. A footer among those fails when it is
+ * read. */
 static int32_t count_rows(ff_sheet *sheet, sheet_place data, int time_column)
 {
-    int32_t seen = 0, count = 0;
+    int32_t seen = 0, count = 1;
     bool in_footer = false;
-    for (sheet->next = data; sheet_next(sheet);) {
-        if (sheet->is_comment)
-            continue;
+    for (sheet->next = data; sheet_next_data(sheet);) {
         seen++;
         in_footer = is_footer(sheet, time_column) || (in_footer && !table_has_time(sheet, time_column));
         count = in_footer ? count : seen;
@@ -71,7 +73,26 @@ static bool parse_moment(const table_reader *reader, ff_moment *moment)
     if (!moment_parse(text, length, &clock) || clock.has_date)
         return false;
     moment->clock = clock.clock;
+    moment->offset = clock.offset;
     return true;
+}
+
+/* Some other ways to write a time pass for one of ours, and show only in how it changes from row to row. */
+static ff_status refuse_look_alikes(const table_reader *reader, const ff_moment *moment, ff_error *error)
+{
+    const ff_sheet *sheet = &reader->sheet;
+    const ff_moment *previous = &reader->previous;
+    if (moment->has_short_year && moment->year != previous->year && moment->month == previous->month &&
+        moment->day == previous->day)
+        return SHEET_FAIL(sheet, error,
+                          "'%.*s' could have the year first or last; write dates like 2024-02-01",
+                          SHEET_QUOTE(sheet_at(sheet, reader->layout.time_column)));
+    int change = abs(moment->offset - reader->first.offset);
+    if (change != 0 && change != 3600) /* summer time */
+        return SHEET_FAIL(sheet, error,
+                          "the offset from UTC is not that of the first row; if this is a span such as "
+                          "13:00-14:00, keep one end of it");
+    return FF_OK;
 }
 
 static ff_status read_moment(table_reader *reader, ff_series *table, double *time, ff_error *error)
@@ -86,12 +107,14 @@ static ff_status read_moment(table_reader *reader, ff_series *table, double *tim
     if (!moment_days(&moment, reader->month_first, &day))
         return SHEET_FAIL(sheet, error, "there is no such date as '%.*s'", SHEET_QUOTE(field));
     if (table->count == 0) {
-        reader->first = moment;
+        reader->first = reader->previous = moment;
         reader->first_day = day;
         reader->days_passed = 0;
         table->is_dated = true;
         table->start = day * seconds_per_day + moment.clock * reader->layout.unit;
     }
+    FF_TRY(refuse_look_alikes(reader, &moment, error));
+    reader->previous = moment;
     *time = (day - reader->first_day + reader->days_passed) * seconds_per_day +
             (moment.clock - reader->first.clock) / (1 / reader->layout.unit);
     if (!moment.has_date && table->count > 0 &&
@@ -108,12 +131,27 @@ static ff_status read_time(table_reader *reader, ff_series *table, double *time,
         return read_moment(reader, table, time, error);
     FF_TRY(sheet_number(&reader->sheet, reader->layout.time_column, reader->time_mark, time, error));
     *time *= reader->layout.unit;
+    if (table->count == 0 && *time >= least_fine_unix_time && !reader->layout.has_unit)
+        return SHEET_FAIL(
+            &reader->sheet, error,
+            "the time %.15g is too large for seconds from 1970; for milliseconds, head the column "
+            "'time (ms)'",
+            *time);
     if (table->count == 0 && *time >= least_unix_time) {
         table->is_dated = true;
         table->start = *time;
     }
     *time -= table->start;
     return isfinite(*time) ? FF_OK : SHEET_FAIL(&reader->sheet, error, "the time is too large");
+}
+
+static bool marks_gap(double value)
+{
+    static const double marks[] = {-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999, -999999};
+    for (int i = 0; i < FF_LENGTH(marks); i++)
+        if (value == marks[i])
+            return true;
+    return false;
 }
 
 static ff_status read_row(table_reader *reader, ff_series *table, ff_error *error)
@@ -137,7 +175,7 @@ static ff_status read_row(table_reader *reader, ff_series *table, ff_error *erro
             SHEET_QUOTE(sheet_at(sheet, reader->layout.time_column)), table->lines[row - 1]);
     double *value = &table->values[row];
     FF_TRY(sheet_number(sheet, reader->layout.value_column, reader->value_mark, value, error));
-    if (*value == -999 || *value == -9999 || *value == -99999 || *value == -999.9 || *value == -9999.9)
+    if (marks_gap(*value))
         return SHEET_FAIL(sheet, error, "%g marks a missing value; give the real one or remove the row",
                           *value);
     table->lines[table->count++] = sheet->place.line;
@@ -163,9 +201,8 @@ static ff_status read_rows(table_reader *reader, bool month_first, ff_series *ta
     FF_TRY(FF_NEW(table->values, reader->row_count, error));
     FF_TRY(FF_NEW(table->lines, reader->row_count, error));
     for (reader->sheet.next = reader->layout.data;
-         table->count < reader->row_count && sheet_next(&reader->sheet);)
-        if (!reader->sheet.is_comment)
-            FF_TRY(read_row(reader, table, error));
+         table->count < reader->row_count && sheet_next_data(&reader->sheet);)
+        FF_TRY(read_row(reader, table, error));
     return refuse_day_numbers(reader, table, error);
 }
 
@@ -201,10 +238,9 @@ static ff_status read_table(table_reader *reader, ff_column column, ff_series *t
     reader->row_count = count_rows(sheet, layout->data, layout->time_column);
     reader->time_mark = sheet_decimal_mark(sheet, layout->data, layout->time_column);
     reader->value_mark = sheet_decimal_mark(sheet, layout->data, layout->value_column);
-    sheet->next = layout->data;
+    sheet_return_to(sheet, layout->data);
     ff_moment first;
-    bool may_swap =
-        layout->form == TIME_MOMENTS && sheet_next(sheet) && parse_moment(reader, &first) && first.may_swap;
+    bool may_swap = layout->form == TIME_MOMENTS && parse_moment(reader, &first) && first.may_swap;
     ff_status status = read_rows(reader, false, table, error);
     return may_swap && status != FF_SYSTEM_FAILED ? settle_date_order(reader, status, table, error) : status;
 }

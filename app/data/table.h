@@ -21,7 +21,7 @@ typedef struct {
     double start;   /* if so, the first row's, in seconds from 1970 or from midnight */
 } ff_series;
 
-/* Messages begin with the file and line. table_parse decodes and takes apart `bytes`. */
+/* Messages begin with the file and line. table_parse decodes `bytes` in place. */
 ff_status table_read(const char *path, ff_column column, ff_series *table, ff_error *error);
 ff_status table_parse(const char *name, ff_text *bytes, ff_column column, ff_series *table, ff_error *error);
 void table_destroy(ff_series *table);

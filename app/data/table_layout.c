@@ -51,18 +51,29 @@ static int named_time_column(const ff_sheet *sheet, int otherwise)
     return otherwise;
 }
 
+/* The US Geological Survey's tables give each column's width and type under its name: 5s, 20d, 14n. */
+static bool gives_widths(const ff_sheet *sheet)
+{
+    for (int column = 0; column < sheet->count; column++) {
+        sheet_field field = sheet->fields[column];
+        int digits = (int)strspn(field.start, "0123456789");
+        if (digits == 0 || digits != field.length - 1 || !strchr("sdn", field.start[digits]))
+            return false;
+    }
+    return true;
+}
+
 /* A title may begin with a year, but then has no second value and not the width of the row below. */
 static bool is_first_data(ff_sheet *sheet, int time_column)
 {
-    if (!table_has_time(sheet, time_column))
+    if (!table_has_time(sheet, time_column) || gives_widths(sheet))
         return false;
     if (sheet_count_values(sheet) >= 2)
         return true;
     sheet_place place = sheet->place;
     bool is_alone = sheet->count == 1 && sheet_count_values(sheet) == 0;
     bool data_follows = !is_alone && sheet_next(sheet) && table_has_time(sheet, time_column);
-    sheet->next = place;
-    sheet_next(sheet);
+    sheet_return_to(sheet, place);
     return data_follows;
 }
 
@@ -88,8 +99,7 @@ static ff_status find_data(ff_sheet *sheet, heading_rows *headings, table_layout
 /* Reads a heading row so that its fields line up with the data's. False for a title or a note. */
 static bool read_heading(ff_sheet *sheet, sheet_place row, const table_layout *layout)
 {
-    sheet->next = row;
-    sheet_next(sheet);
+    sheet_return_to(sheet, row);
     bool by_blanks = sheet->separator == SHEET_BLANKS || (sheet->separator == '\t' && sheet->count == 1);
     if (!by_blanks)
         return sheet->count >= 2 && (!sheet->is_comment || sheet->count >= layout->width);
@@ -116,12 +126,9 @@ static void find_time_column(ff_sheet *sheet, const heading_rows *headings, tabl
     for (int row = 0; row < headings->count; row++) {
         if (!read_heading(sheet, headings->rows[row], layout) || sheet->count < layout->width)
             continue;
-        for (int column = layout->time_column; column < layout->width; column++) {
-            sheet_field name = sheet->fields[column];
-
-            bool is_time = sheet_has_word(name, column == layout->time_column ? time_words : sure_time_words);
-            if (is_time ||
-                (column == 1 && sheet->fields[0].length == 0 && sheet_has_word(name, time_words))) {
+        for (int column = 0; column < layout->width; column++) {
+            bool is_first = column <= layout->time_column || (column == 1 && sheet->fields[0].length == 0);
+            if (sheet_has_word(sheet->fields[column], is_first ? time_words : sure_time_words)) {
                 layout->time_column = column;
                 return;
             }
@@ -131,8 +138,7 @@ static void find_time_column(ff_sheet *sheet, const heading_rows *headings, tabl
 
 static void find_time_form(ff_sheet *sheet, table_layout *layout)
 {
-    sheet->next = layout->data;
-    sheet_next(sheet);
+    sheet_return_to(sheet, layout->data);
     sheet_field first = sheet_at(sheet, layout->time_column),
                 second = sheet_at(sheet, layout->time_column + 1);
     ff_moment moment, clock;
@@ -164,6 +170,30 @@ static void find_width(ff_sheet *sheet, const heading_rows *headings, table_layo
     layout->width = widest ? widest : layout->width;
 }
 
+/* A first row of data whose time is mistyped would pass for a heading, but for standing under the names. */
+static ff_status refuse_lost_rows(ff_sheet *sheet, const heading_rows *headings, const table_layout *layout,
+                                  ff_error *error)
+{
+    int lost = -1;
+    for (int row = 0; row < headings->count; row++) {
+        if (!read_heading(sheet, headings->rows[row], layout))
+            continue;
+        if (sheet_has_word(sheet_at(sheet, layout->time_column), time_words)) {
+            if (lost < 0)
+                return FF_OK;
+            sheet_return_to(sheet, headings->rows[lost]);
+            return SHEET_FAIL(sheet, error,
+                              "'%.*s' in column %d is no time; if the row is a note, start it with #",
+                              SHEET_QUOTE(sheet_at(sheet, layout->time_column)), layout->time_column + 1);
+        }
+        if (!sheet->is_comment && sheet_count_values(sheet) > 0)
+            lost = row;
+        else if (lost < 0 && !sheet->is_comment)
+            return FF_OK;
+    }
+    return FF_OK;
+}
+
 /* A title such as "Storm of 6 h" does not give the unit of the times. */
 static bool is_title(sheet_field field)
 {
@@ -173,8 +203,8 @@ static bool is_title(sheet_field field)
     return has_digit && !sheet_has_word(field, " time since ");
 }
 
-static ff_status find_time_unit(ff_sheet *sheet, const heading_rows *headings, table_layout *layout,
-                                ff_error *error)
+/* The seconds in the unit that a heading names; 0 for the calendar's, whose length varies; -1 for none. */
+static double named_unit(sheet_field name)
 {
     static const struct {
         const char *words;
@@ -185,36 +215,68 @@ static ff_status find_time_unit(ff_sheet *sheet, const heading_rows *headings, t
                  {" h hr hrs hour hours std stunden heures horas ", 3600},
                  {" d day days tag tage jours ", 86400},
                  {" date datum week weeks month months year years yr ", 0}};
-    layout->unit = 1;
+    for (int i = 0; i < FF_LENGTH(units) && !is_title(name); i++)
+        if (sheet_has_word(name, units[i].words))
+            return units[i].seconds;
+    return -1;
+}
+
+/* Whether a word stands in brackets, where a unit would. */
+static bool has_other_unit(sheet_field name)
+{
+    static const char *const openers[] = {"(", "[", "\xef\xbc\x88"}; /* the last is of full width */
+    for (int i = 0; i < FF_LENGTH(openers); i++) {
+        const char *opener = memmem(name.start, name.length, openers[i], strlen(openers[i]));
+        for (const char *c = opener; c && c < name.start + name.length; c++)
+            if (sheet_is_letter(*c))
+                return !sheet_has_word(name, " utc gmt unix epoch posix ");
+    }
+    return false;
+}
+
+static ff_status find_time_unit(ff_sheet *sheet, const heading_rows *headings, table_layout *layout,
+                                ff_error *error)
+{
     for (int row = 0; row < headings->count; row++) {
         if (!read_heading(sheet, headings->rows[row], layout))
             continue;
         sheet_field name = sheet_at(sheet, layout->time_column);
-        if (layout->form != TIME_NUMBERS) {
-            if (sheet_has_word(name, " ss ") && sheet_has_word(name, " mm ") &&
-                !sheet_has_word(name, " h hh "))
-                layout->unit = 1.0 / 60;
-            continue;
-        }
-        for (int i = 0; i < FF_LENGTH(units) && !is_title(name); i++) {
-            if (!sheet_has_word(name, units[i].words))
-                continue;
-            layout->unit = units[i].seconds;
+        double unit = named_unit(name);
+        if (unit > 0) {
+            layout->unit = unit;
             layout->has_unit = true;
-            if (layout->unit > 0)
-                return FF_OK;
-            sheet->next = layout->data;
-            sheet_next(sheet);
+            return FF_OK;
+        }
+        if (unit == 0) {
+            sheet_return_to(sheet, layout->data);
             return SHEET_FAIL(
                 sheet, error,
                 "'%.*s' under '%.*s' is no date; write dates like 2024-02-01, or head the column "
                 "with its unit: s, min, h or days",
                 SHEET_QUOTE(sheet_at(sheet, layout->time_column)), SHEET_QUOTE(name));
         }
-        if (sheet_has_word(name, time_words))
+        bool names_time = sheet_has_word(name, time_words);
+        if ((names_time || (row == 0 && !sheet->is_comment && !is_title(name))) && has_other_unit(name))
+            return SHEET_FAIL(sheet, error,
+                              "the unit of '%.*s' is not known; give times in s, ms, min, h or days",
+                              SHEET_QUOTE(name));
+        if (names_time)
             break; /* the rows above the names are titles */
     }
     return FF_OK;
+}
+
+/* 13:30 is hours and minutes, unless a heading says mm:ss. */
+static void find_clock_unit(ff_sheet *sheet, const heading_rows *headings, table_layout *layout)
+{
+    for (int row = 0; row < headings->count; row++) {
+        if (!read_heading(sheet, headings->rows[row], layout))
+            continue;
+        sheet_field name = sheet_at(sheet, layout->time_column);
+        if (sheet_has_word(name, " ss s sec ") && sheet_has_word(name, " mm min ") &&
+            !sheet_has_word(name, " h hh hr "))
+            layout->unit = 1.0 / 60;
+    }
 }
 
 /* 3 for the very name, 2 in another case, 1 if a unit in brackets follows it, else 0. */
@@ -319,7 +381,11 @@ ff_status table_find_layout(ff_sheet *sheet, ff_column column, table_layout *lay
     if (layout->width >= SHEET_MOST_COLUMNS)
         return FF_FAIL(error, FF_BAD_INPUT, "%s: the columns are over the limit of %d", sheet->name,
                        SHEET_MOST_COLUMNS - 1);
-    FF_TRY(find_time_unit(sheet, &headings, layout, error));
-    return find_value_column(sheet, &headings, column.number < 0 ? (ff_column){column.name, 1} : column,
-                             layout, error);
+    FF_TRY(refuse_lost_rows(sheet, &headings, layout, error));
+    layout->unit = 1;
+    if (layout->form == TIME_NUMBERS)
+        FF_TRY(find_time_unit(sheet, &headings, layout, error));
+    else
+        find_clock_unit(sheet, &headings, layout);
+    return find_value_column(sheet, &headings, column, layout, error);
 }

@@ -27,6 +27,8 @@ TEST(a_square_with_a_hole_and_one_that_overlaps_it_are_read_from_each_format)
         "id,y,x\na,0,0\na,0,4\na,4,4\na,4,0\na,0,0\na,1,1\na,1,2\na,2,2\na,2,1\nb,3,3\nb,3,5.5\nb,5,5.5\nb,5,"
         "3\n",
         "1;0;0\n1;4;0\n1;4;4\n1;0;4\n1;0;0\n1;1;1\n1;2;1\n1;2;2\n1;1;2\n\n2;3;3\n2;5,5;3\n2;5,5;5\n2;3;5\n",
+        "X,Y,fid,vertex_index,vertex_part_ring\n0,0,1,0,0\n4,0,1,1,0\n4,4,1,2,0\n0,4,1,3,0\n0,0,1,4,0\n"
+        "1,1,1,5,1\n2,1,1,6,1\n2,2,1,7,1\n1,2,1,8,1\n3,3,2,0,0\n5.5,3,2,1,0\n5.5,5,2,2,0\n3,5,2,3,0\n",
         "WKT,name\n\"MULTIPOLYGON Z (((0 0 1,4 0 1,4 4 1,0 4 1,0 0 1),(1 1 1,2 1 1,2 2 1,1 2 "
         "1)))\",a\n\"POLYGON((3 3,5.5 3,5.5 5,3 5))\",b\n",
         "{\"type\": \"FeatureCollection\", \"features\": [{\"type\": \"Feature\", \"geometry\": null}, "
@@ -87,7 +89,11 @@ TEST(faulty_polygons_are_refused_with_their_place)
         {"WKT\nPOLYGON ((0 0,1 1e40,1 1))\n", "p:2: a coordinate is too large"},
         {"WKT\nPOLYGON ((0 0,1 0,0 0))\n", "p:2: the ring that starts at (0, 0) has fewer"},
         {"WKT\nPOLYGON ((0 0,1 0,1 1))\nPOLYGON (2 2,3 2,3 3)\n", "p:3: a polygon's corners stand in two"},
-        {"WKT\nPOLYGON ((0 0,1 0,1 1))\nLineString z (2 2 0,3 2 0)\n", "p:3: a LINESTRING encloses no"},
+        {"WKT\nPOLYGON ((0 0,1 0,1 1))\nLineString z (2 2 0,3 2 0)\n", "p:3: a LINESTRING is not read"},
+        {"WKT\nPOLYGON ((0 0,1 0,1 1))\nCURVEPOLYGON (CIRCULARSTRING (2 2,3 2,2 2))\n",
+         "p:3: a CIRCULARSTRING is not"},
+        {"WKT\nPOLYGON ((0 0,1 0,1 1))\nMULTISURFACE (((2 2,3 2,3 3,2 2)))\n", "p:3: a SURFACE is not read"},
+        {"x,y\nn/a,0\n1,0\n1,1\n0,1\n", "p:2: 'n/a' in column 1"},
     };
     for (int i = 0; i < FF_LENGTH(cases); i++) {
         ff_polygons *polygons = NULL;

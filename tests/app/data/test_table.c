@@ -41,6 +41,14 @@ TEST(every_way_of_saving_a_table_gives_the_same_rows)
         {"31-Jan-2024 23:00\t1.5\n1 February 2024 00:00\t-2\nFeb 1, 2024 1:00\t1250.25\n", {0}},
         {"202401312300 1.5\n202402010000 -2\n202402010100 1250.25\n", {0}},
         {"23:30,1.5\n00:30,-2\n01:30:00.0,1250.25\n", {0}},
+        {"time (ms),Q\n1700000000000,1.5\n1700003600000,-2\n1700007200000,1250.25\n", {0}},
+        {"time (min:s),Q\n0:00,1.5\n60:00,-2\n120:00,1250.25\n", {0}},
+        {"# "
+         "USGS\nagency_cd\tsite_no\tdatetime\ttz_cd\t69928_00060\t69928_00060_"
+         "cd\n5s\t15s\t20d\t6s\t14n\t10s\n"
+         "USGS\t01646500\t2024-02-01 00:00\tEST\t1.5\tP\nUSGS\t01646500\t2024-02-01 01:00\tEST\t-2\tP\n"
+         "USGS\t01646500\t2024-02-01 02:00\tEST\t1250.25\tP\n",
+         {"69928_00060", 0}},
         {"1700000000,1.5\n1700003600,-2\n1700007200,1250.25\n", {0}},
     };
     for (int i = 0; i < FF_LENGTH(saved); i++) {
@@ -76,6 +84,17 @@ TEST(what_is_ambiguous_or_wrong_is_refused_with_its_line)
         {"t,level,flow\n0,1,2\n", NULL, "choose one with `column` (it has: t, level, flow)"},
         {"t,level,flow\n0,1,2\n", "flwo", "did you mean 'flow'?"},
         {"t,Q,Q\n0,1,2\n", "Q", "columns 2 and 3 are both named 'Q'"},
+        {"t,Q\ns,m3/s\nO,1\n1,2\n", NULL, "t:3: 'O' in column 1 is no time"},
+        {"date,Q\n#VALUE!,1\n2024-02-02,2\n", NULL, "t:2: '#VALUE!' in column 1 is no"},
+        {"t,Q\n0,1\n#N/A,2\n2,3\n", NULL, "t:3: '#N/A' in column 1"},
+        {"t,h,Q\n,1,5\n1,2,6\n", "Q", "t:2: column 1 is empty"},
+        {"a,b,time\nmax,,5,6\n", "b", "t:2:"},
+        {"time (\xc2\xb5s),Q\n0,1\n", NULL, "t:1: the unit of 'time (\xc2\xb5s)' is not known"},
+        {"tijd [uur],Q\n0,1\n", NULL, "t:1: the unit of 'tijd [uur]' is not known"},
+        {"1700000000000,1\n", NULL, "t:1: the time 1700000000000 is too large for seconds"},
+        {"24-02-01 23:00,1\n24-02-02 00:00,2\n", NULL, "t:2: '24-02-02 00:00' could have the year first"},
+        {"00:00-00:15,1\n00:15-00:30,2\n", NULL, "t:2: the offset from UTC is not that of the first row"},
+        {"t,Q\n0,1\n1,-999999\n", NULL, "t:3: -999999 marks a missing value"},
         {"t,Q\n", NULL, "no row has a time"},
         {"time,Q\n45304.5,1\n45305,2\n", NULL, "t:2: the time 45304.5 could be seconds or"},
     };

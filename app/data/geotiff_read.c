@@ -9,6 +9,8 @@
 /* Deflate and LZW shrink nothing further than this, so a file that claims more is not believed. */
 static const double most_compression = 4096, most_bytes_unquestioned = 1 << 24;
 
+enum { MOST_IMAGES = 32 };
+
 typedef struct {
     const ff_text *bytes;
     toff_t at;
@@ -100,15 +102,6 @@ static ff_status read_crs(TIFF *tiff, ff_crs *crs, ff_error *error)
     return copy_text_tag(tiff, GEO_TAG_TEXT, &crs->text, error);
 }
 
-/* After four numbers of its own, the directory has four for each key: its name, 0, 1 and its value. */
-static uint16_t *find_key(const ff_crs *crs, uint16_t key)
-{
-    for (uint32_t at = 4; at + 4 <= crs->key_count; at += 4)
-        if (crs->keys[at] == key && crs->keys[at + 1] == 0)
-            return &crs->keys[at + 3];
-    return NULL;
-}
-
 static ff_status read_placing(geotiff_reader *reader, ff_error *error)
 {
     ff_raster *raster = reader->raster;
@@ -133,7 +126,7 @@ static ff_status read_placing(geotiff_reader *reader, ff_error *error)
             matrix || tie ? "the map is rotated or tied to control points; resample it with gdalwarp"
                           : "this TIFF does not say where it lies; save it as a GeoTIFF with gdal_translate");
     }
-    uint16_t *kind = find_key(&raster->crs, GEO_KEY_RASTER);
+    uint16_t *kind = geotiff_find_key(&raster->crs, GEO_KEY_RASTER);
     if (kind && *kind == GEO_PIXEL_IS_POINT) {
         x -= across / 2;
         y -= down / 2;
@@ -144,21 +137,10 @@ static ff_status read_placing(geotiff_reader *reader, ff_error *error)
     raster->step[1] = fabs(down);
     raster->corner[0] = x;
     raster->corner[1] = reader->is_south_up ? y : y + raster->rows * down;
-    const uint16_t *model = find_key(&raster->crs, GEO_KEY_MODEL);
-    if (model ? *model == GEO_MODEL_GEOGRAPHIC
-              : find_key(&raster->crs, GEO_KEY_GEOGRAPHIC) && !find_key(&raster->crs, GEO_KEY_PROJECTED))
-        return raster_refuse_degrees(raster, "say its GeoTIFF keys", error);
     return FF_OK;
 }
 
 /* GDAL notes a band's scale as <Item name="SCALE" sample="0" role="scale">0.01</Item>. */
-static double metadata_number(const char *metadata, const char *role, double otherwise)
-{
-    const char *item = metadata ? strstr(metadata, role) : NULL, *content = item ? strchr(item, '>') : NULL;
-    double value;
-    return content && text_scan_number(content + 1, &value) ? value : otherwise;
-}
-
 static ff_status read_meaning(geotiff_reader *reader, ff_error *error)
 {
     char *text = NULL;
@@ -169,8 +151,8 @@ static ff_status read_meaning(geotiff_reader *reader, ff_error *error)
     free(text);
     text = NULL;
     FF_TRY(copy_text_tag(reader->tiff, GEO_TAG_METADATA, &text, error));
-    reader->scale = metadata_number(text, "role=\"scale\"", 1);
-    reader->offset = metadata_number(text, "role=\"offset\"", 0);
+    reader->scale = raster_xml_number(text, "role=\"scale\"", 1);
+    reader->offset = raster_xml_number(text, "role=\"offset\"", 0);
     free(text);
     return FF_OK;
 }
@@ -192,8 +174,8 @@ static ff_status read_layout(geotiff_reader *reader, ff_error *error)
         return FF_FAIL(error, FF_BAD_INPUT,
                        "%s has %d bands, as a picture has; pick the one with gdal_translate -b", name, bands);
     bool is_whole = reader->format == SAMPLEFORMAT_UINT || reader->format == SAMPLEFORMAT_INT;
-    bool is_wide = reader->bits == 32 || reader->bits == 64,
-         is_narrow = reader->bits == 8 || reader->bits == 16;
+    bool is_wide = reader->bits == 32 || reader->bits == 64;
+    bool is_narrow = reader->bits == 8 || reader->bits == 16;
     if (!(is_whole && (is_narrow || is_wide)) && !(reader->format == SAMPLEFORMAT_IEEEFP && is_wide))
         return FF_FAIL(error, FF_BAD_INPUT,
                        "%s: its type of pixel is not supported; convert it with gdal_translate -ot Float32",
@@ -239,10 +221,11 @@ static ff_status read_block(geotiff_reader *reader, uint32_t left, uint32_t top,
     uint32_t rows = (uint32_t)fmin(reader->block_rows, raster->rows - top);
     uint32_t columns = (uint32_t)fmin(reader->block_columns, raster->columns - left);
     tmsize_t size = (tmsize_t)rows * reader->block_columns * (reader->bits / 8);
+    tmsize_t room = (tmsize_t)reader->block_rows * reader->block_columns * (reader->bits / 8);
     int failed = 0;
-    bool is_left_out =
-        TIFFGetStrileByteCountWithErr(tiff, index, &failed) == 0 && !failed; /* a sparse file's */
-    if (!is_left_out && (TIFFIsTiled(tiff) ? TIFFReadEncodedTile(tiff, index, reader->block, -1)
+    /* A sparse file has no bytes for a block of NODATA. */
+    bool is_left_out = TIFFGetStrileByteCountWithErr(tiff, index, &failed) == 0 && !failed;
+    if (!is_left_out && (TIFFIsTiled(tiff) ? TIFFReadEncodedTile(tiff, index, reader->block, room)
                                            : TIFFReadEncodedStrip(tiff, index, reader->block, size)) < size)
         return FF_FAIL(error, FF_BAD_INPUT, "%s: row %u cannot be read: the file is truncated or damaged",
                        raster->source, top + 1);
@@ -279,13 +262,25 @@ static ff_status read_pixels(geotiff_reader *reader, size_t file_bytes, ff_error
     return FF_OK;
 }
 
+/* Overviews and masks follow the image. */
+static bool has_mask(TIFF *tiff)
+{
+    for (int image = 1; image < MOST_IMAGES && TIFFReadDirectory(tiff); image++) {
+        uint32_t kind = 0;
+        if (TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &kind) && kind & FILETYPE_MASK)
+            return true;
+    }
+    return false;
+}
+
 static ff_status read_image(geotiff_reader *reader, size_t file_bytes, ff_error *error)
 {
     FF_TRY(read_layout(reader, error));
     FF_TRY(read_crs(reader->tiff, &reader->raster->crs, error));
     FF_TRY(read_placing(reader, error));
     FF_TRY(read_meaning(reader, error));
-    return read_pixels(reader, file_bytes, error);
+    FF_TRY(read_pixels(reader, file_bytes, error));
+    return has_mask(reader->tiff) ? raster_refuse_mask(reader->raster, error) : FF_OK;
 }
 
 ff_status geotiff_parse(const ff_text *bytes, ff_raster *raster, ff_error *error)

@@ -26,7 +26,7 @@ typedef struct {
     ff_crs crs;
 } ff_raster;
 
-/* Either format, told by its content. A map in degrees is refused. Messages begin with the file. */
+/* Either format, told by its content. A map in degrees or feet is refused. Messages begin with the file. */
 ff_status raster_read(const char *path, ff_raster *raster, ff_error *error);
 ff_status raster_parse(const char *name, ff_text *bytes, ff_raster *raster, ff_error *error);
 void raster_destroy(ff_raster *raster);

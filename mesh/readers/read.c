@@ -88,18 +88,6 @@ static ff_status warn_of_islands(ff_mesh *mesh, ff_error *error)
         apart, place.text);
 }
 
-static ff_status refuse_format(const ff_scanner *scanner)
-{
-    const char *hint = "";
-    if (*scanner->at == '(')
-        hint = "; it looks like a Fluent mesh, which must be converted first";
-    else if (strstr(scanner->at, "Point(") || strstr(scanner->at, "SetFactory"))
-        hint = "; it looks like a Gmsh script, which `gmsh -2` or `gmsh -3` turns into a mesh";
-    return SCANNER_FAIL(
-        scanner, "this is neither a Gmsh mesh, which has $MeshFormat, nor an SU2 mesh, which has NDIME=%s",
-        hint);
-}
-
 ff_status mesh_parse(const char *name, ff_text *bytes, ff_mesh *mesh, ff_error *error)
 {
     FF_TRY(mesh_begin(mesh, name, error));
@@ -114,7 +102,9 @@ ff_status mesh_parse(const char *name, ff_text *bytes, ff_mesh *mesh, ff_error *
         return FF_FAIL(error, FF_BAD_INPUT, "%s: the file is empty", name);
     bool is_gmsh = *scanner.at == '$';
     if (!is_gmsh && !strcasestr(scanner.at, "NDIME"))
-        return refuse_format(&scanner);
+        return SCANNER_FAIL(
+            &scanner,
+            "this is neither a Gmsh mesh, which has $MeshFormat, nor an SU2 mesh, which has NDIME=");
     FF_TRY(is_gmsh ? gmsh_read(&scanner, mesh) : su2_read(&scanner, mesh));
     return warn_of_islands(mesh, error);
 }

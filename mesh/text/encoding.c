@@ -40,23 +40,18 @@ static bool is_utf8(const ff_text *text)
     return true;
 }
 
-static bool starts_with(const ff_text *text, const char *mark, size_t length)
-{
-    return text->size >= length && memcmp(text->bytes, mark, length) == 0;
-}
-
 /* iconv's name for the encoding, or NULL for UTF-8. */
 static const char *guess_encoding(const ff_text *text)
 {
     const char *b = text->bytes;
     bool has_pairs = text->size >= 4 && text->size % 2 == 0;
-    if (starts_with(text, "\xff\xfe\0\0", 4))
+    if (text_starts_with(text, "\xff\xfe\0\0", 4))
         return "UTF-32LE";
-    if (starts_with(text, "\0\0\xfe\xff", 4))
+    if (text_starts_with(text, "\0\0\xfe\xff", 4))
         return "UTF-32BE";
-    if (starts_with(text, "\xff\xfe", 2) || (has_pairs && b[0] && !b[1] && b[2] && !b[3]))
+    if (text_starts_with(text, "\xff\xfe", 2) || (has_pairs && b[0] && !b[1] && b[2] && !b[3]))
         return "UTF-16LE";
-    if (starts_with(text, "\xfe\xff", 2) || (has_pairs && !b[0] && b[1] && !b[2] && b[3]))
+    if (text_starts_with(text, "\xfe\xff", 2) || (has_pairs && !b[0] && b[1] && !b[2] && b[3]))
         return "UTF-16BE";
     return is_utf8(text) ? NULL : "WINDOWS-1252";
 }

@@ -12,18 +12,30 @@
 /* A large file is read by all threads, since most of the time goes into faulting its pages in. */
 enum { PIECE_BYTES = 4 << 20 };
 
+bool text_starts_with(const ff_text *text, const char *mark, size_t length)
+{
+    return text->size >= length && memcmp(text->bytes, mark, length) == 0;
+}
+
 static ff_status refuse_stand_ins(const char *path, const ff_text *text, ff_error *error)
 {
     static const struct {
-        const char *start, *cause;
+        const char *start;
+        size_t length;
+        const char *cause;
     } stand_ins[] = {
-        {"version https://git-lfs", "a Git LFS pointer, not the data; fetch that with `git lfs pull`"},
-        {"\x1f\x8b", "compressed with gzip; unpack it first"},
-        {"PK\x03\x04", "a zip archive or a spreadsheet workbook; unpack it, or save the sheet as CSV"},
-        {"\xd0\xcf\x11\xe0", "an Office document; save it as CSV or plain text"},
+#define START(bytes) bytes, sizeof(bytes) - 1
+        {START("version https://git-lfs"), "a Git LFS pointer, not the data; fetch that with `git lfs pull`"},
+        {START("\x1f\x8b"), "compressed with gzip; unpack it first"},
+        {START("PK\x03\x04"), "a zip archive or a spreadsheet workbook; unpack it, or save the sheet as CSV"},
+        {START("\xd0\xcf\x11\xe0"), "an Office document; save it as CSV or plain text"},
+        {START("\0\0\x27\x0a"), "a shapefile; convert it with `ogr2ogr OUT.geojson IN.shp`"},
+        {START("SQLite format 3"),
+         "a GeoPackage or another database; export the layer as GeoJSON or GeoTIFF"},
+#undef START
     };
     for (int i = 0; i < FF_LENGTH(stand_ins); i++)
-        if (strncmp(text->bytes, stand_ins[i].start, strlen(stand_ins[i].start)) == 0)
+        if (text_starts_with(text, stand_ins[i].start, stand_ins[i].length))
             return FF_FAIL(error, FF_BAD_INPUT, "%s: this file is %s", path, stand_ins[i].cause);
     return FF_OK;
 }

@@ -28,6 +28,8 @@ ff_status text_decode(const char *name, ff_text *text, ff_error *error);
 ff_status text_copy_bytes(const void *bytes, size_t size, ff_text *text, ff_error *error);
 void text_destroy(ff_text *text);
 
+bool text_starts_with(const ff_text *text, const char *mark, size_t length);
+
 /* The line, from 1, that `place` is on. Takes time in proportion to the text, so it is for messages. */
 long text_line_of(const ff_text *text, const char *place);
 

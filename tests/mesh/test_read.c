@@ -173,7 +173,7 @@ TEST(each_fault_is_named_with_its_line_or_cell)
         {SU2 "MARKER_TAG= top\nMARKER_ELEMS= 1\n3 2 3\n", "m:14: there are more markers"},
         {"NDIME= 2\n" SU2_CELLS SU2_POINTS, "m:9: there is no NMARK="},
         {ELEMENTS(2, "1 2 0 6 2 3\n2 2 0 2 3 4\n"), "if this one should be 3D"},
-        {"Point(1) = {0, 0, 0};\n", "Gmsh script"},
+        {"Point(1) = {0, 0, 0};\n", "m:1: this is neither a Gmsh mesh"},
     };
     for (int i = 0; i < FF_LENGTH(cases); i++) {
         ff_mesh mesh = {0};

@@ -121,6 +121,9 @@ TEST(what_is_not_a_file_of_data_is_refused_by_name)
     assert_refused(text_load(pointer.text, 10, &text, &error), "over the limit");
     assert_refused(text_load(pointer.text, 100, &text, &error), "git lfs pull");
     text_destroy(&text);
+    assert_refused(text_load(write_file(&folder, "layers", "SQLite format 3").text, 100, &text, &error),
+                   "a GeoPackage");
+    text_destroy(&text);
     remove_folder(&folder);
 }
 

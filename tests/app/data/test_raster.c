@@ -23,6 +23,7 @@ static double sample(const ff_raster *raster, double u, double v)
 TEST(sampling_is_bilinear_exact_at_centres_and_never_takes_nodata)
 {
     static const char *const saved[] = {(HEADER "4.5 7 -1\n1 2 3\n"), (HEADER "4.5 7\nnan 1\n2 3"),
+                                        (HEADER "4.5 7 -inf\n1 2 3\n"),
                                         "NROWS\t2\r\nNCOLS\t3\r\nXLLCENTER 382249,85\r\nYLLCENTER "
                                         "6354265,55\r\nDX 0,3\r\nDY 0,3\r\n4,5 7 -9999 \r\n1 2 3\r\n"};
     for (int i = 0; i < FF_LENGTH(saved); i++) {
@@ -106,6 +107,59 @@ TEST(a_written_map_reads_back_exactly_and_keeps_its_coordinate_system)
     assert_refused(raster_read(grid.text, &read, &error), "in degrees");
     raster_destroy(&read);
     assert_int_equal(raster_write_geotiff(path_in(&folder, "no/b.tif").text, &map, &error), FF_SYSTEM_FAILED);
+    remove_folder(&folder);
+}
+
+TEST(the_files_beside_a_map_can_mark_its_gaps_or_refuse_it)
+{
+    static const char *const refused[][3] = {
+        {"a.prj", "PROJCS[\"x\",UNIT[\"Foot_US\",0.3048006096012192]]", "is in feet"},
+        {"a.asc.aux.xml", "<PAMDataset><Scale>0.01</Scale></PAMDataset>", "gdal_translate -unscale"},
+        {"a.asc.msk", "", "a mask"},
+    };
+    test_path folder = scratch_folder(), grid = write_file(&folder, "a.asc", HEADER "0 2 3\n4 5 6\n");
+    ff_raster raster = {0};
+    ff_error error;
+    write_file(&folder, "a.asc.aux.xml",
+               "<PAMDataset><NoDataValue>0.00000000000000E+00</NoDataValue></PAMDataset>");
+    assert_ok(raster_read(grid.text, &raster, &error));
+    assert_true(isnan(raster.values[3]) && raster.values[4] == 2);
+    for (int i = 0; i < FF_LENGTH(refused); i++) {
+        raster_destroy(&raster);
+        test_path sidecar = write_file(&folder, refused[i][0], refused[i][1]);
+        assert_refused(raster_read(grid.text, &raster, &error), refused[i][2]);
+        assert_int_equal(remove(sidecar.text), 0);
+    }
+    raster_destroy(&raster);
+    remove_folder(&folder);
+}
+
+static void append_mask(const char *path)
+{
+    TIFF *tiff = TIFFOpen(path, "a");
+    TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, FILETYPE_MASK);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MASK);
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, 1);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, 1);
+    TIFFWriteScanline(tiff, (uint8_t[]){0}, 0, 0);
+    TIFFClose(tiff);
+}
+
+TEST(a_geotiff_in_feet_or_with_a_mask_is_refused)
+{
+    test_path folder = scratch_folder(), path = path_in(&folder, "a.tif");
+    uint16_t keys[] = {1, 1, 0, 1, GEO_KEY_LENGTH_UNIT, 0, 1, GEO_UNIT_US_FOOT};
+    ff_raster map = {NULL, 1, 1, {west, south}, {1, 1}, (double[]){5}, {.keys = keys, .key_count = 8}};
+    ff_raster read = {0};
+    ff_error error;
+    assert_ok(raster_write_geotiff(path.text, &map, &error));
+    assert_refused(raster_read(path.text, &read, &error), "is in feet");
+    raster_destroy(&read);
+    map.crs = (ff_crs){0};
+    assert_ok(raster_write_geotiff(path.text, &map, &error));
+    append_mask(path.text);
+    assert_refused(raster_read(path.text, &read, &error), "a mask");
+    raster_destroy(&read);
     remove_folder(&folder);
 }
 
@@ -199,6 +253,8 @@ int main(void)
         cmocka_unit_test(a_gap_wider_than_two_pixels_has_no_height_in_its_middle),
         cmocka_unit_test(a_faulty_grid_is_refused_with_the_cause),
         cmocka_unit_test(a_written_map_reads_back_exactly_and_keeps_its_coordinate_system),
+        cmocka_unit_test(the_files_beside_a_map_can_mark_its_gaps_or_refuse_it),
+        cmocka_unit_test(a_geotiff_in_feet_or_with_a_mask_is_refused),
         cmocka_unit_test(a_tiled_and_scaled_geotiff_of_points_lies_where_its_matrix_says),
         cmocka_unit_test(public_terrain_has_its_known_pixels_and_mean),
     };

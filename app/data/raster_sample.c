@@ -1,0 +1,67 @@
+/* A raster's value at a point. */
+#include <math.h>
+
+#include "app/data/raster.h"
+
+static double pixel(const ff_raster *raster, int32_t column, int32_t row)
+{
+    bool is_inside = column >= 0 && column < raster->columns && row >= 0 && row < raster->rows;
+    return is_inside ? raster->values[(size_t)row * raster->columns + column] : NAN;
+}
+
+/* In pixels from the first pixel's centre. Within rounding of a centre is at it. */
+static double pixel_position(const ff_raster *raster, double coordinate, int axis)
+{
+    double position = (coordinate - raster->corner[axis]) / raster->step[axis] - 0.5;
+    double rounding = 1e-9 + 1e-15 * fabs(coordinate) / raster->step[axis];
+    return fabs(position - rint(position)) <= rounding ? rint(position) : position;
+}
+
+static double nearest_valid(const ff_raster *raster, double u, double v)
+{
+    double nearest = INFINITY, value = NAN;
+    for (int32_t row = (int32_t)rint(v) - 1; row <= (int32_t)rint(v) + 1; row++)
+        for (int32_t column = (int32_t)rint(u) - 1; column <= (int32_t)rint(u) + 1; column++) {
+            double distance = (u - column) * (u - column) + (v - row) * (v - row);
+            if (!isnan(pixel(raster, column, row)) && distance < nearest) {
+                nearest = distance;
+                value = pixel(raster, column, row);
+            }
+        }
+    return value;
+}
+
+double raster_sample(const ff_raster *raster, double x, double y)
+{
+    double u = pixel_position(raster, x, 0), v = pixel_position(raster, y, 1);
+    if (!(u > -1.5 && u < raster->columns + 0.5 && v > -1.5 && v < raster->rows + 0.5))
+        return NAN;
+    u = fmin(fmax(u, 0), raster->columns - 1);
+    v = fmin(fmax(v, 0), raster->rows - 1);
+    int32_t column = (int32_t)floor(u), row = (int32_t)floor(v);
+    double base = NAN, weights = 0, sum = 0; /* summed as differences, so that level ground stays level */
+    for (int corner = 0; corner < 4; corner++) {
+        double value = pixel(raster, column + corner % 2, row + corner / 2);
+        double weight = (corner % 2 ? u - column : column + 1 - u) * (corner / 2 ? v - row : row + 1 - v);
+        if (isnan(value) || weight == 0)
+            continue;
+        base = weights == 0 ? value : base;
+        weights += weight;
+        sum += weight * (value - base);
+    }
+    return weights > 0 ? base + sum / weights : nearest_valid(raster, u, v);
+}
+
+ff_status raster_refuse_point(const ff_raster *raster, double x, double y, ff_error *error)
+{
+    double east = raster->corner[0] + raster->columns * raster->step[0];
+    double north = raster->corner[1] + raster->rows * raster->step[1];
+    if (x >= raster->corner[0] && x <= east && y >= raster->corner[1] && y <= north)
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "%s has only NODATA at (%.10g, %.10g); fill the gap, or keep the mesh out of it",
+                       raster->source, x, y);
+    return FF_FAIL(
+        error, FF_BAD_INPUT,
+        "(%.10g, %.10g) is outside %s, which covers x from %.10g to %.10g and y from %.10g to %.10g", x, y,
+        raster->source, raster->corner[0], east, raster->corner[1], north);
+}

@@ -225,7 +225,8 @@ static ff_status assign(assignment *all, const ff_section *top, ff_error *error)
         status == FF_OK ? 0 : ldexp(all->groups_claimed, 32) + face_order(all->mesh, all->last_face);
     FF_TRY(case_first_failure(all->loaded, status, order, error));
     FF_TRY(count_faces(all, error));
-    return keep_those_with_faces(all, error);
+    FF_TRY(keep_those_with_faces(all, error));
+    return check_directions(all->loaded, error);
 }
 
 ff_status read_boundaries(const ff_section *top, ff_case *loaded, ff_error *error)

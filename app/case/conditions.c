@@ -1,6 +1,7 @@
 /* One entry of `boundaries`: its conditions, one after another in time. */
 #include <math.h>
 
+#include "app/case/together.h"
 #include "app/case/value.h"
 
 static ff_status require_inputs(const ff_section *section, ff_input_set required, const ff_given *given,
@@ -71,6 +72,49 @@ ff_status read_conditions(ff_case *loaded, ff_node *entry, ff_boundary *boundary
         if (i > 0 && conditions[i].until <= conditions[i - 1].until)
             return NODE_FAIL(node_find(node, "until"), error, "must be later than the 'until' before it, %g",
                              conditions[i - 1].until);
+    }
+    return FF_OK;
+}
+
+static int64_t count_faces_entered(const ff_case *loaded, int boundary, const ff_value *const *direction)
+{
+    const ff_mesh *mesh = &loaded->mesh;
+    int64_t count = 0;
+    for (int32_t i = 0; i < mesh->boundary_face_count; i++) {
+        int64_t face = mesh->boundary_faces[i];
+        if (loaded->problem.boundary_of_face[i] != boundary || !mesh_owns(mesh, mesh->face_cells[face][0]))
+            continue;
+        double outwards = 0;
+        for (int axis = 0; axis < mesh->dimension; axis++)
+            outwards += value_constant(direction[axis]) * mesh->face_normal[face * mesh->dimension + axis];
+        count += outwards < 0;
+    }
+    return count;
+}
+
+static ff_status check_direction(const ff_case *loaded, int boundary, const ff_condition *condition,
+                                 ff_error *error)
+{
+    const ff_value *const *direction = &condition->given.of[FF_INPUT_DIRECTION];
+    for (int axis = 0; axis < loaded->mesh.dimension; axis++)
+        if (!direction[axis] || !value_is_uniform(direction[axis]))
+            return FF_OK;
+    int64_t entered = count_faces_entered(loaded, boundary, direction);
+    FF_TRY(case_sum(loaded, &entered, 1, error));
+    if (entered == 0)
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "%s: this direction leads into the mesh at no face of '%s'; give that of the flow, or "
+                       "none for the normal",
+                       direction[0]->origin, loaded->problem.boundaries[boundary].name);
+    return FF_OK;
+}
+
+ff_status check_directions(const ff_case *loaded, ff_error *error)
+{
+    for (int index = 0; index < loaded->problem.boundary_count; index++) {
+        const ff_boundary *boundary = &loaded->problem.boundaries[index];
+        for (int i = 0; i < boundary->condition_count; i++)
+            FF_TRY(check_direction(loaded, index, &boundary->conditions[i], error));
     }
     return FF_OK;
 }

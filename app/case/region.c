@@ -28,7 +28,7 @@ static ff_status read_condition(ff_case *loaded, ff_node *node, unsigned allowed
                                 ff_error *error)
 {
     const ff_value *condition;
-    if (value_names_a_file(node))
+    if (value_form_of_file(node))
         return NODE_FAIL(node, error, "to read a file, write {polygons: %.100s}", node->text);
     ff_status status = value_read(loaded, node, allowed, &condition, error);
     if (status == FF_BAD_INPUT && node->kind == FF_NODE_TEXT &&

@@ -49,6 +49,9 @@ ff_status case_group_names(ff_case *loaded, const ff_group *groups, int count, c
 
 ff_status read_conditions(ff_case *loaded, ff_node *entry, ff_boundary *boundary, ff_error *error);
 
+/* Refuses an inlet whose uniform direction points out of the mesh. The faces must have been assigned. */
+ff_status check_directions(const ff_case *loaded, ff_error *error);
+
 /* Reads a boundary's state, and takes what it leaves out from `initial`. */
 ff_status read_boundary_state(const ff_section *section, ff_case *loaded, ff_given *given, ff_error *error);
 

@@ -1,6 +1,7 @@
 #include "app/case/value.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "app/case/extent.h"
 
@@ -115,20 +116,25 @@ static ff_status read_form(const ff_section *section, ff_case *loaded, unsigned 
     return value_read_table(section, loaded, value, error);
 }
 
-/* No formula ends in a point and a letter or more. */
-bool value_names_a_file(const ff_node *node)
+const char *value_form_of_file(const ff_node *node)
 {
-    const char *point = node->kind == FF_NODE_TEXT ? strrchr(node->text, '.') : NULL;
-    return point && point[1] &&
-           point[1 + strspn(point + 1, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")] == '\0';
+    static const struct {
+        const char *suffix, *form;
+    } files[] = {{".asc", "raster"}, {".tif", "raster"}, {".tiff", "raster"},      {".csv", "table"},
+                 {".txt", "table"},  {".dat", "table"},  {".geojson", "polygons"}, {".json", "polygons"}};
+    const char *suffix = node->kind == FF_NODE_TEXT ? strrchr(node->text, '.') : NULL;
+    for (int i = 0; suffix && i < FF_LENGTH(files); i++)
+        if (strcasecmp(suffix, files[i].suffix) == 0)
+            return files[i].form;
+    return NULL;
 }
 
 /* What was given without the map that says what it is. */
 static ff_status refuse_bare_data(const ff_node *node, unsigned allowed, ff_error *error)
 {
-    if (value_names_a_file(node))
-        return NODE_FAIL(node, error, "to read a file, write {%s: %.100s}",
-                         allowed & FF_IN_TIME ? "table" : "raster", node->text);
+    const char *form = value_form_of_file(node);
+    if (form && strcmp(form, "polygons") != 0)
+        return NODE_FAIL(node, error, "to read a file, write {%s: %.100s}", form, node->text);
     if (allowed & FF_IN_TIME && node->kind == FF_NODE_LIST && node->first &&
         node->first->kind == FF_NODE_LIST)
         return NODE_FAIL(node, error, "write rows in time as {table: [[t, value], ...]}");

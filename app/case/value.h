@@ -32,7 +32,9 @@ ff_status value_make(ff_case *loaded, const ff_node *node, ff_evaluate *evaluate
 
 bool value_is_uniform(const ff_value *value);
 double value_constant(const ff_value *uniform);
-bool value_names_a_file(const ff_node *node);
+
+/* The key that would read the file whose bare name the node holds, as "raster"; NULL if it holds none. */
+const char *value_form_of_file(const ff_node *node);
 
 /* The solver checks signs too, but does not know the line of a table's file. Passes any other value. */
 ff_status value_check_table(const ff_value *value, ff_sign sign, ff_error *error);

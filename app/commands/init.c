@@ -173,7 +173,9 @@ static const ff_boundary_type *guess_type(const ff_model *model, const char *nam
         match++;
     ff_names types = NAMES_OF(model->boundary_types);
     int row = names_find(types, match->types[model->family]);
-    return &model->boundary_types[row >= 0 ? row : names_find(types, "slip_wall")];
+    if (row < 0)
+        row = names_find(types, "slip_wall");
+    return &model->boundary_types[row < 0 ? 0 : row];
 }
 
 /* Each input that the type needs is 1. */

@@ -29,6 +29,8 @@ boundaries: {default: wall}
 time: {steps: 1}
 """
 
+INLET = "type: inlet, total_pressure: 2, total_temperature: 1"
+
 
 def refusal(faceflux, deck, *settings, **options):
     faceflux.deck(deck)
@@ -123,6 +125,9 @@ def test_a_slip_in_the_file_is_named_with_its_place(faceflux, right, wrong, plac
         (TUBE, "initial.from=deck.yaml", "is not a folder"),
         (TUBE, "time.steady.forces=1e-4", "add a monitor"),
         (TUBE, "model={name: navier_stokes, viscosity: {reynolds: 10}}", "varies in space"),
+        (TUBE, f"boundaries.xmax={{{INLET}, direction: [1, 0]}}", "into the mesh at no face of 'xmax'"),
+        (TUBE, f"boundaries.xmin={{{INLET}, direction: [0, 0]}}", "into the mesh at no face of 'xmin'"),
+        (TUBE, "initial.density=2 * math.pi", "unknown name 'math'"),
         (TUBE, "boundaries.xmin.until=1", "go together"),
         (TUBE, "boundaries.xmin.where=y < 1", "needs a new name"),
         (TUBE, "boundaries.gate={type: outflow, where: x > 9}", "the mesh spans [0, 4] x [0, 1]"),

@@ -280,6 +280,11 @@ RANKS_TEST(a_faulty_deck_gets_the_message_of_one_process)
                   WATER SQUARE WALLS "monitors: {none: {type: integral, where: x > 1}}");
     compare_loads(*state, "not a number",
                   WATER SQUARE WALLS "monitors: {bad: {type: integral, where: sqrt(0.9 - x)}}");
+    for (int sign = -1; sign <= 1; sign += 2)
+        compare_loads(*state, sign < 0 ? "at no face" : NULL,
+                      GAS SQUARE "boundaries: {default: outflow, xmin: {type: inlet, total_pressure: 2, "
+                                 "total_temperature: 1, direction: [%d, 1]}}",
+                      "1, 0", sign);
     write_slab(*state, 24, 17, 1);
     compare_loads(*state, "share faces",
                   GAS "mesh: {file: slab.su2}\nboundaries: {floor: slip_wall, mat: outflow}", "1, 0, 0");

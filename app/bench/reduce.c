@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/bench/reduce_suite.h"
+#include "reduce/seconds.h"
 
 enum { SAMPLES = 5, LEAST_SIZE = 1 << 14, LARGEST_SIZE = 1 << 28 };
 
@@ -11,11 +12,6 @@ double bench_random(bench_suite *suite)
 {
     suite->random = suite->random * UINT64_C(6364136223846793005) + 1;
     return (double)(suite->random >> 11) * 0x1p-53;
-}
-
-double bench_clock(void)
-{
-    return omp_get_wtime();
 }
 
 ff_status bench_library(const bench_suite *suite, ff_status status)
@@ -35,7 +31,7 @@ bench_case *bench_start_case(bench_suite *suite, const char *reduction, const ch
 static ff_status time_calls(bench_suite *suite, bench_call *call, const bench_job *job, int calls,
                             double *seconds)
 {
-    double start = bench_clock();
+    double start = ff_seconds();
     suite->error->message[0] = '\0';
     for (int i = 0; i < calls; i++) {
         ff_status status = call(job);
@@ -43,7 +39,7 @@ static ff_status time_calls(bench_suite *suite, bench_call *call, const bench_jo
             return suite->error->message[0] ? status : bench_library(suite, status);
     }
     FF_TRY(bench_library(suite, ff_context_wait(suite->context)));
-    *seconds = (bench_clock() - start) / calls;
+    *seconds = (ff_seconds() - start) / calls;
     return FF_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/bench/reduce_suite.h"
+#include "reduce/seconds.h"
 
 typedef struct {
     const char *name;
@@ -106,11 +107,11 @@ static ff_status time_plan(bench_suite *suite, key_map map, bool by_id, plans *m
     for (int i = 0; i < 2; i++) {
         ff_plan_destroy(made->ordered);
         ff_id_plan_destroy(made->by_id);
-        double start = bench_clock();
+        double start = ff_seconds();
         FF_TRY(by_id ? bench_library(
                            suite, ff_id_plan_create(&made->by_id, suite->context, map.n, suite->shared_keys))
                      : create_plan(suite, map, FF_ORDERED, &made->ordered));
-        *seconds = bench_clock() - start;
+        *seconds = ff_seconds() - start;
     }
     return FF_OK;
 }

@@ -49,8 +49,6 @@ FF_INLINE bool bench_on_gpu(const bench_suite *suite)
 /* In 0..1. */
 double bench_random(bench_suite *suite);
 
-double bench_clock(void);
-
 /* Passes on the context's message if a call of the library failed. */
 ff_status bench_library(const bench_suite *suite, ff_status status);
 

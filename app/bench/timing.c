@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/run/console.h"
+#include "reduce/seconds.h"
 
 enum { STRETCHES = 3 };
 static const double stretch_seconds = 0.15;
@@ -12,11 +12,11 @@ static ff_status time_stretch(ff_solver *solver, const ff_ranks *ranks, double *
                               ff_error *error)
 {
     int64_t first = solver_position(solver).step;
-    double start = clock_now(), seconds;
+    double start = ff_seconds(), seconds;
     do {
         ff_rows rows;
         FF_TRY(solver_advance(solver, INT64_MAX, INFINITY, &rows, error));
-        seconds = clock_now() - start;
+        seconds = ff_seconds() - start;
         ranks_greatest(ranks, &seconds, 1);
     } while (seconds < stretch_seconds);
     *steps_per_second = (double)(solver_position(solver).step - first) / seconds;
@@ -51,9 +51,9 @@ ff_status time_case(const ff_case *loaded, const ff_solver_options *options, ff_
                     ff_error *error)
 {
     ff_solver *solver;
-    double start = clock_now();
+    double start = ff_seconds();
     FF_TRY(solver_create(&loaded->problem, &loaded->mesh, options, &solver, error));
-    timing->setup_seconds += clock_now() - start;
+    timing->setup_seconds += ff_seconds() - start;
     timing->cells = mesh_whole_cells(&loaded->mesh);
     timing->method = ff_reduce_methods[loaded->problem.numerics.reduce].name;
     ff_status status = time_solver(solver, loaded->mesh.part.ranks, timing, error);

@@ -12,6 +12,7 @@
 #include "app/run/console.h"
 #include "app/text/json.h"
 #include "mesh/text/suggest.h"
+#include "reduce/seconds.h"
 
 typedef struct {
     const ff_arguments *arguments;
@@ -102,9 +103,9 @@ static ff_status time_deck(bench *self, const char *path, const char *name, bool
     request.path = path;
     request.backend = self->options.backend;
     snprintf(timing.name, sizeof timing.name, "%s", name);
-    double start = clock_now();
+    double start = ff_seconds();
     ff_status status = case_load(&request, &loaded, error);
-    timing.setup_seconds = clock_now() - start;
+    timing.setup_seconds = ff_seconds() - start;
     if (status == FF_OK)
         status = time_methods(self, &loaded, timing, rivals, error);
     case_destroy(&loaded);

@@ -2,6 +2,7 @@
 #include "app/commands/commands.h"
 #include "app/results/difference.h"
 #include "app/run/report.h"
+#include "reduce/seconds.h"
 
 typedef struct {
     ff_case loaded;
@@ -97,10 +98,10 @@ static ff_status verify(verification *both, const ff_run_request *request, ff_er
     FF_TRY(start(&both->reference, &both->loaded, "reference", 0, error));
     compare_rows(both);
     FF_TRY(compare_states(both, error));
-    double begun = clock_now();
+    double begun = ff_seconds();
     while (!simulation_is_over(&both->tested) && !difference_any(&both->difference)) {
         FF_TRY(advance_both(both, error));
-        report_progress(&both->console, &both->tested, (ff_stretch){.seconds = clock_now() - begun});
+        report_progress(&both->console, &both->tested, (ff_stretch){.seconds = ff_seconds() - begun});
     }
     console_end_progress(&both->console);
     difference_print(&both->difference, solver_info(both->tested.solver)->backend, "reference", stdout);

@@ -1,23 +1,8 @@
-/* mesh.h5, and what tells one mesh from another. */
+/* mesh.h5. */
 #ifndef FF_APP_RESULTS_MESH_FILE_H
 #define FF_APP_RESULTS_MESH_FILE_H
 
-#include "app/results/hdf.h"
-#include "mesh/mesh.h"
-
-typedef struct {
-    int64_t cell_count;
-    int64_t checksum; /* of the points, the cells' nodes, and the number of faces, which joins change */
-} ff_mesh_identity;
-
-/* Together; that of the whole mesh, however it is split. */
-ff_status mesh_identify(const ff_mesh *mesh, ff_mesh_identity *identity, ff_error *error);
-void identity_put(ff_hdf *file, ff_mesh_identity identity);
-ff_mesh_identity identity_get(ff_hdf *file);
-
-/* Refuses the file at `path`, which is on the mesh `found`, unless that is the mesh `wanted`. */
-ff_status identity_require(const char *path, ff_mesh_identity found, ff_mesh_identity wanted,
-                           ff_error *error);
+#include "app/results/identity.h"
 
 /* The mesh as the index describes it. */
 typedef struct {

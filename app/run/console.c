@@ -1,17 +1,13 @@
 #include "app/run/console.h"
 
-#include <signal.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
-static const double terminal_period = 0.2, log_period = 10;
+#include "reduce/seconds.h"
 
-/* A signal handler can reach nothing but a global. */
-static atomic_int first_signal;
+static const double terminal_period = 0.2, log_period = 10;
 
 ff_console console_create(bool quiet, const ff_ranks *ranks)
 {
@@ -54,7 +50,7 @@ void console_warn(ff_console *console, const char *format, ...)
 
 bool console_wants_progress(const ff_console *console)
 {
-    return !console->quiet && clock_now() >= console->next_progress;
+    return !console->quiet && ff_seconds() >= console->next_progress;
 }
 
 /* A line that wraps cannot be written over. */
@@ -71,37 +67,7 @@ void console_progress(ff_console *console, const char *line)
     else
         fprintf(stderr, "%s\n", line);
     console->line_open = console->terminal;
-    console->next_progress = clock_now() + (console->terminal ? terminal_period : log_period);
-}
-
-static void note_signal(int number)
-{
-    atomic_compare_exchange_strong(&first_signal, &(int){0}, number);
-}
-
-void console_catch_signals(void)
-{
-    const struct sigaction note = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    const int stops[] = {SIGINT, SIGTERM, SIGUSR1, SIGXCPU};
-    for (int i = 0; i < FF_LENGTH(stops); i++)
-        sigaction(stops[i], &note, NULL);
-    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* nohup is respected */
-        sigaction(SIGHUP, &note, NULL);
-    /* A closed log must not end the run, and a limit on file size is met like a full disk. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-int console_signal(void)
-{
-    return atomic_load(&first_signal);
-}
-
-double clock_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    console->next_progress = ff_seconds() + (console->terminal ? terminal_period : log_period);
 }
 
 ff_amount amount_of_bytes(double bytes)

@@ -1,4 +1,4 @@
-/* All that a run says on standard error, the signals that it hears, and its clock. */
+/* All that a run says on standard error. */
 #ifndef FF_APP_RUN_CONSOLE_H
 #define FF_APP_RUN_CONSOLE_H
 
@@ -23,13 +23,6 @@ void console_warn(ff_console *console, const char *format, ...) FF_PRINTF(2);
 bool console_wants_progress(const ff_console *console);
 void console_progress(ff_console *console, const char *line);
 void console_end_progress(ff_console *console);
-
-/* From here on, a signal to stop is only noted, and console_signal gives its number in place of 0. */
-void console_catch_signals(void);
-int console_signal(void);
-
-/* Seconds since some fixed moment. */
-double clock_now(void);
 
 typedef struct {
     char text[32];

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/run/console.h"
+#include "reduce/seconds.h"
 
 enum { LENGTH = 64 };
 
@@ -36,10 +36,10 @@ static void draft_next(ff_queue *queue)
     entry *next = &queue->entries[queue->begun++ % LENGTH];
     if (next->job.draft && queue->status == FF_OK) {
         pthread_mutex_unlock(&queue->lock);
-        double start = clock_now();
+        double start = ff_seconds();
         next->status = next->job.draft(next->job.subject, &next->error);
         pthread_mutex_lock(&queue->lock);
-        queue->seconds.working += clock_now() - start;
+        queue->seconds.working += ff_seconds() - start;
     }
     next->drafted = true;
 }
@@ -54,10 +54,10 @@ static void finish_next(ff_queue *queue)
     }
     queue->finishing = true;
     pthread_mutex_unlock(&queue->lock);
-    double start = clock_now();
+    double start = ff_seconds();
     status = next->job.finish(next->job.subject, status, &queue->failure);
     pthread_mutex_lock(&queue->lock);
-    queue->seconds.working += clock_now() - start;
+    queue->seconds.working += ff_seconds() - start;
     queue->status = status;
     queue->finishing = false;
     queue->finished++;
@@ -120,9 +120,9 @@ void queue_destroy(ff_queue *queue)
 static void await(ff_queue *queue, int64_t finished)
 {
     while (queue->finished < finished) {
-        double start = clock_now();
+        double start = ff_seconds();
         pthread_cond_wait(&queue->job_finished, &queue->lock);
-        queue->seconds.waiting += clock_now() - start;
+        queue->seconds.waiting += ff_seconds() - start;
     }
 }
 

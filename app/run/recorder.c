@@ -1,7 +1,6 @@
 #include "app/run/recorder.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "app/results/maps.h"
@@ -27,8 +26,6 @@ static ff_status want_sheets(ff_recorder *recorder, ff_error *error)
         const ff_monitor *monitor = &problem->monitors[i];
         if (monitor->type != FF_MONITOR_AVERAGE && monitor->type != FF_MONITOR_FORCE)
             continue;
-        if (strchr(monitor->name, '/'))
-            return FF_FAIL(error, FF_BAD_INPUT, "%s: a name with '/' cannot name a file", monitor->origin);
         const char *series = monitor->type == FF_MONITOR_AVERAGE ? "/" : "";
         ff_path name = path_format("%s%s" FF_SHEET_SUFFIX, monitor->name, series);
         ff_status status = folder_want(&recorder->folder, name.text, error);

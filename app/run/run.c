@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 
 #include "app/run/report.h"
+#include "app/run/signals.h"
+#include "reduce/seconds.h"
 
 typedef struct {
     ff_case loaded;
@@ -36,7 +38,7 @@ static ff_status set_up(run_state *run, const ff_run_request *request, ff_error 
     if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0)
         mesh_drop_face_geometry(&run->loaded.mesh); /* the tiles have their own */
     report_case(&run->console, &run->simulation);
-    console_catch_signals();
+    signals_catch();
     FF_TRY(recorder_open(&run->recorder, &run->simulation, request->old_results, error));
     if (run->recorder.resumed)
         console_say(&run->console, "resuming from step %" PRId64 ", t = %.9g", run->simulation.position.step,
@@ -51,9 +53,9 @@ static ff_status set_up(run_state *run, const ff_run_request *request, ff_error 
 static ff_status checkpoint(run_state *run, ff_error *error)
 {
     FF_TRY(writer_drain(run->recorder.writer, error));
-    double start = clock_now();
+    double start = ff_seconds();
     FF_TRY(recorder_checkpoint(&run->recorder, error));
-    run->last_checkpoint = clock_now();
+    run->last_checkpoint = ff_seconds();
     run->timing.checkpoints += run->last_checkpoint - start;
     return FF_OK;
 }
@@ -62,7 +64,7 @@ static ff_status checkpoint(run_state *run, ff_error *error)
 static bool is_told_to_stop(run_state *run)
 {
     double period = run->loaded.output.checkpoint_seconds;
-    double calls[] = {console_signal(), period > 0 && clock_now() - run->last_checkpoint >= period};
+    double calls[] = {signals_first(), period > 0 && ff_seconds() - run->last_checkpoint >= period};
     ranks_greatest(run->simulation.ranks, calls, FF_LENGTH(calls));
     run->signal = (int)calls[0];
     run->checkpoint_due = calls[1] > 0;
@@ -72,7 +74,7 @@ static bool is_told_to_stop(run_state *run)
 /* Stands still while the run waits for the writer. */
 static double busy_clock(const run_state *run)
 {
-    return clock_now() - writer_seconds(run->recorder.writer).waiting;
+    return ff_seconds() - writer_seconds(run->recorder.writer).waiting;
 }
 
 static ff_status step_once(run_state *run, ff_error *error)
@@ -88,17 +90,17 @@ static ff_status step_once(run_state *run, ff_error *error)
 
 static ff_status step_to_end(run_state *run, ff_error *error)
 {
-    double start = run->last_checkpoint = clock_now();
+    double start = run->last_checkpoint = ff_seconds();
     run->timing.set_up = start - run->start;
     run->stepping.first = run->simulation.position;
     ff_status status = FF_OK;
     while (status == FF_OK && !simulation_is_over(&run->simulation) && !is_told_to_stop(run)) {
         status = step_once(run, error);
-        run->stepping.seconds = clock_now() - start;
+        run->stepping.seconds = ff_seconds() - start;
         report_progress(&run->console, &run->simulation, run->stepping);
     }
     FF_TRY(writer_drain(run->recorder.writer, error));
-    run->stepping.seconds = clock_now() - start;
+    run->stepping.seconds = ff_seconds() - start;
     return status;
 }
 
@@ -152,7 +154,7 @@ static ff_summary summarize(run_state *run)
                           .steps = run->simulation.position.step,
                           .time = run->simulation.position.time,
                           .evaluations_per_second = report_rate(&run->simulation, run->stepping),
-                          .seconds = clock_now() - run->start,
+                          .seconds = ff_seconds() - run->start,
                           .peak_memory = peaks[0],
                           .peak_device_memory = peaks[1],
                           .timing = run->timing,
@@ -183,7 +185,7 @@ static ff_status run_and_summarize(run_state *run, int *verdict, ff_error *error
 
 ff_status run_deck(const ff_run_request *request, int *verdict, ff_error *error)
 {
-    run_state run = {.console = console_create(request->quiet, request->deck.ranks), .start = clock_now()};
+    run_state run = {.console = console_create(request->quiet, request->deck.ranks), .start = ff_seconds()};
     ff_status status = set_up(&run, request, error);
     if (status == FF_OK)
         status = run_and_summarize(&run, verdict, error);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "app/results/frame_form.h"
-#include "app/run/console.h"
+#include "reduce/seconds.h"
 
 struct ff_writer {
     ff_writer_options options;
@@ -186,9 +186,9 @@ static ff_status prepare_frame(ff_writer *writer, item **frame, ff_error *error)
 /* On the main thread, which alone may speak to the other ranks. */
 static ff_status add_frame_of_ranks(ff_writer *writer, item *frame, ff_error *error)
 {
-    double start = clock_now();
+    double start = ff_seconds();
     ff_status status = gather_frame(writer, 0, frame, error);
-    writer->gathering += clock_now() - start;
+    writer->gathering += ff_seconds() - start;
     if (!frame)
         return status;
     if (status != FF_OK)

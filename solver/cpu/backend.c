@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reduce/seconds.h"
 #include "solver/cpu/targets.h"
 #include "solver/cpu/team.h"
 #include "solver/engine/halo.h"
@@ -160,10 +161,10 @@ static ff_status repeat(ff_engine *engine, int count, ff_step_function *step, vo
 {
     cpu *self = engine->own;
     for (int i = 0; i < count && !engine->stage.tick->halted; i++) {
-        double start = engine_seconds();
+        double start = ff_seconds();
         FF_TRY(step(context, error));
         self->steps_since_frame += self->steps_since_frame < 2;
-        team_timed(&self->team, engine_seconds() - start);
+        team_timed(&self->team, ff_seconds() - start);
         FF_TRY(engine_check(engine, ff_context_set_threads(engine->context, self->team.size), error));
     }
     return FF_OK;

@@ -1,6 +1,5 @@
 #include "solver/engine/engine.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 ff_status engine_check(const ff_engine *engine, ff_status status, ff_error *error)
@@ -68,9 +67,4 @@ void engine_destroy(ff_engine *engine)
     free(engine->order);
     free(engine->rule);
     free(engine->site);
-}
-
-double engine_seconds(void)
-{
-    return omp_get_wtime();
 }

@@ -103,6 +103,4 @@ ff_job engine_cell_job(const ff_engine *engine, ff_job_kind kind);
 
 void engine_destroy(ff_engine *engine);
 
-double engine_seconds(void);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "reduce/seconds.h"
 #include "solver/engine/breakdown.h"
 #include "solver/engine/integrator.h"
 #include "solver/engine/shapes.h"
@@ -221,13 +222,13 @@ static ff_status take_batch(ff_stepper *stepper, ff_error *error)
 {
     ff_engine *engine = stepper->engine;
     ff_clock *clock = stepper->clock;
-    double start = engine_seconds();
+    double start = ff_seconds();
     while (!clock->tick.halted && clock->recorded < stepper->batch) {
         FF_TRY(refresh(stepper, error));
         FF_TRY(engine->backend->repeat(engine, attempts_of(stepper), queue_step, stepper, error));
         FF_TRY(engine_download(engine, clock, engine->closing.clock, stepper->clock_bytes, error));
     }
-    double fitting = clock->recorded * batch_length / (engine_seconds() - start + 1e-9);
+    double fitting = clock->recorded * batch_length / (ff_seconds() - start + 1e-9);
     if (clock->recorded > 0)
         for (stepper->batch = 1; 2 * stepper->batch <= fitting && 2 * stepper->batch <= stepper->capacity;)
             stepper->batch *= 2;
@@ -261,10 +262,10 @@ static ff_status take_batch_with_ranks(ff_stepper *stepper, ff_error *error)
 {
     const ff_clock *clock = stepper->clock;
     ff_status status = accord_check(&stepper->engine->accord, FF_OK, error);
-    double start = engine_seconds(), seconds = 0;
+    double start = ff_seconds(), seconds = 0;
     while (status == FF_OK && !clock->tick.halted && clock->recorded < stepper->capacity &&
            (clock->recorded == 0 || seconds < batch_length)) {
-        seconds = engine_seconds() - start;
+        seconds = ff_seconds() - start;
         status = step_with_ranks(stepper, &seconds, error);
     }
     ff_error later;

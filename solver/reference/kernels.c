@@ -1,11 +1,10 @@
 /* The method as a textbook has it, for the model and dimension that the build names: one thread, the mesh
- * file's order, and a loop over faces that takes from one cell and gives to the other. The scalar kernels
- * that every back end runs on the host are compiled here too. */
+ * file's order, and a loop over faces that takes from one cell and gives to the other. */
 #include FF_MODEL_HEADER
 
 #include "solver/cpu/tally.h"
+#include "solver/engine/host_kernels.h"
 #include "solver/physics/boundary.h"
-#include "solver/physics/jobs.h"
 #include "solver/physics/slopes.h"
 #include "solver/reference/textbook.h"
 
@@ -117,32 +116,6 @@ static void run_stage(const ff_stage *stage, const ff_textbook *book)
         tally_add(&tally, stage, cell, &report);
     }
     tally_end(&tally, stage, 0);
-}
-
-static int32_t set_initial(const ff_physics *physics, const ff_feed *feeds, const double *pool, int32_t count,
-                           const double *data, double *out)
-{
-    for (int32_t cell = 0; cell < count; cell++) {
-        given_inputs inputs = {feeds, pool, &(const double){1}, 0, &cell};
-        cell_view view;
-        FOR_EACH (k, CELL_DATA)
-            view.data[k] = data[k * (int64_t)count + cell];
-        model_initial(physics, &inputs, &view);
-        if (state_fault(view.state) != FF_FAULT_NONE)
-            return cell;
-        FOR_EACH (k, STATES)
-            out[k * (int64_t)count + cell] = view.state[k];
-        FOR_EACH (k, KEPT)
-            out[(STATES + k) * (int64_t)count + cell] = view.kept[k];
-    }
-    return -1;
-}
-
-static void run_job(const ff_stage *stage, const ff_job *job, int threads)
-{
-#pragma omp parallel for num_threads(threads) schedule(static) if (job->count > 4096)
-    for (int32_t item = 0; item < job->count; item++)
-        job_item(stage, job, item);
 }
 
 const ff_kernels *FF_KERNELS(void);

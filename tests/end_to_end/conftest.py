@@ -1,65 +1,36 @@
 """Fixtures for tests of the real program. Needs only pytest, NumPy, PyYAML and h5py."""
 
-import csv
 import functools
-import json
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pytest
 import yaml
+
+from validation import results
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("FACEFLUX_PROGRAM", ROOT / "build" / "faceflux")).resolve()
 
 
-def read_hdf(path):
-    """A file's datasets and attributes, by name."""
-    with h5py.File(path, "r") as file:
-        return {**file.attrs, **{name: dataset[()] for name, dataset in file.items()}}
-
-
-def read_csv(path):
-    """A table's columns, by name."""
-    with open(path, newline="", encoding="utf-8") as file:
-        names, *rows = csv.reader(file)
-    values = np.array([[float(text) for text in row] for row in rows]).reshape(len(rows), len(names))
-    return dict(zip(names, values.T, strict=True))
-
-
-class Results:
+class Results(results.Results):
     """An output folder. `process` is the finished command that wrote it, if known."""
 
     def __init__(self, path, process=None):
-        self.path = Path(path)
+        super().__init__(Path(path))
         self.process = process
-
-    @property
-    def steps(self):
-        return sorted(int(path.stem) for path in (self.path / "frames").glob("[0-9]*.h5"))
 
     def frame_path(self, step=None):
         return self.path / "frames" / f"{self.steps[-1] if step is None else step:08d}.h5"
 
-    def frame(self, step=None):
-        """The fields, `step` and `time` of a frame; by default the last."""
-        return read_hdf(self.frame_path(step))
-
-    @property
-    def mesh(self):
-        return read_hdf(self.path / "mesh.h5")
-
     @property
     def history(self):
-        return read_csv(self.path / "history.csv")
-
-    @property
-    def summary(self):
-        return json.loads((self.path / "summary.json").read_text(encoding="utf-8"))
+        """Of a run that has ended, so with no row cut short."""
+        assert (self.path / "history.csv").read_bytes().endswith(b"\n")
+        return super().history
 
     def assert_same_bits(self, other):
         """Checks frames and history without the program's own `compare`."""

@@ -11,10 +11,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from conftest import Results, read_hdf
+from conftest import Results
 from paraview_reader import read_in_paraview
 from small_cases import TUBE, changed
 from test_restart import assert_same_files, wait_for
+
+from validation.results import read_hdf
 
 ENDLESS = changed(TUBE, time={"end": 1e9}, output={"every": 200})
 

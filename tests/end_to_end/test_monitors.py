@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from case_matrix import CASES, SHAPES
-from conftest import read_csv
 from small_cases import TUBE, changed
+
+from validation.results import read_csv
 
 on_each_shape = pytest.mark.parametrize("shape", SHAPES)
 

@@ -8,8 +8,10 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from conftest import Results, read_hdf
+from conftest import Results
 from small_cases import CHANNEL, FLOOD, PLUME, TUBE, changed, contents
+
+from validation.results import read_hdf
 
 FIXTURE = Path(__file__).parent / "format_1"
 MONITORS = {

@@ -9,9 +9,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from conftest import ROOT, Results, read_csv
+from conftest import ROOT, Results
 from paraview_reader import read_in_paraview
 from small_cases import CHANNEL, FLOOD, TUBE, changed, contents
+
+from validation.results import read_csv
 
 # A unit cube, with a prism beside it, a pyramid on top, and a tetrahedron on that.
 MIXED_MESH = """NDIME= 3

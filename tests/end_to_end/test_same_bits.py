@@ -55,6 +55,17 @@ def test_small_cases_have_the_same_bits(faceflux, name, backend):
     assert_matches_reference(faceflux, CASES[name], backend, statuses=(int(unconverged),))
 
 
+@pytest.mark.parametrize(
+    "name", ["euler-triangle-large", "navier_stokes-hex-large", "shallow_water-quad-large"]
+)
+def test_fields_that_are_made_on_vector_lanes_have_the_same_bits(faceflux, name):
+    """The gas cases ask for vorticity, whose gradients send the whole frame the scalar way."""
+    gas = ["density", "pressure", "mach", "temperature", "total_pressure", "energy"]
+    water = ["depth", "level", "bed", "max_depth", "max_level", "max_speed", "arrival_time"]
+    fields = [*(water if "water" in name else gas), "velocity", "momentum", "kinetic_energy"]
+    assert_matches_reference(faceflux, CASES[name], "cpu", {"output.fields": fields})
+
+
 @on_each_backend
 @pytest.mark.parametrize("deck", DECKS, ids=lambda deck: deck.stem)
 def test_example_decks_have_the_same_bits(faceflux, deck, backend):

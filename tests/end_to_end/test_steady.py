@@ -4,7 +4,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import ROOT, read_csv
+from conftest import ROOT
+
+from validation.results import read_csv
 
 AIRFOIL, CYLINDER = ROOT / "inputs" / "airfoil.yaml", ROOT / "inputs" / "cylinder.msh"
 

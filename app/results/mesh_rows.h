@@ -1,0 +1,31 @@
+/* A mesh's points and cells as rows of whole arrays, however the ranks have split it. */
+#ifndef FF_APP_RESULTS_MESH_ROWS_H
+#define FF_APP_RESULTS_MESH_ROWS_H
+
+#include "app/results/share.h"
+
+/* mesh_rows_destroy is safe after any failure. */
+typedef struct {
+    const ff_mesh *mesh;
+    ff_share cells, points;
+    int32_t *entries; /* the user's room for the corners of a slab of cells */
+} ff_mesh_rows;
+
+/* Together. */
+ff_status mesh_rows_create(ff_mesh_rows *rows, const ff_mesh *mesh, ff_error *error);
+void mesh_rows_destroy(ff_mesh_rows *rows);
+
+ff_array mesh_point_array(const ff_mesh *mesh);
+ff_row_maker mesh_rows_of_points(const ff_mesh_rows *rows);
+
+/* Where all cells have one shape. */
+ff_row_maker mesh_rows_of_corners(const ff_mesh_rows *rows);
+
+typedef struct {
+    int32_t shape, corners[FF_MOST_CELL_NODES];
+} ff_mixed_cell;
+
+ff_array mesh_mixed_cell_array(const ff_mesh *mesh);
+ff_row_maker mesh_rows_of_mixed_cells(const ff_mesh_rows *rows);
+
+#endif

@@ -1,0 +1,14 @@
+#ifndef FF_REDUCE_SECONDS_H
+#define FF_REDUCE_SECONDS_H
+
+#include <time.h>
+
+/* Wall time since some fixed moment. */
+static inline double ff_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#endif

@@ -8,6 +8,7 @@ find_package(PkgConfig REQUIRED)
 include_directories(${root} ${root}/reduce/include)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-O1 -g -ffp-contract=off -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+add_compile_options(-fno-sanitize-coverage=stack-depth) # it varies with where the stack starts
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
 add_library(ff_reduce STATIC ${root}/reduce/status.c)

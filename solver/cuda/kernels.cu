@@ -212,7 +212,13 @@ static void allow_scratch(size_t bytes)
 
 extern "C" const ff_kernels *FF_KERNELS(void)
 {
-    static const ff_kernels kernels = {FF_SIZES_OF_THIS_BUILD, NULL,       NULL,         NULL, NULL, NULL,
-                                       launch_tiles,           launch_job, allow_scratch};
+    static const ff_kernels kernels = [] {
+        ff_kernels own = {};
+        own.sizes = FF_SIZES_OF_THIS_BUILD;
+        own.launch = launch_tiles;
+        own.launch_job = launch_job;
+        own.allow_scratch = allow_scratch;
+        return own;
+    }();
     return &kernels;
 }

@@ -1,5 +1,6 @@
 #include "app/case/extent.h"
 
+#include <math.h>
 #include <stdio.h>
 
 ff_extent extent_of(const ff_mesh *mesh)
@@ -23,5 +24,6 @@ ff_phrase extent_text(const ff_mesh *mesh)
 bool extent_has_relief(const ff_mesh *mesh)
 {
     ff_extent extent = extent_of(mesh);
-    return mesh->dimension == 2 && extent.high[2] > extent.low[2];
+    double width = fmax(extent.high[0] - extent.low[0], extent.high[1] - extent.low[1]);
+    return mesh->dimension == 2 && extent.high[2] - extent.low[2] > 1e-12 * width;
 }

@@ -14,7 +14,7 @@ ff_extent extent_of(const ff_mesh *mesh);
 /* "[0, 1] x [0, 0.01]" */
 ff_phrase extent_text(const ff_mesh *mesh);
 
-/* Whether a 2D mesh carries heights in its nodes' z. */
+/* Whether a 2D mesh carries heights in its nodes' z, beyond the round-off of a mesher. */
 bool extent_has_relief(const ff_mesh *mesh);
 
 #endif

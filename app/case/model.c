@@ -48,16 +48,29 @@ static ff_status read_viscosity(const ff_section *model, ff_case *loaded, ff_err
 }
 
 /* The terrain that gave the mesh is its bed, unless the deck says otherwise. */
-static ff_status default_bed(const ff_section *top, const ff_section *model, ff_case *loaded, ff_error *error)
+static ff_status default_bed(const ff_section *top, ff_case *loaded, ff_error *error)
 {
     ff_given *materials = &loaded->problem.materials;
-    if (!(model->inputs & FF_SET(BED)) || materials->of[FF_INPUT_BED])
+    if (materials->of[FF_INPUT_BED])
         return FF_OK;
     materials->of[FF_INPUT_BED] = loaded->storage->mesh_terrain;
     if (materials->of[FF_INPUT_BED] || !extent_has_relief(&loaded->mesh))
         return FF_OK;
     return case_warn(loaded, section_find(top, "model"), error,
                      "the bed is flat although the mesh's nodes have heights; `bed: mesh` takes them");
+}
+
+/* Only a bed gives the z of a 2D mesh a meaning. */
+static ff_status warn_of_relief(const ff_section *top, ff_case *loaded, ff_error *error)
+{
+    if (!extent_has_relief(&loaded->mesh))
+        return FF_OK;
+    ff_extent extent = extent_of(&loaded->mesh);
+    return case_warn(
+        loaded, section_find(top, "mesh"), error,
+        "its z runs from %g to %g, but it has no volume cells and is taken in plan, as 2D; draw it along "
+        "x and y, or for 3D mesh its volumes and put them in a physical group",
+        extent.low[2], extent.high[2]);
 }
 
 /* Rivers and land have an n of 0.01 to 0.2. Strickler's coefficient is its inverse. */
@@ -86,5 +99,6 @@ ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error)
     FF_TRY(read_viscosity(&section, loaded, error));
     FF_TRY(given_read(&section, loaded, FF_IN_SPACE, &loaded->problem.materials, error));
     FF_TRY(warn_of_strickler(&section, loaded, error));
-    return default_bed(top, &section, loaded, error);
+    return section.inputs & FF_SET(BED) ? default_bed(top, loaded, error)
+                                        : warn_of_relief(top, loaded, error);
 }

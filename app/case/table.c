@@ -75,9 +75,11 @@ static ff_status compare_starts(ff_case *loaded, const ff_node *node, const time
     }
     if (storage->first_date == table->file.start)
         return FF_OK;
-    return case_warn(loaded, node, error,
-                     "%s and %s begin %.10g s apart, but the first row of each is taken as t = 0",
-                     table->path, storage->first_dated_table, fabs(table->file.start - storage->first_date));
+    return case_warn(
+        loaded, node, error,
+        "%s and %s begin %.10g s apart, but the first row of each is taken as t = 0; "
+        "to keep one calendar, begin every table with a row for the moment at which the run starts",
+        table->path, storage->first_dated_table, fabs(table->file.start - storage->first_date));
 }
 
 static ff_status read_file(const ff_section *section, ff_case *loaded, timetable *table, double **values,

@@ -139,7 +139,8 @@ def test_dated_tables_that_begin_apart_get_a_warning(faceflux):
     (deck.parent / "data" / "rain.csv").write_text("date,heavy\n2020-01-01,1\n2020-01-05,1\n")
     (faceflux.folder / "river.csv").write_text("date,Q\n2020-01-02,1\n2020-01-05,1\n")
     river = {"sources.river": {"type": "inflow", "discharge": {"table": "river.csv"}}}
-    assert "begin 86400 s apart" in faceflux.run(deck, settings=river).process.stderr
+    warning = faceflux.run(deck, settings=river).process.stderr
+    assert "begin 86400 s apart" in warning and "begin every table with a row" in warning
 
 
 def test_a_start_from_results_needs_a_state_only_for_the_boundaries(faceflux):
@@ -220,6 +221,15 @@ def test_the_mesh_gives_heights_and_zones(faceflux, square):
     start = faceflux.run(square).frame(0)
     assert list(start["depth"]) == [3, 1]
     assert list(start["level"]) == [3 + 4, 1 + 5]
+
+
+@pytest.mark.parametrize(("heights", "warns"), [((3, 9, 6), True), ((1e-17, 0, -1e-16), False)])
+def test_a_gas_on_a_sloping_mesh_is_told_that_it_is_taken_in_plan(faceflux, square, heights, warns):
+    nodes = "2 1 0 {}\n3 1 1 {}\n4 0 1 {}\n"
+    (faceflux.folder / "square.msh").write_text(SQUARE.replace(nodes.format(3, 9, 6), nodes.format(*heights)))
+    gas = {"model": "euler", "initial": {"density": 1, "pressure": 1}, "boundaries": {"default": "slip_wall"}}
+    assert ("is taken in plan" in faceflux.run({**square, **gas}).process.stderr) == warns
+    assert "in plan" not in faceflux.run(square).process.stderr
 
 
 def test_a_zones_bare_name_is_told_its_form(faceflux, square):

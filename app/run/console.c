@@ -1,5 +1,6 @@
 #include "app/run/console.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -8,6 +9,14 @@
 #include "reduce/seconds.h"
 
 static const double terminal_period = 0.2, log_period = 10;
+
+/* Opened for reading, so that writing there still fails. */
+void console_hold_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)!open("/dev/null", O_RDONLY);
+}
 
 ff_console console_create(bool quiet, const ff_ranks *ranks)
 {

@@ -13,6 +13,9 @@ typedef struct {
     double next_progress; /* on the clock */
 } ff_console;
 
+/* Before any file is opened. One that took the place of a closed standard stream would get its messages. */
+void console_hold_streams(void);
+
 ff_console console_create(bool quiet, const ff_ranks *ranks);
 
 /* Each prints one line. Only warnings are printed when quiet. */

@@ -86,6 +86,8 @@ static ff_status read_name(FILE *stream, char **name, int *end, ff_error *error)
     bool quoted = false;
     for (int previous = EOF;; previous = *end) {
         *end = fgetc(stream);
+        if (!quoted && *end == '\r')
+            continue;
         bool last = *end == EOF || (!quoted && (*end == ',' || *end == '\n'));
         if (*end == '"') {
             quoted = !quoted;
@@ -119,6 +121,8 @@ ff_status csv_next(ff_csv_reader *table, bool *found, ff_error *error)
     *found = length > 0 && table->line[length - 1] == '\n';
     if (!*found)
         return FF_OK;
+    if (length > 1 && table->line[length - 2] == '\r')
+        table->line[length - 2] = '\n';
     table->row_count++;
     char *next = table->line;
     for (size_t i = 0; i < table->names.count; i++, next++) {

@@ -14,7 +14,7 @@ ff_status csv_draft_sheet(const char *path, const ff_sheet *sheet, ff_error *err
 void csv_print_names(FILE *stream, const char *const *names, int count);
 void csv_print_row(FILE *stream, const double *values, int count);
 
-/* Reads back what was printed here. Starts zeroed; csv_close is safe after any failure. */
+/* Reads back what was printed here, also with CRLF. Starts zeroed; csv_close is safe after any failure. */
 typedef struct {
     ff_path path;
     FILE *stream;

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/results/mesh_file.h"
+#include "app/results/identity.h"
 #include "mesh/text/text.h"
 
 #define LEDGER_FILE ".faceflux"
@@ -121,6 +121,13 @@ static ff_status lock(ff_folder *folder, ff_error *error)
     return FF_OK;
 }
 
+static bool is_plainly_ours(const ff_folder *folder, const char *name)
+{
+    ff_mesh_identity identity;
+    ff_error ignored;
+    return identity_read(path_in(folder->path, name).text, &identity, &ignored) == FF_OK;
+}
+
 static ff_status read_ledger(ff_folder *folder, ff_error *error)
 {
     rewind(folder->ledger);
@@ -130,9 +137,8 @@ static ff_status read_ledger(ff_folder *folder, ff_error *error)
             FF_TRY(add_name(&folder->ours, line.text, error));
     }
     /* A copy of a folder can lack the hidden ledger. */
-    ff_mesh_identity identity;
-    ff_error ignored;
-    if (folder->ours.count == 0 && mesh_file_identify(folder->path, &identity, &ignored) == FF_OK)
+    if (folder->ours.count == 0 &&
+        (is_plainly_ours(folder, FF_MESH_FILE) || is_plainly_ours(folder, FF_CHECKPOINT_FILE)))
         for (size_t i = 0; i < folder->wanted.count; i++)
             FF_TRY(add_name(&folder->ours, folder->wanted.items[i], error));
     return FF_OK;

@@ -60,7 +60,7 @@ static ff_status check_columns(const ff_history *history, const ff_csv_reader *t
         if (strcmp(found, wanted) != 0 && !strstr(found, "\xef\xbf\xbd"))
             return FF_FAIL(error, FF_BAD_INPUT,
                            "%.1500s: column %d is '%.100s', and this deck makes it '%.100s': a resumed run "
-                           "must keep its monitors",
+                           "must keep its monitors, and the output.fields that they report",
                            table->path.text, i + 1, found, wanted);
     }
     return count == history->column_count

@@ -20,6 +20,14 @@ ff_mesh_identity identity_get(ff_hdf *file)
     return identity;
 }
 
+ff_status identity_read(const char *path, ff_mesh_identity *identity, ff_error *error)
+{
+    ff_hdf file;
+    hdf_open(&file, path, error);
+    *identity = identity_get(&file);
+    return hdf_close(&file, false);
+}
+
 ff_status identity_require(const char *path, ff_mesh_identity found, ff_mesh_identity wanted, ff_error *error)
 {
     if (found.cell_count != wanted.cell_count)

@@ -60,6 +60,21 @@ ff_status maps_want(const ff_case *loaded, ff_folder *folder, ff_error *error)
     return loaded->output.maps.field_count > 0 ? lay_out(loaded, &(ff_raster){0}, error) : FF_OK;
 }
 
+ff_status maps_require_fields(const ff_case *loaded, int64_t step, ff_error *error)
+{
+    const char *folder = loaded->output.directory;
+    for (int map = 0; map < loaded->output.maps.field_count; map++) {
+        ff_frame frame;
+        FF_TRY(frame_describe(folder, step, &frame, error));
+        if (!frame_field(&frame, field_name(loaded, map)))
+            return FF_FAIL(error, FF_BAD_INPUT,
+                           "output.maps: the last frame, %.1500s, has no field '%s'; delete that frame, and "
+                           "--resume writes it anew",
+                           path_of_frame(folder, step).text, field_name(loaded, map));
+    }
+    return FF_OK;
+}
+
 typedef struct {
     const ff_case *loaded;
     int64_t step;
@@ -171,8 +186,6 @@ static ff_status make_room(painter *self, ff_error *error)
 ff_status maps_write(const ff_case *loaded, const ff_share *cells, int64_t step, ff_error *error)
 {
     const ff_maps *maps = &loaded->output.maps;
-    if (maps->field_count == 0)
-        return FF_OK;
     painter self = {.loaded = loaded, .step = step};
     self.raster.crs = maps->crs ? *maps->crs : (ff_crs){0}; /* borrowed */
     FF_TRY(lay_out(loaded, &self.raster, error));

@@ -141,8 +141,5 @@ ff_status mesh_file_write(const char *folder, const ff_mesh *mesh, ff_mesh_ident
 
 ff_status mesh_file_identify(const char *folder, ff_mesh_identity *identity, ff_error *error)
 {
-    ff_hdf file;
-    hdf_open(&file, path_in(folder, FF_MESH_FILE).text, error);
-    *identity = identity_get(&file);
-    return hdf_close(&file, false);
+    return identity_read(path_in(folder, FF_MESH_FILE).text, identity, error);
 }

@@ -46,6 +46,14 @@ static bool has_file(const ff_recorder *recorder, const char *name)
     return file_exists(path_in(recorder->path, name).text);
 }
 
+/* Together. */
+static bool first_finds(const ff_recorder *recorder, const char *name)
+{
+    bool found = ranks_self(recorder->ranks) == 0 && has_file(recorder, name);
+    ranks_broadcast(recorder->ranks, 0, &found, sizeof found);
+    return found;
+}
+
 static ff_status require_same_mesh(const ff_recorder *recorder, ff_error *error)
 {
     ff_mesh_identity found;
@@ -94,6 +102,19 @@ static ff_status open_to_start(ff_recorder *recorder, ff_old_results old, ff_err
     return FF_ON_FIRST(recorder->ranks, open_unused_folder(recorder, old, error), error);
 }
 
+/* With no step left to take, the maps come from the frame that is there. */
+static ff_status require_fitting_files(const ff_recorder *recorder, ff_error *error)
+{
+    int64_t step = recorder->simulation->position.step;
+    if (simulation_is_over(recorder->simulation) && file_exists(path_of_frame(recorder->path, step).text))
+        FF_TRY(maps_require_fields(recorder->loaded, step, error));
+    ff_status status = has_file(recorder, FF_MESH_FILE) ? require_same_mesh(recorder, error) : FF_OK;
+    if (status == FF_BAD_INPUT)
+        ff_error_set(error, "%s\n  Nothing was changed. Delete that file, and --resume writes it anew.",
+                     error->message);
+    return status;
+}
+
 static ff_status open_to_resume(ff_recorder *recorder, ff_error *error)
 {
     bool holds_results;
@@ -109,7 +130,7 @@ static ff_status open_to_resume(ff_recorder *recorder, ff_error *error)
     recorder->closing_frame = checkpoint.closing_frame && simulation_is_over(recorder->simulation);
     bool keep_last = !checkpoint.closing_frame || recorder->closing_frame;
     recorder->first_unsynced = checkpoint.position.step + keep_last;
-    return FF_ON_FIRST(recorder->ranks, require_same_mesh(recorder, error), error);
+    return FF_ON_FIRST(recorder->ranks, require_fitting_files(recorder, error), error);
 }
 
 ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old_results old, ff_error *error)
@@ -127,8 +148,7 @@ ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old
     recorder->layout = mesh_file_layout(&loaded->mesh);
     FF_TRY(FF_ON_ALL(recorder->ranks, want_sheets(recorder, error), error));
     FF_TRY(maps_want(loaded, &recorder->folder, error));
-    recorder->resumed = old == FF_RESUME && has_file(recorder, FF_CHECKPOINT_FILE);
-    ranks_broadcast(recorder->ranks, 0, &recorder->resumed, sizeof recorder->resumed);
+    recorder->resumed = old == FF_RESUME && first_finds(recorder, FF_CHECKPOINT_FILE);
     return recorder->resumed ? open_to_resume(recorder, error) : open_to_start(recorder, old, error);
 }
 
@@ -143,7 +163,7 @@ static ff_status begin_afresh(ff_recorder *recorder, ff_error *error)
 }
 
 /* The index lets go of frames before they are removed. */
-static ff_status begin_again(ff_recorder *recorder, ff_error *error)
+static ff_status cut_back(ff_recorder *recorder, ff_error *error)
 {
     ff_steps kept;
     ff_status status = file_list_steps(recorder->path, FF_FRAMES_FOLDER, FF_FRAME_SUFFIX, &kept, error);
@@ -153,10 +173,22 @@ static ff_status begin_again(ff_recorder *recorder, ff_error *error)
     if (status == FF_OK)
         status = xdmf_create(recorder->path, &recorder->layout, &kept, &recorder->index, error);
     free(kept.items);
+    if (status == FF_BAD_INPUT)
+        ff_error_set(error, "%s\n  Nothing was changed. Delete that frame to go on without it.",
+                     error->message);
     FF_TRY(status);
     FF_TRY(file_remove(path_in(recorder->path, FF_SUMMARY_FILE).text, error));
     FF_TRY(folder_remove_from(&recorder->folder, recorder->first_unsynced, error));
     return folder_claim(&recorder->folder, error);
+}
+
+static ff_status begin_again(ff_recorder *recorder, ff_error *error)
+{
+    FF_TRY(FF_ON_FIRST(recorder->ranks, cut_back(recorder, error), error));
+    ranks_broadcast(recorder->ranks, 0, &recorder->last_frame, sizeof recorder->last_frame);
+    return first_finds(recorder, FF_MESH_FILE)
+               ? FF_OK
+               : mesh_file_write(recorder->path, &recorder->loaded->mesh, recorder->identity, error);
 }
 
 static ff_status print_deck(const void *loaded, FILE *stream, ff_error *error)
@@ -173,11 +205,8 @@ static ff_status begin_records(ff_recorder *recorder, ff_error *error)
 ff_status recorder_begin(ff_recorder *recorder, ff_error *error)
 {
     ff_simulation *simulation = recorder->simulation;
-    const ff_ranks *ranks = recorder->ranks;
-    FF_TRY(recorder->resumed ? FF_ON_FIRST(ranks, begin_again(recorder, error), error)
-                             : begin_afresh(recorder, error));
-    ranks_broadcast(ranks, 0, &recorder->last_frame, sizeof recorder->last_frame);
-    FF_TRY(FF_ON_FIRST(ranks, begin_records(recorder, error), error));
+    FF_TRY(recorder->resumed ? begin_again(recorder, error) : begin_afresh(recorder, error));
+    FF_TRY(FF_ON_FIRST(recorder->ranks, begin_records(recorder, error), error));
     const ff_writer_options options = {
         recorder->path,  simulation->solver, &simulation->cells,  recorder_frame_slots(recorder->loaded),
         recorder->frame, recorder->index,    &simulation->history};
@@ -207,6 +236,8 @@ static ff_status add_frame(ff_recorder *recorder, bool closing, ff_error *error)
 {
     recorder->last_frame = recorder->simulation->position.step;
     recorder->closing_frame = closing;
+    if (recorder->first_unsynced > recorder->last_frame) /* a closing frame at the last checkpoint's step */
+        recorder->first_unsynced = recorder->last_frame;
     FF_TRY(writer_add_frame(recorder->writer, error));
     return add_sheets(recorder, FF_MONITOR_AVERAGE, error);
 }
@@ -222,12 +253,25 @@ ff_status recorder_add(ff_recorder *recorder, ff_error *error)
     return simulation->frame_due ? add_frame(recorder, false, error) : FF_OK;
 }
 
-ff_status recorder_add_ending(ff_recorder *recorder, ff_error *error)
+ff_status recorder_add_last_frame(ff_recorder *recorder, ff_error *error)
 {
-    if (recorder->last_frame != recorder->simulation->position.step)
-        FF_TRY(add_frame(recorder, true, error));
+    return recorder->last_frame == recorder->simulation->position.step ? FF_OK
+                                                                       : add_frame(recorder, true, error);
+}
+
+static ff_status sync_folder(const ff_recorder *recorder, ff_error *error)
+{
+    return FF_ON_FIRST(recorder->ranks, folder_sync(&recorder->folder, recorder->first_unsynced, error),
+                       error);
+}
+
+ff_status recorder_write_maps(ff_recorder *recorder, ff_error *error)
+{
+    if (recorder->loaded->output.maps.field_count == 0)
+        return FF_OK;
     FF_TRY(writer_drain(recorder->writer, error));
-    return maps_write(recorder->loaded, &recorder->simulation->cells, recorder->last_frame, error);
+    FF_TRY(maps_write(recorder->loaded, &recorder->simulation->cells, recorder->last_frame, error));
+    return sync_folder(recorder, error);
 }
 
 ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
@@ -243,8 +287,7 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
     FF_TRY(solver_save(simulation->solver, simulation->state, error));
     FF_TRY(writer_drain(recorder->writer, error));
     FF_TRY(FF_ON_FIRST(recorder->ranks, xdmf_trim(recorder->index, error), error));
-    FF_TRY(
-        FF_ON_FIRST(recorder->ranks, folder_sync(&recorder->folder, recorder->first_unsynced, error), error));
+    FF_TRY(sync_folder(recorder, error));
     recorder->first_unsynced = checkpoint.position.step + 1;
     return checkpoint_write(recorder->path, &checkpoint, &simulation->cells, simulation->state, error);
 }

@@ -30,18 +30,22 @@ typedef struct {
 /* How many frame slots the solver should have. */
 int recorder_frame_slots(const ff_case *loaded);
 
-/* Starts or resumes the simulation, and locks the folder. Every refusal comes here, and changes nothing. */
+/* Starts or resumes the simulation, and locks the folder. A refusal changes nothing. */
 ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old_results old,
                         ff_error *error);
 
-/* Clears the folder or cuts it back to the checkpoint, and writes what comes before the first step. */
+/* Clears the folder or cuts it back to the checkpoint, and writes what comes before the first step.
+ * A damaged frame is refused before any change. */
 ff_status recorder_begin(ff_recorder *recorder, ff_error *error);
 
 /* Queues the simulation's latest rows, and a frame if one is due. */
 ff_status recorder_add(ff_recorder *recorder, ff_error *error);
 
-/* Writes a last frame, unless there is one of this step, and the maps. */
-ff_status recorder_add_ending(ff_recorder *recorder, ff_error *error);
+/* Queues a frame, unless there is one of this step. */
+ff_status recorder_add_last_frame(ff_recorder *recorder, ff_error *error);
+
+/* Of the last frame. */
+ff_status recorder_write_maps(ff_recorder *recorder, ff_error *error);
 ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error);
 void recorder_destroy(ff_recorder *recorder);
 

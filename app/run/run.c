@@ -37,8 +37,8 @@ static ff_status set_up(run_state *run, const ff_run_request *request, ff_error 
     FF_TRY(simulation_create(&run->simulation, &run->loaded, &options, error));
     if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0)
         mesh_drop_face_geometry(&run->loaded.mesh); /* the tiles have their own */
+    signals_catch(); /* before the first line, which tells that the run can be stopped */
     report_case(&run->console, &run->simulation);
-    signals_catch();
     FF_TRY(recorder_open(&run->recorder, &run->simulation, request->old_results, error));
     if (run->recorder.resumed)
         console_say(&run->console, "resuming from step %" PRId64 ", t = %.9g", run->simulation.position.step,
@@ -104,15 +104,22 @@ static ff_status step_to_end(run_state *run, ff_error *error)
     return status;
 }
 
+/* The maps come last, so that no step is lost if they find no room or memory. */
+static ff_status end_run(run_state *run, ff_error *error)
+{
+    FF_TRY(recorder_add_last_frame(&run->recorder, error));
+    FF_TRY(checkpoint(run, error));
+    return recorder_write_maps(&run->recorder, error);
+}
+
 /* An interrupted run gets no last frame, since an unbroken one would have none there. */
 static ff_status run_to_end(run_state *run, ff_error *error)
 {
     ff_status status = step_to_end(run, error);
     if (status == FF_SYSTEM_FAILED)
         return status;
-    if (status != FF_OK || simulation_is_over(&run->simulation))
-        FF_TRY(recorder_add_ending(&run->recorder, error));
-    FF_TRY(checkpoint(run, error));
+    bool interrupted = status == FF_OK && !simulation_is_over(&run->simulation);
+    FF_TRY(interrupted ? checkpoint(run, error) : end_run(run, error));
     if (status != FF_OK)
         ff_error_set(error, "%s\n  The last good state is frame %" PRId64 ", in %s.", error->message,
                      run->recorder.last_frame,

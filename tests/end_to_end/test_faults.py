@@ -140,6 +140,21 @@ def test_a_full_disk_keeps_earlier_frames_and_the_last_checkpoint(faceflux, draf
     assert (results.path / "checkpoint.h5").read_bytes() == checkpoint
 
 
+def test_maps_that_find_no_room_cost_no_step(faceflux):
+    deck = changed(TUBE, output={"maps": {"fields": ["density"], "cell_size": 0.01, "format": "asc"}})
+    full = faceflux.run(deck, status=4, preexec_fn=limit(resource.RLIMIT_FSIZE, 30000))
+    assert "density.asc" in full.process.stderr
+    resumed = faceflux.run(deck, "--resume", output=full.path)
+    assert "resuming from step 6" in resumed.process.stderr
+    assert_same_files(resumed, faceflux.run(deck))
+
+
+@pytest.mark.parametrize("first_closed", [0, 1, 2])
+def test_no_message_lands_in_a_result_when_the_standard_streams_are_closed(faceflux, first_closed):
+    closed = faceflux.run(TUBE, preexec_fn=lambda: os.closerange(first_closed, 3))
+    assert_same_files(closed, faceflux.run(TUBE))
+
+
 def without_roots_privilege():
     drop_from_bounding_set, override_permissions = 24, 1
     if os.geteuid() == 0:

@@ -172,6 +172,13 @@ def test_a_checkpoint_from_n_ranks_resumes_on_m(faceflux, deck):
     assert_same_files(ours, faceflux.run(deck, *ON_CPU, settings=settings))
 
 
+def test_ranks_write_a_missing_mesh_file_anew(faceflux):
+    first, longer = faceflux.run(TUBE, *ON_CPU), {"time.steps": 9}
+    (first.path / "mesh.h5").unlink()
+    on_ranks(faceflux, 3).run(TUBE, *ON_CPU, "--resume", output=first.path, settings=longer)
+    assert_same_files(first, faceflux.run(TUBE, *ON_CPU, settings=longer))
+
+
 def test_a_resumed_steady_run_converges_where_one_process_does(faceflux):
     deck = changed(CHANNEL, time={"steady": {"tolerance": 1e-2}}, monitors=WALL)
     on_ranks(faceflux, 3).run(deck, *ON_CPU, output="out", settings={"time.steps": 13}, status=1)

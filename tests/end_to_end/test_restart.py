@@ -155,6 +155,12 @@ def halving(name):
         (halving("checkpoint.h5"), {}, "checkpoint.h5 is damaged"),
         (halving("history.csv"), {}, "history.csv:"),
         (halving("frames/00000002.h5"), {}, "00000002.h5 is damaged"),
+        (halving("mesh.h5"), {}, "mesh.h5 is damaged"),
+        (
+            None,
+            {"time.steps": 6, "output.maps": {"fields": ["mach"], "cell_size": 0.1}},
+            "00000006.h5, has no field 'mach'",
+        ),
         (setting("checkpoint.h5", "format_version", 2), {}, "use a newer faceflux"),
         (lambda folder: (folder / "checkpoint.h5").unlink(), {"mesh.box.jitter": 0}, "another mesh"),
     ],
@@ -167,6 +173,34 @@ def test_what_cannot_be_resumed_is_refused_by_name_and_left_alone(faceflux, dama
     refused = faceflux.run(TUBE, "--resume", output="out", settings={"time.steps": 9, **settings}, status=2)
     assert told in refused.process.stderr
     assert contents(folder) == before
+
+
+def test_a_copy_of_only_the_checkpoint_and_the_history_resumes(faceflux):
+    first, whole = faceflux.run(TUBE), faceflux.run(TUBE, settings={"time.steps": 9})
+    (faceflux.folder / "copy").mkdir()
+    for name in ("checkpoint.h5", "history.csv"):
+        shutil.copy(first.path / name, faceflux.folder / "copy")
+    copy = faceflux.run(TUBE, "--resume", output="copy", settings={"time.steps": 9})
+    assert copy.steps == [7, 8, 9]
+    for name in ("mesh.h5", "history.csv", "checkpoint.h5", "frames/00000009.h5"):
+        assert (copy.path / name).read_bytes() == (whole.path / name).read_bytes()
+
+
+def test_a_history_that_came_back_with_crlf_is_compared_and_resumed(faceflux):
+    first, whole = faceflux.run(TUBE), faceflux.run(TUBE, settings={"time.steps": 9})
+    history = first.path / "history.csv"
+    history.write_bytes(history.read_bytes().replace(b"\n", b"\r\n"))
+    faceflux.run(TUBE, "--resume", output=first.path, settings={"time.steps": 9})
+    assert history.read_bytes().replace(b"\r", b"") == (whole.path / "history.csv").read_bytes()
+    assert "10 rows" in faceflux("compare", first.path, whole.path).stdout
+
+
+def test_a_deleted_last_frame_is_written_anew_with_the_fields_of_new_maps(faceflux):
+    maps = {"output.maps": {"fields": ["mach"], "cell_size": 0.1}}
+    first, whole = faceflux.run(TUBE), faceflux.run(TUBE, settings=maps)
+    first.frame_path().unlink()
+    faceflux.run(TUBE, "--resume", output=first.path, settings=maps)
+    assert (first.path / "mach.tif").read_bytes() == (whole.path / "mach.tif").read_bytes()
 
 
 def test_no_changed_byte_of_a_checkpoint_is_misread(faceflux):

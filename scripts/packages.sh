@@ -24,6 +24,8 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'libmuparser-dev has_library muparser'
         'libtiff-dev has_library libtiff-4'
         'libjansson-dev has_library jansson'
+    )
+    mpi_needs=(
         'libopenmpi-dev has mpicc'
         'openmpi-bin has mpirun'
         'libmetis-dev has_package libmetis-dev'
@@ -63,6 +65,9 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
     fuzz_needs=(
         'clang has clang'
         'libclang-rt-dev has_fuzzer'
+        'libomp-dev has_package libomp-dev'
+        'make has make'
+        'python3 has_module json'
     )
     lint_needs=(
         'git has git'

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import re
 import sys
 from collections import defaultdict
@@ -123,7 +124,7 @@ def figures_of(folder: Path, history: Columns) -> Iterator[tuple[str, Figure]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="plot", description=__doc__)
+    parser = argparse.ArgumentParser(prog=os.environ.get("FACEFLUX_TOOL"), description=__doc__)
     parser.add_argument("folder", metavar="DIR", type=Path, help="the output folder of a run")
     parser.add_argument("-o", "--output", type=Path, help="the folder for the plots; by default DIR")
     parser.add_argument("--format", choices=("png", "svg", "pdf"), default="png")

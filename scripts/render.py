@@ -1,4 +1,3 @@
-#!/usr/bin/python3
 """Draws a faceflux result as a PNG picture or a GIF animation, with ParaView.
 
 The script reads its options, then starts itself again inside ParaView's pvbatch, on a virtual display.
@@ -18,13 +17,14 @@ from xml.etree import ElementTree
 OPTIONS_VARIABLE = "FACEFLUX_RENDER_OPTIONS"
 USUAL_FIELDS = ("density", "depth", "concentration")
 LEGEND_PIXELS = 90
+MARGIN_PIXELS = 39
 INK = [0.1, 0.1, 0.1]
 DRY = [0.85, 0.85, 0.85]
 
 
 def fail(message: str) -> NoReturn:
-    print(message, file=sys.stderr)
-    sys.exit(2)
+    print(message, file=sys.stderr, flush=True)
+    os._exit(2)  # once pvbatch has drawn, sys.exit ends in an X error and another status
 
 
 def picture_size(text: str) -> list[int]:
@@ -35,7 +35,9 @@ def picture_size(text: str) -> list[int]:
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="render", description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(
+        prog=os.environ.get("FACEFLUX_TOOL"), description=__doc__.splitlines()[0]
+    )
     add = parser.add_argument
     add("folder", metavar="DIR", help="the output folder of a run")
     add("-o", "--output", help="a .png, or a .gif for an animation; by default DIR/FIELD.png")
@@ -50,6 +52,12 @@ def parse_options() -> argparse.Namespace:
     add("--cut", choices=("x", "y", "z", "none"), default="y", help="the axis across which 3D is cut open")
     add("--edges", action="store_true", help="draw the cells' edges")
     options = parser.parse_args()
+    options.animate = options.animate or (options.output or "").endswith(".gif")
+    check_options(parser, options)
+    return options
+
+
+def check_options(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
     if not (Path(options.folder) / "results.xmf2").is_file():
         parser.error(f"{options.folder} holds no results: it has no results.xmf2")
     if options.output and Path(options.output).suffix not in (".png", ".gif"):
@@ -58,24 +66,22 @@ def parse_options() -> argparse.Namespace:
         parser.error("--animate makes a .gif")
     if options.output and not Path(options.output).parent.is_dir():
         parser.error(f"there is no folder {Path(options.output).parent}")
+    if options.animate and options.frame is not None:
+        parser.error("--frame is for one picture, not an animation")
     if options.most_frames < 2:
         parser.error("--most-frames must be at least 2")
-    if options.window and not (
-        options.window[0] < options.window[1] and options.window[2] < options.window[3]
-    ):
+    if (window := options.window) and not (window[0] < window[1] and window[2] < window[3]):
         parser.error("--window needs X0 < X1 and Y0 < Y1")
     if options.range and not options.range[0] < options.range[1]:
         parser.error("--range needs LOW < HIGH")
-    options.animate = options.animate or (options.output or "").endswith(".gif")
-    return options
 
 
 def start_paraview(options: argparse.Namespace) -> int:
+    if not shutil.which("pvbatch"):
+        fail("ParaView's pvbatch is not on the PATH")
     command = ["pvbatch", __file__]
     if shutil.which("xvfb-run"):
         command = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset", *command]
-    if not shutil.which("pvbatch"):
-        fail("ParaView's pvbatch is not on the PATH")
     # Debian's ParaView finds its Python library through the first python3 on the PATH.
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = {**os.environ, "PATH": path, OPTIONS_VARIABLE: json.dumps(vars(options))}
@@ -124,10 +130,9 @@ def look_down(view: Any, size: list[int], bounds: list[float]) -> None:
     """Fits the plan of a 2D mesh above the legend."""
     wide, high = bounds[1] - bounds[0], bounds[3] - bounds[2]
     width = size[0]
-    height = (
-        size[1] if len(size) > 1 else int(min(0.94 * width * high / wide, 0.8 * width)) + LEGEND_PIXELS + 40
-    )
-    pixel = max(wide / (0.94 * width), high / (height - LEGEND_PIXELS - 39))
+    plan_width, around = 0.94 * width, LEGEND_PIXELS + MARGIN_PIXELS
+    height = size[1] if len(size) > 1 else int(min(plan_width * high / wide, 0.8 * width)) + 1 + around
+    pixel = max(wide / plan_width, high / (height - around))
     x, y = (bounds[0] + bounds[1]) / 2, (bounds[2] + bounds[3]) / 2 - pixel * LEGEND_PIXELS / 2
     view.ViewSize = [width, height]
     view.OrientationAxesVisibility = 0
@@ -191,9 +196,8 @@ def colour_scale(paraview: Any, array: str, preset: str, low: float, high: float
     colours = paraview.GetColorTransferFunction(array)
     colours.ApplyPreset(preset, True)
     colours.AutomaticRescaleRangeMode = "Never"
-    if (
-        array == "arrival_time" and low < 0
-    ):  # where no water came, which must not look like where it came first
+    # Where no water came must not look like where it came first.
+    if array == "arrival_time" and low < 0:
         low, high = 0, high if high > 0 else 1
         colours.UseBelowRangeColor, colours.BelowRangeColor = 1, DRY
     colours.RescaleTransferFunction(low, high)
@@ -220,6 +224,22 @@ def join_as_gif(pictures: list[Path], output: str) -> None:
 
     first, *rest = (Image.open(picture).convert("RGB").quantize() for picture in pictures)
     first.save(output, save_all=True, append_images=rest, duration=[80] * len(rest) + [1500], loop=0)
+
+
+def save_pictures(
+    paraview: Any, view: Any, clock: Any, captions: list[tuple[float, str]], output: str
+) -> None:
+    """`captions` has each picture's time, and what the clock then says."""
+    with tempfile.TemporaryDirectory() as folder:
+        pictures = [Path(folder) / f"{i}.png" for i in range(len(captions))]
+        for (time, caption), picture in zip(captions, pictures, strict=True):
+            paraview.GetAnimationScene().AnimationTime = view.ViewTime = time
+            clock.Text = caption
+            paraview.SaveScreenshot(str(picture), view, ImageResolution=view.ViewSize)
+        if output.endswith(".gif"):
+            join_as_gif(pictures, output)
+        else:
+            shutil.copyfile(pictures[0], output)
 
 
 def draw(options: argparse.Namespace) -> None:
@@ -256,16 +276,11 @@ def draw(options: argparse.Namespace) -> None:
     clock = add_legend(paraview, view, colours, title)
 
     output = options.output or str(Path(options.folder) / f"{title}.{'gif' if options.animate else 'png'}")
-    with tempfile.TemporaryDirectory() as folder:
-        pictures = [Path(folder) / f"{i}.png" for i in range(len(times))]
-        for time, picture in zip(times, pictures, strict=True):
-            paraview.GetAnimationScene().AnimationTime = view.ViewTime = time
-            clock.Text = f"step {time:.0f}" if steady else f"t = {time:.4g}"
-            paraview.SaveScreenshot(str(picture), view, ImageResolution=view.ViewSize)
-        if options.animate:
-            join_as_gif(pictures, output)
-        else:
-            shutil.copyfile(pictures[0], output)
+    captions = [(time, f"step {time:.0f}" if steady else f"t = {time:.4g}") for time in times]
+    try:
+        save_pictures(paraview, view, clock, captions, output)
+    except OSError as reason:
+        fail(f"cannot write {output}: {reason.strerror}; name another file with --output")
     print(output)
 
 

@@ -41,6 +41,19 @@ def test_a_window_beside_the_mesh_is_refused(faceflux):
     assert process.returncode == 2 and "holds no cell" in process.stderr and "382000" in process.stderr
 
 
+def test_a_picture_that_cannot_be_written_is_named(faceflux):
+    results = faceflux.run(STEPS_OF_WATER)
+    (results.path / "depth.png").mkdir()
+    process = render(results)
+    assert process.returncode == 2 and "depth.png: Is a directory" in process.stderr
+    assert "Traceback" not in process.stderr
+
+
+def test_a_frame_is_refused_for_an_animation(faceflux):
+    process = render(faceflux.run(STEPS_OF_WATER), "--frame", "0", "--output", faceflux.folder / "a.gif")
+    assert process.returncode == 2 and "--frame is for one picture" in process.stderr
+
+
 def test_ground_that_stayed_dry_does_not_look_like_the_first_to_flood(faceflux):
     process = render(faceflux.run(STEPS_OF_WATER), "--field", "arrival_time")
     assert_colours(process, {(60, 200): GREY, (300, 200): VIOLET})

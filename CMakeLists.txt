@@ -4,15 +4,17 @@ project(faceflux VERSION 0.1.0 LANGUAGES C CXX
 
 include(cmake/Compilers.cmake)
 include(cmake/Mpi.cmake)
-include(CTest)
 
 add_subdirectory(reduce)
 add_subdirectory(mesh)
 add_subdirectory(solver)
 add_subdirectory(app)
-if(BUILD_TESTING)
-  add_subdirectory(tests)
-endif()
+
+# A project that includes this one for the library gets neither its tests nor its package.
 if(PROJECT_IS_TOP_LEVEL)
+  include(CTest)
+  if(BUILD_TESTING)
+    add_subdirectory(tests)
+  endif()
   include(cmake/Install.cmake)
 endif()

@@ -92,6 +92,10 @@ def write_library_example(folder):
     return printed
 
 
+def library_example_project():
+    return re.search(r"```cmake\n(.*?)```", (ROOT / "docs/reduce.md").read_text(), re.DOTALL)[1]
+
+
 def test_a_c_program_links_through_pkg_config(prefix, tmp_path):
     printed = write_library_example(tmp_path)
     (description,) = prefix.rglob("faceflux.pc")
@@ -102,11 +106,24 @@ def test_a_c_program_links_through_pkg_config(prefix, tmp_path):
 
 def test_a_c_program_links_through_find_package(prefix, tmp_path):
     printed = write_library_example(tmp_path)
-    project = re.search(r"```cmake\n(.*?)```", (ROOT / "docs/reduce.md").read_text(), re.DOTALL)[1]
-    (tmp_path / "CMakeLists.txt").write_text(project)
+    (tmp_path / "CMakeLists.txt").write_text(library_example_project())
     call("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
     call("cmake", "--build", "build", cwd=tmp_path)
     assert call(tmp_path / "build/example") == printed
+
+
+def test_a_project_that_includes_the_source_gets_the_library_and_none_of_its_tests(tmp_path):
+    printed = write_library_example(tmp_path)
+    project = library_example_project().replace(
+        "find_package(faceflux REQUIRED)",
+        f'include(CTest)\nadd_subdirectory("{ROOT}" faceflux EXCLUDE_FROM_ALL)',
+    )
+    (tmp_path / "CMakeLists.txt").write_text(project)
+    options = ["-DFACEFLUX_CUDA=OFF", "-DCMAKE_BUILD_TYPE=None"]
+    call("cmake", "-G", "Ninja", "-B", "build", *options, cwd=tmp_path)
+    call("cmake", "--build", "build", cwd=tmp_path)
+    assert call(tmp_path / "build/example") == printed
+    assert "Total Tests: 0" in call("ctest", "--test-dir", "build", "--show-only", cwd=tmp_path)
 
 
 def needed_libraries(program):
@@ -147,6 +164,11 @@ def test_a_tool_draws_from_where_it_is_installed(installed, tool, tmp_path):
     pictures = list(results.path.glob("*.png"))
     assert pictures and all(len(set(Image.open(path).getdata())) > 20 for path in pictures)
     assert set(installed.rglob("*")) == before
+
+
+@pytest.mark.parametrize("tool", ["faceflux-plot", "faceflux-render"])
+def test_a_tool_goes_by_its_installed_name(installed, tool):
+    assert call(installed / "bin" / tool, "--help").startswith(f"usage: {tool} ")
 
 
 def test_the_whole_manual_and_every_example_are_installed(installed):

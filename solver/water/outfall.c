@@ -38,13 +38,17 @@ static double fall_along(const ff_stencil *stencil, const patch *height, const d
     return fall;
 }
 
+static bool is_level(double out, double sideways)
+{
+    return sqrt(out * out + sideways * sideways) <= least_slope;
+}
+
 /* The factor of depth^(2/3) in the velocity at which water leaves ground that falls so, out and sideways. */
 static double rating_of(double out, double sideways, double manning)
 {
-    double slope = sqrt(out * out + sideways * sideways);
     if (out > least_slope)
-        return out / (manning * sqrt(slope));
-    return out < -least_slope || slope <= least_slope ? OUTFALL_BRINK : OUTFALL_CONTINUED;
+        return out / (manning * sqrt(sqrt(out * out + sideways * sideways)));
+    return out < -least_slope || is_level(out, sideways) ? OUTFALL_BRINK : OUTFALL_CONTINUED;
 }
 
 static ff_status describe_face(const ff_problem *problem, const ff_mesh *mesh, int32_t face,
@@ -68,17 +72,17 @@ static ff_status describe_face(const ff_problem *problem, const ff_mesh *mesh, i
         if (level.of[i] <= bed.of[i])
             level.of[i] = level.of[0]; /* a shore says nothing about the surface */
 
-    double fall = fall_along(&stencil, &bed, n);
+    double fall = fall_along(&stencil, &bed, n),
+           sideways = fall_along(&stencil, &bed, (double[]){-n[1], n[0]});
     bool runs_downhill = fall > least_slope && fall_along(&stencil, &level, n) > fall / 2;
     values[OUTFALL_LEVEL] = level.of[0];
     values[OUTFALL_CURRENT] = u.of[0] * n[0] + v.of[0] * n[1];
-    if (manning.of[0] <= 0)
-        values[OUTFALL_RATING] = OUTFALL_CONTINUED;
-    else if (level.of[0] > bed.of[0] && !runs_downhill)
+    /* Over an uneven bed, a lake that leaves as it flows inside drains itself, starting from round-off. */
+    if (level.of[0] > bed.of[0] && !runs_downhill && (manning.of[0] > 0 || !is_level(fall, sideways)))
         values[OUTFALL_RATING] = OUTFALL_OPEN_WATER;
     else
         values[OUTFALL_RATING] =
-            rating_of(fall, fall_along(&stencil, &bed, (double[]){-n[1], n[0]}), manning.of[0]);
+            manning.of[0] > 0 ? rating_of(fall, sideways, manning.of[0]) : OUTFALL_CONTINUED;
     bool rated = values[OUTFALL_RATING] > 0 && fall > least_slope;
     values[OUTFALL_FALL] = rated ? fall * mesh->cell_volume[index[0]] / mesh->face_area[face] : 0;
     return FF_OK;

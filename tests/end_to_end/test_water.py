@@ -64,6 +64,21 @@ def test_lake_stays_at_rest(faceflux, shape, settings):
     assert results.frame()["max_speed"].max() < 1e-12
 
 
+@pytest.mark.parametrize("shape", ["triangle", "quad"])
+@pytest.mark.parametrize("manning", [0, 0.03])
+@pytest.mark.parametrize("side", ["wall", "outflow", {"type": "level", "level": 0.137}], ids=str)
+def test_a_ripple_on_the_lake_does_not_grow(faceflux, shape, manning, side):
+    """A wave of height a moves water of depth h at a sqrt(g / h): here under 1e-6 m/s, even in a film."""
+    ripple = "0.137 + 1e-9 * exp(-((x - 25)^2 + (y - 25)^2) / 50)"
+    settings = {
+        "initial.level": ripple,
+        "model.manning": manning,
+        "boundaries.default": side,
+        "time.steps": 3000,
+    }
+    assert faceflux.run(lake_deck((0, 0, 0), 14, shape), settings=settings).frame()["max_speed"].max() < 1e-6
+
+
 @pytest.mark.parametrize("flux", ["rusanov", "hll", "hllc", "roe"])
 def test_bore_has_stokers_height_and_speed(faceflux, flux):
     """For depths of 1 and 0.1 m the jump conditions give 0.39617 m behind a bore at 3.1051 m/s."""

@@ -25,6 +25,8 @@ typedef struct ff_value {
     const char *origin;    /* "deck.yaml:14:3: initial.density", for messages */
     const ff_table *table; /* if set, the value is this table everywhere, and is read on the device */
     bool varies_in_time;   /* other than by `table`: the host must evaluate it at each step */
+    int part_count;
+    const struct ff_value *const *parts; /* that `evaluate` combines: steps end on their tables' rows too */
     /* Called from one thread at a time. */
     ff_status (*evaluate)(const struct ff_value *value, const ff_sites *sites, double time, double *out,
                           ff_error *error);

@@ -122,6 +122,18 @@ static bool changes_in_time(const ff_value *value)
     return value->varies_in_time || value->table;
 }
 
+static ff_status list_parts(ff_case *loaded, const patchwork *all, ff_value *whole, ff_error *error)
+{
+    const ff_value **parts;
+    FF_TRY(ARENA_NEW(case_arena(loaded), parts, 1 + all->count, error));
+    parts[0] = all->base;
+    for (int index = 0; index < all->count; index++)
+        parts[1 + index] = all->patches[index].amount;
+    whole->parts = parts;
+    whole->part_count = 1 + all->count;
+    return FF_OK;
+}
+
 ff_status value_read_patches(const ff_section *section, ff_case *loaded, unsigned allowed,
                              const ff_value **value, ff_error *error)
 {
@@ -144,5 +156,5 @@ ff_status value_read_patches(const ff_section *section, ff_case *loaded, unsigne
         made->varies_in_time |= changes_in_time(one->where) || changes_in_time(one->amount);
     }
     *value = made;
-    return FF_OK;
+    return list_parts(loaded, all, made, error);
 }

@@ -11,8 +11,17 @@ static bool is_live(const ff_value *value)
     return value->varies_in_time && !value->table;
 }
 
-/* Steps end on a table's rows, so that none steps over a pulse; but a fixed dt is the user's word. */
-static ff_status add_signal(ff_feeds *feeds, const ff_problem *problem, ff_feeder *feeder, ff_error *error)
+/* Steps end on a table's rows, so that none steps over a pulse. */
+static ff_status add_events(ff_feeds *feeds, const ff_value *value, ff_error *error)
+{
+    for (int32_t row = 0; value->table && row < value->table->count; row++)
+        FF_TRY(FF_APPEND(feeds->events, value->table->time[row], error));
+    for (int part = 0; part < value->part_count; part++)
+        FF_TRY(add_events(feeds, value->parts[part], error));
+    return FF_OK;
+}
+
+static ff_status add_signal(ff_feeds *feeds, ff_feeder *feeder, ff_error *error)
 {
     const ff_table *table = feeder->value->table;
     FF_TRY(sample_check_table(feeder->value, feeder->sign, error));
@@ -20,8 +29,6 @@ static ff_status add_signal(ff_feeds *feeds, const ff_problem *problem, ff_feede
     for (int32_t row = 0; row < table->count; row++) {
         FF_TRY(FF_APPEND(feeds->signal_time, table->time[row], error));
         FF_TRY(FF_APPEND(feeds->signal_value, table->value[row], error));
-        if (problem->fixed_dt == 0)
-            FF_TRY(FF_APPEND(feeds->events, table->time[row], error));
     }
     return FF_APPEND(feeds->signal_start, (int32_t)feeds->signal_time.count, error);
 }
@@ -35,7 +42,9 @@ static ff_status place_feeder(ff_feeds *feeds, const ff_problem *problem, ff_fee
     feeds->pool_size += (int64_t)feeder->places.count * (live ? FF_MOST_STAGES : 1);
     feeds->live |= live;
     if (feeder->value->table)
-        FF_TRY(add_signal(feeds, problem, feeder, error));
+        FF_TRY(add_signal(feeds, feeder, error));
+    if (problem->fixed_dt == 0) /* a fixed dt is the user's word */
+        FF_TRY(add_events(feeds, feeder->value, error));
     *feed = feeder->feed;
     return FF_OK;
 }

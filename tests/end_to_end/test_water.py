@@ -262,6 +262,23 @@ def test_rain_on_real_terrain_gives_a_map_that_gdal_lays_over_it(faceflux, data,
     assert deepest == pytest.approx(frame["max_depth"].max(), rel=1e-12)
 
 
+PULSE = {"table": [[1000, 0], [1001, 3600], [1010, 3600], [1011, 0]]}
+
+
+@pytest.mark.parametrize(
+    "rate",
+    [
+        {"value": PULSE, "patches": [{"where": "x > 50", "set": 0}]},
+        {"value": 0, "patches": [{"where": "x < 50", "add": PULSE}]},
+    ],
+    ids=["under_a_patch", "in_a_patch"],
+)
+def test_a_pulse_shorter_than_a_step_falls_also_from_a_table_with_patches(faceflux, rate):
+    """1 mm/s for 10 s on 500 m2."""
+    results = faceflux.run(water(strip(10, 100), {"depth": 0}, {"end": 1100}, sources=rain(rate)))
+    assert results.history["volume"][-1] == pytest.approx(5, rel=1e-12)
+
+
 def test_river_takes_its_discharge_from_a_dated_table(faceflux, data):
     """The record begins with 143, 110 and 62.6 m3/s on three days."""
     record = {"table": str(data / "water" / "hydrograph" / "fulda_daily.csv"), "column": "Q"}

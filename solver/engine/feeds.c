@@ -89,7 +89,7 @@ static ff_status fill_outfall(const ff_engine *engine, const ff_outfall *outfall
 }
 
 static ff_status make_rule(ff_feeds *feeds, const ff_problem *problem, const ff_condition *condition,
-                           const ff_places *places, double area, ff_rule *rule, ff_error *error)
+                           double from, const ff_places *places, double area, ff_rule *rule, ff_error *error)
 {
     rule->type = condition->type;
     rule->until = condition->until;
@@ -102,7 +102,9 @@ static ff_status make_rule(ff_feeds *feeds, const ff_problem *problem, const ff_
         ff_feeder feeder = {.value = condition->given.of[input],
                             .sign = ff_inputs[input_base(input)].sign,
                             .places = *places,
-                            .scale = input == FF_INPUT_DISCHARGE ? 1 / area : 1};
+                            .scale = input == FF_INPUT_DISCHARGE ? 1 / area : 1,
+                            .from = from,
+                            .until = condition->until};
         FF_TRY(FF_APPEND(feeds->feeders, feeder, error));
         FF_TRY(place_feeder(feeds, problem, &rule->feeds[input], error));
     }
@@ -128,11 +130,13 @@ static ff_status make_rules(ff_feeds *feeds, ff_engine *engine, ff_error *error)
         ff_places places = list_faces(engine, b, next, feeds->faces + listed, &area);
         FF_TRY(accord_sum(&engine->accord, &area, 1, error));
         listed += places.count;
+        double from = 0;
         for (int c = 0; c < problem->boundaries[b].condition_count; c++, next++) {
             ff_rule rule = {0};
-            FF_TRY(make_rule(feeds, problem, &problem->boundaries[b].conditions[c], &places,
+            FF_TRY(make_rule(feeds, problem, &problem->boundaries[b].conditions[c], from, &places,
                              ff_exact_round(&area), &rule, error));
             FF_TRY(engine_upload(engine, engine->stage.rules + next, &rule, sizeof rule, error));
+            from = rule.until;
         }
     }
     return FF_OK;
@@ -148,7 +152,8 @@ static ff_status make_sources(ff_feeds *feeds, ff_engine *engine, ff_error *erro
         const ff_source *source = &problem->sources[s];
         ff_feeder fresh = {.value = source->value,
                            .sign = ff_inputs[source->input].sign,
-                           .places = {engine->mesh, false, engine->ghosts.first, engine->order}};
+                           .places = {engine->mesh, false, engine->ghosts.first, engine->order},
+                           .until = INFINITY};
         FF_TRY(FF_APPEND(feeds->feeders, fresh, error));
         ff_feeder *feeder = &feeds->feeders.items[feeds->feeders.count - 1];
         FF_TRY(sample_region(&engine->accord, source->where, &feeder->places, &feeder->inside, error));
@@ -198,7 +203,7 @@ ff_status feeds_create(ff_feeds *feeds, ff_engine *engine, ff_error *error)
     FF_TRY(FF_NEW(feeds->row, longest, error));
     FF_TRY(FF_ENGINE_ARRAY(engine, engine->stage.pool, feeds->pool_size, NULL, error));
     for (size_t i = 0; i < feeds->feeders.count; i++)
-        FF_TRY(fill(feeds, engine, &feeds->feeders.items[i], 0, 0, error));
+        FF_TRY(fill(feeds, engine, &feeds->feeders.items[i], 0, feeds->feeders.items[i].from, error));
     for (size_t i = 0; i < feeds->outfalls.count; i++)
         FF_TRY(fill_outfall(engine, &feeds->outfalls.items[i], error));
     return FF_OK;
@@ -207,9 +212,12 @@ ff_status feeds_create(ff_feeds *feeds, ff_engine *engine, ff_error *error)
 ff_status feeds_refresh(const ff_feeds *feeds, const ff_engine *engine, const ff_clock *clock, int stages,
                         ff_error *error)
 {
-    for (size_t i = 0; i < feeds->feeders.count; i++)
-        for (int stage = 0; stage < stages && is_live(feeds->feeders.items[i].value); stage++)
-            FF_TRY(fill(feeds, engine, &feeds->feeders.items[i], stage, clock->stage_time[stage], error));
+    for (size_t i = 0; i < feeds->feeders.count; i++) {
+        const ff_feeder *feeder = &feeds->feeders.items[i];
+        bool in_force = feeder->from <= clock->tick.time && clock->tick.time < feeder->until;
+        for (int stage = 0; stage < stages && in_force && is_live(feeder->value); stage++)
+            FF_TRY(fill(feeds, engine, feeder, stage, clock->stage_time[stage], error));
+    }
     return FF_OK;
 }
 

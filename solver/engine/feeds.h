@@ -9,8 +9,9 @@ typedef struct {
     const ff_value *value;
     ff_sign sign;
     ff_places places;
-    double scale;    /* to the kernels' units */
-    uint8_t *inside; /* the places that count; NULL for all */
+    double scale;       /* to the kernels' units */
+    uint8_t *inside;    /* the places that count; NULL for all */
+    double from, until; /* it serves the steps that start in this span, and need not be valid outside */
     ff_feed feed;
 } ff_feeder;
 
@@ -37,7 +38,7 @@ typedef struct {
 /* Sets the engine's rule and site, and its stage's rules, sources and pool. */
 ff_status feeds_create(ff_feeds *feeds, ff_engine *engine, ff_error *error);
 
-/* Evaluates the values that vary in time at the planned step's stages. */
+/* Evaluates the values that vary in time, and are in force, at the planned step's stages. */
 ff_status feeds_refresh(const ff_feeds *feeds, const ff_engine *engine, const ff_clock *clock, int stages,
                         ff_error *error);
 

@@ -279,6 +279,15 @@ def test_a_pulse_shorter_than_a_step_falls_also_from_a_table_with_patches(facefl
     assert results.history["volume"][-1] == pytest.approx(5, rel=1e-12)
 
 
+def test_a_formula_need_be_valid_only_while_its_condition_holds(faceflux):
+    """Two triangles of 5 m3 and 2 m3. The first formula is negative after its span, the second before."""
+    rising = {"type": "discharge", "discharge": "(t - 16) / 4"}
+    pause = {"type": "wall", "until": 16, "then": rising}
+    falling = {"type": "discharge", "discharge": "1 - t / 10", "until": 10, "then": pause}
+    results = faceflux.run(water(strip(10, 100), {"depth": 0}, {"end": 20}, {"xmin": falling}))
+    assert results.history["volume"][-1] == pytest.approx(7, rel=1e-12)
+
+
 def test_river_takes_its_discharge_from_a_dated_table(faceflux, data):
     """The record begins with 143, 110 and 62.6 m3/s on three days."""
     record = {"table": str(data / "water" / "hydrograph" / "fulda_daily.csv"), "column": "Q"}

@@ -102,6 +102,7 @@ static ff_status make_rule(ff_feeds *feeds, const ff_problem *problem, const ff_
         ff_feeder feeder = {.value = condition->given.of[input],
                             .sign = ff_inputs[input_base(input)].sign,
                             .places = *places,
+                            .sampled = *places,
                             .scale = input == FF_INPUT_DISCHARGE ? 1 / area : 1,
                             .from = from,
                             .until = condition->until};
@@ -142,17 +143,33 @@ static ff_status make_rules(ff_feeds *feeds, ff_engine *engine, ff_error *error)
     return FF_OK;
 }
 
+static ff_status sample_only_inside(ff_feeder *feeder, ff_error *error)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < feeder->places.count; i++)
+        count += feeder->inside[i];
+    FF_TRY(FF_NEW(feeder->chosen, count, error));
+    feeder->sampled.count = count;
+    feeder->sampled.index = feeder->chosen;
+    for (int32_t i = 0, next = 0; i < feeder->places.count; i++)
+        if (feeder->inside[i])
+            feeder->chosen[next++] = feeder->places.index[i];
+    return FF_OK;
+}
+
 static ff_status make_sources(ff_feeds *feeds, ff_engine *engine, ff_error *error)
 {
     const ff_problem *problem = engine->problem;
     ff_stage *stage = &engine->stage;
     stage->source_count = problem->source_count;
     FF_TRY(FF_ENGINE_ARRAY(engine, stage->sources, problem->source_count, NULL, error));
+    const ff_places cells = {engine->mesh, false, engine->ghosts.first, engine->order};
     for (int s = 0; s < problem->source_count; s++) {
         const ff_source *source = &problem->sources[s];
         ff_feeder fresh = {.value = source->value,
                            .sign = ff_inputs[source->input].sign,
-                           .places = {engine->mesh, false, engine->ghosts.first, engine->order},
+                           .places = cells,
+                           .sampled = cells,
                            .until = INFINITY};
         FF_TRY(FF_APPEND(feeds->feeders, fresh, error));
         ff_feeder *feeder = &feeds->feeders.items[feeds->feeders.count - 1];
@@ -160,6 +177,8 @@ static ff_status make_sources(ff_feeds *feeds, ff_engine *engine, ff_error *erro
         double area;
         FF_TRY(cells_volume(engine, feeder->inside, &area, error));
         feeder->scale = source->input == FF_INPUT_RATE ? 1 / 3.6e6 : 1 / area;
+        if (source->where)
+            FF_TRY(sample_only_inside(feeder, error));
         ff_feed feed;
         FF_TRY(place_feeder(feeds, problem, &feed, error));
         FF_TRY(engine_upload(engine, stage->sources + s, &feed, sizeof feed, error));
@@ -172,11 +191,12 @@ static ff_status fill(const ff_feeds *feeds, const ff_engine *engine, const ff_f
 {
     int32_t count = feeder->places.count;
     if (!feeder->value->table)
-        FF_TRY(sample_places(feeder->value, feeder->sign, &feeder->places, time, feeds->row, error));
-    for (int32_t i = 0; i < count; i++)
+        FF_TRY(sample_places(feeder->value, feeder->sign, &feeder->sampled, time, feeds->row, error));
+    /* The samples spread out within the row, so the last moves first. */
+    for (int32_t i = count - 1, left = feeder->sampled.count; i >= 0; i--)
         feeds->row[i] = feeder->inside && !feeder->inside[i]
                             ? 0
-                            : feeder->scale * (feeder->value->table ? 1 : feeds->row[i]);
+                            : feeder->scale * (feeder->value->table ? 1 : feeds->row[--left]);
     return engine_upload(engine, engine->stage.pool + feeder->feed.offset + (int64_t)stage * count,
                          feeds->row, (size_t)count * sizeof(double), error);
 }
@@ -223,8 +243,10 @@ ff_status feeds_refresh(const ff_feeds *feeds, const ff_engine *engine, const ff
 
 void feeds_destroy(ff_feeds *feeds)
 {
-    for (size_t i = 0; i < feeds->feeders.count; i++)
+    for (size_t i = 0; i < feeds->feeders.count; i++) {
         free(feeds->feeders.items[i].inside);
+        free(feeds->feeders.items[i].chosen);
+    }
     free(feeds->feeders.items);
     free(feeds->outfalls.items);
     free(feeds->faces);

@@ -11,6 +11,8 @@ typedef struct {
     ff_places places;
     double scale;       /* to the kernels' units */
     uint8_t *inside;    /* the places that count; NULL for all */
+    ff_places sampled;  /* those that count, in order: the value need not be valid elsewhere */
+    int32_t *chosen;    /* their index, if a region picks them */
     double from, until; /* it serves the steps that start in this span, and need not be valid outside */
     ff_feed feed;
 } ff_feeder;

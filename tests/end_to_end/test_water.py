@@ -288,6 +288,16 @@ def test_a_formula_need_be_valid_only_while_its_condition_holds(faceflux):
     assert results.history["volume"][-1] == pytest.approx(7, rel=1e-12)
 
 
+def test_a_source_need_be_valid_only_inside_its_region(faceflux):
+    """One short step on flat ground: each cell keeps what fell on it, which is 0.5 t^2 (x - 50) mm."""
+    storm = {"storm": {"type": "rain", "rate": "3600 * t * (x - 50)", "where": "x > 50 && x < 90"}}
+    mesh = {"box": {"cells": [10, 3], "to": [100, 30], "shuffle": True}}
+    results = faceflux.run(water(mesh, {"depth": 0}, {"end": 0.01}, sources=storm))
+    x = along_x(results)
+    fallen = np.where((x > 50) & (x < 90), 0.5e-7 * (x - 50), 0)
+    assert results.frame()["depth"] == pytest.approx(fallen, rel=1e-6, abs=1e-15)
+
+
 def test_river_takes_its_discharge_from_a_dated_table(faceflux, data):
     """The record begins with 143, 110 and 62.6 m3/s on three days."""
     record = {"table": str(data / "water" / "hydrograph" / "fulda_daily.csv"), "column": "Q"}

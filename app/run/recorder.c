@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "app/results/maps.h"
+#include "app/run/maps.h"
 
 /* Two slots let computing and writing overlap. More keep several writers busy, where memory is no concern. */
 enum { LEAST_SLOTS = 2, SLOT_BYTES = 64 << 20 };
@@ -118,18 +118,18 @@ static ff_status require_fitting_files(const ff_recorder *recorder, ff_error *er
 static ff_status open_to_resume(ff_recorder *recorder, ff_error *error)
 {
     bool holds_results;
-    ff_checkpoint checkpoint;
+    ff_checkpoint *found = &recorder->found;
     FF_TRY(FF_ON_FIRST(recorder->ranks, folder_open(&recorder->folder, recorder->path, &holds_results, error),
                        error));
-    ff_status status = simulation_resume(recorder->simulation, recorder->identity, &checkpoint, error);
+    ff_status status = simulation_resume(recorder->simulation, recorder->identity, found, error);
     if (status != FF_OK)
         return FF_FAIL(error, status,
                        "%s\n  Nothing was changed. --overwrite starts again from the beginning.",
                        error->message);
     /* An unbroken run would have no closing frame here, so it goes if the run goes on. */
-    recorder->closing_frame = checkpoint.closing_frame && simulation_is_over(recorder->simulation);
-    bool keep_last = !checkpoint.closing_frame || recorder->closing_frame;
-    recorder->first_unsynced = checkpoint.position.step + keep_last;
+    recorder->closing_frame = found->closing_frame && simulation_is_over(recorder->simulation);
+    bool keep_last = !found->closing_frame || recorder->closing_frame;
+    recorder->first_unsynced = found->position.step + keep_last;
     return FF_ON_FIRST(recorder->ranks, require_fitting_files(recorder, error), error);
 }
 
@@ -274,6 +274,14 @@ ff_status recorder_write_maps(ff_recorder *recorder, ff_error *error)
     return sync_folder(recorder, error);
 }
 
+/* Such a one is left alone. Written again it would differ in bytes, though not in effect: restoring a state
+ * brings its running maxima up to date, which otherwise the next step does. */
+static bool was_resumed_from(const ff_recorder *recorder, const ff_checkpoint *checkpoint)
+{
+    return recorder->resumed && checkpoint->position.step == recorder->found.position.step &&
+           checkpoint->closing_frame == recorder->found.closing_frame;
+}
+
 ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
 {
     ff_simulation *simulation = recorder->simulation;
@@ -289,6 +297,8 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
     FF_TRY(FF_ON_FIRST(recorder->ranks, xdmf_trim(recorder->index, error), error));
     FF_TRY(sync_folder(recorder, error));
     recorder->first_unsynced = checkpoint.position.step + 1;
+    if (was_resumed_from(recorder, &checkpoint))
+        return FF_OK;
     return checkpoint_write(recorder->path, &checkpoint, &simulation->cells, simulation->state, error);
 }
 

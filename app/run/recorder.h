@@ -25,6 +25,7 @@ typedef struct {
     int64_t last_frame;     /* its step, or -1 */
     bool closing_frame;     /* that frame is there only because the run stopped */
     int64_t first_unsynced; /* step */
+    ff_checkpoint found;    /* if resumed */
 } ff_recorder;
 
 /* How many frame slots the solver should have. */

@@ -14,6 +14,7 @@ from small_cases import CHANNEL, FLOOD, PLUME, TUBE, changed, contents
 from validation.results import read_hdf
 
 FIXTURE = Path(__file__).parent / "format_1"
+PATIENCE = 300  # seconds, after which a run counts as hung
 MONITORS = {
     "point": {"type": "probe", "at": [0.4, 0.4]},
     "out": {"type": "flux"},
@@ -76,6 +77,14 @@ def test_a_later_end_time_continues_the_run(faceflux):
     assert results.history["dt"][1:].min() > 1e-9
 
 
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("end", [{"steps": 6}, {"end": 0.05}], ids=["steps", "end"])
+def test_resuming_a_finished_run_changes_no_result(faceflux, model, end):
+    deck = changed(MODELS[model], time=end)
+    again = faceflux.run(deck, "--resume", output=faceflux.run(deck).path)
+    assert_same_files(again, faceflux.run(deck))
+
+
 def test_a_formula_that_goes_bad_in_time_loses_no_step(faceflux):
     inflow = {"type": "inflow", "density": "if(t < 0.1, 1, -1)", "pressure": 1, "velocity": [2, 0]}
     deck = changed(TUBE, boundaries={"xmin": inflow, "default": "outflow"}, time={"steps": 60})
@@ -88,7 +97,7 @@ def test_a_formula_that_goes_bad_in_time_loses_no_step(faceflux):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.005)
@@ -99,9 +108,12 @@ def test_a_signal_leaves_a_checkpoint_from_which_nothing_is_lost(faceflux, numbe
     deck = changed(TUBE, time={"end": 1e9}, output={"interval": 2})
     results = Results(faceflux.folder / "out")
     with faceflux.start("run", faceflux.deck(deck), "--output", "out") as process:
-        wait_for(lambda: len(results.steps) > 1)
-        process.send_signal(number)
-        assert "--resume" in process.communicate(timeout=60)[1]
+        try:
+            wait_for(lambda: len(results.steps) > 1)
+            process.send_signal(number)
+            assert "--resume" in process.communicate(timeout=PATIENCE)[1]
+        finally:
+            process.kill()
     assert process.returncode == 128 + number and results.summary["status"] == "interrupted"
     step = read_hdf(results.path / "checkpoint.h5")["step"]
     assert step == results.history["step"][-1] > 0

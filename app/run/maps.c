@@ -1,4 +1,4 @@
-#include "app/results/maps.h"
+#include "app/run/maps.h"
 
 #include <math.h>
 #include <stdlib.h>

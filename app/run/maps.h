@@ -1,6 +1,6 @@
 /* Fields of one frame as georeferenced rasters, FIELD.tif or FIELD.asc. */
-#ifndef FF_APP_RESULTS_MAPS_H
-#define FF_APP_RESULTS_MAPS_H
+#ifndef FF_APP_RUN_MAPS_H
+#define FF_APP_RUN_MAPS_H
 
 #include "app/case/case.h"
 #include "app/results/folder.h"

@@ -1,5 +1,6 @@
 """Options, help, and the commands that compare."""
 
+import contextlib
 import os
 import pty
 import subprocess
@@ -62,9 +63,12 @@ def test_a_log_gets_plain_lines_and_quiet_gets_none(faceflux):
 def test_a_terminal_gets_one_line_of_progress(faceflux):
     screen, terminal = pty.openpty()
     subprocess.run([PROGRAM, "run", faceflux.deck(TUBE)], cwd=faceflux.folder, stderr=terminal, check=True)
-    shown = os.read(screen, 65536)
-    os.close(screen)
     os.close(terminal)
+    shown = b""
+    with contextlib.suppress(OSError):  # which is how a terminal tells of its end
+        while part := os.read(screen, 65536):
+            shown += part
+    os.close(screen)
     assert b"\rstep 1, t = " in shown and b"left\r\n" not in shown
 
 

@@ -1,11 +1,13 @@
 """Runs that are killed, starved or in each other's way."""
 
+import contextlib
 import ctypes
 import os
 import random
 import re
 import resource
 import shutil
+import signal
 import time
 from xml.etree import ElementTree
 
@@ -14,7 +16,7 @@ import pytest
 from conftest import Results
 from paraview_reader import read_in_paraview
 from small_cases import TUBE, changed
-from test_restart import assert_same_files, wait_for
+from test_restart import PATIENCE, assert_same_files, wait_for
 
 from validation.results import read_hdf
 
@@ -53,6 +55,7 @@ def test_200_kills_at_random_moments_lose_nothing(faceflux):
                 span *= 0.95
                 break
             kills += 1
+            span *= 1.005  # in case the machine has become busier
             if (broken.path / "results.xmf2").exists():
                 copy = shutil.copytree(broken.path, faceflux.folder / f"copy{kills}")
                 copies.append((copy, listed_frames(copy)))
@@ -126,13 +129,15 @@ def test_a_full_disk_keeps_earlier_frames_and_the_last_checkpoint(faceflux, draf
     with faceflux.start("run", "deck.yaml", "--output", "out", "--resume") as process:
         try:
             wait_for(lambda: len(results.steps) > 2)
+            process.send_signal(signal.SIGSTOP)
             ahead = range(results.steps[-1] + 400, results.steps[-1] + 40000, 200)
             for name in {draft.replace("00000009", f"{step:08d}") for step in ahead}:
-                if not (results.path / name).exists():
+                with contextlib.suppress(FileExistsError):  # a draft that is being written
                     (results.path / name).symlink_to("/dev/full")
+            process.send_signal(signal.SIGCONT)
             if draft.startswith("checkpoint"):
                 process.terminate()
-            told = process.communicate(timeout=60)[1]
+            told = process.communicate(timeout=PATIENCE)[1]
         finally:
             process.kill()
     assert process.returncode == 4 and ".h5: No space left on device" in told

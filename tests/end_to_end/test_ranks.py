@@ -18,6 +18,7 @@ import pytest
 from case_matrix import CASES
 from conftest import PROGRAM, ROOT, Faceflux, Results
 from small_cases import CHANNEL, FLOOD, PLUME, TUBE, changed, contents
+from test_restart import PATIENCE
 
 # Waiting ranks must yield, since there may be more of them than cores.
 MPIRUN = shlex.split(
@@ -28,7 +29,6 @@ MPIRUN = shlex.split(
     )
 )
 ON_CPU = ("--backend", "cpu", "--threads", 1)
-PATIENCE = 40  # seconds
 ENDLESS = changed(TUBE, time={"end": 1e9}, output={"every": 20})
 WALL = {"floor": {"type": "force", "boundaries": ["ymin"]}}
 

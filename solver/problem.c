@@ -1,5 +1,12 @@
 #include "solver/problem.h"
 
+#include "solver/engine/clock.h"
+
+double table_interpolate(const ff_table *table, double time)
+{
+    return table_at(table->time, table->value, table->count, time);
+}
+
 bool problem_steps_locally(const ff_problem *problem)
 {
     return problem->steady && problem->model->family != FF_FAMILY_WATER;

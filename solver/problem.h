@@ -20,6 +20,8 @@ typedef struct {
     const double *time, *value;
 } ff_table;
 
+double table_interpolate(const ff_table *table, double time);
+
 /* A number that may vary in space and time. The solver checks that it is finite and has the right sign. */
 typedef struct ff_value {
     const char *origin;    /* "deck.yaml:14:3: initial.density", for messages */

@@ -4,7 +4,6 @@
 
 #include "app/case/value.h"
 #include "app/data/table.h"
-#include "solver/engine/clock.h"
 
 typedef struct {
     ff_table rows;
@@ -21,7 +20,7 @@ static ff_status evaluate_table(const ff_value *value, const ff_sites *sites, do
                                 ff_error *error)
 {
     (void)error;
-    double now = table_at(value->table->time, value->table->value, value->table->count, time);
+    double now = table_interpolate(value->table, time);
     for (int32_t i = 0; i < sites->count; i++)
         out[i] = now;
     return FF_OK;

@@ -15,12 +15,19 @@ typedef struct {
     ff_csv_reader history;
 } side;
 
+static const char *why_no_results(const char *path)
+{
+    if (!file_exists(path))
+        return "there is no such folder";
+    return file_exists(path_in(path, ".").text) ? "it has no frames" : "it is a file; name the run's folder";
+}
+
 static ff_status open_side(side *run, ff_error *error)
 {
     FF_TRY(file_list_steps(run->folder, FF_FRAMES_FOLDER, FF_FRAME_SUFFIX, &run->steps, error));
     if (run->steps.count == 0)
         return FF_FAIL(error, FF_BAD_INPUT, "%s holds no results: %s", run->folder,
-                       file_exists(run->folder) ? "it has no frames" : "there is no such folder");
+                       why_no_results(run->folder));
     FF_TRY(mesh_file_identify(run->folder, &run->mesh, error));
     return csv_open(&run->history, path_in(run->folder, FF_HISTORY_FILE).text, error);
 }

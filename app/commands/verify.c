@@ -108,9 +108,21 @@ static ff_status verify(verification *both, const ff_run_request *request, ff_er
     return FF_OK;
 }
 
+/* The run that writes the results would refuse too, but only after the whole verification. */
+static ff_status require_no_results(const char *folder, ff_error *error)
+{
+    if (file_exists(path_in(folder, FF_HISTORY_FILE).text))
+        return FF_FAIL(
+            error, FF_BAD_INPUT,
+            "%s already holds results; add --overwrite to replace them, or choose another --output", folder);
+    return FF_OK;
+}
+
 ff_status command_verify(const ff_arguments *arguments, int *verdict, ff_error *error)
 {
     ff_run_request request = arguments_request(arguments);
+    if (arguments->output && !arguments->overwrite)
+        FF_TRY(require_no_results(arguments->output, error));
     verification both = {.difference.tolerance = arguments->tolerance,
                          .console = console_create(request.quiet, NULL)};
     ff_status status = verify(&both, &request, error);

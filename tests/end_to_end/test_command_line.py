@@ -109,6 +109,11 @@ def test_runs_that_hold_different_things_differ(faceflux, settings, told):
     assert told in faceflux("compare", second.path, first.path, status=1).stdout
 
 
+def test_compare_asks_for_the_folder_when_given_its_index(faceflux):
+    folder = faceflux.run(TUBE).path
+    assert "it is a file" in faceflux("compare", folder / "results.xmf2", folder, status=2).stderr
+
+
 def test_compare_reads_the_history(faceflux):
     first, second = faceflux.run(TUBE), faceflux.run(TUBE)
     history = second.path / "history.csv"
@@ -124,3 +129,6 @@ def test_verify_agrees_with_the_reference_and_writes_only_on_request(faceflux):
     assert not (faceflux.folder / "out").exists()
     faceflux("verify", deck, "--steps", 3, "--output", "kept")
     assert len(list((faceflux.folder / "kept" / "frames").iterdir())) == 4
+    refused = faceflux("verify", deck, "--steps", 3, "--output", "kept", status=2)
+    assert "already holds results" in refused.stderr and refused.stdout == ""
+    faceflux("verify", deck, "--steps", 2, "--output", "kept", "--overwrite")

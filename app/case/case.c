@@ -97,7 +97,7 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(read_time(&top, loaded, error));
     FF_TRY(read_numerics(&top, loaded, error));
     FF_TRY(read_mesh(&top, request->backend, loaded, error));
-    FF_TRY(read_initial(&top, loaded, error));
+    FF_TRY(read_initial(&top, request->resuming, loaded, error));
     FF_TRY(read_model(&top, loaded, error));
     FF_TRY(read_boundaries(&top, loaded, error));
     FF_TRY(read_sources(&top, loaded, error));

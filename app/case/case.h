@@ -14,6 +14,7 @@ typedef struct {
     const char *output;          /* from --output, or NULL */
     const char *backend;         /* that will run it, to refuse early what cannot fit; or NULL */
     const ff_ranks *ranks;       /* that load it together, each its part of the mesh; or NULL */
+    bool resuming;               /* so that `initial.from` may have gone */
 } ff_case_request;
 
 typedef struct {

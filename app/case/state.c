@@ -52,25 +52,30 @@ static const char *lacking(const ff_section *section, const ff_given *given)
     return NULL;
 }
 
-static ff_status read_start_folder(const ff_section *section, ff_case *loaded, ff_error *error)
+/* A run that has its own checkpoint never reads the folder again, and one that has none will say what it
+ * lacks. */
+static ff_status read_start_folder(const ff_section *section, bool resuming, ff_case *loaded, ff_error *error)
 {
     ff_node *from = section_find(section, "from");
     struct stat facts;
-    FF_TRY(deck_path(section->deck, from, &loaded->initial_from, error));
+    ff_status status = deck_path(section->deck, from, &loaded->initial_from, error);
+    if (status == FF_BAD_INPUT && resuming && loaded->initial_from)
+        return FF_OK;
+    FF_TRY(status);
     if (stat(loaded->initial_from, &facts) != 0 || !S_ISDIR(facts.st_mode))
         return NODE_FAIL(from, error, "'%s' is not a folder; give the output folder of the earlier run",
                          loaded->initial_from);
     return FF_OK;
 }
 
-ff_status read_initial(const ff_section *top, ff_case *loaded, ff_error *error)
+ff_status read_initial(const ff_section *top, bool resuming, ff_case *loaded, ff_error *error)
 {
     ff_section section;
     FF_TRY(section_child(top, "initial", "initial", &section, error));
     section.inputs = loaded->problem.model->initial;
     FF_TRY(section_check(&section, error));
     if (section_find(&section, "from")) {
-        FF_TRY(read_start_folder(&section, loaded, error));
+        FF_TRY(read_start_folder(&section, resuming, loaded, error));
         if (section.node->count == 1)
             return FF_OK;
     }

@@ -171,7 +171,8 @@ ff_run_request arguments_request(const ff_arguments *arguments)
                                      .settings = arguments->settings.items,
                                      .output = arguments->output,
                                      .backend = arguments->backend,
-                                     .ranks = arguments->ranks},
+                                     .ranks = arguments->ranks,
+                                     .resuming = arguments->resume},
                             .threads = arguments->threads,
                             .old_results = arguments->resume      ? FF_RESUME
                                            : arguments->overwrite ? FF_OVERWRITE

@@ -143,6 +143,17 @@ def test_dated_tables_that_begin_apart_get_a_warning(faceflux):
     assert "begin 86400 s apart" in warning and "begin every table with a row" in warning
 
 
+def test_a_start_from_results_resumes_when_they_have_gone(faceflux):
+    first = faceflux.run(DUCT, output="first")
+    settings = {"initial.from": "first", "time": {"steps": 4}}
+    unbroken = faceflux.run(DUCT, settings=settings)
+    faceflux.run(DUCT, settings={**settings, "time": {"steps": 2}}, output="broken")
+    first.path.rename(faceflux.folder / "moved")
+    faceflux.run(DUCT, "--resume", settings=settings, output="broken").assert_same_bits(unbroken)
+    refused = faceflux.run(DUCT, "--resume", settings=settings, status=2)
+    assert "initial.from" in refused.process.stderr and not refused.path.exists()
+
+
 def test_a_start_from_results_needs_a_state_only_for_the_boundaries(faceflux):
     first = faceflux.run(DUCT, output="first")
     settings = {"initial": {"from": "first"}}

@@ -4,7 +4,7 @@
 
 #include "app/results/history.h"
 
-/* Seconds of the main thread, which add up to the whole; and `writing`, of the thread beside it. */
+/* Seconds of the main thread, which add up to the whole; and `writing`, of the threads beside it. */
 typedef struct {
     double set_up, computing, waiting_for_disk, checkpoints;
     double writing;

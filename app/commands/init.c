@@ -10,6 +10,7 @@
 #include "app/deck/names.h"
 #include "app/deck/tree.h"
 #include "app/text/json.h"
+#include "mesh/text/utf8.h"
 
 enum { COMMENT_COLUMN = 36 };
 

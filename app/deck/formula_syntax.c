@@ -5,7 +5,7 @@
 
 #include "app/deck/limits.h"
 #include "app/deck/names.h"
-#include "app/text/json.h"
+#include "mesh/text/utf8.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"

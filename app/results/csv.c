@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/text/json.h"
+#include "mesh/text/utf8.h"
 
 ff_status csv_copy_sheet(const ff_sheet *sheet, ff_sheet **copy, ff_error *error)
 {

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "mesh/text/utf8.h"
+
 /* The locale's decimal separator is whatever stands between the digits, in one or more bytes. */
 static void use_point(char *text)
 {
@@ -42,32 +44,6 @@ void json_write_number(FILE *stream, double value)
     fputs(isfinite(value) ? number_text(value).text : "null", stream);
 }
 
-static int decode(const char *text, uint32_t *code)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    *code = bytes[0];
-    if (*code < 0x80)
-        return 1;
-    if (*code < 0xc0 || *code >= 0xf8)
-        return 0;
-    int length = *code < 0xe0 ? 2 : *code < 0xf0 ? 3 : 4;
-    *code &= 0x7fu >> length;
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (bytes[i] & 0x3fu);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
-}
-
-int utf8_length(const char *text)
-{
-    uint32_t code;
-    return decode(text, &code);
-}
-
 /* JSON forbids only the first range; YAML forbids the others or takes them for line breaks. */
 static bool needs_escape(uint32_t code)
 {
@@ -80,7 +56,7 @@ void json_write_string(FILE *stream, const char *text)
     fputc('"', stream);
     while (*text) {
         uint32_t code;
-        int length = decode(text, &code);
+        int length = utf8_decode(text, &code);
         if (length == 0)
             fputs("\\ufffd", stream);
         else if (code == '"' || code == '\\')

@@ -17,7 +17,4 @@ void json_write_number(FILE *stream, double value);
 /* In quotes, and also a valid YAML scalar. A byte that is not UTF-8 becomes U+FFFD. */
 void json_write_string(FILE *stream, const char *text);
 
-/* The bytes in the character that `text` starts with, or 0 if they are not UTF-8. */
-int utf8_length(const char *text);
-
 #endif

@@ -4,22 +4,7 @@
 #include <string.h>
 
 #include "mesh/text/text.h"
-
-/* The length of the UTF-8 character at `c`, or 0 if it is not one. */
-static int character_length(const unsigned char *c)
-{
-    if (c[0] < 0x80)
-        return 1;
-    if (c[0] < 0xc2 || c[0] > 0xf4)
-        return 0;
-    int length = c[0] < 0xe0 ? 2 : c[0] < 0xf0 ? 3 : 4;
-    for (int i = 1; i < length; i++)
-        if ((c[i] & 0xc0) != 0x80)
-            return 0;
-    bool overlong = (c[0] == 0xe0 && c[1] < 0xa0) || (c[0] == 0xf0 && c[1] < 0x90);
-    bool no_character = (c[0] == 0xed && c[1] > 0x9f) || (c[0] == 0xf4 && c[1] > 0x8f);
-    return overlong || no_character ? 0 : length;
-}
+#include "mesh/text/utf8.h"
 
 static bool is_utf8(const ff_text *text)
 {
@@ -32,7 +17,7 @@ static bool is_utf8(const ff_text *text)
                 continue;
             }
         }
-        int length = character_length((const unsigned char *)text->bytes + at);
+        int length = utf8_length(text->bytes + at);
         if (length == 0)
             return false;
         at += length;

@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* A formula that runs down to 0 in time, as 0.3 - 0.1 * t does, may end this far below it. */
+static const double ramp_rounding = 1e-9;
+
 ff_input input_base(int input)
 {
     while (!ff_inputs[input].name)
@@ -38,6 +41,8 @@ ff_status sample_sites(const ff_value *value, ff_sign sign, const ff_sites *site
 {
     FF_TRY(value->evaluate(value, sites, time, out, error));
     for (int32_t i = 0; i < sites->count; i++) {
+        if (value->varies_in_time && sign == FF_NOT_NEGATIVE && out[i] < 0 && out[i] > -ramp_rounding)
+            out[i] = 0;
         const char *flaw = flaw_of(out[i], sign);
         if (!flaw)
             continue;

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "reduce/partial.h"
 
@@ -97,6 +98,43 @@ static ff_status add_watch(ff_monitors *set, const ff_watch_type *type, const ff
     return FF_OK;
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* A name that stands twice, or NULL. */
+static ff_status find_twin(const ff_names *names, const char **twin, ff_error *error)
+{
+    const char **sorted;
+    FF_TRY(FF_NEW(sorted, names->count, error));
+    for (size_t i = 0; i < names->count; i++)
+        sorted[i] = names->items[i];
+    qsort((void *)sorted, names->count, sizeof *sorted, compare_names);
+    *twin = NULL;
+    for (size_t i = 1; i < names->count && !*twin; i++)
+        *twin = strcmp(sorted[i - 1], sorted[i]) == 0 ? sorted[i] : NULL;
+    free((void *)sorted);
+    return FF_OK;
+}
+
+/* Dots in the names of monitors and boundaries can join up alike. */
+static ff_status require_distinct_columns(const ff_monitors *set, ff_error *error)
+{
+    const char *twin;
+    FF_TRY(find_twin(&set->columns, &twin, error));
+    if (!twin)
+        return FF_OK;
+    int column = (int)set->columns.count - 1;
+    while (strcmp(set->columns.items[column], twin) != 0)
+        column--;
+    const ff_watch *watch = set->watches.items + set->watches.count - 1;
+    while (watch->first_column > column)
+        watch--;
+    return FF_FAIL(error, FF_BAD_INPUT, "%s: another monitor also has a column '%s'; rename one of them",
+                   watch->monitor->origin, twin);
+}
+
 ff_status monitors_create(ff_monitors *set, ff_engine *engine, ff_error *error)
 {
     const ff_problem *problem = engine->problem;
@@ -106,6 +144,7 @@ ff_status monitors_create(ff_monitors *set, ff_engine *engine, ff_error *error)
         FF_TRY(add_watch(set, &ff_budget_watch, NULL, error));
     for (int m = 0; m < problem->monitor_count; m++)
         FF_TRY(add_watch(set, types[problem->monitors[m].type], &problem->monitors[m], error));
+    FF_TRY(require_distinct_columns(set, error));
 
     int64_t scratch = 0;
     bool needs_passed = false;

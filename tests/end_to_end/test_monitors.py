@@ -245,3 +245,13 @@ def test_a_monitor_of_what_is_not_there_is_refused_before_anything_is_written(fa
     for word in ["deck.yaml:", *words]:
         assert word in results.process.stderr
     assert not results.path.exists()
+
+
+def test_names_with_dots_cannot_give_one_column_twice(faceflux):
+    sides = {
+        "a.b": {"type": "slip_wall", "where": "x < 1e-9"},
+        "b": {"type": "slip_wall", "where": "y < 1e-9"},
+    }
+    deck = changed(TUBE, monitors={"q": {"type": "flux"}, "q.a": {"type": "flux"}})
+    results = faceflux.run(deck | {"boundaries": {**sides, "default": "slip_wall"}}, status=2)
+    assert "monitors.q.a: another monitor also has a column 'q.a.b." in results.process.stderr

@@ -174,6 +174,13 @@ def test_discharge_onto_dry_ground_delivers_its_hydrograph(faceflux):
     assert results.frame()["max_speed"][0] == pytest.approx((GRAVITY * 2) ** (1 / 3), rel=0.02)  # critical
 
 
+def test_a_ramp_that_rounds_below_zero_at_its_end_delivers_its_area(faceflux):
+    assert 0.3 - 0.1 * 3 < 0
+    ramp = {"xmin": {"type": "discharge", "discharge": "0.3 - 0.1 * t", "until": 3, "then": "wall"}}
+    history = faceflux.run(water(strip(10, 10), {"depth": 1}, {"end": 4}, ramp)).history
+    assert history["volume_in"][-1] == pytest.approx(0.45, rel=1e-12)
+
+
 def test_discharge_across_a_valley_gathers_in_its_stream_and_leaves(faceflux):
     """The boundary spans banks that are 10 m above the stream, which is under 1 m deep."""
     mesh = {"box": {"cells": [20, 21], "to": [200, 105]}}

@@ -142,13 +142,14 @@ static ff_status put_records(const ff_frame_records *records, const frame_draft 
 static ff_status put_array(const ff_array *array, int64_t offset, ff_slabs slabs, frame_draft *draft,
                            ff_error *error)
 {
-    if (array->type == FF_FLOAT32 && !draft->singles)
+    const bool single = array->type == FF_FLOAT32;
+    if (single && !draft->singles)
         FF_TRY(FF_NEW(draft->singles, 3 * slab_rows(array, 0), error));
     for (int64_t first = 0; first < array->rows; first += FF_SLAB_ROWS) {
         int64_t rows = slab_rows(array, first);
         const void *slab;
         FF_TRY(slabs.next(slabs.context, array, rows, &slab, error));
-        if (array->type == FF_FLOAT32) {
+        if (single) {
             for (int64_t i = 0; i < rows * array->width; i++)
                 draft->singles[i] = (float)((const double *)slab)[i];
             slab = draft->singles;

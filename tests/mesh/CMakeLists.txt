@@ -6,7 +6,8 @@ foreach(topic box cells gmsh_formats read real_meshes text)
 endforeach()
 
 set(samples ${CMAKE_CURRENT_BINARY_DIR}/gmsh_samples)
-add_test(NAME mesh_gmsh_samples COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/gmsh_samples.py ${samples})
+add_test(NAME mesh_gmsh_samples COMMAND sh -c [[exec "${FACEFLUX_PYTHON:-/usr/bin/python3}" "$0" "$1"]]
+  ${CMAKE_CURRENT_SOURCE_DIR}/gmsh_samples.py ${samples})
 set_tests_properties(mesh_gmsh_samples PROPERTIES FIXTURES_SETUP gmsh_samples)
 set_tests_properties(mesh_gmsh_formats PROPERTIES FIXTURES_REQUIRED gmsh_samples)
 target_compile_definitions(mesh_gmsh_formats PRIVATE GMSH_SAMPLES="${samples}")

@@ -13,13 +13,12 @@
 enum { JOBS = 300 };
 
 typedef struct task {
-    int number;
     const struct task *after; /* whose draft this one's waits for */
+    int *finished;            /* the count, which all tasks share */
+    int number, turn;
+    ff_status told;
     bool fails;
     atomic_bool drafted;
-    int *finished; /* the count, which all tasks share */
-    int turn;
-    ff_status told;
 } task;
 
 static ff_status draft(void *subject, ff_error *error)

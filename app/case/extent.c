@@ -23,7 +23,9 @@ ff_phrase extent_text(const ff_mesh *mesh)
 
 bool extent_has_relief(const ff_mesh *mesh)
 {
+    if (mesh->dimension != 2)
+        return false;
     ff_extent extent = extent_of(mesh);
     double width = fmax(extent.high[0] - extent.low[0], extent.high[1] - extent.low[1]);
-    return mesh->dimension == 2 && extent.high[2] - extent.low[2] > 1e-12 * width;
+    return extent.high[2] - extent.low[2] > 1e-12 * width;
 }

@@ -7,8 +7,17 @@
 
 enum { ROWS, POINTS, RUN };
 
+/* Where the mesh begins and ends along a kept axis. That is less than its grid if a raster has a margin of
+ * NODATA. */
+typedef struct {
+    int32_t first, last;
+    double low, high;
+} extent;
+
 typedef struct {
     int64_t shape[3];
+    bool has_spans; /* the first sheet finds them, from its volumes */
+    extent spans[3];
     ff_exact *sums; /* where the back end computes */
     ff_exact fetched[];
 } profile;
@@ -110,13 +119,6 @@ static double volume_at(const profile *self, int64_t point)
     return ff_exact_round(self->fetched + point);
 }
 
-/* Where the mesh begins and ends along a kept axis. That is less than its grid if a raster has a margin of
- * NODATA. */
-typedef struct {
-    int32_t first, last;
-    double low, high;
-} extent;
-
 static extent extent_along(const ff_grid *grid, const bool along[3], const profile *self, int axis,
                            double low, double high)
 {
@@ -129,6 +131,16 @@ static extent extent_along(const ff_grid *grid, const bool along[3], const profi
         }
     }
     return found;
+}
+
+static void find_spans(const ff_mesh *mesh, const bool along[3], profile *self)
+{
+    double low[3], high[3];
+    mesh_bounds(mesh, low, high);
+    for (int a = 0; a < mesh->dimension; a++)
+        if (!along[a])
+            self->spans[a] = extent_along(&mesh->grid, along, self, a, low[a], high[a]);
+    self->has_spans = true;
 }
 
 static double middle_of(extent span, int32_t index)
@@ -145,12 +157,8 @@ static ff_status sheet(ff_monitors *set, ff_watch *watch, ff_error *error)
     FF_TRY(engine_check(set->engine, sum_points(set, watch, self), error));
     FF_TRY(accord_sum(&set->engine->accord, self->fetched, self->shape[ROWS] * self->shape[POINTS], error));
     FF_TRY(name_columns(set, along, error));
-    double low[3], high[3];
-    mesh_bounds(mesh, low, high);
-    extent spans[3] = {0};
-    for (int a = 0; a < mesh->dimension; a++)
-        if (!along[a])
-            spans[a] = extent_along(&mesh->grid, along, self, a, low[a], high[a]);
+    if (!self->has_spans)
+        find_spans(mesh, along, self);
     for (int64_t point = 0; point < self->shape[POINTS]; point++) {
         double volume = volume_at(self, point);
         if (volume == 0)
@@ -158,7 +166,7 @@ static ff_status sheet(ff_monitors *set, ff_watch *watch, ff_error *error)
         for (int a = 0; a < mesh->dimension; a++)
             if (!along[a])
                 FF_TRY(FF_APPEND(set->sheet_values,
-                                 middle_of(spans[a], index_of(&mesh->grid, along, point, a)), error));
+                                 middle_of(self->spans[a], index_of(&mesh->grid, along, point, a)), error));
         for (int64_t row = 1; row < self->shape[ROWS]; row++)
             FF_TRY(FF_APPEND(set->sheet_values,
                              ff_exact_round(self->fetched + row * self->shape[POINTS] + point) / volume,

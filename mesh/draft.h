@@ -66,11 +66,6 @@ static inline int side_nodes(const ff_mesh *mesh, mesh_side side, int32_t nodes[
     return mesh_cell_face_nodes(mesh, side_cell(side), side_place(side), nodes);
 }
 
-static inline int32_t mesh_whole_nodes(const ff_mesh *mesh)
-{
-    return mesh->part.ranks ? mesh->part.whole_node_count : mesh->node_count;
-}
-
 /* The index of a number among ascending ones, or -1. */
 static inline int32_t mesh_find_number(const int32_t *numbers, int32_t count, int32_t wanted)
 {

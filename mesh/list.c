@@ -20,3 +20,9 @@ int compare_int32(const void *a, const void *b)
     int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
     return (first > second) - (first < second);
 }
+
+int compare_doubles(const void *a, const void *b)
+{
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}

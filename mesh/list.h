@@ -27,5 +27,6 @@ void *list_grown(void *items, size_t *room, size_t needed, size_t size, ff_error
 
 /* For qsort and bsearch. */
 int compare_int32(const void *a, const void *b);
+int compare_doubles(const void *a, const void *b);
 
 #endif

@@ -143,6 +143,11 @@ static inline int32_t mesh_whole_cells(const ff_mesh *mesh)
     return mesh->part.ranks ? mesh->part.whole_cell_count : mesh->cell_count;
 }
 
+static inline int32_t mesh_whole_nodes(const ff_mesh *mesh)
+{
+    return mesh->part.ranks ? mesh->part.whole_node_count : mesh->node_count;
+}
+
 static inline int32_t mesh_cell_number(const ff_mesh *mesh, int32_t cell)
 {
     return mesh->part.ranks ? mesh->part.number[cell] : cell;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/bench/reduce_suite.h"
+#include "mesh/list.h"
 #include "reduce/seconds.h"
 
 enum { SAMPLES = 5, LEAST_SIZE = 1 << 14, LARGEST_SIZE = 1 << 28 };
@@ -41,11 +42,6 @@ static ff_status time_calls(bench_suite *suite, bench_call *call, const bench_jo
     FF_TRY(bench_library(suite, ff_context_wait(suite->context)));
     *seconds = (ff_seconds() - start) / calls;
     return FF_OK;
-}
-
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 static ff_status median_time(bench_suite *suite, bench_call *call, const bench_job *job, double *seconds)

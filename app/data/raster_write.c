@@ -20,9 +20,7 @@ ff_status raster_replace_file(const char *path, bool (*write)(const char *path, 
                               const ff_raster *raster, ff_error *error)
 {
     char *temporary;
-    size_t size = strlen(path) + sizeof ".part";
-    FF_TRY(FF_NEW(temporary, size, error));
-    snprintf(temporary, size, "%s.part", path);
+    FF_TRY(raster_sidecar_path(path, false, ".part", &temporary, error));
     ff_status status = FF_OK;
     if (!write(temporary, raster) || rename(temporary, path) != 0) {
         status = FF_FAIL(error, FF_SYSTEM_FAILED, "%s: cannot write it: %s", path, strerror(errno));

@@ -23,8 +23,7 @@ void mesh_rows_destroy(ff_mesh_rows *rows)
 
 ff_array mesh_point_array(const ff_mesh *mesh)
 {
-    return (ff_array){"points", FF_FLOAT64, mesh->part.ranks ? mesh->part.whole_node_count : mesh->node_count,
-                      3};
+    return (ff_array){"points", FF_FLOAT64, mesh_whole_nodes(mesh), 3};
 }
 
 static void make_point(const void *mesh, int32_t node, void *row)

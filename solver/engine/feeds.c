@@ -201,11 +201,6 @@ static ff_status fill(const ff_feeds *feeds, const ff_engine *engine, const ff_f
                          feeds->row, (size_t)count * sizeof(double), error);
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 ff_status feeds_create(ff_feeds *feeds, ff_engine *engine, ff_error *error)
 {
     FF_TRY(FF_APPEND(feeds->signal_start, 0, error));
@@ -214,7 +209,7 @@ ff_status feeds_create(ff_feeds *feeds, ff_engine *engine, ff_error *error)
     if (engine->problem->steady)
         feeds->events.count = 0;
     if (feeds->events.count > 0)
-        qsort(feeds->events.items, feeds->events.count, sizeof(double), compare_times);
+        qsort(feeds->events.items, feeds->events.count, sizeof(double), compare_doubles);
 
     int32_t longest = 0;
     for (size_t i = 0; i < feeds->feeders.count; i++)

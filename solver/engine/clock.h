@@ -22,8 +22,9 @@ typedef struct {
     double dt, per_dt;
     double restoring;     /* the factor that brings a closed steady run's total back to its first */
     double least_slowing; /* of sound, in a preconditioned run */
-    int32_t current;      /* the buffer that holds the last good state */
-    int32_t halted;       /* there is no step to take */
+    int64_t step;
+    int32_t current; /* the buffer that holds the last good state */
+    int32_t halted;  /* there is no step to take */
 } ff_tick;
 
 /* In memory, the signals' values follow it: [stage][signal]. */
@@ -132,6 +133,7 @@ FF_INLINE void clock_plan(ff_clock *clock, const ff_schedule *schedule)
 {
     ff_tick *tick = &clock->tick;
     clock_choose_dt(clock, schedule);
+    tick->step = clock->step;
     tick->halted = clock->step >= clock->last_step || tick->time >= clock->until;
     if (!tick->halted && !clock->fault && !(clock->end_time > tick->time && tick->dt > 0))
         clock->fault = fault_code(0, clock->stable.key, FF_FAULT_STALLED);

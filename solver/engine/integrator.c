@@ -14,6 +14,13 @@ static const struct {
     [FF_INTEGRATOR_MULTISTAGE] = {5, {1, 0.385, 0.766, 0.864, 0.863}, {0.2, 0.2, 0.2, 0.2, 0.2}, {0}},
 };
 
+/* The fractional parts of the roots of primes, which never fall into step with each other. */
+static uint32_t dither_pace(int index)
+{
+    static const double primes[2 * FF_MOST_STAGES] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29};
+    return (uint32_t)(int64_t)(sqrt(primes[index]) * 0x1p32) | 1;
+}
+
 static int buffer_after(int stage)
 {
     return stage < 0 ? 0 : 1 + stage % 2;
@@ -77,6 +84,9 @@ ff_stage integrator_stage(const ff_engine *engine, int index)
     stage.writes = buffer_after(index);
     stage.last = index == schedule->stages - 1;
     stage.blend = integrators[integrator].blend[index];
+    /* Unlimited slopes would feed on the dither at shores. */
+    for (int k = 0; k < 2 && stage.physics.numerics.limiter != FF_LIMITER_NONE; k++)
+        stage.dither_pace[k] = dither_pace(2 * index + k);
     stage.weight = integrators[integrator].weight[index];
     stage.signals = schedule->signals + index * schedule->signal_count;
     return stage;

@@ -34,8 +34,9 @@ typedef struct {
     bool last;
     bool trial; /* no step: only look at the current state's fluxes and wave speeds */
     bool local_steps, restores_total;
-    double blend;  /* of this stage's result with the step's first state */
-    double weight; /* of this stage's fluxes in the whole step */
+    uint32_t dither_pace[2]; /* of the forward step and of the blend, in 2^-32 of a turn for each step */
+    double blend;            /* of this stage's result with the step's first state */
+    double weight;           /* of this stage's fluxes in the whole step */
 
     int32_t cells;
     int64_t stride;

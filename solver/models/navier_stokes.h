@@ -9,7 +9,8 @@ enum {
     FACE_DATA = 0,
     KEPT = 1,
     DIFFUSIVE = 1,
-    FLUX_SIDES = 1
+    FLUX_SIDES = 1,
+    DITHERS = 0
 };
 
 #include "solver/gas/model.h"

@@ -2,7 +2,16 @@
 #ifndef FF_SOLVER_MODELS_SHALLOW_WATER_H
 #define FF_SOLVER_MODELS_SHALLOW_WATER_H
 
-enum { STATES = 3, PRIMITIVES = 4, CELL_DATA = 2, FACE_DATA = 0, KEPT = 3, DIFFUSIVE = 0, FLUX_SIDES = 2 };
+enum {
+    STATES = 3,
+    PRIMITIVES = 4,
+    CELL_DATA = 2,
+    FACE_DATA = 0,
+    KEPT = 3,
+    DIFFUSIVE = 0,
+    FLUX_SIDES = 2,
+    DITHERS = 1
+};
 
 #include "solver/water/model.h"
 

@@ -2,7 +2,16 @@
 #ifndef FF_SOLVER_MODELS_TRANSPORT_H
 #define FF_SOLVER_MODELS_TRANSPORT_H
 
-enum { STATES = 1, PRIMITIVES = 1, CELL_DATA = 0, FACE_DATA = 2, KEPT = 0, DIFFUSIVE = 1, FLUX_SIDES = 1 };
+enum {
+    STATES = 1,
+    PRIMITIVES = 1,
+    CELL_DATA = 0,
+    FACE_DATA = 2,
+    KEPT = 0,
+    DIFFUSIVE = 1,
+    FLUX_SIDES = 1,
+    DITHERS = 0
+};
 
 #include "solver/transport/model.h"
 

@@ -8,6 +8,7 @@
  *   KEPT        running records of a cell, such as maxima
  *   DIFFUSIVE   1 if fluxes need gradients as well as values
  *   FLUX_SIDES  2 if what enters the right cell is not what leaves the left one, else 1
+ *   DITHERS     1 if the first state, never negative, is to be rounded without bias, for a budget
  *
  * It also defines PRECONDITIONS, as 1, or takes model_precondition from solver/physics/unconditioned.h.
  * With its functions it defines FLUXES, the number of its Riemann solvers.

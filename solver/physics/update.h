@@ -135,6 +135,17 @@ FF_INLINE cell_past cell_fetch(const ff_stage *stage, const ff_tick *tick, int64
     return past;
 }
 
+/* value + change, for a value that is not negative. Plain rounding loses the same part of a small, steady
+ * change at every step. With a dither of under half a unit, it rounds away as often as that part is worth. */
+FF_INLINE real add_unbiased(const ff_tick *tick, uint32_t pace, real value, real change)
+{
+    if (!DITHERS)
+        return value + change;
+    double dither = ((int32_t)((uint32_t)tick->step * pace) | 1) * 0x1p-84;
+    real side = choose(change > 0, value, value * (1 - 0x1p-53)); /* units halve below a power of two */
+    return value + (change + dither * real_of(bits_of(side) & UINT64_C(0x7ff) << 52));
+}
+
 /* A stage is a forward Euler step from the last stage's state, blended with the step's first state (Shu and
  * Osher 1988, J. Comput. Phys. 77). Blending by differences keeps totals from drifting with the weights. */
 FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, int64_t cell,
@@ -162,7 +173,7 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, in
         report.tally[FF_TALLY_MACH] =
             step_preconditioned(stage, tick, cell, sums, data, volume, dt, before, after);
     } else {
-        after[0] = before[0] + dt * rate;
+        after[0] = add_unbiased(tick, stage->dither_pace[0], before[0], dt * rate);
         FOR_EACH (k, STATES - 1)
             after[k + 1] = before[k + 1] + dt * (sums[k + 1] * per_volume);
         model_react(&stage->physics, data, dt, before, after);
@@ -170,8 +181,11 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_tick *tick, in
     report.fault = state_fault(after); /* a blend of physical states is physical */
 
     if (stage->index > 0) {
-        FOR_EACH (k, STATES)
-            after[k] = start[k] + stage->blend * (after[k] - start[k]);
+        FOR_EACH (k, STATES) {
+            real change = stage->blend * (after[k] - start[k]);
+            after[k] =
+                k == 0 ? add_unbiased(tick, stage->dither_pace[1], start[k], change) : start[k] + change;
+        }
         if (!stage->local_steps)
             rate = (after[0] - start[0]) * tick->per_dt;
     }

@@ -123,6 +123,13 @@ def test_storm_drains_off_rough_ground_that_has_no_pits(faceflux):
     assert history["volume"][-1] / (300 * 200) < slowest
 
 
+@pytest.mark.parametrize("integrator", ["rk2", "rk3"])
+@pytest.mark.parametrize(("depth", "rate"), [(1.3, 0.01), (1, 1e-9)])
+def test_a_long_drizzle_on_still_water_is_all_stored(faceflux, integrator, depth, rate):
+    deck = water(strip(4, 400), {"depth": depth}, {"dt": 0.1, "steps": 100_000}, sources=rain(rate))
+    assert budget_error(faceflux.run(deck, settings={"numerics.integrator": integrator})) < 1e-13
+
+
 @pytest.mark.parametrize("order", [1, 2])
 def test_late_storm_is_not_stepped_over(faceflux, order):
     storm = rain({"table": [[0, 0], [7000, 0], [7010, 360], [7020, 0]]})

@@ -55,11 +55,13 @@ static int choose_tile_cells(const ff_mesh *mesh, int threads)
     return cells;
 }
 
-/* While a frame is being written its thread needs a core, or every barrier would wait for the one it took. */
+/* While a frame is being written, a quarter of the cores stay free. One would do for the work, but on a
+ * machine that is 85% busy Linux no longer looks for an idle core: it wakes the writer on one that computes,
+ * and every barrier then waits for that. */
 static int threads_now(const cpu *self)
 {
-    int size = self->team.size;
-    return size - (self->steps_since_frame < 2 && size == self->cores && size > 2);
+    int size = self->team.size, most = 3 * self->cores / 4;
+    return self->steps_since_frame < 2 && self->cores > 2 && size > most ? most : size;
 }
 
 /* Each thread works through its own run, whose data its cache may still hold, and then helps the others. */

@@ -81,6 +81,20 @@ static __device__ __forceinline__ double ff_inverse_root_estimate(double x)
     asm("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(x));
     return x;
 }
+
+/* a > b ? a : b, and a < b ? a : b. Where b is a constant, the compiler turns those into max and min, whose
+ * care for NaN takes twice the instructions. */
+static __device__ __forceinline__ double ff_larger(double a, double b)
+{
+    asm("{.reg .pred p; setp.gt.f64 p, %0, %1; selp.f64 %0, %0, %1, p;}" : "+d"(a) : "d"(b));
+    return a;
+}
+
+static __device__ __forceinline__ double ff_smaller(double a, double b)
+{
+    asm("{.reg .pred p; setp.lt.f64 p, %0, %1; selp.f64 %0, %0, %1, p;}" : "+d"(a) : "d"(b));
+    return a;
+}
 #endif
 
 /* Caps a kernel's registers. Before CUDA 12.4 that takes a bound on its blocks, which allows up to 128. */

@@ -54,7 +54,12 @@ typedef struct {
     const char *help;
 } ff_choice;
 
-typedef enum { FF_LIMITER_NONE, FF_LIMITER_BARTH_JESPERSEN, FF_LIMITER_VENKATAKRISHNAN } ff_limiter;
+typedef enum {
+    FF_LIMITER_NONE,
+    FF_LIMITER_BARTH_JESPERSEN,
+    FF_LIMITER_VENKATAKRISHNAN,
+    FF_LIMITER_COUNT
+} ff_limiter;
 typedef enum {
     FF_INTEGRATOR_EULER,
     FF_INTEGRATOR_RK2,

@@ -18,6 +18,14 @@ static __shared__ ff_tile tile;
 static __shared__ ff_tick tick;
 extern __shared__ double scratch[];
 
+/* In 2D, where registers are scarcest, each round of a hot loop reads the headers again too. */
+FF_DEVICE tile_work begin_round(ff_pass pass, bool sloped, const ff_stage *stage)
+{
+    if (FUSED && sloped)
+        asm volatile("" ::: "memory");
+    return tile_begin(pass, sloped, stage, &tile, &tick, scratch);
+}
+
 template <typename T> FF_DEVICE void share(T *shared, const T *from)
 {
     if (threadIdx.x < sizeof(T) / sizeof(int64_t))
@@ -89,6 +97,23 @@ FF_DEVICE void update_cells(const tile_work work, const ff_tiles *summed, int pa
     }
 }
 
+/* Each limiter gets a loop of its own. With no branch between them, the primitives fill each other's waits.
+ */
+template <ff_pass pass, bool plain> FF_DEVICE void find_slopes(const ff_stage *given)
+{
+    FOR_EACH (limiter, plain ? FF_LIMITER_COUNT : 1) {
+        ff_stage stage = *given;
+        if (plain && stage.physics.numerics.limiter != limiter)
+            continue;
+        if (plain)
+            stage.physics.numerics.limiter = (ff_limiter)limiter;
+        EACH_THREAD (cell, pass == FF_PASS_SLOPES ? tile.cells : tile.near_cells) {
+            tile_work work = begin_round(pass, true, &stage);
+            tile_slopes(&work, pass, cell);
+        }
+    }
+}
+
 /* Each Riemann solver gets a loop of its own, so that one's need of registers does not slow the others. */
 template <bool plain> FF_DEVICE void find_inner_fluxes(const ff_stage *given, bool sloped)
 {
@@ -98,9 +123,10 @@ template <bool plain> FF_DEVICE void find_inner_fluxes(const ff_stage *given, bo
             continue;
         if (plain)
             stage.physics.numerics.flux = flux;
-        tile_work work = tile_begin(FF_PASS_STAGE, sloped, &stage, &tile, &tick, scratch);
-        EACH_THREAD (face, tile.inner_faces)
+        EACH_THREAD (face, tile.inner_faces) {
+            tile_work work = begin_round(FF_PASS_STAGE, sloped, &stage);
             tile_inner_flux(&work, face);
+        }
     }
 }
 
@@ -124,7 +150,7 @@ static __global__ void FF_MOST_REGISTERS(registers_for(pass, order))
     bool sloped = DIFFUSIVE || stage.physics.numerics.order > 1;
     bool finds_slopes = pass == FF_PASS_SLOPES || (FUSED && sloped);
     int part = launch.first + blockIdx.x;
-#define WORK tile_begin(pass, sloped, &stage, &tile, &tick, scratch)
+#define WORK begin_round(pass, sloped, &stage)
 
     share(&tile, tiles.tiles + part);
     chain_wait();
@@ -148,9 +174,7 @@ static __global__ void FF_MOST_REGISTERS(registers_for(pass, order))
     filled = __syncthreads_or(filled) || !can_be_empty;
 
     if (finds_slopes) {
-        work = WORK;
-        EACH_THREAD (cell, pass == FF_PASS_SLOPES ? tile.cells : tile.near_cells)
-            tile_slopes(&work, pass, cell);
+        find_slopes<pass, order == 2>(&stage);
         if (pass == FF_PASS_SLOPES)
             return;
         __syncthreads();

@@ -29,12 +29,12 @@ FF_INLINE real lanes_choose(mask condition, real a, real b)
 
 FF_INLINE real lanes_larger(real a, real b)
 {
-    return a > b ? a : b;
+    return FF_ON_DEVICE(ff_larger(a, b), a > b ? a : b);
 }
 
 FF_INLINE real lanes_smaller(real a, real b)
 {
-    return a < b ? a : b;
+    return FF_ON_DEVICE(ff_smaller(a, b), a < b ? a : b);
 }
 
 FF_INLINE bool lanes_any(mask condition)

@@ -1,4 +1,5 @@
-/* inverse() and quick_root() against the GPU's own correctly rounded division and square root. */
+/* inverse() and quick_root() against the GPU's own correctly rounded division and square root, and its larger
+ * and smaller against the host's. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -64,11 +65,44 @@ static void quick_functions_round_correctly(void **)
     assert_int_equal(found[1], 0);
 }
 
+enum { PICKS = 6 };
+
+static __host__ __device__ void pick(double x, double picks[PICKS])
+{
+    picks[0] = lanes_larger(x, 0.0);
+    picks[1] = lanes_larger(0.0, x);
+    picks[2] = lanes_larger(x, -0.5);
+    picks[3] = lanes_smaller(x, 0.0);
+    picks[4] = lanes_smaller(0.0, x);
+    picks[5] = lanes_smaller(x, 0.5);
+}
+
+static __global__ void pick_on_device(double x, double *picks)
+{
+    pick(x, picks);
+}
+
+static void larger_and_smaller_keep_the_hosts_zeros_and_nans(void **)
+{
+    const double operands[] = {0.0, -0.0, 1, -1, INFINITY, -INFINITY, NAN};
+    double *picks, found[PICKS], wanted[PICKS];
+    assert_int_equal(cudaMalloc(&picks, sizeof found), cudaSuccess);
+    for (double x : operands) {
+        pick_on_device<<<1, 1>>>(x, picks);
+        assert_int_equal(cudaMemcpy(found, picks, sizeof found, cudaMemcpyDeviceToHost), cudaSuccess);
+        pick(x, wanted);
+        for (int i = 0; i < PICKS; i++)
+            assert_int_equal(bits_of(found[i]), bits_of(wanted[i]));
+    }
+    cudaFree(picks);
+}
+
 int main(void)
 {
     int devices = 0;
     if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0)
         return 77;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(quick_functions_round_correctly)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(quick_functions_round_correctly),
+                                       cmocka_unit_test(larger_and_smaller_keep_the_hosts_zeros_and_nans)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

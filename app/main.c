@@ -1,11 +1,22 @@
+#include <malloc.h>
+
 #include "app/commands/commands.h"
 #include "app/run/console.h"
+
+/* Left to itself, glibc keeps freed arrays of up to 32 MB, which adds a third to a small run's memory. */
+static void return_freed_arrays(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
 
 int main(int count, char **words)
 {
     ff_error error = {""};
     ff_ranks *ranks = NULL;
     int verdict = 0;
+    return_freed_arrays();
     console_hold_streams();
     ff_status status = ranks_start(&ranks, &error);
     if (status == FF_OK)

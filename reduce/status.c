@@ -29,7 +29,7 @@ void ff_error_prefix(ff_error *error, const char *format, ...)
 void ff_advise_large(void *memory, size_t bytes)
 {
     const size_t page = (size_t)2 << 20, before = -(uintptr_t)memory % page;
-    if (bytes >= 4 * page)
+    if (bytes >= 2 * page)
         madvise((char *)memory + before, (bytes - before) / page * page, MADV_HUGEPAGE);
 }
 

@@ -9,7 +9,8 @@
 #include "solver/tiles/cut.h"
 
 enum {
-    BATCH_CELLS = 1 << 17,
+    LEAST_BATCH_CELLS = 1 << 15,
+    MOST_BATCH_CELLS = 1 << 17,
     SAMPLES = 64,
 };
 
@@ -158,10 +159,19 @@ static ff_status cut_batch(builder *build, int64_t first_tile, int64_t tiles, ff
     return FF_OK;
 }
 
+/* A batch is in memory twice for a moment, so it stays a small part of the mesh. */
+static int32_t batch_cells(int32_t cells)
+{
+    int32_t batch = MOST_BATCH_CELLS;
+    while (batch > LEAST_BATCH_CELLS && batch > cells / 16)
+        batch /= 2;
+    return batch;
+}
+
 static ff_status cut_range(builder *build, int32_t first_cell, int32_t cells, ff_error *error)
 {
     int tile_cells = build->tiling->tile_cells;
-    int64_t count = ((int64_t)cells + tile_cells - 1) / tile_cells, batch = BATCH_CELLS / tile_cells;
+    int64_t count = ((int64_t)cells + tile_cells - 1) / tile_cells, batch = batch_cells(cells) / tile_cells;
     build->first = first_cell;
     build->end = first_cell + cells;
     for (int64_t first = 0; first < count; first += batch)

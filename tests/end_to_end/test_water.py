@@ -123,11 +123,13 @@ def test_storm_drains_off_rough_ground_that_has_no_pits(faceflux):
     assert history["volume"][-1] / (300 * 200) < slowest
 
 
-@pytest.mark.parametrize("integrator", ["rk2", "rk3"])
+@pytest.mark.parametrize(
+    "numerics", [{"integrator": "rk2"}, {"integrator": "rk3"}, {"order": 1, "limiter": "none"}]
+)
 @pytest.mark.parametrize(("depth", "rate"), [(1.3, 0.01), (1, 1e-9)])
-def test_a_long_drizzle_on_still_water_is_all_stored(faceflux, integrator, depth, rate):
+def test_a_long_drizzle_on_still_water_is_all_stored(faceflux, numerics, depth, rate):
     deck = water(strip(4, 400), {"depth": depth}, {"dt": 0.1, "steps": 100_000}, sources=rain(rate))
-    assert budget_error(faceflux.run(deck, settings={"numerics.integrator": integrator})) < 1e-13
+    assert budget_error(faceflux.run({**deck, "numerics": numerics})) < 1e-13
 
 
 @pytest.mark.parametrize("order", [1, 2])

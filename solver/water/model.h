@@ -86,10 +86,10 @@ FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value
 
 /* The push of the surface's slope between a cell's centroid and its face. With the cell's own thrust, which
  * sums to nothing over its faces, this makes up the thrust at the face and the bed's reaction. */
-FF_INLINE real slope_thrust(const ff_physics *water, const face_side *side, real lift)
+FF_INLINE real slope_thrust(const ff_physics *water, const face_side *side)
 {
     return 0.5 * water->constants.gravity * (side->face[DEPTH] + side->center[DEPTH]) *
-           (side->face[LEVEL] - side->center[LEVEL] + lift);
+           (side->face[LEVEL] - side->center[LEVEL]);
 }
 
 /* Water on the brink of a step deeper than the water below feels the whole drop, which keeps thin flow down a
@@ -122,6 +122,14 @@ FF_INLINE real false_dam(const face_side *left, const face_side *right)
     return clamped_to(rise - clamped_to(rise, true_rise), drop);
 }
 
+/* The false dam's height comes off the slopes within the two cells, half each. It acts on the water that
+ * passes the face: on all of a cell's depth it would outweigh the added drop, and push a lake away from rest.
+ */
+FF_INLINE real dam_thrust(const ff_physics *water, real passing_depth, real dam)
+{
+    return 0.5 * water->constants.gravity * dam * passing_depth;
+}
+
 FF_INLINE void water_put(water_flux flux, real thrust, vec n, real out[STATES])
 {
     out[DEPTH] = flux.volume;
@@ -142,12 +150,12 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
 
     face_flux out;
     water_put(flux,
-              slope_thrust(physics, left, 0.5 * dam) + bank_thrust(left_depth, from.depth, from.normal) +
-                  brink_thrust(physics, left_depth, drop),
+              slope_thrust(physics, left) + dam_thrust(physics, from.depth, dam) +
+                  bank_thrust(left_depth, from.depth, from.normal) + brink_thrust(physics, left_depth, drop),
               n, out.across[0]);
     water_put(flux,
-              (thrust_of(physics, from.depth) - thrust_of(physics, to.depth)) +
-                  slope_thrust(physics, right, -0.5 * dam) + bank_thrust(right_depth, to.depth, -to.normal) +
+              (thrust_of(physics, from.depth) - thrust_of(physics, to.depth)) + slope_thrust(physics, right) -
+                  dam_thrust(physics, to.depth, dam) + bank_thrust(right_depth, to.depth, -to.normal) +
                   brink_thrust(physics, right_depth, -drop),
               n, out.across[1]);
     out.speed = larger(larger(fastest_wave(from), fastest_wave(to)), WATER_LEAST_SPEED);
@@ -168,7 +176,7 @@ FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, con
     face_flux out;
     water_flux flux = boundary_chosen(type, &edge, &out.speed);
     FOR_EACH (side, FLUX_SIDES)
-        water_put(flux, slope_thrust(physics, inside, to_real(0.0)), n, out.across[side]);
+        water_put(flux, slope_thrust(physics, inside), n, out.across[side]);
     out.speed = larger(out.speed, WATER_LEAST_SPEED);
     out.pressure = to_real(0.0);
     return out;

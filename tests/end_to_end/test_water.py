@@ -79,6 +79,24 @@ def test_a_ripple_on_the_lake_does_not_grow(faceflux, shape, manning, side):
     assert faceflux.run(lake_deck((0, 0, 0), 14, shape), settings=settings).frame()["max_speed"].max() < 1e-6
 
 
+@pytest.mark.parametrize("limiter", ["barth_jespersen", "venkatakrishnan"])
+@pytest.mark.parametrize(("shape", "cells"), [("triangle", 37), ("quad", 50)])
+def test_ripples_lose_energy_in_pockets_of_a_rough_shore(faceflux, shape, cells, limiter):
+    """These meshes have deep cells that open only over a shallow sill."""
+    settings = {
+        "initial.level": "0.137 + 1e-9 * sin(13 * x + 17 * x * y)",
+        "numerics.limiter": limiter,
+        "time.steps": 6000,
+        "output": {"every": 1000, "fields": ["depth", "velocity"]},
+    }
+    results = faceflux.run(lake_deck((0, 0, 0), cells, shape), settings=settings)
+    early, late = (
+        np.sum(results.mesh["cell_volume"] * frame["depth"] * np.sum(frame["velocity"] ** 2, axis=1))
+        for frame in (results.frame(1000), results.frame())
+    )
+    assert 0 < late < early
+
+
 @pytest.mark.parametrize("flux", ["rusanov", "hll", "hllc", "roe"])
 def test_bore_has_stokers_height_and_speed(faceflux, flux):
     """For depths of 1 and 0.1 m the jump conditions give 0.39617 m behind a bore at 3.1051 m/s."""

@@ -12,6 +12,11 @@ bool problem_steps_locally(const ff_problem *problem)
     return problem->steady && problem->model->family != FF_FAMILY_WATER;
 }
 
+bool problem_has_unlimited_slopes(const ff_problem *problem)
+{
+    return problem->numerics.order > 1 && problem->numerics.limiter == FF_LIMITER_NONE;
+}
+
 bool problem_is_closed(const ff_problem *problem)
 {
     bool closed = true;

@@ -122,6 +122,8 @@ bool problem_is_closed(const ff_problem *problem);
 /* Whether each cell takes its own time step. Water never does: a dry cell has no step of its own. */
 bool problem_steps_locally(const ff_problem *problem);
 
+bool problem_has_unlimited_slopes(const ff_problem *problem);
+
 /* Whether a steady run slows sound down: see solver/gas/preconditioning.h. */
 bool problem_is_preconditioned(const ff_problem *problem);
 

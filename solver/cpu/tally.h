@@ -26,8 +26,7 @@ FF_INLINE host_tally tally_begin(const ff_stage *stage, int worker, real (*terms
  * (Rump, Ogita and Oishi 2008, SIAM J. Sci. Comput. 31). Returns the largest that is left. */
 FF_INLINE double add_leading_parts(ff_exact *sum, real *terms, int count, double largest)
 {
-    real power = real_of(bits_of(to_real(largest)) & UINT64_C(0x7ff) << 52),
-         grid = power * (4 << WAITING_BITS);
+    real grid = leading_power(to_real(largest)) * (4 << WAITING_BITS);
     real parts = to_real(0.0), left = to_real(0.0);
     for (int i = 0; i < count; i++) {
         real part = (grid + terms[i]) - grid;

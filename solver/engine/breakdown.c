@@ -20,7 +20,7 @@ static const char *advice_for(const ff_problem *problem)
         return "Try a shorter time.dt, or leave it out so that numerics.cfl sets it.";
     if (problem->numerics.cfl > 1)
         return "Try a numerics.cfl below 1.";
-    if (problem->numerics.order > 1 && problem->numerics.limiter == FF_LIMITER_NONE)
+    if (problem_has_unlimited_slopes(problem))
         return "Try a numerics.limiter.";
     if (problem->model->family == FF_FAMILY_GAS)
         return "Try a lower numerics.cfl or numerics.flux: hll.";

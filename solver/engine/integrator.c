@@ -85,10 +85,9 @@ ff_stage integrator_stage(const ff_engine *engine, int index)
     stage.last = index == schedule->stages - 1;
     stage.blend = integrators[integrator].blend[index];
     /* Unlimited slopes would feed on the dither at shores. */
-    const ff_numerics *numerics = &stage.physics.numerics;
-    bool unlimited = numerics->order > 1 && numerics->limiter == FF_LIMITER_NONE;
-    for (int k = 0; k < 2 && !unlimited; k++)
-        stage.dither_pace[k] = dither_pace(2 * index + k);
+    if (!problem_has_unlimited_slopes(engine->problem))
+        for (int k = 0; k < 2; k++)
+            stage.dither_pace[k] = dither_pace(2 * index + k);
     stage.weight = integrators[integrator].weight[index];
     stage.signals = schedule->signals + index * schedule->signal_count;
     return stage;

@@ -4,6 +4,12 @@
 
 #include "solver/physics/real.h"
 
+/* The greatest power of two that is not above |x|, or 0 if x is 0 or subnormal. */
+FF_INLINE real leading_power(real x)
+{
+    return real_of(bits_of(x) & UINT64_C(0x7ff) << 52);
+}
+
 /* x^(-1/3) for a normal x > 0, to two units in the last place. */
 FF_INLINE real inverse_cube_root(real x)
 {

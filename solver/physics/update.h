@@ -143,7 +143,7 @@ FF_INLINE real add_unbiased(const ff_tick *tick, uint32_t pace, real value, real
         return value + change;
     double dither = ((int32_t)((uint32_t)tick->step * pace) | 1) * 0x1p-84;
     real side = choose(change > 0, value, value * (1 - 0x1p-53)); /* units halve below a power of two */
-    return value + (change + dither * real_of(bits_of(side) & UINT64_C(0x7ff) << 52));
+    return value + (change + dither * leading_power(side));
 }
 
 /* A stage is a forward Euler step from the last stage's state, blended with the step's first state (Shu and

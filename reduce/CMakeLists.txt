@@ -1,5 +1,5 @@
 add_library(ff_reduce STATIC
-  argmin.c by_id.c context.c dense.c layout.c memory.c plan.c short_plan.c status.c
+  argmin.c by_id.c context.c dense.c layout.c memory.c plan.c segment_plan.c short_plan.c status.c
   host/cpu.c host/cpu_dense.c host/memory.c host/reference.c host/sort.c)
 target_include_directories(ff_reduce PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(ff_reduce PUBLIC OpenMP::OpenMP_C m)

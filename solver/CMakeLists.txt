@@ -5,16 +5,18 @@ set(FACEFLUX_KERNELS "." CACHE STRING
   "For quick builds: only kernels whose MODEL_DIMENSION_TARGET matches, such as euler_2")
 
 add_library(ff_solver STATIC
-  backends/cpu/backend.c backends/cpu/team.c backends/host/host.c backends/reference/backend.c linear/vector.c
-  models/catalog.c models/gas/free_stream.c models/gas/sealed_rooms.c models/transport/sealed_rooms.c
-  models/water/hooks.c models/water/lowland.c models/water/open_boundaries.c models/water/sea.c
-  models/water/terrain.c models/water/valleys.c monitors/average.c monitors/budget.c monitors/error.c
-  monitors/flux.c monitors/force.c monitors/integral.c monitors/monitors.c monitors/probe.c monitors/residual.c
-  monitors/surface.c physics/declaration.c problem/flooding.c problem/outcome.c problem/pits.c problem/problem.c
-  problem/sample.c problem/sealed_rooms.c problem/slabs.c problem/wind_axes.c size.c solver.c space/cells.c
-  space/face_data.c space/forcing.c space/halo.c space/neighbourhood.c space/order.c space/residual.c space/shapes.c
-  space/space.c space/stencil.c space/tile_cutter.c space/tile_methods.c space/tiling.c time/breakdown.c
-  time/explicit.c time/integrator.c time/last_change.c time/look_ahead.c time/record.c time/stability.c
+  backends/cpu/backend.c backends/cpu/team.c backends/host/host.c backends/reference/backend.c linear/coarsening.c
+  linear/colouring.c linear/graph.c linear/hierarchy.c linear/jacobian.c linear/multigrid.c linear/pairing.c
+  linear/passes.c models/catalog.c models/gas/free_stream.c models/gas/sealed_rooms.c models/transport/sealed_rooms.c
+  models/water/hooks.c models/water/lowland.c models/water/open_boundaries.c models/water/sea.c models/water/terrain.c
+  models/water/valleys.c monitors/average.c monitors/budget.c monitors/error.c monitors/flux.c monitors/force.c
+  monitors/integral.c monitors/monitors.c monitors/probe.c monitors/residual.c monitors/surface.c
+  physics/declaration.c problem/flooding.c problem/outcome.c problem/pits.c problem/problem.c problem/sample.c
+  problem/sealed_rooms.c problem/slabs.c problem/wind_axes.c size.c solver.c space/cells.c space/face_data.c
+  space/forcing.c space/halo.c space/neighbourhood.c space/order.c space/residual.c space/shapes.c space/space.c
+  space/stencil.c space/tile_cutter.c space/tile_methods.c space/tiling.c time/anderson.c time/breakdown.c
+  time/continuation.c time/explicit.c time/implicit.c time/integrator.c time/iteration.c time/last_change.c
+  time/look_ahead.c time/record.c time/stability.c time/stepper.c
   ${CMAKE_CURRENT_BINARY_DIR}/kernels.c)
 target_link_libraries(ff_solver PUBLIC ff_mesh ff_reduce)
 set_source_files_properties(models/gas/free_stream.c PROPERTIES
@@ -28,6 +30,10 @@ function(ff_add_kernels target source lanes)
     string(REPLACE " " ";" dimensions ${row})
     list(POP_FRONT dimensions header)
     cmake_path(GET header FILENAME model)
+    cmake_path(REPLACE_FILENAME header implicit.h OUTPUT_VARIABLE implicit)
+    if(target MATCHES "_implicit$" AND NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/models/${implicit})
+      continue()
+    endif()
     foreach(dimension IN LISTS dimensions)
       set(name ff_kernels_${model}_${dimension}_${target})
       if(NOT name MATCHES "${FACEFLUX_KERNELS}")
@@ -35,7 +41,8 @@ function(ff_add_kernels target source lanes)
       endif()
       add_library(${name} OBJECT ${source})
       target_compile_definitions(${name} PRIVATE FF_KERNELS=${name} FF_DIMENSION=${dimension}
-        "FF_MODEL_HEADER=\"solver/models/${header}.h\"" "FF_LANES_HEADER=\"solver/numeric/lanes_${lanes}.h\"")
+        "FF_MODEL_HEADER=\"solver/models/${header}.h\"" "FF_LANES_HEADER=\"solver/numeric/lanes_${lanes}.h\""
+        "FF_IMPLICIT_HEADER=\"solver/models/${implicit}\"")
       target_compile_options(${name} PRIVATE ${ARGN})
       target_link_libraries(${name} PRIVATE OpenMP::OpenMP_C)
       # Tools that read the compile commands see each kind of kernel file once for each model, not for each width.
@@ -54,11 +61,15 @@ endfunction()
 # GCC interleaves independent chains of arithmetic only when asked to.
 set(interleave "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 ff_add_kernels(host backends/reference/kernels.c scalar)
+ff_add_kernels(host_implicit backends/reference/implicit.c scalar)
 ff_add_kernels(portable backends/cpu/kernels.c portable)
+ff_add_kernels(portable_implicit backends/cpu/implicit.c portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   target_sources(ff_solver PRIVATE backends/cpu/targets_x86.c)
   ff_add_kernels(avx2 backends/cpu/kernels.c avx2 -mavx2 "${interleave}")
+  ff_add_kernels(avx2_implicit backends/cpu/implicit.c avx2 -mavx2)
   ff_add_kernels(avx512 backends/cpu/kernels.c avx512 -mavx512f -mavx512dq -mavx512vl "${interleave}")
+  ff_add_kernels(avx512_implicit backends/cpu/implicit.c avx512 -mavx512f -mavx512dq -mavx512vl)
 else()
   target_sources(ff_solver PRIVATE backends/cpu/targets_portable.c)
 endif()
@@ -67,6 +78,7 @@ if(FACEFLUX_HAS_CUDA)
     backends/cuda/halo_buffer.cu)
   target_link_libraries(ff_solver PUBLIC CUDA::cudart_static)
   ff_add_kernels(cuda backends/cuda/kernels.cu scalar)
+  ff_add_kernels(cuda_implicit backends/cuda/implicit.cu scalar)
 else()
   target_sources(ff_solver PRIVATE backends/cuda/absent.c)
 endif()

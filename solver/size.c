@@ -33,6 +33,17 @@ static double solver_bytes(const ff_model *model, ff_shape shape, int order)
     return bytes;
 }
 
+/* What an implicit run takes besides: the corrections, and the finest matrix with its vectors and faces. */
+static double implicit_bytes(const ff_problem *problem, ff_shape shape)
+{
+    int axes = shapes[shape].dimension, faces = shapes[shape].faces;
+    const ff_kernels *kernels = kernels_find(problem->model->name, axes, "host");
+    if (!kernels || !problem->implicit)
+        return 0;
+    int states = kernels->sizes.states;
+    return 4.0 * states * (FF_MAX_ITERATIONS + 3 + (faces + 1) * states) + faces * (22 + 4 * axes);
+}
+
 double size_limit_of_job(const char *groups, const char *root)
 {
     double least = INFINITY;
@@ -109,10 +120,16 @@ ff_status size_check_mesh(const ff_problem *problem, const ff_mesh *mesh, const 
     int64_t counts[FF_SHAPE_COUNT] = {0};
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         counts[mesh->cell_shape[cell]]++;
-    double mesh_bytes = 0, bytes = 0;
+    double mesh_bytes = 0, bytes = 0, more = 0;
     for (ff_shape shape = 0; shape < FF_SHAPE_COUNT; shape++) {
+        more += (double)counts[shape] * implicit_bytes(problem, shape);
         mesh_bytes += (double)counts[shape] * shapes[shape].mesh_bytes;
         bytes += (double)counts[shape] * solver_bytes(problem->model, shape, problem->numerics.order);
     }
-    return check_bytes(mesh->part.ranks, mesh->cell_count, mesh_bytes, bytes, backend, error);
+    FF_TRY(check_bytes(mesh->part.ranks, mesh->cell_count, mesh_bytes, bytes, backend, error));
+    if (more == 0 ||
+        check_bytes(mesh->part.ranks, mesh->cell_count, mesh_bytes, bytes + more, backend, error) == FF_OK)
+        return FF_OK;
+    ff_error_prefix(error, "time.steady.method: explicit may fit, but with the implicit method ");
+    return FF_SYSTEM_FAILED;
 }

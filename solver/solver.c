@@ -11,6 +11,7 @@
 #include "solver/space/order.h"
 #include "solver/space/residual.h"
 #include "solver/time/explicit.h"
+#include "solver/time/implicit.h"
 #include "solver/time/last_change.h"
 
 struct ff_solver {
@@ -18,6 +19,7 @@ struct ff_solver {
     ff_forcing forcing;
     ff_monitors monitors;
     ff_stepper stepper;
+    ff_implicit implicit;
     ff_residual residual;
     ff_job frame_job;
     ff_solver_info info;
@@ -104,6 +106,7 @@ static ff_status take_inputs(ff_solver *solver, const ff_solver_options *options
     const ff_problem *problem = space->problem;
     space->stage.physics = physics_of(&problem->constants, &problem->numerics);
     space->stage.physics.steady = problem_steps_locally(problem);
+    space->stage.physics.implicit = problem->implicit;
     space->stage.physics.shock_sensor = problem_senses_shocks(problem);
     int32_t own_cells = order_count_own(space->mesh);
     space->frame_slots = options->frame_slots;
@@ -127,6 +130,8 @@ static ff_status get_ready(ff_solver *solver, const double *face_data, ff_error 
     FF_TRY(space->backend->build(space, face_data, error));
     FF_TRY(halo_create(space, error));
     FF_TRY(stepper_create(&solver->stepper, space, &solver->forcing, &solver->monitors, error));
+    if (space->problem->implicit)
+        FF_TRY(implicit_create(&solver->implicit, &solver->stepper, error));
     FF_TRY(plan_frames(solver, error));
     ff_solver_info info = {.backend = space->backend->name,
                            .stages = solver->stepper.schedule.stages,
@@ -200,6 +205,7 @@ void solver_destroy(ff_solver *solver)
     if (!solver)
         return;
     free(solver->residual.series);
+    implicit_destroy(&solver->implicit);
     stepper_destroy(&solver->stepper);
     monitors_destroy(&solver->monitors);
     forcing_destroy(&solver->forcing);
@@ -224,8 +230,11 @@ ff_status solver_start(ff_solver *solver, ff_rows *rows, ff_error *error)
 
 ff_status solver_advance(ff_solver *solver, int64_t last_step, double until, ff_rows *rows, ff_error *error)
 {
-    return collective_status(solver->space.ranks,
-                             stepper_advance(&solver->stepper, last_step, until, rows, error), error);
+    ff_status status = solver->space.problem->implicit
+                           ? implicit_advance(&solver->implicit, last_step, until, rows, error)
+                           : explicit_advance(&solver->stepper, last_step, until, rows, error);
+    solver->info.implicit_evaluations = solver->implicit.iteration.evaluations;
+    return collective_status(solver->space.ranks, status, error);
 }
 
 ff_status solver_last_change(ff_solver *solver, int64_t limit, ff_change *change, ff_error *error)

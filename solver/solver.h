@@ -17,7 +17,8 @@ typedef struct {
     char device[160];     /* "NVIDIA H100 80GB HBM3", "2 threads, AVX2" */
     char why_no_gpu[256]; /* if `auto` took the CPU; else empty */
     int stages;
-    int column_count; /* of a row, after the fixed ones: the monitors' */
+    int64_t implicit_evaluations; /* of the residual so far; an implicit step has no fixed number */
+    int column_count;             /* of a row, after the fixed ones: the monitors' */
     const char *const *columns;
     int residual_columns;  /* the last of those, in a steady run: one for each state, and then the net one */
     int state_count;       /* arrays that solver_save gives: the model's variables */
@@ -81,8 +82,8 @@ ff_status solver_save(ff_solver *solver, double *state, ff_error *error);
 ff_status solver_restore(ff_solver *solver, double *state, const ff_position *position, ff_bed_change *change,
                          ff_error *error);
 
-/* For solvers of R(u) = 0: the space that the vectors of solver/linear/vector.h belong to, the present state
- * as one, and the residual operator of solver/space/residual.h at the present time. */
+/* The space, the present state there, and the residual operator of solver/space/residual.h at the present
+ * time. */
 struct ff_space *solver_space(ff_solver *solver);
 double *solver_state(ff_solver *solver);
 ff_status solver_residual(ff_solver *solver, double *u, double *residual, ff_error *error);

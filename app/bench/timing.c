@@ -8,10 +8,16 @@
 enum { STRETCHES = 3 };
 static const double stretch_seconds = 0.15;
 
-static ff_status time_stretch(ff_solver *solver, const ff_ranks *ranks, double *steps_per_second,
+static int64_t stages_taken(const ff_solver *solver)
+{
+    const ff_solver_info *info = solver_info(solver);
+    return solver_position(solver).step * info->stages + info->implicit_evaluations;
+}
+
+static ff_status time_stretch(ff_solver *solver, const ff_ranks *ranks, double *stages_per_second,
                               ff_error *error)
 {
-    int64_t first = solver_position(solver).step;
+    int64_t first = stages_taken(solver);
     double start = ff_seconds(), seconds;
     do {
         ff_rows rows;
@@ -19,7 +25,7 @@ static ff_status time_stretch(ff_solver *solver, const ff_ranks *ranks, double *
         seconds = ff_seconds() - start;
         ranks_greatest(ranks, &seconds, 1);
     } while (seconds < stretch_seconds);
-    *steps_per_second = (double)(solver_position(solver).step - first) / seconds;
+    *stages_per_second = (double)(stages_taken(solver) - first) / seconds;
     return FF_OK;
 }
 
@@ -32,7 +38,7 @@ static ff_status time_solver(ff_solver *solver, const ff_ranks *ranks, ff_timing
     for (int i = -1; i < STRETCHES; i++)
         FF_TRY(time_stretch(solver, ranks, &rate[i < 0 ? 0 : i], error));
     double median = fmax(fmin(rate[0], rate[1]), fmin(fmax(rate[0], rate[1]), rate[2]));
-    timing->evaluations_per_second = median * info->stages * timing->cells;
+    timing->evaluations_per_second = median * timing->cells;
     timing->steps = solver_position(solver).step;
     timing->backend = info->backend;
     int64_t bytes[] = {(int64_t)info->stage_bytes, (int64_t)info->device_bytes};

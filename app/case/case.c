@@ -64,6 +64,7 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(place_tables(&top, loaded, error));
     FF_TRY(read_output(&top, loaded, error));
     FF_TRY(plan_sealed_rooms(&loaded->problem, error));
+    FF_TRY(read_steady_method(&top, loaded, error));
     return check_set_constants(constants, loaded, error);
 }
 

@@ -121,3 +121,21 @@ ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error)
     return cfl || problem->fixed_dt == 0 ? read_number(&section, "cfl", &problem->numerics.cfl, error)
                                          : FF_OK;
 }
+
+/* Only one step for all cells keeps what some sealed rooms hold, and an implicit step is each cell's own. */
+ff_status read_steady_method(const ff_section *top, ff_case *loaded, ff_error *error)
+{
+    ff_problem *problem = &loaded->problem;
+    ff_section time, steady;
+    if (!problem->steady || !schema_applies(schema_find("time.steady", "method"), problem->model, NULL))
+        return FF_OK;
+    FF_TRY(section_child(top, "time", "time", &time, error));
+    FF_TRY(section_child(&time, "steady", "time.steady", &steady, error));
+    int method = problem_steps_locally(problem) ? FF_STEADY_IMPLICIT : FF_STEADY_EXPLICIT;
+    FF_TRY(read_choice(&steady, "method", ff_steady_methods, &method, error));
+    problem->implicit = method == FF_STEADY_IMPLICIT && problem_steps_locally(problem);
+    if (method == FF_STEADY_IMPLICIT && !problem->implicit)
+        return case_warn(loaded, section_find(&steady, "method"), error,
+                         "the steps are explicit all the same, so that each sealed room keeps what it holds");
+    return FF_OK;
+}

@@ -21,6 +21,8 @@ struct ff_case_storage {
 ff_status read_model_name(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_time(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_steady_method(const ff_section *top, ff_case *loaded,
+                             ff_error *error); /* after the sealed rooms */
 ff_status read_mesh(const ff_section *top, const char *backend, ff_case *loaded, ff_error *error);
 ff_status read_initial(const ff_section *top, bool resuming, ff_case *loaded, ff_error *error);
 ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error);

@@ -7,6 +7,7 @@
 #include "app/bench/cases.h"
 #include "app/bench/reduce.h"
 #include "app/bench/timing.h"
+#include "app/commands/bench_steady.h"
 #include "app/commands/commands.h"
 #include "app/run/console.h"
 #include "app/text/json.h"
@@ -123,8 +124,8 @@ static bool is_picked(const bench *self, const ff_bench_case *row, const char *n
 
 static ff_status check_name(const bench *self, const char *name, ff_error *error)
 {
-    const char *names[64] = {"reduce"};
-    int count = 1;
+    const char *names[64] = {"reduce", "steady"};
+    int count = 2;
     for (const ff_bench_case *row = bench_cases; row->name; row++) {
         if (is_picked(self, row, name))
             return FF_OK;
@@ -175,6 +176,9 @@ static ff_status measure(bench *self, const char *name, ff_error *error)
     self->on_gpu = !strcmp(self->options.backend, "cuda");
     ranks_broadcast(arguments->ranks, 0, &self->on_gpu, sizeof self->on_gpu); /* all time the same cases */
     self->json = json_pack("{s[]}", "cases");
+    if (name && !strcmp(name, "steady"))
+        return bench_steady(arguments, self->on_gpu,
+                            arguments->json ? json_object_get(self->json, "cases") : NULL, error);
     FF_TRY(bench_solver(self, name, error));
     if (name || arguments->ranks)
         return FF_OK;

@@ -111,6 +111,10 @@ static void print_scheme(const ff_description *facts)
             facts->model->fluxes[numerics->flux].name);
     if (numerics->order > 1)
         fprintf(facts->out, ", limiter %s", ff_limiters[numerics->limiter].name);
+    if (problem->implicit) {
+        fputs(", implicit\n", facts->out);
+        return;
+    }
     fprintf(facts->out, ", integrator %s, %s %g\n", ff_integrators[numerics->integrator].name,
             problem->fixed_dt > 0 ? "dt" : "cfl", problem->fixed_dt > 0 ? problem->fixed_dt : numerics->cfl);
 }

@@ -98,7 +98,8 @@ const ff_key ff_keys[] = {
     KEY("time", "end", NUMBER, "the time to stop at", NOT_NEGATIVE),
     KEY("time", "steps", INTEGER, "the step to stop at; in a steady run the limit, by default 100000", NOT_NEGATIVE),
     KEY("time", "dt", NUMBER, "a fixed time step, in place of `numerics.cfl`", POSITIVE),
-    KEY("time", "steady", SECTION, "seeks a steady state: `true`, or a map with `tolerance` or `forces`"),
+    KEY("time", "steady", SECTION, "seeks a steady state: `true`, or a map with `method`, `tolerance` or `forces`"),
+    KEY("time.steady", "method", CHOICE, "how a gas gets there; by default `implicit`", .choices = ff_steady_methods, .of_models = true),
     KEY("time.steady", "tolerance", NUMBER, "stops when every equation's residual is at most this share of what flows through; 1e-6 unless `forces` is given", .range = {FF_ABOVE, 0, 1}),
     KEY("time.steady", "forces", NUMBER, "stops when the coefficients of the `force` monitors change by less than this, and the flow is still", POSITIVE, .of_models = true),
 

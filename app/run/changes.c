@@ -20,6 +20,7 @@ static const struct {
              {"output", RECORDED},
              {"time.steady.tolerance", RECORDED},
              {"time.steady.forces", RECORDED},
+             {"time.steady.method", RECORDED},
              {"time.dt", PHYSICS},
              {"numerics", PHYSICS},
              {"boundaries", PHYSICS},

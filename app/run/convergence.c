@@ -8,6 +8,14 @@
  * window is a share of the run so far. */
 enum { MIN_WINDOW_STEPS = 200, WINDOWS_IN_RUN = 5 };
 
+/* Longer than an implicit run rests before it marches: see solver/time/continuation.c. */
+enum { MIN_IMPLICIT_WINDOW_STEPS = 5 };
+
+int convergence_period(const ff_problem *problem)
+{
+    return problem->implicit ? 1 : 10;
+}
+
 static bool is_coefficient(const char *column, const ff_problem *problem)
 {
     for (int i = 0; i < problem->monitor_count; i++) {
@@ -26,6 +34,8 @@ ff_status convergence_create(ff_convergence *convergence, const ff_stop *stop, c
                              const ff_history *history, ff_error *error)
 {
     *convergence = (ff_convergence){.stop = *stop,
+                                    .implicit = problem->implicit,
+                                    .period = convergence_period(problem),
                                     .first_residual = history->column_count - history->residual_columns,
                                     .net_residual = history->column_count - 1,
                                     .force_change = INFINITY};
@@ -53,7 +63,7 @@ static ff_status record_coefficients(ff_convergence *convergence, int64_t step, 
                                      ff_error *error)
 {
     size_t count = convergence->coefficients.count,
-           first = (size_t)(step - 1) / FF_CONVERGENCE_PERIOD * count;
+           first = (size_t)(step - 1) / (size_t)convergence->period * count;
     for (size_t at = convergence->spans.count; at < first + count; at++)
         FF_TRY(FF_APPEND(convergence->spans, at < first ? any_span : no_span, error));
     for (size_t i = 0; i < count; i++) {
@@ -67,13 +77,14 @@ static ff_status record_coefficients(ff_convergence *convergence, int64_t step, 
 static double force_change(const ff_convergence *convergence, int64_t step)
 {
     size_t count = convergence->coefficients.count;
-    int64_t window = step / WINDOWS_IN_RUN > MIN_WINDOW_STEPS ? step / WINDOWS_IN_RUN : MIN_WINDOW_STEPS;
+    int64_t least = convergence->implicit ? MIN_IMPLICIT_WINDOW_STEPS : MIN_WINDOW_STEPS;
+    int64_t window = step / WINDOWS_IN_RUN > least ? step / WINDOWS_IN_RUN : least;
     if (count == 0 || step < window)
         return INFINITY;
     double change = 0;
     for (size_t i = 0; i < count; i++) {
         ff_spread whole = no_span;
-        size_t first = (size_t)(step - window) / FF_CONVERGENCE_PERIOD * count + i;
+        size_t first = (size_t)(step - window) / (size_t)convergence->period * count + i;
         for (size_t at = first; at < convergence->spans.count; at += count)
             whole = joined(whole, convergence->spans.items[at]);
         change = whole.most - whole.least > change ? whole.most - whole.least : change;
@@ -106,22 +117,36 @@ static void find_worst_residual(ff_convergence *convergence, const double *row)
     convergence->net = row[convergence->net_residual];
 }
 
+/* The count starts again at a stall, so a run that is resumed there gets as long once more. */
+static bool has_stalled(ff_convergence *convergence, int64_t step)
+{
+    bool is_due = step - convergence->mark_step >= FF_STALL_STEPS;
+    bool is_better =
+        convergence->residual < convergence->mark / 2 || (double)step <= convergence->last_change.step + 1;
+    if (is_due || is_better) {
+        convergence->mark = convergence->residual;
+        convergence->mark_step = step;
+    }
+    return convergence->implicit && is_due && !is_better;
+}
+
 ff_status convergence_observe(ff_convergence *convergence, const double *row, ff_error *error)
 {
     int64_t step = (int64_t)row[FF_COLUMN_STEP];
-    convergence->converged = false;
+    convergence->converged = convergence->stalled = false;
     if (convergence->first_residual > convergence->net_residual)
         return FF_OK;
     find_worst_residual(convergence, row);
     if (step == 0)
         return FF_OK;
     FF_TRY(record_coefficients(convergence, step, row, error));
-    if (step % FF_CONVERGENCE_PERIOD != 0)
+    if (step % convergence->period != 0)
         return FF_OK;
     double tolerance = convergence->stop.tolerance;
     convergence->force_change = force_change(convergence, step);
     convergence->converged =
         (double)step > convergence->last_change.step &&
         ((tolerance > 0 && convergence->residual <= tolerance) || forces_have_settled(convergence));
+    convergence->stalled = has_stalled(convergence, step) && !convergence->converged;
     return FF_OK;
 }

@@ -5,7 +5,10 @@
 #include "app/results/history.h"
 
 /* Convergence is judged only at multiples of this step, where every back end ends a batch. */
-enum { FF_CONVERGENCE_PERIOD = 10 };
+int convergence_period(const ff_problem *problem);
+
+/* An implicit run has stalled once its residual has not halved in this many steps. */
+enum { FF_STALL_STEPS = 100 };
 
 typedef struct {
     double least, most;
@@ -14,6 +17,8 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     ff_stop stop;
+    bool implicit;
+    int period;
     FF_LIST(int) coefficients;        /* columns of the history */
     FF_LIST(ff_spread) spans;         /* [period][coefficient] */
     int first_residual, net_residual; /* columns: the equations' lie between */
@@ -21,7 +26,9 @@ typedef struct {
     int worst;                        /* the column of the last row's greatest residual */
     double residual, net;             /* that residual, and the net one */
     double force_change; /* the widest span of a coefficient in the last window; INFINITY before the first */
-    bool converged;
+    double mark;         /* the residual that it must halve */
+    int64_t mark_step;
+    bool converged, stalled;
 } ff_convergence;
 
 ff_status convergence_create(ff_convergence *convergence, const ff_stop *stop, const ff_problem *problem,

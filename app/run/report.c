@@ -12,9 +12,10 @@ enum { FRAME_OVERHEAD = 3000, NUMBER_AS_TEXT = 18 };
 double report_rate(const ff_simulation *simulation, ff_stretch stretch)
 {
     double steps = (double)(simulation->position.step - stretch.first.step);
-    double each =
-        (double)mesh_whole_cells(&simulation->loaded->mesh) * solver_info(simulation->solver)->stages;
-    return steps > 0 ? steps * each / stretch.seconds : 0;
+    const ff_solver_info *info = solver_info(simulation->solver);
+    double evaluations =
+        simulation->loaded->problem.implicit ? (double)info->implicit_evaluations : steps * info->stages;
+    return steps > 0 ? evaluations * mesh_whole_cells(&simulation->loaded->mesh) / stretch.seconds : 0;
 }
 
 #define STILL_CHANGES "%.500s still changes at step %.15g"
@@ -24,7 +25,7 @@ static bool outlasts_the_run(const ff_simulation *simulation)
 {
     int64_t limit = simulation->loaded->stop.steps;
     double change = simulation->convergence.last_change.step;
-    return change > 0 && change >= (double)(limit - limit % FF_CONVERGENCE_PERIOD);
+    return change > 0 && change >= (double)(limit - limit % simulation->convergence.period);
 }
 
 void report_case(ff_console *console, const ff_simulation *simulation)
@@ -155,6 +156,8 @@ static void add_shortfall(char *text, size_t size, const char *what, double valu
 
 static const char *doubt_of_stability(const ff_problem *problem)
 {
+    if (problem->implicit)
+        return "";
     if (problem_euler_amplifies(problem))
         return ". Forward Euler may be unstable here: leave numerics.integrator out";
     return problem->numerics.cfl > 1 ? ". The steps may be unstable: try a numerics.cfl below 1" : "";
@@ -174,6 +177,16 @@ void report_unconverged(ff_console *console, const ff_simulation *simulation)
     add_shortfall(causes, sizeof causes, "the coefficients still change by", convergence->force_change,
                   stop->force_tolerance);
     add_shortfall(causes, sizeof causes, "residual_net is", convergence->net, stop->force_tolerance);
+    if (convergence->stalled) {
+        console_warn(
+            console,
+            "not converged: the residuals have not halved in the last %d of %" PRId64
+            " steps%s. If the fields or "
+            "the history swing, the flow may have no steady state: run it in time. If they are still, see "
+            "\"Steady runs\" in docs/aerodynamics.md. --resume goes on",
+            FF_STALL_STEPS, simulation->position.step, causes);
+        return;
+    }
     console_warn(console,
                  "not converged within %" PRId64 " steps%s. To go on, raise time.steps and add --resume%s",
                  simulation->position.step, causes, doubt_of_stability(&simulation->loaded->problem));

@@ -20,8 +20,12 @@ static double next_frame_time(const ff_schedule *schedule)
 ff_schedule schedule_create(const ff_case *loaded, ff_position position, bool has_frame)
 {
     double interval = loaded->output.interval;
-    ff_schedule schedule = {loaded->stop, loaded->problem.steady, interval > 0 ? 0 : loaded->output.every,
-                            interval, 0};
+    ff_schedule schedule = {loaded->stop,
+                            loaded->problem.steady,
+                            interval > 0 ? 0 : loaded->output.every,
+                            interval,
+                            0,
+                            convergence_period(&loaded->problem)};
     if (interval == 0)
         return schedule;
     schedule.next_mark = round(position.time / interval);
@@ -41,7 +45,7 @@ ff_target schedule_target(const ff_schedule *schedule, ff_position position)
 {
     int64_t last = stop_at_multiple(schedule->stop.steps, position.step, schedule->every);
     if (schedule->steady)
-        last = stop_at_multiple(last, position.step, FF_CONVERGENCE_PERIOD);
+        last = stop_at_multiple(last, position.step, schedule->period);
     return (ff_target){last, next_frame_time(schedule)};
 }
 

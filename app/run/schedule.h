@@ -9,6 +9,7 @@ typedef struct {
     int64_t every;
     double interval;
     double next_mark; /* the next timed frame is at this many intervals */
+    int period;       /* of a steady run's judgements */
 } ff_schedule;
 
 typedef struct {

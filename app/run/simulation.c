@@ -71,9 +71,12 @@ static ff_status tabulate_rows(ff_simulation *simulation, const ff_rows *rows, f
 
 static void share_convergence(ff_simulation *simulation)
 {
-    bool *converged = &simulation->convergence.converged;
+    ff_convergence *convergence = &simulation->convergence;
+    bool verdicts[] = {convergence->converged, convergence->stalled};
     if (simulation->loaded->problem.steady)
-        ranks_broadcast(simulation->ranks, 0, converged, sizeof *converged);
+        ranks_broadcast(simulation->ranks, 0, verdicts, sizeof verdicts);
+    convergence->converged = verdicts[0];
+    convergence->stalled = verdicts[1];
 }
 
 static ff_status take_rows(ff_simulation *simulation, const ff_rows *rows, ff_error *error)
@@ -191,6 +194,7 @@ static ff_status take_records(ff_simulation *simulation, const ff_checkpoint *fo
     json_object_set(simulation->checksums, "initial.from",
                     json_object_get(texts[FF_TEXT_CHECKSUMS], "initial.from"));
     ff_status status = take_last_row(simulation, texts[FF_TEXT_LAST_ROW], error);
+    simulation->convergence.stalled = false; /* to resume is to ask for more */
     if (status == FF_OK)
         status = changes_find(simulation->loaded, found, texts[FF_TEXT_CHECKSUMS],
                               simulation_is_over(simulation), simulation->changes, error);
@@ -265,5 +269,6 @@ ff_status simulation_advance(ff_simulation *simulation, int64_t last_step, ff_er
 
 bool simulation_is_over(const ff_simulation *simulation)
 {
-    return simulation->convergence.converged || schedule_is_over(&simulation->schedule, simulation->position);
+    return simulation->convergence.converged || simulation->convergence.stalled ||
+           schedule_is_over(&simulation->schedule, simulation->position);
 }

@@ -6,10 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import against_anuga, against_openfoam, against_su2, packages
+from . import against_anuga, against_openfoam, against_su2, packages, steady
 from .contest import Contest, Failure, execute, faceflux_entrant, measure
 
 CONTESTS = {each.CONTEST.package: each.CONTEST for each in (against_su2, against_openfoam, against_anuga)}
+NAMES = [*CONTESTS, "steady"]  # which is SU2's implicit solver
 TARGET = 5
 HEADER = f"""\
 {"":42}{"million evaluations/s":>22}{"":8}{"peak bytes a cell":>20}
@@ -17,14 +18,14 @@ HEADER = f"""\
 
 
 def parse_options() -> argparse.Namespace:
-    epilog = f"The exit status is 1 if a ratio is under {TARGET}, and 4 if a solver could not be run."
+    epilog = f"The exit status is 1 if a ratio misses its target, which for rates is {TARGET}, and 4 if a solver could not be run."
     parser = argparse.ArgumentParser(prog="rivals", description=__doc__, epilog=epilog)
-    parser.add_argument("rivals", nargs="*", metavar="RIVAL", help=f"{', '.join(CONTESTS)}; by default all")
+    parser.add_argument("rivals", nargs="*", metavar="RIVAL", help=f"{', '.join(NAMES)}; by default all, but `steady` only with FACEFLUX_DATA")
     parser.add_argument("--repeats", type=int, default=3, metavar="N", help="the fastest counts (default 3)")
     options = parser.parse_args()
     for name in options.rivals:
-        if name not in CONTESTS:
-            parser.error(f"there is no rival '{name}' (there are: {', '.join(CONTESTS)})")
+        if name not in NAMES:
+            parser.error(f"there is no rival '{name}' (there are: {', '.join(NAMES)})")
     if options.repeats < 1:
         parser.error("--repeats must be at least 1")
     return options
@@ -56,9 +57,15 @@ def main() -> int:
     program = Path(os.environ.get("FACEFLUX_PROGRAM", Path(__file__).parents[2] / "build/faceflux")).resolve()
     if not program.is_file():
         raise Failure(f"there is no program {program}; run scripts/build")
-    print(HEADER, flush=True)
-    ratios = [hold(CONTESTS[name], program, options.repeats) for name in options.rivals or CONTESTS]
-    return int(min(ratios) < TARGET)
+    names = options.rivals or (NAMES if os.environ.get("FACEFLUX_DATA") else list(CONTESTS))
+    met = []
+    if contests := [CONTESTS[name] for name in names if name in CONTESTS]:
+        print(HEADER, flush=True)
+        met += [hold(contest, program, options.repeats) >= TARGET for contest in contests]
+    if "steady" in names:
+        print(steady.HEADER, flush=True)
+        met += [steady.hold(race, program, options.repeats) for race in steady.RACES]
+    return int(not all(met))
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ class Score:
     bytes_per_cell: float
 
 
-def execute(command: list[str], folder: Path) -> Usage:
+def execute(command: list[str], folder: Path, expected_status: int = 0) -> Usage:
     environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PWD": str(folder)}
     log = folder / "log"
     with log.open("w") as stream:
@@ -56,7 +56,7 @@ def execute(command: list[str], folder: Path) -> Usage:
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     printed = log.read_text(errors="replace")
-    if process.returncode != 0:
+    if process.returncode != expected_status:
         raise Failure(f"{' '.join(command)} ended with status {process.returncode}:\n{printed[-2000:]}")
     return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, printed)
 

@@ -28,6 +28,7 @@ typedef struct {
     double safe_cfl; /* a longer step waits until the host watches: see solver/time/stability.h */
     bool steady, may_retry, restores_total;
     double mach_weight;       /* of one cell in the mean of FF_SUM_MACH; 0 unless preconditioned */
+    double cutoff_decay;      /* the least share of the preconditioning's cut-off that a step leaves */
     int stages, final_buffer; /* how far ahead of the current buffer the last stage writes */
     double stage_fraction[FF_MAX_STAGES];
     int event_count; /* times that steps end on: ascending */
@@ -79,11 +80,11 @@ FF_INLINE void controller_plan(ff_controller *controller, const ff_schedule *sch
         controller->fault != 0 || (!controller->watched && controller_needs_watching(controller, schedule));
 
     for (int stage = 0; stage < schedule->stages; stage++) {
-        double fraction =
+        double share =
             now->halted ? 0 : schedule->stage_fraction[stage]; /* an evaluation looks at the start */
-        double time = fraction == 0   ? now->time
-                      : fraction == 1 ? now->end_time
-                                      : now->time + fraction * (now->end_time - now->time);
+        double time = share == 0   ? now->time
+                      : share == 1 ? now->end_time
+                                   : now->time + share * (now->end_time - now->time);
         controller->stage_time[stage] = time;
         time_series_at(&schedule->series, time, schedule->series_values + stage * schedule->series.count);
     }
@@ -102,7 +103,7 @@ FF_INLINE void controller_adjust_steady(ff_controller *controller, const ff_sche
     if (schedule->mach_weight > 0)
         now->beta_cutoff = preconditioning_cutoff(
             now->beta_cutoff, schedule->mach_weight * ff_exact_round(record_sums(record) + FF_SUM_MACH),
-            controller->step == 0);
+            schedule->cutoff_decay, controller->step == 0);
 }
 
 FF_INLINE void controller_accept(ff_controller *controller, const ff_schedule *schedule, ff_record *record)

@@ -54,8 +54,6 @@ typedef enum {
     FF_JOB_ERROR,     /* per cell: rows of the difference between the first column and `exact` */
     FF_JOB_FORCE,     /* per surface face: rows of force and moment */
     FF_JOB_SPLIT,     /* per boundary face: rows of what came in and what went out */
-    FF_JOB_COMBINE,   /* per cell: the sum of the vectors times their factors */
-    FF_JOB_MULTIPLY,  /* per cell: a row for each state of the vectors' products */
     FF_JOB_STABILITY, /* per cell: the rows above */
     /* Per cell: the residual's rows. Then per surface face, in rows of their own: what crosses it, by
        equation. */
@@ -83,6 +81,4 @@ typedef struct {
     double ambient_pressure;
     double flow_length, cell_volume, face_area; /* for the residuals; the last two of a typical cell */
     double step_ratio;                          /* for stability: this step's length over the last one's */
-    double factors[2];
-    const double *vectors[2];
 } ff_job;

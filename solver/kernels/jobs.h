@@ -91,14 +91,6 @@ FF_INLINE void job_item(const ff_stage *stage, const ff_job *job, int32_t item)
     case FF_JOB_STABILITY:
         job_stability(stage, job, item);
         break;
-    case FF_JOB_COMBINE:
-        for (int64_t at = item; at < STATES * stage->stride; at += stage->stride)
-            job->out[at] = job->factors[0] * job->vectors[0][at] + job->factors[1] * job->vectors[1][at];
-        break;
-    case FF_JOB_MULTIPLY:
-        for (int64_t k = 0, at = item; k < STATES; k++, at += stage->stride)
-            job->out[k * job->count + item] = job->vectors[0][at] * job->vectors[1][at];
-        break;
     case FF_JOB_SPLIT:
         job->out[item] = real_max(-stage->boundary_fluxes[item], 0.0);
         job->out[(int64_t)job->count + item] = real_max(stage->boundary_fluxes[item], 0.0);

@@ -28,6 +28,8 @@ typedef int32_t ff_initial_kernel(const ff_physics *physics, const ff_location *
                                   int32_t count, const double *data, double *out);
 
 typedef struct ff_reference_arrays ff_reference_arrays;
+typedef struct ff_implicit_job ff_implicit_job;
+typedef struct ff_linear_pass ff_linear_pass;
 
 /* How a GPU runs the tiles. */
 typedef struct {
@@ -58,6 +60,17 @@ typedef struct {
     void (*launch)(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, const ff_launch *launch);
     void (*launch_job)(const ff_stage *stage, const ff_job *job, void *stream);
     void (*allow_scratch)(size_t bytes);
+
+    /* With "_implicit" behind its name, each target has these of a model that can be solved so. */
+    void (*flow_scales)(const ff_physics *physics, const double *means, double beta_cutoff,
+                        ff_flow_scales *scales);
+    /* On the host, from `first`, a multiple of the lanes, up to `end`. */
+    void (*implicit_items)(const ff_stage *stage, const ff_implicit_job *job, int32_t first, int32_t end,
+                           ff_exact *sums);
+    void (*linear_rows)(const ff_linear_pass *pass, int32_t first, int32_t end);
+    void (*launch_implicit)(const ff_stage *stage, const ff_implicit_job *job, const ff_launch *launch);
+    void (*launch_linear)(const ff_linear_pass *passes, const ff_linear_pass *placed, int count,
+                          const ff_launch *launch);
 } ff_kernels;
 
 /* NULL if that was not built. */

@@ -42,6 +42,13 @@ FF_INLINE real source_rate(const ff_stage *stage, int64_t cell)
     return rate;
 }
 
+FF_INLINE void damping_store(const ff_stage *stage, const ff_step_state *now, int row, int64_t cell,
+                             real value)
+{
+    if (PRECONDITIONS && stage->linearises)
+        store(state_buffer(stage, now, stage->writes) + row * stage->stride + cell, value);
+}
+
 /* R(u), from the net inflow through the faces. */
 FF_INLINE void residual_store(const ff_stage *stage, int64_t cell, const source_cell *sourced, real volume,
                               const real sums[SUMS])

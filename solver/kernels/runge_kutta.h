@@ -179,6 +179,7 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_step_state *no
     if (!stage->residual)
         return runge_kutta_stage(stage, now, cell, past, &sourced, sums);
     residual_store(stage, cell, &sourced, past->volume, sums);
+    damping_store(stage, now, FF_DAMPING_SPEED, cell, sums[SPEED_SUM]);
     cell_report nothing = {};
     return nothing;
 }

@@ -25,6 +25,9 @@ typedef struct {
 enum { FF_SHAPE_CONDUCTANCE };
 #define FF_SHAPE_FACING(a, b) (1 + (a) * ((a) + 1) / 2 + (b))
 
+/* What damps a cell: its sum of wave speed times area, and its shock sensor. */
+enum { FF_DAMPING_SPEED, FF_DAMPING_SENSOR };
+
 /* Cells are in the back end's order, and their arrays are [value][stride]. */
 typedef struct {
     ff_physics physics;
@@ -33,7 +36,8 @@ typedef struct {
     int index;         /* of the stage in its step */
     int reads, writes; /* state buffers, counted on from the current one */
     bool last;
-    bool evaluates; /* no step: only look at the current state's fluxes and wave speeds */
+    bool evaluates;  /* no step: only look at the current state's fluxes and wave speeds */
+    bool linearises; /* beside R(u), leave the rows of each cell's damping in the buffer that is written */
     bool local_steps, restores_total;
     uint32_t dither_pace[2]; /* of the forward step and of the blend, in 2^-32 of a turn for each step */
     double blend;            /* of this stage's result with the step's first state */
@@ -78,6 +82,7 @@ FF_INLINE void stage_make_plain(ff_stage *stage, int order)
 {
     stage->evaluates = stage->local_steps = stage->restores_total = stage->physics.preconditioned = false;
     stage->residual = NULL;
+    stage->linearises = false;
     stage->physics.numerics.reduce = FF_REDUCE_ORDERED;
     stage->physics.numerics.order = order;
     stage->physics.shock_sensor &= order > 1;

@@ -6,9 +6,9 @@
 /* The cut-off of low-Mach preconditioning. Sound stays faster than the fast parts of the flow, which the mean
  * of the Mach number's eighth power finds: any slower, and it feeds on shear layers. A flow that starts from
  * rest has no speed to go by, so there sound is slowed by degrees. */
-FF_INLINE double preconditioning_cutoff(double last, double mean_eighth_power, bool is_start)
+FF_INLINE double preconditioning_cutoff(double last, double mean_eighth_power, double decay, bool is_start)
 {
-    const double at_rest = 1e-6, decay = 0.97;
+    const double at_rest = 1e-6;
     double wanted = 2 * sqrt(sqrt(mean_eighth_power));
     double least = is_start && wanted > at_rest ? wanted : decay * last;
     least = wanted > least ? wanted : least;

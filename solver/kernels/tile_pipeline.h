@@ -168,6 +168,9 @@ FF_INLINE bool tile_slopes(const tile_work *work, ff_pass pass, int cell, bool a
         far_records_store(work->stage->slopes, work->tile->first + cell, SLOPES, slopes);
     else
         records_store(work->slopes, SLOPE_PITCH, cell, SLOPES, slopes);
+    if (cell < work->tile->cells)
+        damping_store(work->stage, work->now, FF_DAMPING_SENSOR, work->tile->first + cell,
+                      slopes[SLOPES - 1]);
     return ROUGH && any(slopes[0] == ROUGH_MARK);
 }
 

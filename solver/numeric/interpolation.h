@@ -24,8 +24,8 @@ FF_INLINE double table_at(const double *times, const double *values, int count, 
     int next = times_passed(times, count, time);
     if (next == 0 || next == count)
         return values[next == 0 ? 0 : count - 1];
-    double fraction = (time - times[next - 1]) / (times[next] - times[next - 1]);
-    return values[next - 1] + fraction * (values[next] - values[next - 1]);
+    double share = (time - times[next - 1]) / (times[next] - times[next - 1]);
+    return values[next - 1] + share * (values[next] - values[next - 1]);
 }
 
 /* Several tables in time, one after another. */

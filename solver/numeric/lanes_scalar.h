@@ -122,6 +122,11 @@ FF_INLINE void store(double *to, real x)
     *to = x;
 }
 
+FF_INLINE void store_floats(float *to, real x)
+{
+    *to = (float)x;
+}
+
 FF_INLINE real gather(const double *array, const int32_t *index)
 {
     return array[*index];

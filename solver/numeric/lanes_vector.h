@@ -60,6 +60,12 @@ FF_INLINE void store(double *to, real x)
     *(loose_real *)to = x;
 }
 
+FF_INLINE void store_floats(float *to, real x)
+{
+    typedef float floats __attribute__((vector_size(sizeof(real) / 2), aligned(sizeof(float))));
+    *(floats *)to = __builtin_convertvector(x, floats);
+}
+
 FF_INLINE real gather(const double *array, const int32_t *index)
 {
     real x = {0};

@@ -45,6 +45,13 @@ const ff_choice ff_integrators[] = {
     {NULL, NULL},
 };
 
+const ff_choice ff_steady_methods[] = {
+    {"implicit",
+     "defect correction with multigrid: tens of steps; `numerics.integrator` and `cfl` play no part"},
+    {"explicit", "local Runge-Kutta steps: thousands of them, in under half the memory"},
+    {NULL, NULL},
+};
+
 const ff_choice ff_reduce_methods[] = {
     {"ordered", "the presorted sum: the fastest, and the only one with the same bits everywhere"},
     {"thrust", "the same map through thrust::reduce_by_key"},

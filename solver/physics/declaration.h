@@ -68,9 +68,10 @@ typedef enum {
     FF_INTEGRATOR_RK3,
     FF_INTEGRATOR_MULTISTAGE
 } ff_integrator;
+typedef enum { FF_STEADY_IMPLICIT, FF_STEADY_EXPLICIT } ff_steady_method;
 typedef enum { FF_REDUCE_ORDERED, FF_REDUCE_THRUST, FF_REDUCE_ATOMIC } ff_reduce_method;
 
-extern const ff_choice ff_limiters[], ff_integrators[], ff_reduce_methods[];
+extern const ff_choice ff_limiters[], ff_integrators[], ff_reduce_methods[], ff_steady_methods[];
 
 typedef struct {
     const char *name;

@@ -21,13 +21,14 @@ typedef struct {
     double per_prandtl;
     bool preconditioned; /* for low Mach numbers, as solver/models/gas/preconditioning.h tells */
     bool steady;         /* and with local time steps */
+    bool implicit;       /* which are implicit */
     bool shock_sensor;   /* the flux needs one */
     bool gradients_only; /* slopes are wanted as they are fitted, for a field */
 } ff_physics;
 
 FF_INLINE ff_physics physics_of(const ff_constants *constants, const ff_numerics *numerics)
 {
-    ff_physics physics = {*constants, *numerics, 1 / (constants->gamma - 1), 0, 0, false, false,
+    ff_physics physics = {*constants, *numerics, 1 / (constants->gamma - 1), 0, 0, false, false, false,
                           false,      false};
     if (constants->prandtl > 0) {
         physics.per_prandtl = 1 / constants->prandtl;
@@ -35,6 +36,13 @@ FF_INLINE ff_physics physics_of(const ff_constants *constants, const ff_numerics
     }
     return physics;
 }
+
+enum { FF_MAX_STATES = 8, FF_MAX_MEASURES = 4 };
+
+/* What an implicit step divides its unknowns and its equations by, so that floats hold them in any units. */
+typedef struct {
+    double unknown[FF_MAX_STATES], per_flux[FF_MAX_STATES];
+} ff_flow_scales;
 
 /* Where a prescribed value is found: at point i in a stage it is
  * pool[offset + stage * stage_stride + i], times that stage's value of its time series, if it has one. */

@@ -111,7 +111,7 @@ typedef struct {
     ff_numerics numerics;
     double fixed_dt; /* 0 to follow numerics.cfl */
     double end;      /* of the run; INFINITY if it has none */
-    bool steady;
+    bool steady, implicit;
     ff_keeping keeping;
 
     int boundary_count;

@@ -1,5 +1,14 @@
 #include "solver/space/residual.h"
 
+ff_stage residual_stage(const ff_space *space, double *residual)
+{
+    ff_stage stage = space->stage;
+    stage.residual = residual;
+    stage.boundary_fluxes = NULL;
+    stage.evaluates = true;
+    return stage;
+}
+
 ff_status residual_evaluate(ff_residual *self, ff_space *space, const ff_forcing *forcing, ff_step_state now,
                             double *u, double *residual, ff_error *error)
 {
@@ -19,12 +28,9 @@ ff_status residual_evaluate(ff_residual *self, ff_space *space, const ff_forcing
         FF_TRY(space->hooks->share_state(space, u, error));
     FF_TRY(collective_check(space->ranks, FF_OK, error));
 
-    ff_stage stage = space->stage;
+    ff_stage stage = residual_stage(space, residual);
     stage.now = self->placed_now;
     stage.series_values = self->placed_series;
     stage.states = u;
-    stage.residual = residual;
-    stage.boundary_fluxes = NULL;
-    stage.evaluates = true;
     return space->backend->stage(space, &stage, error);
 }

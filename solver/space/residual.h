@@ -12,6 +12,10 @@ typedef struct {
     ff_step_state *placed_now;
 } ff_residual;
 
-/* Collective. Both are vectors of solver/linear/vector.h. Fills the halo of `u`, and changes nothing else. */
+/* A stage that only leaves R(u) there. */
+ff_stage residual_stage(const ff_space *space, double *residual);
+
+/* Collective. Both are [state][stride], where the back end computes. Fills the halo of `u`, and changes
+ * nothing else. */
 ff_status residual_evaluate(ff_residual *self, ff_space *space, const ff_forcing *forcing, ff_step_state now,
                             double *u, double *residual, ff_error *error);

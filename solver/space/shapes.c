@@ -17,13 +17,18 @@ static double distance_across(const ff_mesh *mesh, int64_t face)
     return fabs(distance);
 }
 
+double face_conductance(const ff_mesh *mesh, int64_t face)
+{
+    return mesh->face_area[face] / distance_across(mesh, face);
+}
+
 static void measure_cell(const ff_mesh *mesh, int32_t cell, double *rows, int64_t stride)
 {
     int axes = mesh->dimension;
     for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
         int64_t face = FF_ENTRY_SOURCE(mesh->cell_faces[at]);
         const double *normal = mesh->face_normal + face * axes;
-        rows[FF_SHAPE_CONDUCTANCE * stride] += mesh->face_area[face] / distance_across(mesh, face);
+        rows[FF_SHAPE_CONDUCTANCE * stride] += face_conductance(mesh, face);
         for (int a = 0; a < axes; a++)
             for (int b = 0; b <= a; b++)
                 rows[FF_SHAPE_FACING(a, b) * stride] += mesh->face_area[face] * normal[a] * normal[b];

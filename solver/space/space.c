@@ -1,5 +1,6 @@
 #include "solver/space/space.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 ff_status space_check(const ff_space *space, ff_status status, ff_error *error)
@@ -35,7 +36,10 @@ ff_status space_open(ff_space *space, ff_context_kind kind, const char *target, 
     const char *model = space->problem->model->name;
     space->host = kernels_find(model, space->mesh->dimension, "host");
     space->kernels = kernels_find(model, space->mesh->dimension, target);
-    if (!space->host || !space->kernels)
+    char name[32];
+    snprintf(name, sizeof name, "%s_implicit", target);
+    space->implicit = space->problem->implicit ? kernels_find(model, space->mesh->dimension, name) : NULL;
+    if (!space->host || !space->kernels || (space->problem->implicit && !space->implicit))
         return FF_FAIL(error, FF_BAD_INPUT, "this build has no %s kernels for the model %s in %dD", target,
                        model, space->mesh->dimension);
     space->sloped = space->problem->numerics.order > 1 || space->host->sizes.diffusive ||

@@ -5,7 +5,8 @@
 #include "mesh/list.h"
 #include "mesh/ranks/exchange.h"
 #include "solver/kernels/halo_buffer.h"
-#include "solver/kernels/kernels.h"
+#include "solver/kernels/implicit_job.h"
+#include "solver/kernels/linear_pass.h"
 #include "solver/problem/outcome.h"
 #include "solver/problem/sample.h"
 
@@ -22,6 +23,9 @@ typedef struct {
     ff_status (*stage)(ff_space *space, const ff_stage *stage, ff_error *error);
     void (*slopes)(ff_space *space, const ff_stage *stage);
     void (*job)(ff_space *space, const ff_stage *stage, const ff_job *job);
+    void (*implicit)(ff_space *space, const ff_stage *stage, const ff_implicit_job *job);
+    /* `placed` is a copy of the passes where it computes. */
+    void (*linear)(ff_space *space, const ff_linear_pass *passes, const ff_linear_pass *placed, int count);
     /* Gathers the step into its record, and if `decide` lets the controller go on. */
     void (*end_step)(ff_space *space, bool decide);
     /* Calls `step`, which queues the same work each time, up to `count` times. */
@@ -74,10 +78,8 @@ struct ff_space {
     void *model_data;
     bool shares_state;
     ff_restart_scalars restart;
-    ff_exact *dot; /* of solver/linear/vector.h, and its terms */
-    double *products;
 
-    const ff_kernels *host, *kernels;
+    const ff_kernels *host, *kernels, *implicit; /* the last only in an implicit run */
     ff_context *context;
     FF_LIST(void *) arrays;
     size_t array_bytes, tile_bytes;

@@ -1,38 +1,8 @@
-/* Explicit time stepping. Takes steps in batches, and turns their records into rows of the history. */
+/* Explicit time stepping, in batches of steps. */
 #pragma once
 
-#include "solver/monitors/monitors.h"
-#include "solver/space/forcing.h"
-#include "solver/time/stability.h"
+#include "solver/time/stepper.h"
 
-typedef struct {
-    ff_space *space;
-    const ff_forcing *forcing;
-    ff_monitors *monitors;
-
-    ff_schedule schedule;      /* with the host's tables */
-    ff_controller *controller; /* the host's copy, up to date between batches */
-    size_t controller_bytes;
-
-    ff_stability stability;
-
-    int capacity, batch; /* steps that the records hold; that the next batch takes */
-    char *records;
-    ff_row *rows;
-    double *columns;
-} ff_stepper;
-
-/* Completes the space's `stage` and `step_end`. The back end's `build` comes first. */
-ff_status stepper_create(ff_stepper *stepper, ff_space *space, const ff_forcing *forcing,
-                         ff_monitors *monitors, ff_error *error);
-void stepper_destroy(ff_stepper *stepper);
-
-/* Computes the current state's fluxes and monitors into the first record, and takes no step. */
-ff_status stepper_evaluate(ff_stepper *stepper, ff_error *error);
-
-/* As their namesakes in solver/solver.h. */
-ff_status stepper_start(ff_stepper *stepper, ff_rows *rows, ff_error *error);
-ff_status stepper_advance(ff_stepper *stepper, int64_t last_step, double until, ff_rows *rows,
-                          ff_error *error);
-ff_position stepper_position(const ff_stepper *stepper);
-ff_status stepper_move_to(ff_stepper *stepper, const ff_position *position, ff_error *error);
+/* As solver_advance. */
+ff_status explicit_advance(ff_stepper *stepper, int64_t last_step, double until, ff_rows *rows,
+                           ff_error *error);

@@ -45,6 +45,7 @@ static ff_schedule schedule_of(ff_space *space, const ff_forcing *forcing)
         .may_retry = problem->fixed_dt == 0 && problem->numerics.cfl <= 1 && !stage->local_steps,
         .restores_total = stage->restores_total,
         .mach_weight = stage->physics.preconditioned ? 1.0 / mesh_whole_cells(space->mesh) : 0,
+        .cutoff_decay = 0.97,
         .stages = integrators[integrator].stages,
         .final_buffer = buffer_after(integrators[integrator].stages - 1),
         .event_count = (int)forcing->events.count,
@@ -52,6 +53,13 @@ static ff_schedule schedule_of(ff_space *space, const ff_forcing *forcing)
         .series = forcing_series(forcing),
     };
     memcpy(schedule.stage_fraction, integrators[integrator].fraction, sizeof schedule.stage_fraction);
+    if (problem->implicit) { /* which takes its own steps, and ends each with an evaluation */
+        schedule.stages = 1;
+        schedule.final_buffer = 0;
+        schedule.stage_fraction[0] = 0;
+        schedule.restores_total = false;
+        schedule.cutoff_decay = 0.01;
+    }
     return schedule;
 }
 

@@ -144,6 +144,50 @@ static void run_job(ff_space *space, const ff_stage *stage, const ff_job *job)
     space->host->host_job(stage, job, threads_now(space->own));
 }
 
+/* Where a thread's part of `count` items begins: on a whole number of lanes. */
+static int32_t part_start(int32_t count, int part, int parts)
+{
+    return part == parts ? count : (int32_t)((int64_t)count * part / parts) & ~31;
+}
+
+static void run_implicit(ff_space *space, const ff_stage *stage, const ff_implicit_job *job)
+{
+#pragma omp parallel num_threads(threads_now(space->own)) if (job->count > 1024)
+    {
+        int part = omp_get_thread_num(), parts = omp_get_num_threads();
+        ff_exact sums[FF_IMPLICIT_SUMS];
+        memset(sums, 0, (size_t)job->sum_count * sizeof *sums);
+        space->implicit->implicit_items(stage, job, part_start(job->count, part, parts),
+                                        part_start(job->count, part + 1, parts), sums);
+#pragma omp critical(ff_implicit_sums)
+        for (int sum = 0; sum < job->sum_count; sum++)
+            ff_exact_merge(job->sums + sum, sums + sum);
+    }
+}
+
+static bool is_short(const ff_linear_pass *pass)
+{
+    return pass->end - pass->first < 512;
+}
+
+/* One thread does a run of short passes, with no barrier between them. */
+static void run_linear(ff_space *space, const ff_linear_pass *passes, const ff_linear_pass *placed, int count)
+{
+    (void)placed;
+    int threads = threads_now(space->own);
+#pragma omp parallel num_threads(threads) if (threads > 1)
+    for (const ff_linear_pass *pass = passes; pass < passes + count; pass++) {
+        int part = omp_get_thread_num(), parts = is_short(pass) ? 1 : omp_get_num_threads();
+        int32_t rows = pass->end - pass->first;
+        if (part < parts)
+            space->implicit->linear_rows(pass, pass->first + part_start(rows, part, parts),
+                                         pass->first + part_start(rows, part + 1, parts));
+        if (threads > 1 && pass + 1 < passes + count && !(is_short(pass) && is_short(pass + 1))) {
+#pragma omp barrier
+        }
+    }
+}
+
 static ff_status send_frame(ff_space *space, int slot, ff_job *job, ff_error *error)
 {
     enum { RUN = 1024 }; /* cells whose states stay in the cache from one field to the next */
@@ -188,6 +232,8 @@ const ff_backend backend_cpu = {
     .stage = run_stage,
     .slopes = run_slopes,
     .job = run_job,
+    .implicit = run_implicit,
+    .linear = run_linear,
     .end_step = host_close_step,
     .repeat = repeat,
     .send_frame = send_frame,

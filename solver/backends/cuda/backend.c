@@ -148,6 +148,19 @@ static void run_job(ff_space *space, const ff_stage *stage, const ff_job *job)
         space->kernels->launch_job(stage, job, ((gpu *)space->own)->stream);
 }
 
+static void run_implicit(ff_space *space, const ff_stage *stage, const ff_implicit_job *job)
+{
+    if (job->count > 0)
+        space->implicit->launch_implicit(stage, job, &(ff_launch){.stream = ((gpu *)space->own)->stream});
+}
+
+static void run_linear(ff_space *space, const ff_linear_pass *passes, const ff_linear_pass *placed, int count)
+{
+    gpu *self = space->own;
+    space->implicit->launch_linear(passes, placed, count,
+                                   &(ff_launch){.stream = self->stream, .chained = self->chained});
+}
+
 static void end_step(ff_space *space, bool decide)
 {
     gpu *self = space->own;
@@ -276,6 +289,8 @@ const ff_backend backend_cuda = {
     .stage = run_stage,
     .slopes = run_slopes,
     .job = run_job,
+    .implicit = run_implicit,
+    .linear = run_linear,
     .end_step = end_step,
     .repeat = repeat,
     .send_frame = send_frame,

@@ -94,6 +94,18 @@ static void run_job(ff_space *space, const ff_stage *stage, const ff_job *job)
     space->host->host_job(stage, job, 1);
 }
 
+static void run_implicit(ff_space *space, const ff_stage *stage, const ff_implicit_job *job)
+{
+    space->implicit->implicit_items(stage, job, 0, job->count, job->sums);
+}
+
+static void run_linear(ff_space *space, const ff_linear_pass *passes, const ff_linear_pass *placed, int count)
+{
+    (void)placed;
+    for (const ff_linear_pass *pass = passes; pass < passes + count; pass++)
+        space->implicit->linear_rows(pass, pass->first, pass->end);
+}
+
 static ff_status repeat(ff_space *space, int count, ff_step_function *step, void *context, ff_error *error)
 {
     for (int i = 0; i < count && !space->stage.now->halted; i++)
@@ -119,6 +131,8 @@ const ff_backend backend_reference = {
     .stage = run_stage,
     .slopes = run_slopes,
     .job = run_job,
+    .implicit = run_implicit,
+    .linear = run_linear,
     .end_step = host_close_step,
     .repeat = repeat,
     .send_frame = host_send_frame,

@@ -53,6 +53,7 @@ static void find_slopes(const ff_stage *stage, const ff_reference_arrays *arrays
             slope_fit refit = fit_stencil(arrays, cell, true);
             slope_refit_end(&stage->physics, &refit, &around, stage->slopes + cell * SLOPES);
         }
+        damping_store(stage, stage->now, FF_DAMPING_SENSOR, cell, stage->slopes[cell * SLOPES + SLOPES - 1]);
     }
 }
 

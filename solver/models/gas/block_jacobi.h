@@ -97,36 +97,46 @@ FF_INLINE gas_flux conserved_change(const ff_physics *gas, gas_state state, gas_
     return amounts;
 }
 
+/* The square of the Mach number that sound must outrun in creeping flow: the pace of diffusion over some ten
+ * cells. An explicit step needs that across a thin cell. An implicit one needs it only along the cell, and so
+ * keeps its accuracy in slow flow over a fine wall layer. */
+FF_INLINE real creeping_pace(const ff_physics *gas, const cell_damping *cell, real diffusivity,
+                             real per_sound_squared)
+{
+    if (!gas->implicit)
+        return square(0.1 * diffusivity * cell->conductance / surface_of(cell)) * per_sound_squared;
+    real per_side = 2 * AXES / surface_of(cell);
+    return square(0.1 * diffusivity) * (AXES == 2 ? square(per_side) : per_side) * per_sound_squared;
+}
+
 /* Splits a plain step into its changes of pressure, velocity and entropy, and scales each. `pace` is the
- * square of the Mach number that sound must outrun here; in creeping flow that is the pace of diffusion over
- * some ten cells. */
+ * square of the Mach number that sound must outrun here. */
 FF_INLINE gas_flux block_jacobi_step(const ff_physics *gas, const cell_damping *cell, gas_state state,
                                      gas_flux step, real *mean_pressure, real *pace)
 {
     real per_density = 1 / state.density, rt = state.pressure * per_density;
     real per_sound_squared = 1 / (gas->constants.gamma * rt);
-    real speed_squared = dot(state.velocity, state.velocity),
-         mach_squared = speed_squared * per_sound_squared;
+    real mach_squared = dot(state.velocity, state.velocity) * per_sound_squared;
     real beta = beta_at(cell->beta_cutoff, mach_squared), diffusivity = to_real(0.0);
     *pace = mach_squared;
     if (DIFFUSIVE) {
         diffusivity = fastest_diffusion(gas, beta) * gas_viscosity(gas, rt) * per_density;
-        *pace = real_max(*pace, square(0.1 * diffusivity * cell->conductance / surface_of(cell)) *
-                                    per_sound_squared);
+        *pace = real_max(*pace, creeping_pace(gas, cell, diffusivity, per_sound_squared));
     }
 
-    vec gain[AXES], push = times(per_density, plus_times(step.momentum, -step.mass, state.velocity));
+    vec gain[AXES];
     velocity_gain(cell, state.velocity, real_sqrt(beta * gas->constants.gamma * rt), diffusivity, gain);
-    gas_state change;
+    gas_state plain = primitive_change(gas, state, step), change;
     real entropy_gain = to_real(0.0);
     FOR_EACH (a, AXES) {
-        change.velocity.at[a] = dot(gain[a], push);
+        change.velocity.at[a] = dot(gain[a], plain.velocity);
         entropy_gain = entropy_gain + gain[a].at[a] * (1.0 / AXES);
     }
-    real pressure = (gas->constants.gamma - 1) *
-                    (step.energy - dot(state.velocity, step.momentum) + 0.5 * speed_squared * step.mass);
-    change.pressure = beta * pressure + frequency_damping(cell, state.pressure, mach_squared, mean_pressure);
+    change.pressure = beta * plain.pressure;
+    if (!gas->implicit) /* which only evaluates */
+        change.pressure =
+            change.pressure + frequency_damping(cell, state.pressure, mach_squared, mean_pressure);
     change.density =
-        entropy_gain * (step.mass - per_sound_squared * pressure) + per_sound_squared * change.pressure;
+        entropy_gain * (step.mass - per_sound_squared * plain.pressure) + per_sound_squared * change.pressure;
     return conserved_change(gas, state, limited_update(state, change));
 }

@@ -74,7 +74,8 @@ FF_INLINE gas_state stream_beside_wake(const gas_boundary *boundary, gas_state s
     if (boundary->gas->steady) {
         mask subsonic = stream.density * speed_squared < boundary->gas->constants.gamma * stream.pressure;
         real leaving = real_min(real_max((2 * normal + 1e-50) / real_sqrt(speed_squared + 1e-100), 0.0), 1.0);
-        share = choose(subsonic, leaving * real_min((100 * rt + lost) / square(speed), 1.0), share);
+        real heated = square(100 * rt / square(speed)); /* with no kink where the entropy is the stream's */
+        share = choose(subsonic, leaving * real_min(heated + lost / square(speed), 1.0), share);
     }
     stream.velocity = plus_times(stream.velocity, share * excess, boundary->n);
     return stream;

@@ -18,7 +18,7 @@ static const char *const gas_faults[] = {FF_COMMON_FAULTS, [GAS_NEGATIVE_DENSITY
 static const ff_problem_hooks gas_hooks = {gas_free_stream, gas_plan_sealed_rooms};
 
 #define GAS_NUMERICS(...) FF_SECOND_ORDER(GAS_FLUX_hybrid, VENKATAKRISHNAN, .low_mach = true, __VA_ARGS__)
-#define GAS_KEYS "gamma gas_constant low_mach forces"
+#define GAS_KEYS "gamma gas_constant low_mach forces method"
 #define GAS_MODEL(...)                                                                                       \
     {                                                                                                        \
         .most_dimensions = 3, .initial = GAS_STATE_INPUTS, .fluxes = gas_fluxes, .fields = gas_fields,       \
@@ -27,7 +27,7 @@ static const ff_problem_hooks gas_hooks = {gas_free_stream, gas_plan_sealed_room
         .preconditioned_fluxes = FF_BIT(GAS_FLUX_hllc) | FF_BIT(GAS_FLUX_hybrid),                            \
         .sensing_fluxes = FF_BIT(GAS_FLUX_hybrid),                                                           \
         .fragile_fluxes = FF_BIT(GAS_FLUX_hllc) | FF_BIT(GAS_FLUX_roe),                                      \
-        .steady = GAS_NUMERICS(.integrator = FF_INTEGRATOR_MULTISTAGE, .cfl = 0.95, .smoothing = 0.05),      \
+        .steady = GAS_NUMERICS(.integrator = FF_INTEGRATOR_MULTISTAGE, .cfl = 0.95, .smoothing = 0.02),      \
         __VA_ARGS__                                                                                          \
     }
 

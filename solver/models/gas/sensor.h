@@ -74,6 +74,30 @@ FF_INLINE real stands_askew(const cell_surroundings *cell)
     return choose(stands, choose(is_box(cell), ramp(100 * askew / whole), 1.0), 0.0);
 }
 
+/* Behind a transonic shock the wave that runs upstream all but stands, so upwinding hardly damps it. Slopes
+ * there leave a train of wiggles, and make the shock cling to its cells. Such a shock is where the pressure
+ * rises along the flow, by 1.5 to 7.5% within the stencil, from above a Mach number of 0.8 to 0.9 to below
+ * one of 1.1 to 1. A smooth rise falls below that as the mesh is refined. */
+FF_INLINE real in_transonic_shock(const ff_physics *gas, const cell_surroundings *cell, real ratio)
+{
+    gas_state state = gas_state_from(cell->value);
+    vec rise = cell->gradient[PRESSURE];
+    real along = dot(state.velocity, rise), speed_squared = dot(state.velocity, state.velocity);
+    if (!any((along > 0) & (ratio < 0.985)))
+        return to_real(0.0);
+    /* Near Mach 1, the square of that number falls by (gamma + 1) / gamma for each share that the pressure
+     * gains. */
+    real per_stiffness = inverse(gas->constants.gamma * state.pressure),
+         inertia = state.density * speed_squared;
+    real ahead =
+        (inertia + (gas->constants.gamma + 1) * (state.pressure - cell->least[PRESSURE])) * per_stiffness;
+    real behind =
+        (inertia + (gas->constants.gamma + 1) * (state.pressure - cell->greatest[PRESSURE])) * per_stiffness;
+    real jump = (1 - ratio) * along / (real_sqrt(speed_squared * dot(rise, rise)) + DBL_MIN);
+    real share = ramp((jump - 0.015) * (1 / 0.06)) * ramp(5 * ahead - 3) * ramp(6 - 5 * behind);
+    return choose((along > 0) & (ratio < 0.985), share, 0.0);
+}
+
 /* One number tells both: the share of HLL, from 0 to 1, less this where the cell takes the correction. So the
  * greater of two cells' numbers serves their face. */
 #define SENSOR_CORRECTED 2.0
@@ -97,9 +121,12 @@ FF_INLINE real sense_cell(const ff_physics *gas, const cell_surroundings *cell, 
 {
     real ratio = cell->least[PRESSURE] * inverse(cell->greatest[PRESSURE]), shock = ramp(1.4 - 2 * ratio);
     real layer = gas->preconditioned ? in_shock_layer(cell, ratio) : to_real(0.0);
-    mask flattens = (cell->least[PRESSURE] < 0.7 * cell->greatest[PRESSURE]) | (layer > 0);
+    real transonic = gas->steady ? in_transonic_shock(gas, cell, ratio) : to_real(0.0);
+    mask flattens = (cell->least[PRESSURE] < 0.7 * cell->greatest[PRESSURE]) | (layer > 0) | (transonic > 0);
     if (gas->shock_sensor && __builtin_expect(any(flattens), false)) {
         real flattening = shock * (gas->steady ? to_real(1.0) : stands_askew(cell));
+        if (gas->steady)
+            flattening = real_max(flattening, transonic);
         if (any(layer > 0))
             flattening = real_max(flattening, 0.25 * layer * is_braking(gas, cell));
         FOR_EACH (p, PRIMITIVES)

@@ -86,6 +86,16 @@ FF_INLINE gas_flux conserved(const ff_physics *gas, real density, vec velocity, 
     return amounts;
 }
 
+/* What small amounts do to the primitives. */
+FF_INLINE gas_state primitive_change(const ff_physics *gas, gas_state state, gas_flux amounts)
+{
+    gas_state change = {
+        amounts.mass, times(1 / state.density, plus_times(amounts.momentum, -amounts.mass, state.velocity)),
+        (gas->constants.gamma - 1) * (amounts.energy - dot(state.velocity, amounts.momentum) +
+                                      0.5 * dot(state.velocity, state.velocity) * amounts.mass)};
+    return change;
+}
+
 /* factor * (F - speed * U): the flux through a face that moves along n at `speed`. */
 FF_INLINE gas_flux moving_flux(const ff_physics *gas, gas_side side, vec n, real speed, real factor)
 {

@@ -1,7 +1,7 @@
-/* `PROGRAM BACKEND`, alone or under mpirun: R(u) and vectors against theory, and against the reference's
+/* `PROGRAM BACKEND`, alone or under mpirun: R(u) against theory, and against the reference's
  * bits. */
 #include "app/case/case.h"
-#include "solver/linear/vector.h"
+#include "solver/space/space.h"
 #include "tests/mesh/support.h"
 
 static const char *backend;
@@ -45,7 +45,8 @@ static void start(run *self, const char *deck, const char *model, const char *on
                             &self->solver, &error));
     assert_ok(solver_start(self->solver, &rows, &error));
     self->space = solver_space(self->solver);
-    assert_ok(vector_create(self->space, &self->residual, &error));
+    assert_ok(FF_SPACE_ARRAY(self->space, self->residual,
+                             self->space->host->sizes.states * self->space->stage.stride, NULL, &error));
     assert_ok(solver_residual(self->solver, solver_state(self->solver), self->residual, &error));
 }
 
@@ -82,14 +83,6 @@ static void fetch(const run *self, const double *vector, values *out)
     ranks_sum(self->space->ranks, (int64_t *)out, (int64_t)MAX_CELLS * MAX_STATES);
 }
 
-static double dot_of(const run *self, const double *x, const double *y)
-{
-    ff_error error;
-    double dot;
-    assert_ok(vector_dot(self->space, x, y, &dot, &error));
-    return dot;
-}
-
 /* R(u) / V is `exact` in every cell, if that is given. A forward step of 1e-4 is u - dt R / V, if
  * `is_explicit`. */
 static void check(const char *deck, const char *model, const double *exact, bool is_explicit)
@@ -103,8 +96,6 @@ static void check(const char *deck, const char *model, const double *exact, bool
     fetch(&tried, tried.residual, &got);
     fetch(&plain, plain.residual, &expected);
     assert_memory_equal(&got, &expected, sizeof got);
-    assert_true(dot_of(&tried, tried.residual, solver_state(tried.solver)) ==
-                dot_of(&plain, plain.residual, solver_state(plain.solver)));
 
     fetch(&tried, solver_state(tried.solver), &before);
     assert_ok(solver_advance(tried.solver, 1, INFINITY, &rows, &error));
@@ -168,32 +159,6 @@ TEST(a_viscous_flow_with_a_shock_steps_by_its_residual)
           NULL, NULL, true);
 }
 
-/* The first column of cells holds 2^70, the last its negative, and the others 1, which a rounded sum would
- * lose. */
-TEST(vectors_combine_and_their_dot_product_is_exact)
-{
-    ff_error error;
-    run self = {0};
-    start(&self,
-          "time: {steps: 1}\nmesh: {box: {cells: [50, 31], to: [50, 31], shuffle: true}}\n"
-          "model: {name: transport, velocity: [0, 0]}\nboundaries: {default: wall}\n"
-          "initial: {concentration: 'x < 1 ? 2^70 : x > 49 ? -(2^70) : 1'}",
-          NULL, backend, ranks);
-    double *u = solver_state(self.solver), *minus_ones = self.residual, *sum, filled[MAX_CELLS];
-    for (int i = 0; i < MAX_CELLS; i++)
-        filled[i] = -1;
-    assert_ok(space_upload(self.space, minus_ones, filled, (size_t)self.space->stage.stride * sizeof *filled,
-                           &error));
-    assert_true(dot_of(&self, minus_ones, minus_ones) == 50 * 31);
-    assert_true(dot_of(&self, u, minus_ones) == -48 * 31);
-    assert_ok(vector_create(self.space, &sum, &error));
-    vector_combine(self.space, 2, u, -3, minus_ones, sum);
-    assert_true(dot_of(&self, sum, minus_ones) == -5 * 48 * 31);
-    vector_combine(self.space, 1, sum, -2, u, sum);
-    assert_true(dot_of(&self, sum, sum) == 9 * 48 * 31);
-    stop(&self);
-}
-
 int main(int argc, char **argv)
 {
     ff_error error;
@@ -207,7 +172,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_uniform_gas_s_residual_is_its_body_force),
         cmocka_unit_test(a_lake_has_no_residual_and_a_stream_s_is_its_rain_and_friction),
         cmocka_unit_test(a_viscous_flow_with_a_shock_steps_by_its_residual),
-        cmocka_unit_test(vectors_combine_and_their_dot_product_is_exact),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     ranks_finish(ranks);

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <jansson.h>
+
+#include "app/commands/arguments.h"
+
+/* Collective. Appends to `rows`, or with NULL prints a table. */
+ff_status bench_steady(const ff_arguments *arguments, bool on_gpu, json_t *rows, ff_error *error);

@@ -1,0 +1,56 @@
+/* The work of an implicit step that needs the model: see solver/time/iteration.c. It is on the iterate, which
+ * is the state buffer that the stage reads. The current buffer holds the state that the Jacobian was found
+ * for. Pointers lead to memory where the back end computes. */
+#pragma once
+
+#include "solver/kernels/kernels.h"
+
+/* With one Jacobian. Each keeps its correction, in floats. */
+enum { FF_MAX_ITERATIONS = 20 };
+
+/* The sums of one job at most. */
+enum { FF_IMPLICIT_SUMS = FF_MAX_ITERATIONS };
+
+typedef enum {
+    /* For each face of a list, its blocks of the Jacobian: two between cells, one on a boundary. */
+    FF_IMPLICIT_FACES,
+    FF_IMPLICIT_BOUNDARY,
+    /* For each cell. */
+    FF_IMPLICIT_CELLS,   /* the block of its pseudo-time step and its sources */
+    FF_IMPLICIT_RESCALE, /* the iterate times the first weight, into the buffer that is written */
+    /* And with sums. */
+    FF_IMPLICIT_MEASURE,    /* of its volume times its first state, then of the model's measures */
+    FF_IMPLICIT_RIGHT_SIDE, /* sets that from R(u), and sums its size */
+    FF_IMPLICIT_PRODUCTS, /* keeps the solution as this iteration's correction; sums its product with each */
+    FF_IMPLICIT_UPDATE,   /* adds the weighted sum of the corrections; counts the cells that stray */
+    FF_IMPLICIT_KINDS
+} ff_implicit_kind;
+
+/* Rows of a list of faces. A side's block is what its cell does to the cell across. On a boundary, the second
+ * side's rows hold the face's condition and its index in that patch. */
+enum { FF_FACE_CELL, FF_FACE_BLOCK = 2, FF_FACE_ROWS = 4, FF_FACE_BC = 1, FF_FACE_SLOT = 3 };
+
+/* A whole number of lanes, each group of which is on one boundary. */
+typedef struct {
+    int32_t count;
+    const int32_t *indices; /* [FF_FACE_ROWS][count] */
+    const float *shape;     /* [2 * axes + 1][count]: normal, the way between the two centroids, area */
+} ff_face_list;
+
+struct ff_implicit_job {
+    ff_implicit_kind kind;
+    int32_t count;
+    int sum_count;
+    ff_exact *sums; /* that it adds to */
+
+    ff_face_list faces;
+    const int32_t *row; /* [stride] a cell's row of the matrix */
+    float *blocks, *right_side;
+    const float *solution;
+    float *corrections; /* [group of cells][iteration][state][cell] */
+
+    ff_flow_scales scales;
+    double cfl;
+    int iteration;
+    double weights[FF_MAX_ITERATIONS];
+};

@@ -1,0 +1,168 @@
+/* The Jacobian of the first-order residual, by forward differences of the model's own fluxes and sources. */
+#pragma once
+
+#include "solver/kernels/boundary_flux.h"
+#include "solver/kernels/implicit_job.h"
+#include "solver/physics/implicit.h"
+
+/* Of an unknown: near the root of a double's precision, and as fine as the floats that keep the result. */
+#define NUDGE 0x1p-23
+
+typedef struct {
+    real state[STATES], data[AT_LEAST_ONE(CELL_DATA)], value[PRIMITIVES];
+} held_cell;
+
+FF_INLINE held_cell held_load(const ff_stage *stage, int buffer, int32_t cell)
+{
+    held_cell self;
+    state_load(stage, state_buffer(stage, stage->now, buffer), cell, self.state);
+    cell_data_load(stage, cell, self.data);
+    model_primitives(&stage->physics, self.state, self.data, self.value);
+    return self;
+}
+
+FF_INLINE const int32_t *face_row(const ff_implicit_job *job, int row, int32_t face)
+{
+    return job->faces.indices + (int64_t)row * job->faces.count + face;
+}
+
+FF_INLINE real face_shape(const ff_implicit_job *job, int row, int32_t face)
+{
+    return load_floats(job->faces.shape + (int64_t)row * job->faces.count + face);
+}
+
+FF_INLINE face_frame listed_frame(const ff_stage *stage, const ff_implicit_job *job, int32_t face)
+{
+    static_assert(FACE_DATA == 0, "a list of faces holds no data");
+    face_frame frame;
+    FOR_EACH (a, AXES)
+        frame.normal.at[a] = face_shape(job, a, face);
+    frame.area = face_shape(job, 2 * AXES, face);
+    frame.data[0] = to_real(0.0);
+    frame.beta_cutoff = &stage->now->beta_cutoff;
+    return frame;
+}
+
+/* A flat side, but with the sensor that the residual had. Diffusion then sees only the jump across the face.
+ */
+FF_INLINE face_side listed_side(const ff_stage *stage, const ff_implicit_job *job, int32_t face, int which)
+{
+    const int32_t *cell = face_row(job, FF_FACE_CELL + which, face);
+    real state[STATES], data[AT_LEAST_ONE(CELL_DATA)], value[PRIMITIVES];
+    FOR_EACH (k, STATES)
+        state[k] = gather(state_buffer(stage, stage->now, stage->reads) + k * stage->stride, cell);
+    FOR_EACH (k, CELL_DATA)
+        data[k] = stage->cell_data ? gather(stage->cell_data + k * stage->stride, cell) : to_real(0.0);
+    model_primitives(&stage->physics, state, data, value);
+    face_side side = side_flat(value);
+    if (stage->physics.shock_sensor)
+        side.sensor =
+            gather(state_buffer(stage, stage->now, stage->writes) + FF_DAMPING_SENSOR * stage->stride, cell);
+    FOR_EACH (a, AXES)
+        side.offset.at[a] = which == 0 ? face_shape(job, AXES + a, face) : to_real(0.0);
+    return side;
+}
+
+/* With no such unknown, the side stays as it is. */
+FF_INLINE face_side side_nudged(const ff_implicit_job *job, face_side side, int unknown)
+{
+    real size[PRIMITIVES];
+    model_unknown_sizes(&job->scales, side.center, size);
+    FOR_EACH (p, PRIMITIVES)
+        side.center[p] = side.face[p] = side.center[p] + (p == unknown ? NUDGE : 0.0) * size[p];
+    return side;
+}
+
+/* Scales a number for each equation, and stores those of the first `lanes` in records of `pitch` floats. */
+FF_INLINE void equations_store(const ff_implicit_job *job, float *records, int pitch, const int32_t *index,
+                               int lanes, const real values[STATES])
+{
+    float rounded[STATES][LANES];
+    FOR_EACH (k, STATES)
+        store_floats(rounded[k], job->scales.per_flux[k] * values[k]);
+    FOR_EACH (i, LANES)
+        if (i < lanes)
+            FOR_EACH (k, STATES)
+                records[(int64_t)index[i] * pitch + k] = rounded[k][i];
+}
+
+FF_INLINE void difference_store(const ff_implicit_job *job, int32_t face, int side, int unknown, real area,
+                                const face_flux *nudged, const face_flux *plain)
+{
+    real column[STATES], factor = area * (side == 0 ? -1 / NUDGE : 1 / NUDGE);
+    FOR_EACH (k, STATES)
+        column[k] = factor * (nudged->across[0][k] - plain->across[0][k]);
+    equations_store(job, job->blocks + unknown * STATES, STATES * STATES,
+                    face_row(job, FF_FACE_BLOCK + side, face), LANES, column);
+}
+
+/* One loop holds the plain flux and all nudged ones, so that the flux is compiled once. */
+FF_INLINE void jacobian_of_face(const ff_stage *stage, const ff_implicit_job *job, int32_t face)
+{
+    face_frame frame = listed_frame(stage, job, face);
+    face_side left = listed_side(stage, job, face, 0), right = listed_side(stage, job, face, 1);
+    face_flux plain = no_flux(0);
+    FF_KEEP_LOOP
+    for (int unknown = -1; unknown < 2 * STATES; unknown++) {
+        face_side sides[2] = {side_nudged(job, left, unknown), side_nudged(job, right, unknown - STATES)};
+        face_flux flux = model_flux(&stage->physics, &frame, &sides[0], &sides[1]);
+        if (unknown < 0)
+            plain = flux;
+        else
+            difference_store(job, face, unknown / STATES, unknown % STATES, frame.area, &flux, &plain);
+    }
+}
+
+FF_INLINE void jacobian_of_boundary(const ff_stage *stage, const ff_implicit_job *job, int32_t face)
+{
+    face_frame frame = listed_frame(stage, job, face);
+    face_side inside = listed_side(stage, job, face, 0);
+    const int32_t *slot =
+        face_row(job, FF_FACE_SLOT, face); /* stands for the number too: no flux is recorded */
+    face_flux plain = no_flux(0);
+    FF_KEEP_LOOP
+    for (int unknown = -1; unknown < STATES; unknown++) {
+        face_side side = side_nudged(job, inside, unknown);
+        face_flux flux = boundary_face_flux(stage, stage->now, *face_row(job, FF_FACE_BC, face), slot, slot,
+                                            &frame, &side);
+        if (unknown < 0)
+            plain = flux;
+        else
+            difference_store(job, face, 0, unknown, frame.area, &flux, &plain);
+    }
+}
+
+/* The cell's volume over its pseudo-time step is its sum of wave speeds over twice the Courant number. The
+ * step is also so short that, were it explicit, it would change the state by no more than three times itself
+ * (after Lian, Xia and Merkle 2009, J. Comput. Phys. 228). That holds a moving shock to a cell or so, and
+ * fades with the residual. */
+FF_INLINE void jacobian_of_cell(const ff_stage *stage, const ff_implicit_job *job, int32_t cell)
+{
+    const ff_physics *physics = &stage->physics;
+    held_cell self = held_load(stage, stage->reads, cell);
+    real residual[STATES], size[PRIMITIVES], per_nudge = load(stage->volume + cell) * (1 / NUDGE);
+    state_load(stage, stage->residual, cell, residual);
+    real speed_sum =
+        load(state_buffer(stage, stage->now, stage->writes) + FF_DAMPING_SPEED * stage->stride + cell);
+    real turnover = speed_sum * (0.5 / job->cfl) +
+                    model_upset(physics, stage->now->beta_cutoff, self.value, residual) * (1.0 / 3);
+    model_unknown_sizes(&job->scales, self.value, size);
+    FOR_EACH (unknown, STATES) {
+        real change[PRIMITIVES], column[STATES], nudged[STATES], sourced[STATES];
+        FOR_EACH (p, PRIMITIVES)
+            change[p] = p == unknown ? size[p] : to_real(0.0);
+        model_inertia(physics, stage->now->beta_cutoff, self.value, change, column);
+        model_state_change(physics, self.value, change, nudged);
+        FOR_EACH (k, STATES) {
+            nudged[k] = self.state[k] + NUDGE * nudged[k];
+            sourced[k] = to_real(0.0);
+        }
+        source_cell before = {self.state, self.data, NULL}, after = {nudged, self.data, NULL};
+        model_source(physics, &before, per_nudge, sourced);
+        model_source(physics, &after, -per_nudge, sourced);
+        FOR_EACH (k, STATES)
+            column[k] = turnover * column[k] + sourced[k];
+        equations_store(job, job->blocks + unknown * STATES, STATES * STATES, job->row + cell,
+                        stage->cells - cell, column);
+    }
+}

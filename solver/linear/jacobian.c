@@ -1,0 +1,225 @@
+/* A face gives a block for each side: what that cell does to the cell across. What one cell gains the other
+ * loses, so a diagonal block is that of the cell itself, less the sum by key of those that it gives. A
+ * boundary and another rank's cell have no row here, and what they get goes into a spare block. */
+#include "solver/linear/jacobian.h"
+
+#include "solver/linear/graph.h"
+#include "solver/space/halo.h"
+#include "solver/space/order.h"
+
+typedef struct {
+    int32_t face, indices[FF_FACE_ROWS];
+} listed_face;
+
+typedef FF_LIST(listed_face) listed_faces;
+
+typedef struct {
+    ff_space *space;
+    ff_matrix_layout layout;
+    int32_t *position, *row_of; /* [the mesh's cell] */
+    listed_faces inner, boundary;
+    ff_segment_plan given; /* [row] the blocks that it gives */
+    int32_t next_spare;
+} builder;
+
+static void builder_destroy(builder *build)
+{
+    matrix_layout_destroy(&build->layout);
+    free(build->position);
+    free(build->row_of);
+    free(build->inner.items);
+    free(build->boundary.items);
+    ff_segment_plan_destroy(&build->given);
+}
+
+static bool has_row(const ff_mesh *mesh, int32_t cell)
+{
+    return cell != FF_NO_CELL && mesh_owns(mesh, cell);
+}
+
+/* The block in which an own cell gets what comes through this entry of its faces. */
+static int32_t block_at(const builder *build, int32_t cell, int32_t entry)
+{
+    const ff_mesh *mesh = build->space->mesh;
+    int32_t block = build->space->stage.cells + build->layout.start[build->row_of[cell]];
+    for (const int32_t *at = mesh->cell_faces + mesh->cell_face_start[cell]; *at != entry; at++)
+        block += is_coupling(cell, mesh_cell_across(mesh, *at));
+    return block;
+}
+
+static ff_status list_face(builder *build, int32_t cell, int32_t entry, int32_t *given, ff_error *error)
+{
+    const ff_space *space = build->space;
+    const ff_mesh *mesh = space->mesh;
+    int32_t other = mesh_cell_across(mesh, entry), side = FF_ENTRY_SIDE(entry);
+    *given = has_row(mesh, other) ? block_at(build, other, entry ^ 1) : build->next_spare++;
+    if (side == 1 && has_row(mesh, other))
+        return FF_OK;
+    listed_face face = {.face = FF_ENTRY_SOURCE(entry)};
+    face.indices[FF_FACE_CELL + side] = build->position[cell];
+    face.indices[FF_FACE_BLOCK + side] = *given;
+    if (other != FF_NO_CELL) {
+        face.indices[FF_FACE_CELL + 1 - side] = build->position[other];
+        face.indices[FF_FACE_BLOCK + 1 - side] = block_at(build, cell, entry);
+        return FF_APPEND(build->inner, face, error);
+    }
+    const int32_t *bface = bsearch(&face.face, mesh->boundary_faces, (size_t)mesh->boundary_face_count,
+                                   sizeof face.face, compare_int32);
+    face.indices[FF_FACE_BC] = space->bc[bface - mesh->boundary_faces];
+    face.indices[FF_FACE_SLOT] = space->slot[bface - mesh->boundary_faces];
+    return FF_APPEND(build->boundary, face, error);
+}
+
+/* A face from a cell to itself takes as much as it gives, and is left out. */
+static ff_status list_faces(builder *build, ff_error *error)
+{
+    const ff_mesh *mesh = build->space->mesh;
+    int32_t cells = build->space->stage.cells, count = 0;
+    FF_SCOPED int32_t *keys = NULL;
+    FF_SCOPED int32_t *blocks = NULL;
+    FF_TRY(FF_NEW(keys, mesh->cell_face_start[mesh->cell_count], error));
+    FF_TRY(FF_NEW(blocks, mesh->cell_face_start[mesh->cell_count], error));
+    FF_TRY(FF_RESERVE(build->inner, (size_t)mesh->face_count, error));
+    build->next_spare = cells + build->layout.start[cells];
+    for (int32_t index = 0; index < cells; index++) {
+        int32_t cell = build->space->order[index];
+        for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
+            if (mesh_cell_across(mesh, mesh->cell_faces[at]) == cell)
+                continue;
+            keys[count] = build->row_of[cell];
+            FF_TRY(list_face(build, cell, mesh->cell_faces[at], blocks + count++, error));
+        }
+    }
+    return ff_segment_plan_create(&build->given, cells, count, keys, blocks, error);
+}
+
+static int compare_conditions(const void *left, const void *right)
+{
+    const listed_face *a = left, *b = right;
+    int by_bc = compare_int32(a->indices + FF_FACE_BC, b->indices + FF_FACE_BC);
+    return by_bc ? by_bc : compare_int32(&a->face, &b->face);
+}
+
+static ff_status fill_lanes(listed_faces *faces, size_t lanes, ff_error *error)
+{
+    while (faces->count % lanes) {
+        listed_face last = faces->items[faces->count - 1];
+        FF_TRY(FF_APPEND(*faces, last, error));
+    }
+    return FF_OK;
+}
+
+static ff_status group_by_boundary(listed_faces *faces, size_t lanes, ff_error *error)
+{
+    FF_SCOPED listed_face *loose = faces->items;
+    size_t count = faces->count;
+    *faces = (listed_faces){0};
+    if (count > 0)
+        qsort(loose, count, sizeof *loose, compare_conditions);
+    for (size_t i = 0; i < count; i++) {
+        FF_TRY(FF_APPEND(*faces, loose[i], error));
+        if (i + 1 == count || loose[i].indices[FF_FACE_BC] != loose[i + 1].indices[FF_FACE_BC])
+            FF_TRY(fill_lanes(faces, lanes, error));
+    }
+    return FF_OK;
+}
+
+static ff_status place_faces(ff_space *space, const listed_faces *faces, ff_face_list *list, ff_error *error)
+{
+    const ff_mesh *mesh = space->mesh;
+    int64_t count = list->count = (int32_t)faces->count, axes = mesh->dimension;
+    FF_SCOPED int32_t *indices = NULL;
+    FF_SCOPED float *shape = NULL;
+    FF_TRY(FF_NEW(indices, FF_FACE_ROWS * count, error));
+    FF_TRY(FF_NEW(shape, (2 * axes + 1) * count, error));
+#pragma omp parallel for schedule(static) if (count > 100000)
+    for (int64_t i = 0; i < count; i++) {
+        int64_t face = faces->items[i].face;
+        const float *offsets = mesh->face_offset + 2 * face * axes;
+        for (int row = 0; row < FF_FACE_ROWS; row++)
+            indices[row * count + i] = faces->items[i].indices[row];
+        for (int a = 0; a < axes; a++) {
+            shape[a * count + i] = (float)mesh->face_normal[face * axes + a];
+            shape[(axes + a) * count + i] =
+                offsets[a] - (mesh->face_cells[face][1] == FF_NO_CELL ? 0 : offsets[axes + a]);
+        }
+        shape[2 * axes * count + i] = (float)mesh->face_area[face];
+    }
+    FF_TRY(FF_SPACE_ARRAY(space, list->indices, FF_FACE_ROWS * count, indices, error));
+    return FF_SPACE_ARRAY(space, list->shape, (2 * axes + 1) * count, shape, error);
+}
+
+static int32_t count_spares(const ff_space *space)
+{
+    const ff_mesh *mesh = space->mesh;
+    int32_t count = 0;
+    for (int32_t face = 0; face < mesh->face_count; face++)
+        count += has_row(mesh, mesh->face_cells[face][0]) != has_row(mesh, mesh->face_cells[face][1]);
+    return count;
+}
+
+static ff_status place_rows(builder *build, ff_implicit_job *job, ff_error *error)
+{
+    ff_space *space = build->space;
+    FF_SCOPED int32_t *rows = NULL;
+    FF_TRY(FF_NEW(build->row_of, space->mesh->cell_count, error));
+    FF_TRY(FF_NEW(rows, space->stage.stride, error));
+    for (int32_t row = 0; row < space->stage.cells; row++)
+        build->row_of[build->layout.cell[row]] = row;
+    for (int64_t index = 0; index < space->stage.stride; index++)
+        rows[index] = build->row_of[space->order[index]];
+    return FF_SPACE_ARRAY(space, job->row, space->stage.stride, rows, error);
+}
+
+ff_status jacobian_create(ff_jacobian *self, ff_space *space, ff_implicit_job *job, ff_error *error)
+{
+    FF_SCOPED_BY(builder_destroy) builder build = {.space = space};
+    size_t lanes = (size_t)space->implicit->sizes.lanes;
+    FF_TRY(multigrid_create(&self->multigrid, space, count_spares(space), &build.layout, error));
+    job->blocks = self->multigrid.blocks;
+    job->right_side = self->multigrid.right_side;
+    job->solution = self->multigrid.solution;
+    FF_TRY(order_invert(space, &build.position, error));
+    FF_TRY(place_rows(&build, job, error));
+    FF_TRY(list_faces(&build, error));
+    FF_TRY(fill_lanes(&build.inner, lanes, error));
+    FF_TRY(group_by_boundary(&build.boundary, lanes, error));
+    FF_TRY(place_faces(space, &build.inner, &self->inner, error));
+    FF_TRY(place_faces(space, &build.boundary, &self->boundary, error));
+
+    ff_linear_pass sum;
+    FF_TRY(passes_plan_sum(space, &build.given, FF_LINEAR_SUBTRACT_BLOCKS, job->blocks, job->blocks, &sum,
+                           error));
+    FF_TRY(passes_add(&self->diagonal, sum, error));
+    return passes_place(&self->diagonal, space, error);
+}
+
+static void run_job(ff_space *space, const ff_stage *stage, ff_implicit_job *job, ff_implicit_kind kind,
+                    ff_face_list faces)
+{
+    job->kind = kind;
+    job->faces = faces;
+    job->sum_count = 0;
+    job->count = kind == FF_IMPLICIT_CELLS ? stage->cells : faces.count;
+    space->backend->implicit(space, stage, job);
+}
+
+ff_status jacobian_assemble(const ff_jacobian *self, ff_space *space, const ff_stage *stage,
+                            ff_implicit_job job, ff_error *error)
+{
+    ff_stage damping = *stage;
+    damping.reads = stage->writes;
+    halo_send(space, &damping);
+    halo_receive(space, &damping);
+    run_job(space, stage, &job, FF_IMPLICIT_FACES, self->inner);
+    run_job(space, stage, &job, FF_IMPLICIT_BOUNDARY, self->boundary);
+    run_job(space, stage, &job, FF_IMPLICIT_CELLS, self->boundary);
+    FF_TRY(passes_run(&self->diagonal, space, error));
+    return passes_run(&self->multigrid.factoring, space, error);
+}
+
+void jacobian_destroy(ff_jacobian *self)
+{
+    multigrid_destroy(&self->multigrid);
+    passes_destroy(&self->diagonal);
+}

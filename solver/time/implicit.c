@@ -1,0 +1,90 @@
+#include "solver/time/implicit.h"
+
+#include "solver/time/breakdown.h"
+#include "solver/time/last_change.h"
+
+/* Formulas are followed this far whatever time.steps is, so that no step depends on that. */
+enum { HORIZON = 100000 };
+
+/* The steps up to the last change share about this many iterations, so a slow ramp is cheap. */
+enum { RAMP_ITERATIONS = 1000 };
+
+static const double least_cfl = 1e-4;
+
+ff_status implicit_create(ff_implicit *self, ff_stepper *stepper, ff_error *error)
+{
+    ff_change change;
+    self->stepper = stepper;
+    self->continuation = continuation_create(&stepper->space->restart);
+    FF_TRY(last_change_find(stepper->space, stepper->forcing, HORIZON, &change, error));
+    self->last_change = change.step;
+    return iteration_create(&self->iteration, stepper->space, error);
+}
+
+void implicit_destroy(ff_implicit *self)
+{
+    iteration_destroy(&self->iteration);
+}
+
+static int iterations_in_step(const ff_implicit *self)
+{
+    if (self->stepper->controller->now.time >= self->last_change)
+        return FF_MAX_ITERATIONS;
+    return (int)fmin(fmax(RAMP_ITERATIONS / self->last_change, 1), FF_MAX_ITERATIONS);
+}
+
+static ff_status take_iterate(const ff_implicit *self, ff_error *error)
+{
+    ff_step_state *now = &self->stepper->controller->now;
+    now->current = (now->current + FF_ITERATE) % FF_STATE_BUFFERS;
+    return collective_check(self->stepper->space->ranks, stepper_upload(self->stepper, error), error);
+}
+
+/* A round that has begun may go on past the step's count: a short one would waste its Jacobian. */
+static ff_status take_rounds(ff_implicit *self, ff_error *error)
+{
+    const ff_controller *controller = self->stepper->controller;
+    ff_round round = {.beta_cutoff = controller->now.beta_cutoff, .iterations = iterations_in_step(self)};
+    for (int left = round.iterations; left > 0;) {
+        ff_round_outcome outcome;
+        continuation_plan(&self->continuation, &round);
+        if (round.cfl < least_cfl)
+            return FF_FAIL(
+                error, FF_BROKE_DOWN,
+                "step %lld: the implicit step gives values that are not finite, however short it is.\n"
+                "  time.steady.method: explicit names the cell where the flow breaks down.",
+                (long long)controller->step + 1);
+        FF_TRY(iteration_round(&self->iteration, round, &outcome, error));
+        if (!continuation_judge(&self->continuation, &round, &outcome))
+            continue;
+        FF_TRY(take_iterate(self, error));
+        left = outcome.solved ? 0 : left - outcome.iterations;
+    }
+    if (controller->now.time < self->last_change)
+        continuation_forget(&self->continuation);
+    return FF_OK;
+}
+
+ff_status implicit_advance(ff_implicit *self, int64_t last_step, double until, ff_rows *rows, ff_error *error)
+{
+    ff_stepper *stepper = self->stepper;
+    ff_space *space = stepper->space;
+    ff_controller *controller = stepper->controller;
+    ff_round first;
+    *rows = (ff_rows){0};
+    continuation_plan(&self->continuation, &first);
+    stepper->schedule.cfl = first.cfl;
+    FF_TRY(stepper_plan(stepper, last_step, until, error));
+    if (controller->now.halted)
+        return controller->fault ? breakdown_report(space, controller, error) : FF_OK;
+    FF_TRY(forcing_refresh(stepper->forcing, space, controller->now.time, controller->stage_time, 1, error));
+    FF_TRY(take_rounds(self, error));
+    if (space->stage.restores_total) {
+        FF_TRY(iteration_rescale(&self->iteration, controller->first_total, error));
+        FF_TRY(take_iterate(self, error));
+    }
+    FF_TRY(stepper_measure(stepper, controller->now.end_time, error));
+    controller_accept(controller, &stepper->schedule, (ff_record *)stepper->records);
+    *rows = stepper_rows(stepper, 1);
+    return stepper_plan(stepper, controller->step, INFINITY, error);
+}

@@ -5,8 +5,9 @@
 #include "solver/kernels/implicit_job.h"
 #include "solver/physics/implicit.h"
 
-/* Of an unknown: near the root of a double's precision, and as fine as the floats that keep the result. */
-#define NUDGE 0x1p-23
+/* Of an unknown. It is far above the root of a double's precision, because the error of a long difference is
+ * smooth, while round-off is not, and slow flow and thin cells multiply it. */
+#define NUDGE 0x1p-15
 
 typedef struct {
     real state[STATES], data[AT_LEAST_ONE(CELL_DATA)], value[PRIMITIVES];
@@ -132,7 +133,18 @@ FF_INLINE void jacobian_of_boundary(const ff_stage *stage, const ff_implicit_job
     }
 }
 
-/* The cell's volume over its pseudo-time step is its sum of wave speeds over twice the Courant number. The
+/* About a cell's thickness over its length: 1 for a square or a cube. */
+FF_INLINE real thinness(const ff_stage *stage, int32_t cell)
+{
+    real surface = to_real(0.0);
+    FOR_EACH (a, AXES)
+        surface = surface + load(stage->shapes + FF_SHAPE_FACING(a, a) * stage->stride + cell);
+    real per_side = 2 * AXES / surface;
+    return load(stage->volume + cell) * per_side * (AXES == 2 ? per_side : real_sqrt(per_side));
+}
+
+/* The cell's volume over its pseudo-time step is its sum of wave speeds over twice the Courant number. That
+ * counts by the geometric mean of its thickness and its length: across a thin cell, no number would be high enough. The
  * step is also so short that, were it explicit, it would change the state by no more than three times itself
  * (after Lian, Xia and Merkle 2009, J. Comput. Phys. 228). That holds a moving shock to a cell or so, and
  * fades with the residual. */
@@ -144,7 +156,7 @@ FF_INLINE void jacobian_of_cell(const ff_stage *stage, const ff_implicit_job *jo
     state_load(stage, stage->residual, cell, residual);
     real speed_sum =
         load(state_buffer(stage, stage->now, stage->writes) + FF_DAMPING_SPEED * stage->stride + cell);
-    real turnover = speed_sum * (0.5 / job->cfl) +
+    real turnover = speed_sum * real_sqrt(thinness(stage, cell)) * (0.5 / job->cfl) +
                     model_upset(physics, stage->now->beta_cutoff, self.value, residual) * (1.0 / 3);
     model_unknown_sizes(&job->scales, self.value, size);
     FOR_EACH (unknown, STATES) {

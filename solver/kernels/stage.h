@@ -47,7 +47,7 @@ typedef struct {
     int64_t stride;
     const int32_t *number; /* in the mesh file */
     const double *volume;
-    const double *shapes;    /* only if preconditioned */
+    const double *shapes;    /* only if preconditioned or implicit */
     const double *cell_data; /* NULL if all are 0 */
     double *states;          /* [buffer][value][stride] */
     double *auxiliary;

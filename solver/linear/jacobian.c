@@ -211,8 +211,10 @@ ff_status jacobian_assemble(const ff_jacobian *self, ff_space *space, const ff_s
     damping.reads = stage->writes;
     halo_send(space, &damping);
     halo_receive(space, &damping);
-    run_job(space, stage, &job, FF_IMPLICIT_FACES, self->inner);
-    run_job(space, stage, &job, FF_IMPLICIT_BOUNDARY, self->boundary);
+    ff_stage upwind = *stage; /* a sweep diverges without the damping that low_mach takes from plain fluxes */
+    upwind.physics.numerics.low_mach = stage->physics.preconditioned;
+    run_job(space, &upwind, &job, FF_IMPLICIT_FACES, self->inner);
+    run_job(space, &upwind, &job, FF_IMPLICIT_BOUNDARY, self->boundary);
     run_job(space, stage, &job, FF_IMPLICIT_CELLS, self->boundary);
     FF_TRY(passes_run(&self->diagonal, space, error));
     return passes_run(&self->multigrid.factoring, space, error);

@@ -25,7 +25,7 @@ ff_status stepper_create(ff_stepper *stepper, ff_space *space, const ff_forcing 
     *stepper = (ff_stepper){.space = space, .forcing = forcing, .monitors = monitors, .batch = 1};
     FF_TRY(integrator_schedule(space, forcing, &stepper->schedule, error));
     FF_TRY(place_reductions(space, error));
-    if (space->stage.physics.preconditioned)
+    if (space->stage.physics.preconditioned || space->problem->implicit)
         FF_TRY(shapes_create(space, error));
 
     step_end->record_bytes = sizeof(ff_record) +

@@ -16,6 +16,15 @@ int convergence_period(const ff_problem *problem)
     return problem->implicit ? 1 : 10;
 }
 
+/* While a strong shock crosses the mesh, at a cell or two in a step, the residuals stay as they are. */
+static int64_t stall_steps(const ff_mesh *mesh)
+{
+    int64_t across = 100;
+    while (across * across * (mesh->dimension == 3 ? across : 1) < mesh_whole_cells(mesh))
+        across++;
+    return across;
+}
+
 static bool is_coefficient(const char *column, const ff_problem *problem)
 {
     for (int i = 0; i < problem->monitor_count; i++) {
@@ -36,6 +45,7 @@ ff_status convergence_create(ff_convergence *convergence, const ff_stop *stop, c
     *convergence = (ff_convergence){.stop = *stop,
                                     .implicit = problem->implicit,
                                     .period = convergence_period(problem),
+                                    .stall_steps = stall_steps(problem->mesh),
                                     .first_residual = history->column_count - history->residual_columns,
                                     .net_residual = history->column_count - 1,
                                     .force_change = INFINITY};
@@ -120,7 +130,7 @@ static void find_worst_residual(ff_convergence *convergence, const double *row)
 /* The count starts again at a stall, so a run that is resumed there gets as long once more. */
 static bool has_stalled(ff_convergence *convergence, int64_t step)
 {
-    bool is_due = step - convergence->mark_step >= FF_STALL_STEPS;
+    bool is_due = step - convergence->mark_step >= convergence->stall_steps;
     bool is_better =
         convergence->residual < convergence->mark / 2 || (double)step <= convergence->last_change.step + 1;
     if (is_due || is_better) {

@@ -7,9 +7,6 @@
 /* Convergence is judged only at multiples of this step, where every back end ends a batch. */
 int convergence_period(const ff_problem *problem);
 
-/* An implicit run has stalled once its residual has not halved in this many steps. */
-enum { FF_STALL_STEPS = 100 };
-
 typedef struct {
     double least, most;
 } ff_spread;
@@ -19,8 +16,9 @@ typedef struct {
     ff_stop stop;
     bool implicit;
     int period;
-    FF_LIST(int) coefficients;        /* columns of the history */
-    FF_LIST(ff_spread) spans;         /* [period][coefficient] */
+    int64_t stall_steps;       /* an implicit run has stalled once its residual has not halved in so many */
+    FF_LIST(int) coefficients; /* columns of the history */
+    FF_LIST(ff_spread) spans;  /* [period][coefficient] */
     int first_residual, net_residual; /* columns: the equations' lie between */
     ff_change last_change;            /* of the boundaries and sources; the caller sets it */
     int worst;                        /* the column of the last row's greatest residual */

@@ -141,9 +141,12 @@ void report_progress(ff_console *console, const ff_simulation *simulation, ff_st
                  convergence->residual);
     else
         snprintf(where, sizeof where, "t = %.6g", position.time);
-    snprintf(line, sizeof line, "step %" PRId64 ", %s, %.3g evaluations/s, %s%s left", position.step, where,
-             report_rate(simulation, stretch), simulation->schedule.steady ? "at most " : "",
-             amount_of_time(left * stretch.seconds / steps).text);
+    char ahead[96] = ""; /* an implicit run ends long before its limit */
+    if (!convergence->implicit)
+        snprintf(ahead, sizeof ahead, ", %s%s left", simulation->schedule.steady ? "at most " : "",
+                 amount_of_time(left * stretch.seconds / steps).text);
+    snprintf(line, sizeof line, "step %" PRId64 ", %s, %.3g evaluations/s%s", position.step, where,
+             report_rate(simulation, stretch), ahead);
     console_progress(console, line);
 }
 
@@ -180,11 +183,13 @@ void report_unconverged(ff_console *console, const ff_simulation *simulation)
     if (convergence->stalled) {
         console_warn(
             console,
-            "not converged: the residuals have not halved in the last %d of %" PRId64
-            " steps%s. If the fields or "
-            "the history swing, the flow may have no steady state: run it in time. If they are still, see "
-            "\"Steady runs\" in docs/aerodynamics.md. --resume goes on",
-            FF_STALL_STEPS, simulation->position.step, causes);
+            "not converged: the residuals have not halved in the last %" PRId64 " of %" PRId64 " steps%s. %s",
+            convergence->stall_steps, simulation->position.step, causes,
+            simulation->loaded->problem.is_insulated
+                ? "No heat can leave, so what drives the gas warms it for ever: give a wall a temperature"
+                : "The flow may have no steady state: if its fields swing, run it in time. Otherwise go on "
+                  "with "
+                  "--resume, or with time.steady.method: explicit, which follows the flow more closely");
         return;
     }
     console_warn(console,

@@ -18,7 +18,7 @@ FF_INLINE void implicit_rescale(const ff_stage *stage, const ff_implicit_job *jo
     state_load(stage, state_buffer(stage, stage->now, stage->reads), cell, state);
     FOR_EACH (k, STATES)
         store(state_buffer(stage, stage->now, stage->writes) + k * stage->stride + cell,
-              job->weights[0] * state[k]);
+              job->scale * state[k] + (k == STATES - 1 ? job->warming : 0));
 }
 
 FF_INLINE void implicit_measure(const ff_stage *stage, int32_t cell, term_sink *sink)
@@ -29,8 +29,9 @@ FF_INLINE void implicit_measure(const ff_stage *stage, int32_t cell, term_sink *
         measures[m] = to_real(0.0);
     model_measures(self.value, measures);
     sink_add(sink, 0, load(stage->volume + cell) * self.state[0]);
+    sink_add(sink, 1, load(stage->volume + cell) * self.state[STATES - 1]);
     FOR_EACH (m, FF_MAX_MEASURES)
-        sink_add(sink, 1 + m, measures[m]);
+        sink_add(sink, 2 + m, measures[m]);
 }
 
 FF_INLINE void implicit_right_side(const ff_stage *stage, const ff_implicit_job *job, int32_t cell,
@@ -38,12 +39,14 @@ FF_INLINE void implicit_right_side(const ff_stage *stage, const ff_implicit_job 
 {
     real residual[STATES], size = to_real(0.0);
     state_load(stage, stage->residual, cell, residual);
+    residual[STATES - 1] = residual[STATES - 1] - job->warming * load(stage->volume + cell);
     FOR_EACH (k, STATES) {
         residual[k] = -residual[k];
         size = size + real_abs(job->scales.per_flux[k] * residual[k]);
     }
     equations_store(job, job->right_side, STATES, job->row + cell, stage->cells - cell, residual);
     sink_add(sink, 0, size);
+    sink_add(sink, 1, residual[STATES - 1]);
 }
 
 FF_INLINE void implicit_products(const ff_implicit_job *job, int32_t cell, term_sink *sink)

@@ -17,10 +17,10 @@ typedef enum {
     FF_IMPLICIT_BOUNDARY,
     /* For each cell. */
     FF_IMPLICIT_CELLS,   /* the block of its pseudo-time step and its sources */
-    FF_IMPLICIT_RESCALE, /* the iterate times the first weight, into the buffer that is written */
+    FF_IMPLICIT_RESCALE, /* the iterate times `scale`, and with `warming`, into the buffer that is written */
     /* And with sums. */
-    FF_IMPLICIT_MEASURE,    /* of its volume times its first state, then of the model's measures */
-    FF_IMPLICIT_RIGHT_SIDE, /* sets that from R(u), and sums its size */
+    FF_IMPLICIT_MEASURE, /* of its volume times its first state and its last, then of the model's measures */
+    FF_IMPLICIT_RIGHT_SIDE, /* sets that from R(u) and `warming`; sums its size, and its last equation */
     FF_IMPLICIT_PRODUCTS, /* keeps the solution as this iteration's correction; sums its product with each */
     FF_IMPLICIT_UPDATE,   /* adds the weighted sum of the corrections; counts the cells that stray */
     FF_IMPLICIT_KINDS
@@ -50,7 +50,8 @@ struct ff_implicit_job {
     float *corrections; /* [group of cells][iteration][state][cell] */
 
     ff_flow_scales scales;
-    double cfl;
+    double cfl, scale;
+    double warming; /* more of the last state, for each unit of volume */
     int iteration;
     double weights[FF_MAX_ITERATIONS];
 };

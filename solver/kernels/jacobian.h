@@ -7,7 +7,7 @@
 
 /* Of an unknown. It is far above the root of a double's precision, because the error of a long difference is
  * smooth, while round-off is not, and slow flow and thin cells multiply it. */
-#define NUDGE 0x1p-15
+#define NUDGE 0x1p-20
 
 typedef struct {
     real state[STATES], data[AT_LEAST_ONE(CELL_DATA)], value[PRIMITIVES];
@@ -64,6 +64,18 @@ FF_INLINE face_side listed_side(const ff_stage *stage, const ff_implicit_job *jo
     return side;
 }
 
+/* In smooth flow, reconstruction leaves next to no jump at a face. Left open, that of gas at rest under
+ * gravity would drive a flow through the Jacobian which the residual does not have. */
+FF_INLINE void close_smooth_jump(face_side *left, face_side *right)
+{
+    real closing = 0.5 * (1 - model_steepness(left->center, right->center));
+    FOR_EACH (p, PRIMITIVES) {
+        real by = closing * (right->center[p] - left->center[p]);
+        left->center[p] = left->center[p] + by;
+        right->center[p] = right->center[p] - by;
+    }
+}
+
 /* With no such unknown, the side stays as it is. */
 FF_INLINE face_side side_nudged(const ff_implicit_job *job, face_side side, int unknown)
 {
@@ -102,6 +114,7 @@ FF_INLINE void jacobian_of_face(const ff_stage *stage, const ff_implicit_job *jo
 {
     face_frame frame = listed_frame(stage, job, face);
     face_side left = listed_side(stage, job, face, 0), right = listed_side(stage, job, face, 1);
+    close_smooth_jump(&left, &right);
     face_flux plain = no_flux(0);
     FF_KEEP_LOOP
     for (int unknown = -1; unknown < 2 * STATES; unknown++) {
@@ -144,10 +157,10 @@ FF_INLINE real thinness(const ff_stage *stage, int32_t cell)
 }
 
 /* The cell's volume over its pseudo-time step is its sum of wave speeds over twice the Courant number. That
- * counts by the geometric mean of its thickness and its length: across a thin cell, no number would be high enough. The
- * step is also so short that, were it explicit, it would change the state by no more than three times itself
- * (after Lian, Xia and Merkle 2009, J. Comput. Phys. 228). That holds a moving shock to a cell or so, and
- * fades with the residual. */
+ * counts by the geometric mean of its thickness and its length: across a thin cell, no number would be high
+ * enough. The step is also so short that, were it explicit, it would change the state by no more than three
+ * times itself (after Lian, Xia and Merkle 2009, J. Comput. Phys. 228). That holds a moving shock to a cell
+ * or so, and fades with the residual. */
 FF_INLINE void jacobian_of_cell(const ff_stage *stage, const ff_implicit_job *job, int32_t cell)
 {
     const ff_physics *physics = &stage->physics;

@@ -14,6 +14,9 @@ FF_INLINE void model_flow_scales(const ff_physics *physics, const double *means,
 FF_INLINE void model_unknown_sizes(const ff_flow_scales *scales, const real value[PRIMITIVES],
                                    real size[PRIMITIVES]);
 
+/* How much of the jump between two cells is left at their face: from 0 in smooth flow to 1 at a shock. */
+FF_INLINE real model_steepness(const real left[PRIMITIVES], const real right[PRIMITIVES]);
+
 /* The state's derivative along a change of the primitives; and the same under the run's preconditioning. */
 FF_INLINE void model_state_change(const ff_physics *physics, const real value[PRIMITIVES],
                                   const real change[PRIMITIVES], real amounts[STATES]);

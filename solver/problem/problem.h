@@ -113,6 +113,7 @@ typedef struct {
     double end;      /* of the run; INFINITY if it has none */
     bool steady, implicit;
     ff_keeping keeping;
+    bool is_insulated; /* it is scaled, and no heat can leave it: so whatever drives it warms it for ever */
 
     int boundary_count;
     const ff_boundary *boundaries;

@@ -40,25 +40,37 @@ static ff_status take_iterate(const ff_implicit *self, ff_error *error)
     return collective_check(self->stepper->space->ranks, stepper_upload(self->stepper, error), error);
 }
 
-/* A round that has begun may go on past the step's count: a short one would waste its Jacobian. */
+/* A round begins if one as long as the last would fit. It may then go past the step's count: a short one
+ * would waste its Jacobian. */
 static ff_status take_rounds(ff_implicit *self, ff_error *error)
 {
     const ff_controller *controller = self->stepper->controller;
     ff_round round = {.beta_cutoff = controller->now.beta_cutoff, .iterations = iterations_in_step(self)};
+    bool restores = self->stepper->space->stage.restores_total;
+    double totals[2];
+    if (restores)
+        FF_TRY(iteration_totals(&self->iteration, totals, error));
+    totals[0] = controller->first_total;
     for (int left = round.iterations; left > 0;) {
         ff_round_outcome outcome;
         continuation_plan(&self->continuation, &round);
         if (round.cfl < least_cfl)
-            return FF_FAIL(
-                error, FF_BROKE_DOWN,
-                "step %lld: the implicit step gives values that are not finite, however short it is.\n"
-                "  time.steady.method: explicit names the cell where the flow breaks down.",
-                (long long)controller->step + 1);
+            return FF_FAIL(error, FF_BROKE_DOWN,
+                           "step %lld: the flow has run away, and no implicit step stays finite.\n  Check "
+                           "that the boundaries "
+                           "fix it: gas that enters through an `outflow` is tied to nothing. Or try "
+                           "time.steady.method: explicit.",
+                           (long long)controller->step + 1);
         FF_TRY(iteration_round(&self->iteration, round, &outcome, error));
         if (!continuation_judge(&self->continuation, &round, &outcome))
             continue;
         FF_TRY(take_iterate(self, error));
-        left = outcome.solved ? 0 : left - outcome.iterations;
+        if (restores) {
+            FF_TRY(iteration_restore(&self->iteration, totals, error));
+            FF_TRY(take_iterate(self, error));
+        }
+        left -= outcome.iterations;
+        left = outcome.solved || left < outcome.iterations ? 0 : left;
     }
     if (controller->now.time < self->last_change)
         continuation_forget(&self->continuation);
@@ -79,10 +91,6 @@ ff_status implicit_advance(ff_implicit *self, int64_t last_step, double until, f
         return controller->fault ? breakdown_report(space, controller, error) : FF_OK;
     FF_TRY(forcing_refresh(stepper->forcing, space, controller->now.time, controller->stage_time, 1, error));
     FF_TRY(take_rounds(self, error));
-    if (space->stage.restores_total) {
-        FF_TRY(iteration_rescale(&self->iteration, controller->first_total, error));
-        FF_TRY(take_iterate(self, error));
-    }
     FF_TRY(stepper_measure(stepper, controller->now.end_time, error));
     controller_accept(controller, &stepper->schedule, (ff_record *)stepper->records);
     *rows = stepper_rows(stepper, 1);

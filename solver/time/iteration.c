@@ -1,5 +1,6 @@
 #include "solver/time/iteration.h"
 
+#include "solver/space/cells.h"
 #include "solver/space/residual.h"
 #include "solver/time/anderson.h"
 
@@ -16,6 +17,7 @@ ff_status iteration_create(ff_iteration *self, ff_space *space, ff_error *error)
 {
     int64_t floats = FF_MAX_ITERATIONS * space->stage.stride * space->host->sizes.states;
     self->space = space;
+    FF_TRY(cells_volume(space, NULL, &self->volume, error));
     FF_TRY(jacobian_create(&self->jacobian, space, &self->job, error));
     FF_TRY(FF_SPACE_ARRAY(space, self->job.corrections, floats, NULL, error));
     return FF_SPACE_ARRAY(space, self->job.sums, FF_IMPLICIT_SUMS, NULL, error);
@@ -67,25 +69,42 @@ static ff_status sum_job(ff_iteration *self, const ff_stage *stage, ff_implicit_
     return FF_OK;
 }
 
-/* Copies the current state to the iterate, scaled to `total` unless that is 0, and gives the means of the
- * model's measures. */
-static ff_status begin(ff_iteration *self, double total, double means[FF_MAX_MEASURES], ff_error *error)
+static ff_status measure(ff_iteration *self, double totals[2], double means[FF_MAX_MEASURES], ff_error *error)
 {
     ff_stage stage = stage_on(self, START, ITERATE);
-    double sums[1 + FF_MAX_MEASURES];
+    double sums[2 + FF_MAX_MEASURES];
     FF_TRY(sum_job(self, &stage, FF_IMPLICIT_MEASURE, FF_LENGTH(sums), sums, error));
+    memcpy(totals, sums, 2 * sizeof *sums);
     for (int m = 0; m < FF_MAX_MEASURES; m++)
-        means[m] = sums[1 + m] / mesh_whole_cells(self->space->mesh);
-    self->job.weights[0] = total == 0 ? 1 : total / sums[0];
-    run_job(self, &stage, FF_IMPLICIT_RESCALE, 0);
+        means[m] = sums[2 + m] / mesh_whole_cells(self->space->mesh);
     return FF_OK;
 }
 
-ff_status iteration_rescale(ff_iteration *self, double total, ff_error *error)
+static void copy_to_iterate(ff_iteration *self, double scale, double warming)
 {
-    return begin(self, total, (double[FF_MAX_MEASURES]){0}, error);
+    ff_stage stage = stage_on(self, START, ITERATE);
+    self->job.scale = scale;
+    self->job.warming = warming;
+    run_job(self, &stage, FF_IMPLICIT_RESCALE, 0);
 }
 
+ff_status iteration_totals(ff_iteration *self, double totals[2], ff_error *error)
+{
+    return measure(self, totals, (double[FF_MAX_MEASURES]){0}, error);
+}
+
+ff_status iteration_restore(ff_iteration *self, const double totals[2], ff_error *error)
+{
+    double now[2];
+    FF_TRY(iteration_totals(self, now, error));
+    double scale = totals[0] / now[0];
+    copy_to_iterate(self, scale,
+                    self->space->problem->is_insulated ? (totals[1] - scale * now[1]) / self->volume : 0);
+    return FF_OK;
+}
+
+/* What an insulated gas gains is taken out evenly, or no state would balance. That leaves the flow which it
+ * has while it warms. */
 static ff_status find_right_side(ff_iteration *self, ff_stage stage, bool linearises, double *imbalance,
                                  ff_error *error)
 {
@@ -94,8 +113,12 @@ static ff_status find_right_side(ff_iteration *self, ff_stage stage, bool linear
     note(self, self->space->backend->stage(self->space, &stage, &self->error));
     if (linearises)
         note(self, jacobian_assemble(&self->jacobian, self->space, &stage, self->job, &self->error));
-    FF_TRY(sum_job(self, &stage, FF_IMPLICIT_RIGHT_SIDE, 1, imbalance, error));
-    *imbalance = isfinite(*imbalance) ? *imbalance : INFINITY;
+    double sums[2] = {0};
+    for (int pass = 0; pass <= self->space->problem->is_insulated; pass++) {
+        self->job.warming = -sums[1] / self->volume;
+        FF_TRY(sum_job(self, &stage, FF_IMPLICIT_RIGHT_SIDE, FF_LENGTH(sums), sums, error));
+    }
+    *imbalance = isfinite(sums[0]) ? sums[0] : INFINITY;
     return FF_OK;
 }
 
@@ -134,7 +157,8 @@ ff_status iteration_round(ff_iteration *self, ff_round round, ff_round_outcome *
     ff_stage stage = stage_on(self, ITERATE, DAMPING);
     ff_anderson mixing = {0};
     double means[FF_MAX_MEASURES];
-    FF_TRY(begin(self, 0, means, error));
+    FF_TRY(measure(self, (double[2]){0}, means, error));
+    copy_to_iterate(self, 1, 0);
     space->implicit->flow_scales(&stage.physics, means, round.beta_cutoff, &self->job.scales);
     self->job.cfl = round.cfl;
 

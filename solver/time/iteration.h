@@ -9,6 +9,7 @@ typedef struct {
     ff_space *space;
     ff_jacobian jacobian;
     ff_implicit_job job; /* what all jobs share */
+    double volume;       /* of the mesh */
     int64_t evaluations; /* of the residual, so far */
     ff_status status;    /* the first failure since the ranks last met */
     ff_error error;
@@ -37,6 +38,10 @@ enum { FF_ITERATE = 1 };
 ff_status iteration_create(ff_iteration *self, ff_space *space, ff_error *error);
 ff_status iteration_round(ff_iteration *self, ff_round round, ff_round_outcome *outcome, ff_error *error);
 
-/* Gives the current state, scaled to that total of its first variable. */
-ff_status iteration_rescale(ff_iteration *self, double total, ff_error *error);
+/* The current state's totals of its first variable and of its last. */
+ff_status iteration_totals(ff_iteration *self, double totals[2], ff_error *error);
+
+/* Gives the current state, scaled to the first of those and, if the problem is insulated, warmed to the last.
+ */
+ff_status iteration_restore(ff_iteration *self, const double totals[2], ff_error *error);
 void iteration_destroy(ff_iteration *self);

@@ -20,6 +20,8 @@ CHANNEL = {
     "time": {"steady": {"tolerance": 1e-4}, "steps": 20000},
 }
 
+EXPLICIT_CHANNEL = CHANNEL | {"time": {"steady": {"tolerance": 1e-4, "method": "explicit"}, "steps": 20000}}
+
 FLOOD = {
     "mesh": BOX,
     "model": {"name": "shallow_water", "bed": "0.2 * x", "manning": 0.03},

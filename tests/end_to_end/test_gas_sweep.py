@@ -114,8 +114,8 @@ def test_a_ripple_on_a_uniform_flow_does_not_grow(faceflux, seed):
     )
     steps = 1000 if steady else 3000
     deck |= {"mesh": mesh, "time": {"steps": steps}, "output": {"every": steps // 10}}
-    if steady:
-        deck["time"]["steady"] = {"tolerance": 1e-30}
+    if steady:  # implicit steps would find an unstable state too
+        deck["time"]["steady"] = {"tolerance": 1e-30} | ({} if model == "scalar" else {"method": "explicit"})
     print(deck["model"], deck["boundaries"], deck["time"])
     results = faceflux.run(deck, "--threads", 1, status=None)
     assert results.process.returncode in (0, steady), results.process.stderr

@@ -196,9 +196,10 @@ def test_ranks_wait_for_a_formula_that_changes_on_one_of_them(faceflux):
     assert faceflux.run(deck).steps[-1] > 900
 
 
-def test_a_resumed_steady_run_converges_where_one_process_does(faceflux):
-    deck = changed(CHANNEL, time={"steady": {"tolerance": 1e-2}}, monitors=WALL)
-    on_ranks(faceflux, 3).run(deck, *ON_CPU, output="out", settings={"time.steps": 13}, status=1)
+@pytest.mark.parametrize(("steady", "steps"), [({"tolerance": 1e-10}, 1), ({"tolerance": 1e-2, "method": "explicit"}, 13)])
+def test_a_resumed_steady_run_converges_where_one_process_does(faceflux, steady, steps):
+    deck = changed(CHANNEL, time={"steady": steady}, monitors=WALL)
+    on_ranks(faceflux, 3).run(deck, *ON_CPU, output="out", settings={"time.steps": steps}, status=1)
     alone = faceflux.run(deck, *ON_CPU)
     for _ in range(2):  # the second finds nothing left to do
         ours = on_ranks(faceflux, 2).run(deck, *ON_CPU, "--resume", output="out")
@@ -388,3 +389,10 @@ def test_ranks_interpolate_a_start_as_one_process_does(faceflux):
     assert "interpolated" in ours.process.stderr
     refused = on_ranks(faceflux, 2).run(deck, settings={"mesh.scale": 3}, status=2)
     assert "does not cover" in refused.process.stderr
+
+
+@pytest.mark.parametrize("backend", ["cpu", "reference", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize("cells", [[2, 1], [30, 20]])
+def test_an_implicit_run_on_ranks_is_one_on_any_back_end_even_with_idle_ranks(faceflux, backend, cells):
+    deck = changed(CHANNEL, mesh={"box": {"cells": cells, "shuffle": True}})
+    assert_as_one_process(faceflux, deck, 3, ("--backend", backend, "--threads", 1))

@@ -57,10 +57,11 @@ def test_resumed_twice_on_other_back_ends_gives_the_unbroken_runs_files(faceflux
 
 
 @pytest.mark.parametrize("steady", [{"tolerance": 1e-4}, {"forces": 1e-5}])
-def test_a_resumed_steady_run_stops_where_the_unbroken_one_does(faceflux, steady):
-    deck = changed(CHANNEL, time={"steady": steady}, monitors=WALL)
+@pytest.mark.parametrize(("method", "first", "short"), [("implicit", 1, 1), ("explicit", 33, 15)])
+def test_a_resumed_steady_run_stops_where_the_unbroken_one_does(faceflux, steady, method, first, short):
+    deck = changed(CHANNEL, time={"steady": steady | {"method": method}}, monitors=WALL)
     whole = faceflux.run(deck)
-    for limit in (33, whole.steps[-1] - 15):
+    for limit in (first, whole.steps[-1] - short):
         faceflux.run(deck, "--resume", output="broken", settings={"time.steps": limit}, status=1)
     for _ in range(2):  # the second finds nothing left to do
         broken = faceflux.run(deck, "--resume", output="broken")

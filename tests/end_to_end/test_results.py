@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from conftest import ROOT, Results
 from paraview_reader import read_in_paraview
-from small_cases import CHANNEL, FLOOD, TUBE, changed, contents
+from small_cases import CHANNEL, EXPLICIT_CHANNEL, FLOOD, TUBE, changed, contents
 
 from validation.results import read_csv
 
@@ -132,27 +132,30 @@ def test_a_breakdown_leaves_and_names_the_last_good_state(faceflux):
     assert results.summary["status"] == "failed" and results.history["step"][-1] == frame["step"]
 
 
-def test_a_steady_run_stops_at_the_first_tenth_step_under_its_tolerance(faceflux):
-    results = faceflux.run(CHANNEL)
+def test_an_explicit_steady_run_stops_at_the_first_tenth_step_under_its_tolerance(faceflux):
+    results = faceflux.run(EXPLICIT_CHANNEL)
     residual = np.max([rows for name, rows in results.history.items() if "residual_" in name], axis=0)[1:]
     met = (residual <= 1e-4)[9::10]
     assert len(residual) % 10 == 0 and met[-1] and not met[:-1].any()
     assert results.summary["status"] == "converged" and results.steps == [0, len(residual)]
-    results.assert_same_bits(faceflux.run(CHANNEL, "--backend", "reference"))
+    results.assert_same_bits(faceflux.run(EXPLICIT_CHANNEL, "--backend", "reference"))
 
 
-def test_a_steady_run_at_its_limit_is_unconverged(faceflux):
-    results = faceflux.run(CHANNEL, "--quiet", settings={"time.steps": 15}, status=1)
-    assert results.summary["status"] == "unconverged" and results.steps == [0, 15]
-    assert "not converged within 15 steps" in results.process.stderr
+@pytest.mark.parametrize(("deck", "steps"), [(CHANNEL, 2), (EXPLICIT_CHANNEL, 15)])
+def test_a_steady_run_at_its_limit_is_unconverged(faceflux, deck, steps):
+    settings = {"time.steps": steps, "time.steady.tolerance": 1e-12}
+    results = faceflux.run(deck, "--quiet", settings=settings, status=1)
+    assert results.summary["status"] == "unconverged" and results.steps == [0, steps]
+    assert f"not converged within {steps} steps" in results.process.stderr
 
 
-def test_a_steady_run_stops_on_settled_forces_and_leaves_their_sheet(faceflux):
+@pytest.mark.parametrize(("method", "window", "longer"), [("implicit", 5, 7), ("explicit", 200, 250)])
+def test_a_steady_run_stops_on_settled_forces_and_leaves_their_sheet(faceflux, method, window, longer):
     monitors = {"floor": {"type": "force", "boundaries": ["ymin"]}}
-    results = faceflux.run(changed(CHANNEL, time={"steady": {"forces": 1e-5}}, monitors=monitors))
+    results = faceflux.run(changed(CHANNEL, time={"steady": {"forces": 1e-5, "method": method}}, monitors=monitors))
     lift = results.history["floor.cl"]
     assert results.summary["status"] == "converged"
-    assert np.ptp(lift[-200:]) <= 1e-5 < np.ptp(lift[-250:])
+    assert np.ptp(lift[-window:]) <= 1e-5 < np.ptp(lift[-longer:])
     assert len(read_csv(results.path / "floor.csv")["x"]) == 8
 
 

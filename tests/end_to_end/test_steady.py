@@ -70,8 +70,9 @@ def test_neither_steps_nor_drag_depend_on_the_mach_number_of_slow_flow(faceflux)
 
 
 @pytest.mark.parametrize(("mach", "angle"), [(0.02, 10), (1.5, 10), (6, 30)])
-def test_an_airfoil_survives_an_impulsive_start(faceflux, mach, angle):
+def test_an_airfoil_survives_an_impulsive_start_in_explicit_steps(faceflux, mach, angle):
     settings = {"initial.mach": mach, "initial.angle_of_attack": angle, "time.steps": 150}
+    settings["time.steady.method"] = "explicit"
     results = faceflux.run(AIRFOIL, settings=settings, status=1)
     assert results.summary["status"] == "unconverged"
     assert results.history["wing.cl"][-1] > 0

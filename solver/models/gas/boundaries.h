@@ -36,11 +36,17 @@ FF_INLINE real wall_damping(const ff_physics *gas, gas_side inside, const face_f
     return gas->numerics.flux == GAS_FLUX_hybrid ? choose(sensor_corrects(cell->sensor), share, 1.0) : share;
 }
 
-/* The pressure between the gas and its mirror image, as HLLC finds it. A wall cannot pull. */
+/* The pressure between the gas and its mirror image: as HLLC finds it where they meet, and that of a
+ * rarefaction where they part (Toro 2009, section 4.2.2). Its power 2 gamma / (gamma - 1) is taken as 8,
+ * which for air is within 1% of the pressure inside. */
 FF_INLINE real wall_pressure(gas_side inside, real approach)
 {
-    return real_max(
-        inside.pressure + inside.density * approach * (inside.sound + 2 * real_max(approach, 0.0)), 0.0);
+    real rise = inside.density * approach * (inside.sound + 2 * real_max(approach, 0.0));
+    real fall =
+        real_max(rise * inverse(8 * inside.pressure), -1.0); /* (1 + fall)^8 - 1, without its round-off */
+    FOR_EACH (squaring, 3)
+        fall = fall * (2 + fall);
+    return inside.pressure + choose(approach >= 0, rise, inside.pressure * fall);
 }
 
 /* Open boundaries always take HLLC, which tells every wave's direction. */

@@ -27,7 +27,7 @@ static const ff_problem_hooks gas_hooks = {gas_free_stream, gas_plan_sealed_room
         .preconditioned_fluxes = FF_BIT(GAS_FLUX_hllc) | FF_BIT(GAS_FLUX_hybrid),                            \
         .sensing_fluxes = FF_BIT(GAS_FLUX_hybrid),                                                           \
         .fragile_fluxes = FF_BIT(GAS_FLUX_hllc) | FF_BIT(GAS_FLUX_roe),                                      \
-        .steady = GAS_NUMERICS(.integrator = FF_INTEGRATOR_MULTISTAGE, .cfl = 0.95, .smoothing = 0.02),      \
+        .steady = GAS_NUMERICS(.integrator = FF_INTEGRATOR_MULTISTAGE, .cfl = 0.95, .smoothing = 0.05),      \
         __VA_ARGS__                                                                                          \
     }
 

@@ -41,6 +41,13 @@ FF_INLINE void model_unknown_sizes(const ff_flow_scales *scales, const real valu
         size[p] = scales->unknown[p] * (p == DENSITY || p == PRESSURE ? value[p] : to_real(1.0));
 }
 
+/* A tenth of the pressure is a shock. */
+FF_INLINE real model_steepness(const real left[PRIMITIVES], const real right[PRIMITIVES])
+{
+    return real_min(
+        10 * real_abs(right[PRESSURE] - left[PRESSURE]) / real_min(left[PRESSURE], right[PRESSURE]), 1.0);
+}
+
 FF_INLINE void model_state_change(const ff_physics *physics, const real value[PRIMITIVES],
                                   const real change[PRIMITIVES], real amounts[STATES])
 {

@@ -153,6 +153,7 @@ static ff_status plan_closed_gas(ff_problem *problem, bool *reached, ff_error *e
     FF_TRY(is_one_room(problem, reached, &one_room, error));
     bool driven = is_driven(problem, whole);
     problem->keeping = one_room && driven ? FF_KEEP_BY_SCALING : FF_KEEP_BY_COMMON_STEP;
+    problem->is_insulated = one_room && driven && !whole[ISOTHERMAL_WALLS];
     /* Left to itself the gas ends uniform, whatever the scheme, but only a diffusive one ever stills it. */
     if (!driven && is_zero_vector(&problem->materials, FF_INPUT_BODY_FORCE) &&
         !may_start_steady(problem, whole)) {

@@ -29,6 +29,7 @@ def steps_taken(measured: Measured, prefix: str = "") -> Check:
 def draw_convergence(axes: Axes, measured: Measured, label: str | None = None) -> None:
     axes.semilogy(measured["convergence"]["step"], measured["convergence"]["residual"], label=label)
     axes.set(xlabel="step", ylabel="greatest residual")
+    axes.locator_params(axis="x", integer=True)
 
 
 def forces_of(results: Results) -> Measured:

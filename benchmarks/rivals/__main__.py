@@ -18,9 +18,17 @@ HEADER = f"""\
 
 
 def parse_options() -> argparse.Namespace:
-    epilog = f"The exit status is 1 if a ratio misses its target, which for rates is {TARGET}, and 4 if a solver could not be run."
+    epilog = (
+        f"The exit status is 1 if a ratio misses its target, which for rates is {TARGET}, "
+        "and 4 if a solver could not be run."
+    )
     parser = argparse.ArgumentParser(prog="rivals", description=__doc__, epilog=epilog)
-    parser.add_argument("rivals", nargs="*", metavar="RIVAL", help=f"{', '.join(NAMES)}; by default all, but `steady` only with FACEFLUX_DATA")
+    parser.add_argument(
+        "rivals",
+        nargs="*",
+        metavar="RIVAL",
+        help=f"{', '.join(NAMES)}; by default all, but `steady` only with FACEFLUX_DATA",
+    )
     parser.add_argument("--repeats", type=int, default=3, metavar="N", help="the fastest counts (default 3)")
     options = parser.parse_args()
     for name in options.rivals:

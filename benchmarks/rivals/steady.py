@@ -1,7 +1,7 @@
 """The time to a steady state, beside SU2's implicit solver. The meshes are under FACEFLUX_DATA.
 
-Each side's time is the CPU time of a whole run on one core, from the command to its files. A first run finds the step at
-which it is done, and later ones stop there.
+Each side's time is the CPU time of a whole run on one core, from the command to its files. A first run
+finds the step at which it is done, and later ones stop there.
 """
 
 import csv
@@ -153,7 +153,12 @@ def read_forces(path: Path, lift: str, drag: str) -> list[tuple[float, float]]:
 
 
 def rows_to_settle(forces: list[tuple[float, float]]) -> int:
-    unsettled = [i for i, pair in enumerate(forces) for a, b in zip(pair, forces[-1], strict=True) if abs(a / b - 1) > 1e-3]
+    unsettled = [
+        i
+        for i, pair in enumerate(forces)
+        for a, b in zip(pair, forces[-1], strict=True)
+        if abs(a / b - 1) > 1e-3
+    ]
     return max(unsettled, default=-1) + 2
 
 
@@ -196,10 +201,13 @@ def hold(race: Race, program: Path, repeats: int) -> bool:
         (folder / MESH).write_bytes(lzma.decompress(mesh) if source.suffix == ".xz" else mesh)
         their_steps, theirs = time_su2(race, folder, repeats)
         our_steps, ours = time_faceflux(race, program, folder, repeats)
-        explicit = run_faceflux(race, program, folder, {"steady": {"method": "explicit"}, "steps": 1}, status=1)
+        explicit = run_faceflux(
+            race, program, folder, {"steady": {"method": "explicit"}, "steps": 1}, status=1
+        )
     ratio = theirs.seconds / ours.seconds
+    until = "forces are within 0.1%" if race.by_forces else "six orders"
     print(
-        f"{race.name:24}{'forces are within 0.1%' if race.by_forces else 'six orders':27}{their_steps:5}{our_steps:9}"
+        f"{race.name:24}{until:27}{their_steps:5}{our_steps:9}"
         f"{theirs.seconds:9.2f}{ours.seconds:9.2f}{ratio:8.1f}"
         f"{theirs.peak_bytes / 1e6:9.0f}{ours.peak_bytes / 1e6:10.0f}{explicit.peak_bytes / 1e6:10.0f}",
         flush=True,

@@ -35,7 +35,7 @@ ff_status passes_plan_sum(ff_space *space, const ff_segment_plan *plan, ff_linea
 
 /* Gives a number for passes_deliver. The items are blocks if `of_blocks`, and else vectors. */
 ff_status passes_plan_delivery(ff_passes *self, ff_space *space, const ff_route *route, bool of_blocks,
-                               const float *items, float *landing, int *delivery, ff_error *error);
+                               const float *items, float *landing, int *number, ff_error *error);
 ff_status passes_deliver(ff_passes *self, int delivery, ff_error *error);
 
 /* After the last has been added. */

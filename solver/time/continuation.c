@@ -61,8 +61,8 @@ static void follow_progress(const ff_continuation *self, const ff_round *round,
 /* Below a Courant number of 1 a round is as good as explicit, and any growth is the flow's own. */
 bool continuation_judge(const ff_continuation *self, const ff_round *round, const ff_round_outcome *outcome)
 {
-    bool is_wild =
-        (outcome->strayed || round->marches) && round->cfl >= 1 && outcome->imbalance[1] > worst_growth * outcome->imbalance[0];
+    bool is_wild = (outcome->strayed || round->marches) && round->cfl >= 1 &&
+                   outcome->imbalance[1] > worst_growth * outcome->imbalance[0];
     if (is_wild || isinf(outcome->imbalance[1])) {
         *self->cfl = round->cfl / 10;
         return false;

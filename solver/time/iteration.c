@@ -72,7 +72,7 @@ static ff_status sum_job(ff_iteration *self, const ff_stage *stage, ff_implicit_
 static ff_status measure(ff_iteration *self, double totals[2], double means[FF_MAX_MEASURES], ff_error *error)
 {
     ff_stage stage = stage_on(self, START, ITERATE);
-    double sums[2 + FF_MAX_MEASURES];
+    double sums[2 + FF_MAX_MEASURES] = {0};
     FF_TRY(sum_job(self, &stage, FF_IMPLICIT_MEASURE, FF_LENGTH(sums), sums, error));
     memcpy(totals, sums, 2 * sizeof *sums);
     for (int m = 0; m < FF_MAX_MEASURES; m++)

@@ -135,7 +135,9 @@ def case(model, shape, layout, turn):
         "output": {"every": 5, "fields": FIELDS[model]},
     }
     if turn in (5, 8, 12, 17, 18):
-        deck["time"]["steady"] = {"tolerance": 1e-12} | ({"method": "explicit"} if PHYSICS[model] is gas else {})
+        deck["time"]["steady"] = {"tolerance": 1e-12} | (
+            {"method": "explicit"} if PHYSICS[model] is gas else {}
+        )
         if turn % 2 == 0:
             deck["numerics"] = {"flux": numerics["flux"]}  # the defaults of a steady run
     if turn % 3 != 1:
@@ -163,7 +165,10 @@ def default_gas(model, shape, turn):
 
 
 def implicit(deck):
-    return deck | {"time": {"steady": {"tolerance": 1e-30}, "steps": 2}, "output": deck["output"] | {"every": 1}}
+    return deck | {
+        "time": {"steady": {"tolerance": 1e-30}, "steps": 2},
+        "output": deck["output"] | {"every": 1},
+    }
 
 
 def flood(shape, flux):
@@ -196,7 +201,9 @@ def build():
         for shape, turn in itertools.product(shapes if PHYSICS[model] is gas else [], range(3)):
             cases[f"{model}-{shape}-hybrid{turn}"] = default_gas(model, shape, turn)
         for shape in shapes if PHYSICS[model] is gas else []:
-            cases[f"{model}-{shape}-implicit-shocks"] = implicit(default_gas(model, shape, 3 if shape == "tet" else 0))
+            cases[f"{model}-{shape}-implicit-shocks"] = implicit(
+                default_gas(model, shape, 3 if shape == "tet" else 0)
+            )
             for layout in ("periodic", "thin"):
                 cases[f"{model}-{shape}-implicit-{layout}"] = implicit(cases[f"{model}-{shape}-{layout}"])
     for shape, flux in ("quad", "hll"), ("triangle", "hllc"):

@@ -1,4 +1,4 @@
-"""Airfoils, nozzles and blunt bodies in steady flow, drawn from a seed. Each comes as a deck and what is known of it."""
+"""Airfoils, nozzles and blunt bodies in steady flow, drawn from a seed: a deck, and what is known of it."""
 
 from pathlib import Path
 
@@ -26,14 +26,17 @@ def stretched(share, ratio):
 
 
 def karman_trefftz(path, thickness, camber, shape, wall_aspect=1, around=96):
-    """An O-grid of 30 chords round a section with a trailing edge of 12 degrees. Gives it, and the radius of the
-    circle that is mapped to the section, in chords, and the angle of no lift."""
+    """An O-grid of 30 chords round a section with a trailing edge of 12 degrees. Gives it, and the radius
+    of the circle that is mapped to the section, in chords, and the angle of no lift."""
     centre, power = complex(-thickness, camber), 2 - 12 / 180
     radius, no_lift = abs(1 - centre), np.angle(1 - centre)
     step = 2 * np.pi / around
     heights = [0.0]
     while heights[-1] < np.log(110):
-        heights.append(heights[-1] + min(step / wall_aspect + 0.25 * heights[-1] * (wall_aspect > 1), step + 0.08 * heights[-1]))
+        heights.append(
+            heights[-1]
+            + min(step / wall_aspect + 0.25 * heights[-1] * (wall_aspect > 1), step + 0.08 * heights[-1])
+        )
     circle = centre + radius * np.exp(np.array(heights)[:, None] + 1j * (no_lift + step * np.arange(around)))
     ratio = ((circle - 1) / (circle + 1)) ** power
     plane = power * (1 + ratio) / (1 - ratio)
@@ -71,7 +74,9 @@ def airfoil(folder, random):
         "model": viscous if regime == "laminar" else "euler",
         "initial": {"mach": mach, "angle_of_attack": angle, **AIR},
         "boundaries": {"airfoil": "wall" if regime == "laminar" else "slip_wall", "farfield": "farfield"},
-        "monitors": {"body": {"type": "force", "boundaries": ["airfoil"], "reference": {"area": 1, "length": 1}}},
+        "monitors": {
+            "body": {"type": "force", "boundaries": ["airfoil"], "reference": {"area": 1, "length": 1}}
+        },
     }
     lift = 8 * np.pi * radius * np.sin(np.radians(angle) - no_lift)
     return deck, {"regime": regime, "shape": shape, "mach": mach, "incompressible_lift": float(lift)}
@@ -81,11 +86,15 @@ def nozzle(folder, random):
     """The upper half of a planar one, whose throat is 0.1 high. The gas starts at rest."""
     entry, exit_ratio = random.uniform(1.5, 4), random.uniform(1.1, 3)
     shape = pick(random, ["quad", "triangle"])
-    back = pick(random, [between(random, 0.02, 0.3), random.uniform(0.3, 0.9), 1 - between(random, 1e-4, 0.1)])
+    back = pick(
+        random, [between(random, 0.02, 0.3), random.uniform(0.3, 0.9), 1 - between(random, 1e-4, 0.1)]
+    )
 
     def place(points):
         x = 3 * points[:, 0] - 1
-        height = 1 + np.where(x < 0, (entry - 1) * np.sin(np.pi / 2 * x) ** 2, (exit_ratio - 1) * np.sin(np.pi / 4 * x) ** 2)
+        height = 1 + np.where(
+            x < 0, (entry - 1) * np.sin(np.pi / 2 * x) ** 2, (exit_ratio - 1) * np.sin(np.pi / 4 * x) ** 2
+        )
         return np.column_stack([x, 0.1 * height * points[:, 1]])
 
     mesh = write_mesh(folder / "nozzle.su2", shape, [int(random.integers(60, 150)), 8], place, random)
@@ -113,7 +122,9 @@ def blunt_body(folder, random):
 
     def place(points):
         if round_body:
-            out = np.column_stack([-np.ones(len(points)), np.tan(1.1 * points[:, 1]), np.tan(1.1 * points[:, 2])])
+            out = np.column_stack(
+                [-np.ones(len(points)), np.tan(1.1 * points[:, 1]), np.tan(1.1 * points[:, 2])]
+            )
             out /= np.linalg.norm(out, axis=1)[:, None]
         else:
             turn = np.pi * (points[:, 1] - 0.5)
@@ -127,9 +138,15 @@ def blunt_body(folder, random):
     sides = {"xmin": {"type": "wall", "temperature": 300} if viscous else "slip_wall", "xmax": "inflow"}
     deck = {
         "mesh": mesh,
-        "model": {"name": "navier_stokes", "viscosity": {"reynolds": between(random, 1e3, 1e5), "length": 1}} if viscous else "euler",
+        "model": {"name": "navier_stokes", "viscosity": {"reynolds": between(random, 1e3, 1e5), "length": 1}}
+        if viscous
+        else "euler",
         "initial": {"mach": mach, "pressure": 1000, "temperature": 220},
-        "boundaries": {**sides, **({"ymin": "symmetry", "zmin": "symmetry"} if round_body else {}), "default": "outflow"},
+        "boundaries": {
+            **sides,
+            **({"ymin": "symmetry", "zmin": "symmetry"} if round_body else {}),
+            "default": "outflow",
+        },
         "monitors": {"body": {"type": "force", "boundaries": ["xmin"]}},
     }
     return deck, {"shape": shape, "mach": mach, "viscous": bool(viscous), "jitter": jitter}

@@ -20,5 +20,8 @@ def test_steady_cases_converge_and_those_without_data_are_named(faceflux):
     no_data = {name: value for name, value in os.environ.items() if name != "FACEFLUX_DATA"}
     process = faceflux("bench", "steady", "--backend", "cpu", "--json", env=no_data)
     cases = json.loads(process.stdout)["cases"]
-    assert [(case["name"], case["cells"], case["converged"]) for case in cases] == [("cavity", 4096, True), ("cavity", 16384, True)]
+    assert [(case["name"], case["cells"], case["converged"]) for case in cases] == [
+        ("cavity", 4096, True),
+        ("cavity", 16384, True),
+    ]
     assert "airfoil is left out" in process.stderr and "FACEFLUX_DATA" in process.stderr

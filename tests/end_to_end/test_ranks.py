@@ -196,7 +196,9 @@ def test_ranks_wait_for_a_formula_that_changes_on_one_of_them(faceflux):
     assert faceflux.run(deck).steps[-1] > 900
 
 
-@pytest.mark.parametrize(("steady", "steps"), [({"tolerance": 1e-10}, 1), ({"tolerance": 1e-2, "method": "explicit"}, 13)])
+@pytest.mark.parametrize(
+    ("steady", "steps"), [({"tolerance": 1e-10}, 1), ({"tolerance": 1e-2, "method": "explicit"}, 13)]
+)
 def test_a_resumed_steady_run_converges_where_one_process_does(faceflux, steady, steps):
     deck = changed(CHANNEL, time={"steady": steady}, monitors=WALL)
     on_ranks(faceflux, 3).run(deck, *ON_CPU, output="out", settings={"time.steps": steps}, status=1)

@@ -152,7 +152,9 @@ def test_a_steady_run_at_its_limit_is_unconverged(faceflux, deck, steps):
 @pytest.mark.parametrize(("method", "window", "longer"), [("implicit", 5, 7), ("explicit", 200, 250)])
 def test_a_steady_run_stops_on_settled_forces_and_leaves_their_sheet(faceflux, method, window, longer):
     monitors = {"floor": {"type": "force", "boundaries": ["ymin"]}}
-    results = faceflux.run(changed(CHANNEL, time={"steady": {"forces": 1e-5, "method": method}}, monitors=monitors))
+    results = faceflux.run(
+        changed(CHANNEL, time={"steady": {"forces": 1e-5, "method": method}}, monitors=monitors)
+    )
     lift = results.history["floor.cl"]
     assert results.summary["status"] == "converged"
     assert np.ptp(lift[-window:]) <= 1e-5 < np.ptp(lift[-longer:])

@@ -125,4 +125,6 @@ def test_ranks_find_the_same_rooms(faceflux, case):
         del deck["boundaries"]["screen"]
     if case == "joined by a periodic pair":
         deck["mesh"]["periodic"] = [["left", "right"]]
-    assert_as_one_process(faceflux, STEADY | deck | {"time": {"steady": {"tolerance": 1e-30}, "steps": 2}}, 5, statuses=(1,))
+    assert_as_one_process(
+        faceflux, STEADY | deck | {"time": {"steady": {"tolerance": 1e-30}, "steps": 2}}, 5, statuses=(1,)
+    )

@@ -1,4 +1,4 @@
-"""A hundred seeded airfoils, nozzles and blunt bodies converge on default settings, to what gas dynamics says.
+"""A hundred seeded airfoils, nozzles and blunt bodies converge on default settings, as gas dynamics says.
 
 FACEFLUX_SWEEP=20 takes twenty times as many seeds."""
 
@@ -36,7 +36,9 @@ def judge_nozzle(results, known):
     sonic = 1.2**-3.5
     exact = 0.1 * min(mass_flux(sonic), known["exit_ratio"] * mass_flux(max(known["back"], sonic)))
     assert results.history["through.xmax.mass"][-1] == pytest.approx(exact, rel=0.03)
-    assert -results.history["through.xmin.mass"][-1] == pytest.approx(results.history["through.xmax.mass"][-1], rel=1e-5)
+    assert -results.history["through.xmin.mass"][-1] == pytest.approx(
+        results.history["through.xmax.mass"][-1], rel=1e-5
+    )
 
 
 def judge_blunt_body(results, known):

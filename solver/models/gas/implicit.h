@@ -113,7 +113,8 @@ FF_INLINE mask model_has_strayed(const real base[PRIMITIVES], const real value[P
 {
     gas_state from = gas_state_from(base), to = gas_state_from(value);
     vec slip = minus(to.velocity, from.velocity);
-    return unless((2 * real_abs(to.density - from.density) < from.density) &
-                  (2 * real_abs(to.pressure - from.pressure) < from.pressure) &
-                  (from.density * (4 * dot(slip, slip) - dot(from.velocity, from.velocity)) < from.pressure));
+    mask as_dense = 2 * real_abs(to.density - from.density) < from.density;
+    mask as_pressed = 2 * real_abs(to.pressure - from.pressure) < from.pressure;
+    mask as_fast = from.density * (4 * dot(slip, slip) - dot(from.velocity, from.velocity)) < from.pressure;
+    return unless(as_dense & as_pressed & as_fast);
 }

@@ -145,7 +145,7 @@ static ff_status update(ff_iteration *self, const ff_stage *stage, ff_anderson *
         anderson_plain_step(mixing, job->iteration, plain_relaxation, job->weights);
     else
         anderson_mix(mixing, job->iteration, job->weights);
-    double count;
+    double count = 0;
     FF_TRY(sum_job(self, stage, FF_IMPLICIT_UPDATE, 1, &count, error));
     *strayed = count != 0;
     return FF_OK;

@@ -45,7 +45,7 @@ ff_status convergence_create(ff_convergence *convergence, const ff_stop *stop, c
     *convergence = (ff_convergence){.stop = *stop,
                                     .implicit = problem->implicit,
                                     .period = convergence_period(problem),
-                                    .stall_steps = stall_steps(problem->mesh),
+                                    .stall_steps = problem->implicit ? stall_steps(problem->mesh) : 0,
                                     .first_residual = history->column_count - history->residual_columns,
                                     .net_residual = history->column_count - 1,
                                     .force_change = INFINITY};

@@ -1,7 +1,7 @@
 """What shells, launchers, spreadsheets and other solvers mean by what they hand over."""
 
 import pytest
-from small_cases import CHANNEL, FLOOD, TUBE, changed
+from small_cases import EXPLICIT_CHANNEL, FLOOD, TUBE, changed
 
 SU2 = "NDIME= 2\nAOA_OFFSET= {}\nNELEM= 1\n9 0 1 2 3\nNPOIN= 4\n0 0\n1 0\n1 1\n0 1\nNMARK= 0\n"
 
@@ -53,7 +53,7 @@ def test_auto_says_why_it_took_no_gpu(faceflux, monkeypatch):
 
 
 def test_warnings_are_kept_in_the_summary_even_when_quiet(faceflux):
-    results = faceflux.run(CHANNEL, "--quiet", "--backend", "cpu", settings={"time.steps": 3}, status=1)
+    results = faceflux.run(EXPLICIT_CHANNEL, "--quiet", settings={"time.steps": 3}, status=1)
     (warning,) = results.summary["warnings"]
     assert warning.startswith("not converged") and warning in results.process.stderr
 

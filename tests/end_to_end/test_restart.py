@@ -56,7 +56,7 @@ def test_resumed_twice_on_other_back_ends_gives_the_unbroken_runs_files(faceflux
     assert_same_files(broken, run(30))
 
 
-@pytest.mark.parametrize("steady", [{"tolerance": 1e-4}, {"forces": 1e-5}])
+@pytest.mark.parametrize("steady", [{"tolerance": 1e-9}, {"forces": 1e-5}])
 @pytest.mark.parametrize(("method", "first", "short"), [("implicit", 1, 1), ("explicit", 33, 15)])
 def test_a_resumed_steady_run_stops_where_the_unbroken_one_does(faceflux, steady, method, first, short):
     deck = changed(CHANNEL, time={"steady": steady | {"method": method}}, monitors=WALL)

@@ -53,7 +53,9 @@ def test_auto_says_why_it_took_no_gpu(faceflux, monkeypatch):
 
 
 def test_warnings_are_kept_in_the_summary_even_when_quiet(faceflux):
-    results = faceflux.run(EXPLICIT_CHANNEL, "--quiet", settings={"time.steps": 3}, status=1)
+    results = faceflux.run(
+        EXPLICIT_CHANNEL, "--quiet", "--backend", "cpu", settings={"time.steps": 3}, status=1
+    )
     (warning,) = results.summary["warnings"]
     assert warning.startswith("not converged") and warning in results.process.stderr
 

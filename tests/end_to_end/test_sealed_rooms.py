@@ -116,7 +116,12 @@ def test_a_scalar_is_kept_beside_a_room_that_fills(faceflux):
 
 
 @pytest.mark.parametrize("case", ["one room", "two rooms", "one open", "joined by a periodic pair"])
-def test_ranks_find_the_same_rooms(faceflux, case):
+@pytest.mark.parametrize(
+    "time",
+    [{"steady": {"method": "explicit"}, "steps": 10}, {"steady": {"tolerance": 1e-30}, "steps": 2}],
+    ids=["explicit", "default"],
+)
+def test_ranks_find_the_same_rooms(faceflux, case, time):
     if "MPI: yes" not in subprocess.run([PROGRAM, "--version"], capture_output=True, text=True).stdout:
         pytest.skip("built without MPI")
     wall = "wall" if case == "one open" else ISOTHERMAL
@@ -125,6 +130,4 @@ def test_ranks_find_the_same_rooms(faceflux, case):
         del deck["boundaries"]["screen"]
     if case == "joined by a periodic pair":
         deck["mesh"]["periodic"] = [["left", "right"]]
-    assert_as_one_process(
-        faceflux, STEADY | deck | {"time": {"steady": {"tolerance": 1e-30}, "steps": 2}}, 5, statuses=(1,)
-    )
+    assert_as_one_process(faceflux, STEADY | deck | {"time": time}, 5, statuses=(1,))

@@ -14,6 +14,14 @@ ff_status mesh_begin(ff_mesh *mesh, const char *source, ff_error *error)
     return FF_NEW(mesh->builder, 1, error);
 }
 
+ff_status mesh_finish_as_stated(ff_mesh *mesh, ff_error *error)
+{
+    FF_TRY(mesh_set_axisymmetric(mesh, mesh->axisymmetric, error));
+    FF_TRY(mesh_find_faces(mesh, error));
+    FF_TRY(mesh_join_stated_pairs(mesh, error));
+    return mesh_measure(mesh, error);
+}
+
 ff_status mesh_check_size(const ff_mesh *mesh, double cells, double nodes, ff_error *error)
 {
     if (cells > FF_MAX_CELLS)

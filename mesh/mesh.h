@@ -190,6 +190,9 @@ ff_status mesh_join_periodic(ff_mesh *mesh, const char *first, const char *secon
 ff_status mesh_measure(ff_mesh *mesh, ff_error *error);
 void mesh_destroy(ff_mesh *mesh);
 
+/* All steps after the first, with the axisymmetry and the periodic pairs that the file states. */
+ff_status mesh_finish_as_stated(ff_mesh *mesh, ff_error *error);
+
 /* Each face of that group that lies between two cells will be two boundary faces, one for each cell. A name
  * that the mesh lacks is passed over. */
 void mesh_request_baffle(ff_mesh *mesh, const char *name);

@@ -125,10 +125,7 @@ ff_status case_load_mesh(const char *path, ff_file_kind kind, ff_case *loaded, f
     FF_TRY(start(loaded, error));
     ff_mesh *mesh = &loaded->mesh;
     FF_TRY(kind == FF_FILE_RASTER ? mesh_from_raster(path, loaded, error) : mesh_read(path, mesh, error));
-    FF_TRY(mesh_set_axisymmetric(mesh, mesh->axisymmetric, error));
-    FF_TRY(mesh_find_faces(mesh, error));
-    FF_TRY(mesh_join_stated_pairs(mesh, error));
-    FF_TRY(mesh_measure(mesh, error));
+    FF_TRY(mesh_finish_as_stated(mesh, error));
     return case_warn_of_mesh(loaded, error);
 }
 

@@ -1,7 +1,6 @@
 /* The nodes of a CGNS file as the library's process sends them, through every step of making a mesh. */
-#include "mesh/quality.h"
 #include "mesh/readers/cgns/tree.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/mesh_checks.h"
 
 static ff_status make(FILE *stream, size_t size, ff_mesh *mesh, ff_error *error)
 {
@@ -9,10 +8,7 @@ static ff_status make(FILE *stream, size_t size, ff_mesh *mesh, ff_error *error)
     FF_TRY(mesh_begin(mesh, tree.source, error));
     FF_TRY(cgns_tree_receive(stream, size, &tree, error));
     FF_TRY(cgns_tree_to_mesh(&tree, mesh, error));
-    FF_TRY(mesh_set_axisymmetric(mesh, mesh->axisymmetric, error));
-    FF_TRY(mesh_find_faces(mesh, error));
-    FF_TRY(mesh_join_stated_pairs(mesh, error));
-    return mesh_measure(mesh, error);
+    return mesh_finish_as_stated(mesh, error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -22,11 +18,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ff_error error = {""};
     if (!stream)
         return 0;
-    if (fuzz_accepted(make(stream, size, &mesh, &error), &error)) {
-        ff_quality quality;
-        mesh_quality(&mesh, &quality);
-        REQUIRE(mesh.cell_count > 0 && quality.least_volume > 0 && isfinite(quality.volume));
-    }
+    if (fuzz_accepted(make(stream, size, &mesh, &error), &error))
+        fuzz_check_mesh(&mesh);
     mesh_destroy(&mesh);
     fclose(stream);
     return 0;

@@ -1,15 +1,11 @@
 /* Fluent meshes and cases, through every step of making a mesh. */
-#include "mesh/quality.h"
 #include "mesh/readers/mesh_file.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/mesh_checks.h"
 
 static ff_status make(ff_text *text, ff_mesh *mesh, ff_error *error)
 {
     FF_TRY(mesh_parse("input", text, mesh, error));
-    FF_TRY(mesh_set_axisymmetric(mesh, mesh->axisymmetric, error));
-    FF_TRY(mesh_find_faces(mesh, error));
-    FF_TRY(mesh_join_stated_pairs(mesh, error));
-    return mesh_measure(mesh, error);
+    return mesh_finish_as_stated(mesh, error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -20,11 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ff_mesh mesh = {0};
     ff_error error = {""};
     if (fuzz_accepted(make(&text, &mesh, &error), &error)) {
-        ff_quality quality;
-        mesh_quality(&mesh, &quality);
-        REQUIRE(mesh.cell_count > 0 && quality.least_volume > 0 && isfinite(quality.volume));
-        for (int32_t i = 0; i < mesh.face_count * mesh.dimension; i++)
-            REQUIRE(isfinite(mesh.face_normal[i]));
+        fuzz_check_mesh(&mesh);
         int32_t in_zones = 0;
         for (int i = 0; i < mesh.zone_count; i++)
             in_zones += mesh.zones[i].count;

@@ -1,7 +1,6 @@
 /* Gmsh and SU2 files, through every step of making a mesh. */
-#include "mesh/quality.h"
 #include "mesh/readers/mesh_file.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/mesh_checks.h"
 
 static ff_status make(ff_text *text, ff_mesh *mesh, ff_error *error)
 {
@@ -18,13 +17,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ff_text text = fuzz_text(data, size);
     ff_mesh mesh = {0};
     ff_error error = {""};
-    if (fuzz_accepted(make(&text, &mesh, &error), &error)) {
-        ff_quality quality;
-        mesh_quality(&mesh, &quality);
-        REQUIRE(mesh.cell_count > 0 && quality.least_volume > 0 && isfinite(quality.volume));
-        for (int32_t i = 0; i < mesh.face_count * mesh.dimension; i++)
-            REQUIRE(isfinite(mesh.face_normal[i]));
-    }
+    if (fuzz_accepted(make(&text, &mesh, &error), &error))
+        fuzz_check_mesh(&mesh);
     mesh_destroy(&mesh);
     text_destroy(&text);
     return 0;

@@ -1,8 +1,7 @@
 /* The files of an OpenFOAM case, one after another in the order of their roles, through every step of making
  * a mesh. */
-#include "mesh/quality.h"
 #include "mesh/readers/openfoam/polymesh.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/mesh_checks.h"
 
 static const char separator[] = "\f\f";
 
@@ -10,22 +9,14 @@ static ff_status make(const foam_file *files, ff_mesh *mesh, ff_error *error)
 {
     FF_TRY(mesh_begin(mesh, "input", error));
     FF_TRY(foam_read_polymesh(files, mesh, error));
-    FF_TRY(mesh_set_axisymmetric(mesh, mesh->axisymmetric, error));
-    FF_TRY(mesh_find_faces(mesh, error));
-    FF_TRY(mesh_join_stated_pairs(mesh, error));
-    return mesh_measure(mesh, error);
+    return mesh_finish_as_stated(mesh, error);
 }
 
 static void check_mesh(const ff_mesh *mesh)
 {
-    ff_quality quality;
-    mesh_quality(mesh, &quality);
-    REQUIRE(mesh->cell_count > 0 && quality.least_volume > 0 && isfinite(quality.volume));
-    for (int32_t i = 0; i < mesh->face_count * mesh->dimension; i++)
-        REQUIRE(isfinite(mesh->face_normal[i]));
-    for (const ff_group *zone = mesh->zones; zone && zone < mesh->zones + mesh->zone_count; zone++)
-        REQUIRE(zone->count > 0 && zone->members[0] >= 0 &&
-                zone->members[zone->count - 1] < mesh->cell_count);
+    fuzz_check_mesh(mesh);
+    for (int i = 0; i < mesh->zone_count; i++)
+        REQUIRE(mesh->zones[i].count > 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

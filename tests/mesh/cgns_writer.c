@@ -241,9 +241,7 @@ static ff_status read_and_remove(cgns_file *file, ff_mesh *mesh, ff_error *error
     ff_status status = mesh_read(file->path.text, mesh, error);
     remove_folder(&file->folder);
     FF_TRY(status);
-    FF_TRY(mesh_find_faces(mesh, error));
-    FF_TRY(mesh_join_stated_pairs(mesh, error));
-    return mesh_measure(mesh, error);
+    return mesh_finish_as_stated(mesh, error);
 }
 
 ff_mesh cgns_mesh(cgns_file *file)

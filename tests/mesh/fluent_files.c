@@ -97,9 +97,7 @@ ff_status fluent_load(ff_text bytes, ff_mesh *mesh, ff_error *error)
     ff_status status = mesh_parse("test.msh", &bytes, mesh, error);
     text_destroy(&bytes);
     FF_TRY(status);
-    FF_TRY(mesh_find_faces(mesh, error));
-    FF_TRY(mesh_join_stated_pairs(mesh, error));
-    return mesh_measure(mesh, error);
+    return mesh_finish_as_stated(mesh, error);
 }
 
 void fluent_check(char *file, void (*check)(const ff_mesh *mesh))
@@ -125,37 +123,8 @@ void fluent_check_refused(char *file, const char *words)
     free(file);
 }
 
-static const ff_group *boundary_named(const ff_mesh *mesh, const char *name)
-{
-    int index = mesh_find_group(mesh->boundaries, mesh->boundary_count, name);
-    assert_true(index >= 0);
-    return &mesh->boundaries[index];
-}
-
-ff_boundary_kind kind_of(const ff_mesh *mesh, const char *boundary)
-{
-    return boundary_named(mesh, boundary)->kind;
-}
-
-double area_of(const ff_mesh *mesh, const char *boundary)
-{
-    const ff_group *group = boundary_named(mesh, boundary);
-    double area = 0;
-    for (int32_t i = 0; i < group->count; i++)
-        area += mesh->face_area[mesh->boundary_faces[group->members[i]]];
-    return area;
-}
-
 int32_t cells_in(const ff_mesh *mesh, const char *zone)
 {
     int index = mesh_find_group(mesh->zones, mesh->zone_count, zone);
     return index < 0 ? 0 : mesh->zones[index].count;
-}
-
-bool warns_of(const ff_mesh *mesh, const char *words)
-{
-    for (int i = 0; i < mesh->warning_count; i++)
-        if (strstr(mesh->warnings[i], words))
-            return true;
-    return false;
 }

@@ -33,9 +33,5 @@ void fluent_check(char *file, void (*check)(const ff_mesh *mesh));
 /* The same for a file that must be refused with these words. */
 void fluent_check_refused(char *file, const char *words);
 
-ff_boundary_kind kind_of(const ff_mesh *mesh, const char *boundary);
-double area_of(const ff_mesh *mesh, const char *boundary);
-
 /* 0 for a zone that the mesh lacks. */
 int32_t cells_in(const ff_mesh *mesh, const char *zone);
-bool warns_of(const ff_mesh *mesh, const char *words);

@@ -240,10 +240,7 @@ void write_grid(const test_path *folder, const char *polymesh, foam_grid grid)
 static ff_status make_mesh(const test_path *folder, const char *name, ff_mesh *mesh, ff_error *error)
 {
     FF_TRY(mesh_read(path_in(folder, name).text, mesh, error));
-    FF_TRY(mesh_set_axisymmetric(mesh, mesh->axisymmetric, error));
-    FF_TRY(mesh_find_faces(mesh, error));
-    FF_TRY(mesh_join_stated_pairs(mesh, error));
-    return mesh_measure(mesh, error);
+    return mesh_finish_as_stated(mesh, error);
 }
 
 ff_mesh read_case(const test_path *folder, const char *name)
@@ -262,34 +259,4 @@ void check_case_refused(const test_path *folder, const char *name, const char *w
     ff_status status = make_mesh(folder, name, &mesh, &error);
     mesh_destroy(&mesh);
     check_refused(status, &error, words, line);
-}
-
-bool warns_of(const ff_mesh *mesh, const char *words)
-{
-    for (int i = 0; i < mesh->warning_count; i++)
-        if (strstr(mesh->warnings[i], words))
-            return true;
-    return false;
-}
-
-static const ff_group *boundary_of(const ff_mesh *mesh, const char *name)
-{
-    int index = mesh_find_group(mesh->boundaries, mesh->boundary_count, name);
-    if (index < 0)
-        fail_msg("no boundary named '%s'", name);
-    return &mesh->boundaries[index];
-}
-
-ff_boundary_kind kind_of(const ff_mesh *mesh, const char *boundary)
-{
-    return boundary_of(mesh, boundary)->kind;
-}
-
-double area_of(const ff_mesh *mesh, const char *boundary)
-{
-    const ff_group *group = boundary_of(mesh, boundary);
-    double area = 0;
-    for (int32_t i = 0; i < group->count; i++)
-        area += mesh->face_area[mesh->boundary_faces[group->members[i]]];
-    return area;
 }

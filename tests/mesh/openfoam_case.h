@@ -39,8 +39,4 @@ ff_mesh read_case(const test_path *folder, const char *name);
 #define assert_case_refused(folder, name, words) check_case_refused(folder, name, words, __LINE__)
 void check_case_refused(const test_path *folder, const char *name, const char *words, int line);
 
-bool warns_of(const ff_mesh *mesh, const char *words);
-ff_boundary_kind kind_of(const ff_mesh *mesh, const char *boundary);
-double area_of(const ff_mesh *mesh, const char *boundary);
-
 #define POLYMESH "constant/polyMesh"

@@ -137,3 +137,33 @@ int32_t faces_on(const ff_mesh *mesh, const char *boundary)
     int index = mesh_find_group(mesh->boundaries, mesh->boundary_count, boundary);
     return index < 0 ? 0 : mesh->boundaries[index].count;
 }
+
+bool warns_of(const ff_mesh *mesh, const char *words)
+{
+    for (int i = 0; i < mesh->warning_count; i++)
+        if (strstr(mesh->warnings[i], words))
+            return true;
+    return false;
+}
+
+static const ff_group *boundary_of(const ff_mesh *mesh, const char *name)
+{
+    int index = mesh_find_group(mesh->boundaries, mesh->boundary_count, name);
+    if (index < 0)
+        fail_msg("no boundary named '%s'", name);
+    return &mesh->boundaries[index];
+}
+
+ff_boundary_kind kind_of(const ff_mesh *mesh, const char *boundary)
+{
+    return boundary_of(mesh, boundary)->kind;
+}
+
+double area_of(const ff_mesh *mesh, const char *boundary)
+{
+    const ff_group *group = boundary_of(mesh, boundary);
+    double area = 0;
+    for (int32_t i = 0; i < group->count; i++)
+        area += mesh->face_area[mesh->boundary_faces[group->members[i]]];
+    return area;
+}

@@ -51,3 +51,9 @@ double total_volume(const ff_mesh *mesh);
 
 /* 0 for a boundary that the mesh lacks. */
 int32_t faces_on(const ff_mesh *mesh, const char *boundary);
+
+/* These fail the test for a boundary that the mesh lacks. */
+ff_boundary_kind kind_of(const ff_mesh *mesh, const char *boundary);
+double area_of(const ff_mesh *mesh, const char *boundary);
+
+bool warns_of(const ff_mesh *mesh, const char *words);

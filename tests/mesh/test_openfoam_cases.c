@@ -81,7 +81,8 @@ TEST(interfaces_that_cannot_be_honoured_are_refused_by_name)
     static const char *const types[] = {
         "cyclicAMI", "cyclicACMI",      "cyclicPeriodicAMI",  "cyclicRepeatAMI",  "ggi",
         "cyclicGgi", "overlapGgi",      "mixingPlane",        "regionCouple",     "overset",
-        "processor", "processorCyclic", "nonConformalCyclic", "immersedBoundary", "cyclicOfTheFuture"};
+        "processor", "processorCyclic", "nonConformalCyclic", "immersedBoundary", "cyclicOfTheFuture",
+        "mapped",    "mappedPatch",     "directMappedPatch",  "mappedInternal"};
     for (int i = 0; i < FF_LENGTH(types); i++) {
         char patch[80], words[80];
         snprintf(patch, sizeof patch, "seam type %s;", types[i]);

@@ -104,10 +104,16 @@ static ff_status classify(polymesh *poly, foam_patch *patch)
     patch->kind = kind_of(foam_is(type, "patch") ? patch->physical_type : type);
     if (patch->count == 0 || patch->role != PATCH_PLAIN || foam_is(type, "patch"))
         return FF_OK;
+    if (foam_has(type, "apped") && patch->kind != FF_KIND_WALL)
+        return PATCH_FAIL(
+            poly, patch,
+            "the patch '%s' has the type %.*s: it takes its values from elsewhere in the flow, which is not "
+            "supported; make its type `patch` and give its values in the deck, or make it `cyclic`",
+            patch->name, type.length, type.start);
     if (foam_has(type, "apped"))
         return mesh_warn(poly->mesh, poly->error,
-                         "'%.200s' is a %.*s, which takes values from elsewhere in OpenFOAM; here it is an "
-                         "ordinary boundary",
+                         "'%.200s' is a %.*s, which takes values from elsewhere in OpenFOAM; here it is a "
+                         "wall with the deck's condition",
                          patch->name, type.length, type.start);
     if ((patch->neighbour.start && patch->kind == FF_KIND_UNSTATED) || foam_has(type, "yclic") ||
         *type.start == '$')

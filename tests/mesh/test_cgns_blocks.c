@@ -139,6 +139,64 @@ TEST(a_c_grid_joins_in_its_wake_and_keeps_both_sides_of_a_plate)
     }
 }
 
+/* Three blocks in a row, of which the first two may have an interface. Gives the last two. */
+static void put_row(cgns_file *file, bool has_record, double zones[2])
+{
+    cgns_begin(file, 3);
+    double first = put_block(file, "a", block);
+    zones[0] = put_block(file, "b", (test_grid){{4, 3, 3}, {3, 0, 0}, NULL});
+    zones[1] = put_block(file, "c", (test_grid){{4, 3, 3}, {6, 0, 0}, NULL});
+    if (has_record)
+        put_interface(file, first, "joint", "b", NULL, LIST(4, 1, 1, 4, 3, 3, 1, 1, 1, 1, 3, 3));
+}
+
+TEST(a_condition_on_either_side_keeps_blocks_apart)
+{
+    for (int way = 0; way < 6; way++) {
+        cgns_file file = {0};
+        double zones[2];
+        int has_record = way % 2, sides = 1 + way / 2;
+        put_row(&file, has_record, zones);
+        if (sides & 1)
+            put_condition(&file, zones[0], "plate", "BCWall", NULL, "PointRange", LIST(4, 1, 1, 4, 3, 3));
+        if (sides & 2)
+            put_condition(&file, zones[1], "plate", "BCWall", NULL, "PointRange", LIST(1, 1, 1, 1, 3, 3));
+        ff_mesh mesh = cgns_mesh(&file);
+        assert_int_equal(faces_on(&mesh, "plate"), sides == 3 ? 8 : 4);
+        assert_true(warns_of(&mesh, "parts that share no node") &&
+                    warns_of(&mesh, "are joined") == !has_record);
+        expect_mesh(&mesh, 36, 88, 36, 3 - has_record);
+    }
+}
+
+TEST(a_file_that_records_some_joints_must_record_all)
+{
+    cgns_file file = {0};
+    double zones[2];
+    put_row(&file, true, zones);
+    cgns_expect_refusal(&file, "/Base/b: its face at (6, 0.5, 0.5) lies on one of 'c' with no interface");
+}
+
+/* The recorded joints on its two sides merge all the nodes of a plate that is one face long. */
+TEST(a_short_plate_between_recorded_joints_is_not_lost)
+{
+    for (int has_condition = 0; has_condition < 2; has_condition++) {
+        cgns_file file = {0};
+        cgns_begin(&file, 2);
+        double zone = put_block(&file, "a", (test_grid){.size = {4, 2, 1}});
+        put_block(&file, "b", (test_grid){{4, 2, 1}, {0, 1, 0}, NULL});
+        put_interface(&file, zone, "before", "b", NULL, LIST(1, 2, 2, 2, 1, 1, 2, 1));
+        put_interface(&file, zone, "behind", "b", NULL, LIST(3, 2, 4, 2, 3, 1, 4, 1));
+        if (!has_condition) {
+            cgns_expect_refusal(&file, "its face at (1.5, 1) lies on one of 'b'");
+            continue;
+        }
+        put_condition(&file, zone, "plate", "BCWall", NULL, "PointRange", LIST(2, 2, 3, 2));
+        ff_mesh mesh = cgns_mesh(&file);
+        expect_mesh(&mesh, 6, 12, 6, 1);
+    }
+}
+
 static void put_motion(const cgns_file *file, double interface, const char *name, double x)
 {
     double property = put_text(file, interface, "GridConnectivityProperty", "GridConnectivityProperty_t", "");
@@ -271,6 +329,9 @@ int main(void)
         cmocka_unit_test(an_o_grid_in_cylindrical_coordinates_closes_about_its_axis),
         cmocka_unit_test(a_stated_pole_collapses_in_spite_of_rounding),
         cmocka_unit_test(a_c_grid_joins_in_its_wake_and_keeps_both_sides_of_a_plate),
+        cmocka_unit_test(a_condition_on_either_side_keeps_blocks_apart),
+        cmocka_unit_test(a_file_that_records_some_joints_must_record_all),
+        cmocka_unit_test(a_short_plate_between_recorded_joints_is_not_lost),
         cmocka_unit_test(periodic_interfaces_of_several_blocks_form_one_pair),
         cmocka_unit_test(a_sector_is_periodic_by_rotation),
         cmocka_unit_test(rind_planes_are_left_out_and_other_units_are_converted),

@@ -72,6 +72,23 @@ TEST(the_base_of_the_highest_dimension_is_read)
     expect_mesh(&mesh, 2, 10, 2, 1);
 }
 
+TEST(a_second_base_of_that_dimension_is_refused_if_it_holds_zones)
+{
+    for (int has_zone = 0; has_zone < 2; has_zone++) {
+        cgns_file file = {0};
+        cgns_begin(&file, 3);
+        put_block(&file, "a", (test_grid){.size = {3, 2, 2}});
+        file.base = put_integers(&file, file.root, "More", "CGNSBase_t", LIST(3, 3));
+        if (has_zone) {
+            put_block(&file, "b", (test_grid){{3, 2, 2}, {2, 0, 0}, NULL});
+            cgns_expect_refusal(&file, "/More: this base and 'Base' both hold 3D zones");
+            continue;
+        }
+        ff_mesh mesh = cgns_mesh(&file);
+        expect_mesh(&mesh, 2, 10, 2, 0);
+    }
+}
+
 /* The last case enlarges an array without writing it, which HDF5 may do by filling it. */
 TEST(a_huge_count_is_refused_before_memory_is_taken)
 {
@@ -128,6 +145,7 @@ int main(void)
         cmocka_unit_test(public_files_have_their_known_cells_volume_and_boundaries),
         cmocka_unit_test(links_are_followed_and_a_missing_file_is_named),
         cmocka_unit_test(the_base_of_the_highest_dimension_is_read),
+        cmocka_unit_test(a_second_base_of_that_dimension_is_refused_if_it_holds_zones),
         cmocka_unit_test(a_huge_count_is_refused_before_memory_is_taken),
         cmocka_unit_test(a_truncated_file_is_refused),
         cmocka_unit_test(a_file_with_a_changed_byte_is_read_or_refused),

@@ -39,9 +39,17 @@ static ff_status choose_base(cgns_reader *reader, const cgns_node *root)
                        "%s: the file holds no mesh: it has no CGNSBase_t with a Zone_t",
                        reader->mesh->source);
     CGNS_EACH(base, root, "CGNSBase_t")
-    if (base != reader->base && cgns_labelled(base, "Zone_t"))
+    {
+        if (base == reader->base || !cgns_labelled(base, "Zone_t"))
+            continue;
+        if (cgns_number(base, 0) == cgns_number(reader->base, 0))
+            return CGNS_FAIL(reader, base,
+                             "this base and '%s' both hold %gD zones, and may be parts of one mesh or two "
+                             "meshes. Export the zones to solve into one base, or delete the other base",
+                             reader->base->name, cgns_number(base, 0));
         FF_TRY(cgns_warn(reader, base, "this base is left out; only one is read, and that is '%s'",
                          reader->base->name));
+    }
     return FF_OK;
 }
 

@@ -251,7 +251,8 @@ static ff_status join_all(joining *work)
     FF_TRY(each_interface(work, join_stated));
     FF_TRY(cgns_finish_periodic(reader));
     FF_TRY(cgns_join_coincident(reader));
-    return each_interface(work, check_joined);
+    FF_TRY(each_interface(work, check_joined));
+    return cgns_check_unrecorded(reader);
 }
 
 ff_status cgns_join_interfaces(cgns_reader *reader)

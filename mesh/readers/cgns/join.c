@@ -175,31 +175,17 @@ static void join(cgns_reader *reader, int32_t face, int32_t other)
 }
 
 /* Each of two faces must be the other's nearest, since those across a few thin cells are near too. */
-static ff_status join_exact(const face_search *search)
+static void join_exact(const face_search *search)
 {
     cgns_reader *reader = search->reader;
     const skin_face *skin = reader->skin.items;
-    const open_face *first = NULL;
-    int unstated = 0;
     for (size_t i = 0; i < search->open.count; i++) {
         const open_face *open = &search->open.items[i];
         const open_face *other =
             skin[open->face].twin == CGNS_NONE ? find_nearest(search, open, open->exact) : NULL;
-        if (!other || find_nearest(search, other, open->exact) != open)
-            continue;
-        join(reader, open->face, other->face);
-        if (!skin[open->face].is_interface && !skin[other->face].is_interface && unstated++ == 0)
-            first = open;
+        if (other && find_nearest(search, other, open->exact) == open)
+            join(reader, open->face, other->face);
     }
-    if (!first)
-        return FF_OK;
-    return cgns_warn(
-        reader, zone_of(reader, skin[first->face].cell)->node,
-        "%d pairs of faces in all, one at %s, lie on each other with no interface or condition; they are "
-        "joined",
-        unstated,
-        place_text((double[]){first->middle.x, first->middle.y, first->middle.z}, reader->mesh->dimension)
-            .text);
 }
 
 /* This search is slow, so it ends once many faces have shown that an interface does not match. */
@@ -227,12 +213,45 @@ ff_status cgns_join_coincident(cgns_reader *reader)
     face_search search = {.reader = reader};
     cgns_pair_skin(reader);
     ff_status status = list_open(&search);
-    if (status == FF_OK)
-        status = join_exact(&search);
-    if (status == FF_OK)
+    if (status == FF_OK) {
+        join_exact(&search);
         join_loose(&search);
+    }
     if (search.open.count > 0)
         cgns_pair_skin(reader);
     free(search.open.items);
     return status;
+}
+
+/* A file with no record of any joint is a bare grid, whose blocks can only mean to meet. In one that records
+ * some, the others are as likely a thin wall that was given no condition. */
+ff_status cgns_check_unrecorded(const cgns_reader *reader)
+{
+    const skin_face *skin = reader->skin.items;
+    int32_t first = CGNS_NONE, unrecorded = 0;
+    bool has_records = false;
+    for (int32_t face = 0; face < (int32_t)reader->skin.count; face++) {
+        if (skin[face].twin < face)
+            continue;
+        const skin_face *twin = &skin[skin[face].twin];
+        if (skin[face].is_interface || twin->is_interface)
+            has_records = true;
+        else if (!skin[face].has_condition && !twin->has_condition && unrecorded++ == 0)
+            first = face;
+    }
+    if (unrecorded == 0)
+        return FF_OK;
+    int32_t nodes[FF_MAX_FACE_NODES];
+    ff_place_text place = mesh_place_of_nodes(reader->mesh, nodes, cgns_skin_nodes(reader, first, nodes));
+    const cgns_node *zone = zone_of(reader, skin[first].cell)->node;
+    if (!has_records)
+        return cgns_warn(reader, zone,
+                         "%d pairs of faces in all, one at %s, lie on each other with no interface or "
+                         "condition; they are joined",
+                         unrecorded, place.text);
+    return CGNS_FAIL(reader, zone,
+                     "its face at %s lies on one of '%s' with no interface or condition, though the file "
+                     "records other interfaces (%d such pairs in all). Give them a wall's condition if they "
+                     "are a thin wall, or an interface if they are open",
+                     place.text, zone_of(reader, skin[skin[first].twin].cell)->node->name, unrecorded);
 }

@@ -197,6 +197,9 @@ void cgns_collapse_patch(cgns_reader *reader, const cgns_patch *patch);
 /* Joins the open faces that lie on each other. */
 ff_status cgns_join_coincident(cgns_reader *reader);
 
+/* Refuses, or warns of, the joined faces that no interface or condition covers. */
+ff_status cgns_check_unrecorded(const cgns_reader *reader);
+
 /* False for a face that has collapsed to a line or a point. */
 bool cgns_has_area(const cgns_reader *reader, int32_t face);
 

@@ -101,6 +101,8 @@ typedef struct {
     bool axisymmetric;
     double
         angle_offsets[2]; /* of attack and sideslip, in degrees, as an SU2 file has them; a part has none */
+    char named_unit[24];  /* not metres, and not applied: the file leaves open whether its coordinates are in
+                             it */
 
     int32_t node_count;
     double (*points)[3]; /* in 2D, z is kept but takes no part in the geometry */

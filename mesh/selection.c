@@ -203,6 +203,7 @@ ff_status selection_extract(selection *chosen, ff_mesh *submesh, ff_error *error
     FF_TRY(mesh_begin(submesh, mesh->source, error));
     submesh->dimension = mesh->dimension;
     submesh->axisymmetric = mesh->axisymmetric;
+    memcpy(submesh->named_unit, mesh->named_unit, sizeof mesh->named_unit);
     submesh->part.ranks = mesh->part.ranks;
     sort(&chosen->cells, chosen->cell_at);
     FF_TRY(extract_nodes(chosen, submesh, error));

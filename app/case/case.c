@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/case/extent.h"
 #include "app/case/layers.h"
 #include "mesh/readers/mesh_file.h"
 #include "solver/problem/sealed_rooms.h"
@@ -38,6 +39,24 @@ static ff_status check_set_constants(const ff_node *constants, ff_case *loaded, 
     return FF_OK;
 }
 
+#define UNIT_IN_DOUBT                                                                                        \
+    "%s names the length unit '%s', which its coordinates may or may not be in; as they stand, they span "   \
+    "%s. Give `mesh.scale`: the metres in one unit, or 1 if they are metres already"
+
+/* Reading the section gives `scale` its default, so the deck's own is looked for first. */
+static ff_status read_mesh_in_metres(const ff_section *top, const char *backend, ff_case *loaded,
+                                     ff_error *error)
+{
+    const ff_mesh *mesh = &loaded->mesh;
+    const ff_node *scale = node_find(section_find(top, "mesh"), "scale");
+    bool has_scale = scale && scale->kind != FF_NODE_EMPTY;
+    FF_TRY(read_mesh(top, backend, loaded, error));
+    if (has_scale || !*mesh->named_unit)
+        return FF_OK;
+    return KEY_FAIL(section_find(top, "mesh"), error, UNIT_IN_DOUBT, mesh->source, mesh->named_unit,
+                    extent_text(mesh).text);
+}
+
 /* What needs no mesh is read before it, so that a slip does not wait for a large file. */
 static ff_status read_sections(const ff_case_request *request, ff_case *loaded, ff_error *error)
 {
@@ -53,7 +72,7 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(deck_define_constants(deck, constants, error));
     FF_TRY(read_time(&top, loaded, error));
     FF_TRY(read_numerics(&top, loaded, error));
-    FF_TRY(read_mesh(&top, request->backend, loaded, error));
+    FF_TRY(read_mesh_in_metres(&top, request->backend, loaded, error));
     FF_TRY(settle_crs(&top, loaded, error));
     FF_TRY(read_initial(&top, request->resuming, loaded, error));
     FF_TRY(read_model(&top, loaded, error));
@@ -126,6 +145,8 @@ ff_status case_load_mesh(const char *path, ff_file_kind kind, ff_case *loaded, f
     ff_mesh *mesh = &loaded->mesh;
     FF_TRY(kind == FF_FILE_RASTER ? mesh_from_raster(path, loaded, error) : mesh_read(path, mesh, error));
     FF_TRY(mesh_finish_as_stated(mesh, error));
+    if (*mesh->named_unit)
+        FF_TRY(case_warn(loaded, NULL, error, UNIT_IN_DOUBT, path, mesh->named_unit, extent_text(mesh).text));
     return case_warn_of_mesh(loaded, error);
 }
 

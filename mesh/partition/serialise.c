@@ -112,6 +112,7 @@ static ff_status carry_submesh(carrier *way, ff_mesh *submesh)
     FF_TRY(carry_text(way, &submesh->source));
     FF_TRY(CARRY(way, submesh->dimension));
     FF_TRY(CARRY(way, submesh->axisymmetric));
+    FF_TRY(CARRY(way, submesh->named_unit));
     FF_TRY(carry_nodes(way, submesh));
     FF_TRY(carry_cells(way, submesh));
     FF_TRY(carry_face_tables(way, submesh));

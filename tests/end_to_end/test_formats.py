@@ -1,4 +1,4 @@
-"""Published meshes of other programs, from `faceflux init` to a flow."""
+"""Meshes of other programs, from `faceflux init` to a flow."""
 
 import lzma
 import tarfile
@@ -55,3 +55,20 @@ def test_the_first_deck_runs_with_the_types_that_the_file_states(faceflux, data,
             sum(entering) == pytest.approx(-sum(leaving), rel=0.01)
             and np.sign(entering[0]) == np.sign(entering).mean()
         )
+
+
+TETRAHEDRON = """(0 "Units: {}")(2 3)(10 (1 1 4 1 3)(0 0 0 500 0 0 0 500 0 0 0 500))(12 (2 1 1 1 2))
+(13 (3 1 4 3 3)(1 2 3 1 0 1 4 2 1 0 1 3 4 1 0 2 4 3 1 0))(45 (2 fluid air)())(45 (3 wall skin)())"""
+
+
+def test_a_fluent_mesh_that_names_another_unit_runs_only_with_a_scale(faceflux):
+    mesh = faceflux.folder / "cell.msh"
+    mesh.write_text(TETRAHEDRON.format("Millimeters"))
+    assert "'Millimeters'" in faceflux("check", mesh).stdout
+    deck = yaml.safe_load(faceflux("init", mesh).stdout)
+    told = faceflux.run(deck, status=2).process.stderr
+    assert "cell.msh names the length unit 'Millimeters'" in told and "`mesh.scale`" in told
+    for scale in (0.001, 1):
+        assert not faceflux.run(deck, settings={"mesh.scale": scale}).summary["warnings"]
+    mesh.write_text(TETRAHEDRON.format("Meters"))
+    assert not faceflux.run(deck).summary["warnings"]

@@ -120,10 +120,22 @@ static void has_every_cell(const ff_mesh *mesh)
     assert_true(mesh->cell_count == 3 && mesh->warning_count == 0);
 }
 
-TEST(solid_and_dead_zones_beside_fluid_are_left_out_behind_a_wall)
+TEST(a_solid_beside_fluid_is_refused_with_a_way_out_that_works)
 {
-    fluent_check(EDITED(fluent_strip, "fluid near", "solid near"), lacks_the_near_cell);
-    fluent_check(EDITED(fluent_strip, "fluid near", "solid near", "interior gate", "wall gate"),
+    fluent_check_refused(EDITED(fluent_strip, "fluid near", "solid near"), "zone 'near' is solid");
+    fluent_check_refused(EDITED(fluent_strip, "fluid near", "solid near", "interior gate", "wall gate"),
+                         "from 'solid' to 'dead'");
+    fluent_check(EDITED(fluent_strip, "(12 (6 1 1 1", "(12 (6 1 1 11", "fluid near", "dead near"),
+                 lacks_the_near_cell);
+    fluent_check(EDITED(fluent_strip, "(45 (6 fluid near)()", "(39 (6 solid near 1)((deactivated? . #t))"),
+                 lacks_the_near_cell);
+    fluent_check_refused(EDITED(fluent_strip, "(12 (6 1 1 1", "(12 (6 1 1 11", "(45 (6 fluid near)())", ""),
+                         "the header's fourth number here, to 0");
+}
+
+TEST(dead_zones_beside_fluid_are_left_out_behind_a_wall)
+{
+    fluent_check(EDITED(fluent_strip, "fluid near", "dead near", "interior gate", "wall gate"),
                  lacks_the_near_cell);
     fluent_check(EDITED(fluent_strip, "(12 (6 1 1 1", "(12 (6 1 1 0"), lacks_the_near_cell);
     fluent_check(EDITED(fluent_strip, "(45 (6 fluid near)()", "(39 (6 fluid near 1)((deactivated? . #t))"),
@@ -133,17 +145,19 @@ TEST(solid_and_dead_zones_beside_fluid_are_left_out_behind_a_wall)
                          "every zone of cells is dead");
 }
 
-static void warns_of_what_is_not_read(const ff_mesh *mesh)
+static void has_its_unit_and_its_coordinates(const ff_mesh *mesh)
 {
-    assert_true(warns_of(mesh, "the length unit 'Millimeters'"));
+    assert_string_equal(mesh->named_unit, "Millimeters");
     assert_near(total_volume(mesh), 7, 1e-14);
 }
 
-TEST(a_unit_is_warned_of)
+TEST(a_named_unit_is_noted_and_not_applied)
 {
     fluent_check(EDITED(fluent_strip, "A strip", "Units: Millimeters", "(45 (7 fluid far)()",
                         "(39 (7 fluid far 1)(\n(material . air)\n(porous? . #f)\n)"),
-                 warns_of_what_is_not_read);
+                 has_its_unit_and_its_coordinates);
+    fluent_check(EDITED(fluent_strip, "(2 2)", "(60 ((length-unit \"Millimeters\")))(2 2)"),
+                 has_its_unit_and_its_coordinates);
 }
 
 static void doubts_its_outlets(const ff_mesh *mesh)
@@ -185,8 +199,9 @@ int main(void)
         cmocka_unit_test(a_wall_between_cells_has_two_sides),
         cmocka_unit_test(periodic_zones_are_joined_to_their_shadows),
         cmocka_unit_test(an_axis_or_a_case_setting_makes_a_mesh_axisymmetric),
-        cmocka_unit_test(solid_and_dead_zones_beside_fluid_are_left_out_behind_a_wall),
-        cmocka_unit_test(a_unit_is_warned_of),
+        cmocka_unit_test(a_solid_beside_fluid_is_refused_with_a_way_out_that_works),
+        cmocka_unit_test(dead_zones_beside_fluid_are_left_out_behind_a_wall),
+        cmocka_unit_test(a_named_unit_is_noted_and_not_applied),
         cmocka_unit_test(openfoam_calling_an_inlet_an_outlet_is_not_believed),
         cmocka_unit_test(jumps_and_interfaces_are_refused_by_name),
     };

@@ -39,6 +39,15 @@ static ff_status number_cells(fluent_file *file, const fluent_block *block, flue
     if (zone->role == kept_role || zone->role == ROLE_INACTIVE)
         return FF_OK;
     FF_TRY(fluent_ensure_name(file, zone));
+    if (zone->role == ROLE_SOLID)
+        return FLUENT_FAIL_AT(
+            &file->scanner, zone->place,
+            "zone '%.200s' is solid, and heat that passes between a solid and the fluid is not solved here. "
+            "To solve the fluid alone, with the deck's conditions on its walls, delete or deactivate the "
+            "zone in Fluent, or %s",
+            zone->name,
+            zone->is_named ? "change its type here from 'solid' to 'dead'"
+                           : "change its type, the header's fourth number here, to 0");
     return mesh_warn(mesh, file->error,
                      "the %" PRId64 " cells of the %s zone '%.200s' are left out, and the flow has a wall "
                      "where it meets them",

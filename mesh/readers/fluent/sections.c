@@ -1,5 +1,6 @@
 /* Finding a Fluent file's sections, and checking their counts against its size. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -68,19 +69,16 @@ static ff_status read_settings(fluent_file *file, const fluent_section *section)
 }
 
 /* The format has no field for a unit. A mesher's note of one may be that of its input, so it is no ground
- * for scaling. A case is always in metres. */
-static ff_status warn_of_unit(fluent_file *file, const fluent_section *section, const char *lead)
+ * for scaling. */
+static void note_unit(fluent_file *file, const fluent_section *section, const char *lead)
 {
     const char *unit = find_words(file, section, lead);
     int length = 0;
-    while (unit && length < 20 && (unit[length] | ' ') >= 'a' && (unit[length] | ' ') <= 'z')
+    while (unit && length < FF_LENGTH(file->mesh->named_unit) - 1 && (unit[length] | ' ') >= 'a' &&
+           (unit[length] | ' ') <= 'z')
         length++;
-    if (length == 0 || strncasecmp(unit, "meters", length) == 0 || strncasecmp(unit, "metres", length) == 0)
-        return FF_OK;
-    return mesh_warn(file->mesh, file->error,
-                     "the file names the length unit '%.*s', but its coordinates are taken as they stand; "
-                     "`mesh.scale` turns them into metres",
-                     length, unit);
+    if (length > 0 && strncasecmp(unit, "meters", length) != 0 && strncasecmp(unit, "metres", length) != 0)
+        snprintf(file->mesh->named_unit, sizeof file->mesh->named_unit, "%.*s", length, unit);
 }
 
 static ff_status find_label(fluent_file *file, const fluent_section *section)
@@ -175,10 +173,12 @@ static ff_status find_text_section(fluent_file *file, fluent_section *section)
     case SECTION_WRITER:
         FF_TRY(fluent_skip_comment(&file->scanner, section));
         file->is_from_openfoam |= find_words(file, section, "FOAM to Fluent Mesh File") != NULL;
-        return warn_of_unit(file, section, "\"Units: ");
+        note_unit(file, section, "\"Units: ");
+        return FF_OK;
     case SECTION_MESHER_SETTINGS:
         FF_TRY(fluent_close_list(&file->scanner, section));
-        return warn_of_unit(file, section, "length-unit \"");
+        note_unit(file, section, "length-unit \"");
+        return FF_OK;
     case SECTION_DIMENSION:
         return read_dimension(file, section);
     case SECTION_MACHINE:

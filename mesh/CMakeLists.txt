@@ -1,4 +1,5 @@
 find_package(wxWidgets 3 REQUIRED COMPONENTS base)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 
 add_library(ff_mesh STATIC
@@ -10,7 +11,7 @@ add_library(ff_mesh STATIC
   readers/gmsh.c readers/gmsh_assemble.c readers/gmsh_elements.c readers/read.c readers/su2.c
   readers/tag_map.c refine.c rooms.c selection.c shape.c submesh.c submesh_trim.c text/decode.c text/encoding.cpp
   text/gzip.c text/number.cpp text/scanner.c text/suggest.c text/text.c wall_distance.c)
-target_link_libraries(ff_mesh PUBLIC ff_reduce PRIVATE ${wxWidgets_LIBRARIES} ZLIB::ZLIB)
+target_link_libraries(ff_mesh PUBLIC ff_reduce PRIVATE ${wxWidgets_LIBRARIES} HDF5::HDF5 ZLIB::ZLIB)
 target_include_directories(ff_mesh SYSTEM PRIVATE ${wxWidgets_INCLUDE_DIRS})
 set_source_files_properties(text/encoding.cpp PROPERTIES COMPILE_DEFINITIONS "${wxWidgets_DEFINITIONS}")
 add_subdirectory(readers/cgns)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* Tells polygons apart whose lowest node has the same two beside it. It is below -1, and so no node. */
-static int32_t polygon_key(const int32_t *nodes, int count)
+MESH_UNROLLED int32_t polygon_key(const int32_t *nodes, int count)
 {
     uint64_t sum = 0;
     for (int i = 0; i < count; i++)
@@ -12,19 +12,20 @@ static int32_t polygon_key(const int32_t *nodes, int count)
 }
 
 /* A face is filed by the nodes beside and opposite its lowest. The value's last bit is its winding. */
-static inline index_item face_item(const int32_t *nodes, int count, mesh_side side)
+MESH_UNROLLED index_item face_item(const int32_t *nodes, int count, mesh_side side)
 {
-    int lowest = 0;
-    int32_t least = nodes[0];
-    for (int i = 1; i < count; i++) {
-        lowest = nodes[i] < least ? i : lowest;
-        least = nodes[i] < least ? nodes[i] : least;
+    uint64_t least = UINT64_MAX; /* the node above its place, which finds both without a branch */
+    for (int i = 0; i < count; i++) {
+        uint64_t own = (uint64_t)nodes[i] << 32 | (uint64_t)i;
+        least = own < least ? own : least;
     }
-    int32_t next = nodes[lowest + 1 < count ? lowest + 1 : 0], last = nodes[lowest ? lowest - 1 : count - 1];
+    int lowest = (int)(least & UINT32_MAX);
+    int32_t next = nodes[(lowest + 1) * (lowest + 1 < count)],
+            last = nodes[lowest - 1 + count * (lowest == 0)];
     int32_t opposite = count == 4 ? nodes[lowest ^ 2] : count > 4 ? polygon_key(nodes, count) : -1;
     bool reversed = count == 2 ? lowest == 1 : last < next;
-    return (index_item){nodes[lowest],
-                        {{reversed ? last : next, reversed ? next : last, opposite}, 2U * side + reversed}};
+    int32_t first = next < last ? next : last;
+    return (index_item){nodes[lowest], {{first, next ^ last ^ first, opposite}, 2U * side + reversed}};
 }
 
 static mesh_side entry_side(const index_entry *entry)
@@ -32,15 +33,43 @@ static mesh_side entry_side(const index_entry *entry)
     return (mesh_side)(entry->value >> 1);
 }
 
+MESH_UNROLLED index_item item_of_side(const int32_t *corners, const uint16_t *face, mesh_side side, int size)
+{
+    int32_t nodes[FF_MAX_FACE_NODES];
+    nodes[0] = corners[face[0]];
+    nodes[1] = corners[face[1]];
+    for (int i = 2; i < size; i++)
+        nodes[i] = corners[face[i]];
+    return face_item(nodes, size, side);
+}
+
 static int list_faces(const ff_mesh *mesh, int32_t cell, index_item *items)
 {
-    int face_count = table_faces(mesh_face_table(mesh, cell));
-    for (int place = 0; place < face_count; place++) {
-        int32_t nodes[FF_MAX_FACE_NODES];
-        int count = mesh_cell_face_nodes(mesh, cell, place, nodes);
-        items[place] = face_item(nodes, count, side_of(mesh, cell, place));
-    }
-    return face_count;
+    ff_face_table table = mesh_face_table(mesh, cell);
+    const int32_t *corners = mesh_cell_corners(mesh, cell);
+    mesh_side first = side_of(mesh, cell, 0);
+    for (int place = 0; place < table_faces(table); place++)
+        items[place] = BY_FACE_SIZE(table_face_size(table, place), item_of_side, corners,
+                                    table_face(table, place), first + place);
+    return table_faces(table);
+}
+
+MESH_UNROLLED int32_t lowest_node(const int32_t *corners, const uint16_t *face, int size)
+{
+    int32_t least = corners[face[0]];
+    for (int i = 1; i < size; i++)
+        least = corners[face[i]] < least ? corners[face[i]] : least;
+    return least;
+}
+
+static int list_lowest_nodes(const ff_mesh *mesh, int32_t cell, index_item *items)
+{
+    ff_face_table table = mesh_face_table(mesh, cell);
+    const int32_t *corners = mesh_cell_corners(mesh, cell);
+    for (int place = 0; place < table_faces(table); place++)
+        items[place].node =
+            BY_FACE_SIZE(table_face_size(table, place), lowest_node, corners, table_face(table, place));
+    return table_faces(table);
 }
 
 /* Pairs the sides filed under a node. Returns the first entry of a face that cannot be, or NULL. */
@@ -153,6 +182,6 @@ int faces_find_sides(const ff_mesh *mesh, const node_index *index, const mesh_ma
 ff_status faces_pair(ff_mesh *mesh, node_index *index, ff_error *error)
 {
     FF_TRY(mesh_allocate_sides(mesh, error));
-    FF_TRY(index_build(mesh, list_faces, index, error));
+    FF_TRY(index_build(mesh, list_lowest_nodes, list_faces, index, error));
     return pair_sides(mesh, index, error);
 }

@@ -1,29 +1,37 @@
 #include "mesh/geometry.h"
 
 /* It depends only on the face's rim, so a cell's area vectors close however its faces are warped. */
-vector geometry_area_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count)
+MESH_UNROLLED vector area_of(const vector *points, const uint16_t *face, int size)
 {
-    vector first = node_point(mesh, nodes[0]), second = node_point(mesh, nodes[1]),
-           edge = minus(second, first);
-    if (count <= 2)
+    vector first = points[face[0]], second = points[face[1]], edge = minus(second, first);
+    if (size <= 2)
         return (vector){edge.y, -edge.x, 0};
-    vector diagonal = minus(node_point(mesh, nodes[2]), first);
-    if (count == 4)
-        return scaled(cross(diagonal, minus(node_point(mesh, nodes[3]), second)), 0.5);
+    vector diagonal = minus(points[face[2]], first);
+    if (size == 4)
+        return scaled(cross(diagonal, minus(points[face[3]], second)), 0.5);
     vector sum = cross(edge, diagonal);
-    for (int i = 3; i < count; i++) {
-        vector next = minus(node_point(mesh, nodes[i]), first);
+    for (int i = 3; i < size; i++) {
+        vector next = minus(points[face[i]], first);
         sum = plus(sum, cross(diagonal, next));
         diagonal = next;
     }
     return scaled(sum, 0.5);
 }
 
-vector geometry_face_middle(const cell_geometry *geometry, int place)
+vector geometry_area_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count)
 {
-    const uint16_t *face = table_face(geometry->faces, place);
-    const vector *corners = geometry->corners;
-    int size = table_face_size(geometry->faces, place);
+    vector points[FF_MAX_FACE_NODES];
+    uint16_t in_turn[FF_MAX_FACE_NODES];
+    int i = 0;
+    do {
+        points[i] = node_point(mesh, nodes[i]);
+        in_turn[i] = (uint16_t)i;
+    } while (++i < count || i < 2);
+    return area_of(points, in_turn, count);
+}
+
+MESH_UNROLLED vector middle_of(const vector *corners, const uint16_t *face, int size)
+{
     if (size == 2)
         return scaled(plus(corners[face[0]], corners[face[1]]), 0.5);
     vector sum = plus(corners[face[0]], corners[face[2]]);
@@ -35,39 +43,48 @@ vector geometry_face_middle(const cell_geometry *geometry, int place)
     return size == 4 ? scaled(sum, 0.25) : over(sum, size);
 }
 
-/* The sum of the cones from the first corner to each face. */
-static double volume_of(const cell_geometry *geometry)
+/* `points` gets the corners' own coordinates, unless it is NULL. */
+static inline void gather(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry, vector *points)
 {
-    double sum = 0;
-    for (int place = 0; place < table_faces(geometry->faces); place++) {
-        bool is_flat = table_face_size(geometry->faces, place) < 4;
-        vector on_face = is_flat ? geometry->corners[*table_face(geometry->faces, place)]
-                                 : geometry_face_middle(geometry, place);
-        sum += dot(on_face, geometry->face_area[place]);
+    const int32_t *nodes = mesh_cell_corners(mesh, cell);
+    int count = mesh_corner_count(mesh, cell);
+    vector origin = node_point(mesh, nodes[0]);
+    geometry->shape = mesh->cell_shape[cell];
+    geometry->faces = mesh_face_table(mesh, cell);
+    geometry->node_count = count;
+    geometry->origin = origin;
+    for (int i = 0; i < count; i++) {
+        vector point = node_point(mesh, nodes[i]);
+        geometry->corners[i] = minus(point, origin);
+        if (points)
+            points[i] = point;
     }
-    return sum / mesh_shapes[geometry->shape].dimension;
 }
 
 void geometry_corners(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry)
 {
-    const int32_t *nodes = mesh_cell_corners(mesh, cell);
-    geometry->shape = mesh->cell_shape[cell];
-    geometry->faces = mesh_face_table(mesh, cell);
-    geometry->node_count = mesh_corner_count(mesh, cell);
-    geometry->origin = node_point(mesh, nodes[0]);
-    for (int i = 0; i < geometry->node_count; i++)
-        geometry->corners[i] = minus(node_point(mesh, nodes[i]), geometry->origin);
+    gather(mesh, cell, geometry, NULL);
+}
+
+/* Returns the volume of the cone from the first corner to the face, times the dimension. The area is from
+ * `points`, and so does not depend on the cell's origin. */
+MESH_UNROLLED double measure_face(cell_geometry *geometry, const vector *points, int place, int size)
+{
+    const uint16_t *face = table_face(geometry->faces, place);
+    vector area = area_of(points, face, size), middle = middle_of(geometry->corners, face, size);
+    geometry->face_area[place] = area;
+    geometry->face_middle[place] = middle;
+    return dot(size < 4 ? geometry->corners[face[0]] : middle, area);
 }
 
 void geometry_of_cell(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry)
 {
-    geometry_corners(mesh, cell, geometry);
-    for (int place = 0; place < table_faces(geometry->faces); place++) {
-        int32_t nodes[FF_MAX_FACE_NODES];
-        int count = mesh_cell_face_nodes(mesh, cell, place, nodes);
-        geometry->face_area[place] = geometry_area_of_nodes(mesh, nodes, count);
-    }
-    geometry->volume = volume_of(geometry);
+    vector points[FF_MAX_CELL_NODES];
+    gather(mesh, cell, geometry, points);
+    double cones = 0;
+    for (int place = 0; place < table_faces(geometry->faces); place++)
+        cones += BY_FACE_SIZE(table_face_size(geometry->faces, place), measure_face, geometry, points, place);
+    geometry->volume = cones / mesh_shapes[geometry->shape].dimension;
 }
 
 /* Sums over the triangles about a face's middle. Those that look backwards are kept apart. */
@@ -76,17 +93,21 @@ typedef struct {
     double area[2];
 } fan_sums;
 
-static fan_sums sum_fan(const cell_geometry *geometry, int place, vector view)
+MESH_UNROLLED fan_sums sum_fan(const vector *corners, const uint16_t *face, vector view, int size)
 {
-    vector middle = geometry_face_middle(geometry, place);
-    const uint16_t *face = table_face(geometry->faces, place);
+    vector middle = middle_of(corners, face, size), a = minus(corners[face[0]], middle);
     fan_sums sums = {0};
-    for (int i = 0, size = table_face_size(geometry->faces, place); i < size; i++) {
-        vector a = minus(geometry->corners[face[i]], middle),
-               b = minus(geometry->corners[face[i + 1 < size ? i + 1 : 0]], middle);
+    for (int i = 0; i < size; i++) {
+        vector b = minus(corners[face[i + 1 < size ? i + 1 : 0]], middle);
         double part = dot(cross(a, b), view);
-        sums.moment[part < 0] = plus(sums.moment[part < 0], scaled(plus(a, b), part));
-        sums.area[part < 0] += part;
+        if (part < 0) { /* an index would keep the sums out of registers */
+            sums.moment[1] = plus(sums.moment[1], scaled(plus(a, b), part));
+            sums.area[1] += part;
+        } else {
+            sums.moment[0] = plus(sums.moment[0], scaled(plus(a, b), part));
+            sums.area[0] += part;
+        }
+        a = b;
     }
     return sums;
 }
@@ -96,35 +117,38 @@ static fan_sums sum_fan(const cell_geometry *geometry, int place, vector view)
  * half the rest. */
 vector geometry_centroid_shift(const cell_geometry *geometry, int place, vector view)
 {
-    fan_sums sums = sum_fan(geometry, place, view);
+    int size = table_face_size(geometry->faces, place);
+    fan_sums sums = BY_FACE_SIZE(size, sum_fan, geometry->corners, table_face(geometry->faces, place), view);
     double whole = sums.area[0] + sums.area[1];
-    if (table_face_size(geometry->faces, place) > 4 && 3 * fabs(whole) > sums.area[0] - sums.area[1])
+    if (size > 4 && 3 * fabs(whole) > sums.area[0] - sums.area[1])
         return over(plus(sums.moment[0], sums.moment[1]), 3 * whole);
     /* A face far smaller than its cell may vanish in the rounding of its corners. */
     return sums.area[0] > 0 ? over(sums.moment[0], 3 * sums.area[0]) : (vector){0};
 }
 
 /* Adds the first moment, times 24, of the tetrahedron from the first corner to a triangle. */
-static vector add_cone(vector moment, vector a, vector b, vector c)
+static inline vector add_cone(vector moment, vector a, vector b, vector c)
 {
     return plus(moment, scaled(plus(plus(a, b), c), dot(a, cross(b, c))));
 }
 
-static vector solid_centroid(const cell_geometry *geometry)
+MESH_UNROLLED vector add_cones(vector moment, const cell_geometry *geometry, int place, int size)
 {
     const vector *corners = geometry->corners;
+    const uint16_t *face = table_face(geometry->faces, place);
+    if (size == 3)
+        return add_cone(moment, corners[face[0]], corners[face[1]], corners[face[2]]);
+    for (int i = 0; i < size; i++)
+        moment = add_cone(moment, corners[face[i]], corners[face[i + 1 < size ? i + 1 : 0]],
+                          geometry->face_middle[place]);
+    return moment;
+}
+
+static vector solid_centroid(const cell_geometry *geometry)
+{
     vector moment = {0};
-    for (int place = 0; place < table_faces(geometry->faces); place++) {
-        const uint16_t *face = table_face(geometry->faces, place);
-        int size = table_face_size(geometry->faces, place);
-        if (size == 3) {
-            moment = add_cone(moment, corners[face[0]], corners[face[1]], corners[face[2]]);
-            continue;
-        }
-        vector middle = geometry_face_middle(geometry, place);
-        for (int i = 0; i < size; i++)
-            moment = add_cone(moment, corners[face[i]], corners[face[i + 1 < size ? i + 1 : 0]], middle);
-    }
+    for (int place = 0; place < table_faces(geometry->faces); place++)
+        moment = BY_FACE_SIZE(table_face_size(geometry->faces, place), add_cones, moment, geometry, place);
     return over(moment, 24 * geometry->volume);
 }
 

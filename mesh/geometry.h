@@ -82,11 +82,12 @@ typedef struct {
     int node_count;
     vector origin;
     vector corners[FF_MAX_CELL_NODES];
-    vector face_area[FF_MAX_CELL_FACES]; /* along the normal */
-    double volume;                       /* negative for a cell wound the other way */
+    vector face_area[FF_MAX_CELL_FACES];   /* along the normal */
+    vector face_middle[FF_MAX_CELL_FACES]; /* the mean of its corners, about which a warped face is split */
+    double volume;                         /* negative for a cell wound the other way */
 } cell_geometry;
 
-/* Sets all but the areas and the volume. */
+/* Sets all but the areas, the middles and the volume. */
 void geometry_corners(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry);
 
 void geometry_of_cell(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry);
@@ -96,12 +97,9 @@ vector geometry_area_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int cou
 
 vector geometry_centroid(const cell_geometry *geometry);
 
-/* The mean of a face's corners, about which a warped face is split into triangles. */
-vector geometry_face_middle(const cell_geometry *geometry, int place);
-
-/* From there to the centroid of a face of four or more corners, as seen along `view`, which leads out of the
- * cell. Only a warped one's depends on that. Seen from cell to cell, it stays in its place when the mesh is
- * stretched. */
+/* From the middle to the centroid of a face of four or more corners, as seen along `view`, which leads out of
+ * the cell. It needs only geometry_corners. Only a warped one's depends on that. Seen from cell to cell, it
+ * stays in its place when the mesh is stretched. */
 vector geometry_centroid_shift(const cell_geometry *geometry, int place, vector view);
 
 /* Starts fetching the corners of a cell that a loop will soon reach; it pays on meshes numbered at random. */

@@ -63,7 +63,7 @@ static bool is_in_solid(const cell_geometry *geometry, vector point, double slac
     int cover = 0;
     for (int place = 0; place < table_faces(geometry->faces); place++) {
         const uint16_t *face = table_face(geometry->faces, place);
-        vector middle = geometry_face_middle(geometry, place);
+        vector middle = geometry->face_middle[place];
         for (int i = 0, size = table_face_size(geometry->faces, place); i < size; i++) {
             vector a = geometry->corners[face[i]], b = geometry->corners[face[(i + 1) % size]];
             cover += is_in_tetrahedron((const vector[]){centroid, a, b, middle}, point, slack) -

@@ -22,7 +22,7 @@ static void measure_cell(ff_mesh *mesh, int32_t cell)
 
     int32_t *sides = mesh->cell_faces + mesh->cell_face_start[cell];
     for (int place = 0; place < table_faces(geometry.faces); place++) {
-        vector offset = minus(geometry_face_middle(&geometry, place), centroid);
+        vector offset = minus(geometry.face_middle[place], centroid);
         for (int axis = 0; axis < dimension; axis++)
             mesh->face_offset[(size_t)sides[place] * dimension + axis] = (float)component(offset, axis);
         if (sides[place] % 2 == 1)
@@ -108,7 +108,7 @@ void mesh_face_center(const ff_mesh *mesh, int32_t face, double center[3])
     cell_geometry owner;
     geometry_of_cell(mesh, mesh->face_cells[face][0], &owner);
     int place = mesh->face_place[face];
-    vector point = geometry_face_middle(&owner, place);
+    vector point = owner.face_middle[place];
     if (table_face_size(owner.faces, place) >= 4)
         point = plus(point, geometry_centroid_shift(&owner, place, minus(point, geometry_centroid(&owner))));
     store(plus(owner.origin, point), 3, center);

@@ -59,11 +59,12 @@ static void file_items(const ff_mesh *mesh, index_lister *list, int32_t *cursors
     }
 }
 
-ff_status index_build(const ff_mesh *mesh, index_lister *list, node_index *index, ff_error *error)
+ff_status index_build(const ff_mesh *mesh, index_lister *count, index_lister *list, node_index *index,
+                      ff_error *error)
 {
     /* Counts go two places up, so that filing moves each node's start into its own place. */
     FF_TRY(FF_NEW(index->start, mesh->node_count + 2, error));
-    file_items(mesh, list, index->start + 2, NULL);
+    file_items(mesh, count, index->start + 2, NULL);
     int64_t total = mesh_accumulate(index->start + 1, mesh->node_count);
     FF_TRY(FF_NEW(index->entries, total, error));
     file_items(mesh, list, index->start + 1, index->entries);

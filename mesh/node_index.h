@@ -24,7 +24,9 @@ typedef struct {
 /* Gives a cell's items and returns how many. */
 typedef int index_lister(const ff_mesh *mesh, int32_t cell, index_item *items);
 
-ff_status index_build(const ff_mesh *mesh, index_lister *list, node_index *index, ff_error *error);
+/* `count` gives the same items as `list`, but need set only their nodes. */
+ff_status index_build(const ff_mesh *mesh, index_lister *count, index_lister *list, node_index *index,
+                      ff_error *error);
 void index_destroy(node_index *index);
 
 /* The first entry with the item's node and key, or NULL. */

@@ -287,7 +287,7 @@ static ff_status split_all(ff_mesh *mesh, refinement *work, ff_error *error)
 {
     ff_mesh *fine = &work->fine;
     FF_TRY(mesh_begin(fine, mesh->source, error));
-    FF_TRY(index_build(mesh, list_new_nodes, &work->index, error));
+    FF_TRY(index_build(mesh, list_new_nodes, list_new_nodes, &work->index, error));
     FF_TRY(make_nodes(mesh, work, error));
     FF_TRY(make_cells(mesh, work, error));
     for (size_t i = 0; i < mesh->builder->marks.count; i++) {

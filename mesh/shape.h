@@ -22,6 +22,16 @@ typedef struct {
 
 extern const ff_shape_facts mesh_shapes[FF_SHAPE_COUNT];
 
+/* Calls a MESH_UNROLLED function with a face's size as its last argument, which is a constant for the usual
+ * sizes. Loops over corners then unroll, and a face costs one hard branch, not one for each loop. */
+#define MESH_UNROLLED static inline __attribute__((always_inline))
+#define BY_FACE_SIZE(size, function, ...)                                                                    \
+    ((size) == 4   ? function(__VA_ARGS__, 4)                                                                \
+     : (size) == 3 ? function(__VA_ARGS__, 3)                                                                \
+     : (size) == 6 ? function(__VA_ARGS__, 6)                                                                \
+     : (size) == 5 ? function(__VA_ARGS__, 5)                                                                \
+                   : function(__VA_ARGS__, size))
+
 static inline int table_faces(ff_face_table table)
 {
     return table[0];

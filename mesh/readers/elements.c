@@ -75,16 +75,25 @@ static uint64_t hash_of_face(const int32_t *nodes, int count)
     return index_hash(sum);
 }
 
+MESH_UNROLLED uint64_t hash_of_side(const int32_t *corners, const uint16_t *face, int size)
+{
+    uint64_t sum = 0;
+    for (int i = 0; i < size; i++)
+        sum += index_hash((uint64_t)corners[face[i]]);
+    return index_hash(sum);
+}
+
 /* The hashes cancel if each face has two cells, or one cell and one mark. */
 static bool is_all_marked(const ff_mesh *mesh)
 {
     uint64_t odd = 0;
 #pragma omp parallel for reduction(^ : odd) if (mesh->cell_count > MESH_PARALLEL_FROM)
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        for (int place = 0; place < table_faces(mesh_face_table(mesh, cell)); place++) {
-            int32_t nodes[FF_MAX_FACE_NODES];
-            odd ^= hash_of_face(nodes, mesh_cell_face_nodes(mesh, cell, place, nodes));
-        }
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+        ff_face_table table = mesh_face_table(mesh, cell);
+        for (int place = 0; place < table_faces(table); place++)
+            odd ^= BY_FACE_SIZE(table_face_size(table, place), hash_of_side, mesh_cell_corners(mesh, cell),
+                                table_face(table, place));
+    }
     for (size_t i = 0; i < mesh->builder->marks.count; i++)
         odd ^= hash_of_face(mark_nodes(mesh, &mesh->builder->marks.items[i]),
                             mesh->builder->marks.items[i].node_count);

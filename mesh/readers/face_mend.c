@@ -115,12 +115,13 @@ typedef struct {
 } closing;
 
 /* Each edge counts one way as much as it takes away the other. So the faces of a closed cell add up to 0. */
-static uint64_t circulation_of(const int32_t *nodes, int size)
+MESH_UNROLLED uint64_t circulation_of(const int32_t *nodes, int size)
 {
     uint64_t sum = 0;
     for (int i = 0, last = size - 1; i < size; last = i++) {
         uint64_t from = (uint64_t)nodes[last], to = (uint64_t)nodes[i];
-        sum += from < to ? index_hash(from << 32 | to) : -index_hash(to << 32 | from);
+        uint64_t low = from < to ? from : to, descends = from >= to; /* a branch on it would be a guess */
+        sum += (index_hash(low << 32 | (from ^ to ^ low)) ^ -descends) + descends;
     }
     return sum;
 }
@@ -304,8 +305,8 @@ static ff_status close_cells(closing *work, int32_t *open)
     for (int round = 0;; round++) {
 #pragma omp parallel for if (list->faces.count > MESH_PARALLEL_FROM)
         for (size_t i = 0; i < list->faces.count; i++)
-            work->circulation[i] =
-                circulation_of(face_list_nodes(list, &list->faces.items[i]), list->faces.items[i].size);
+            work->circulation[i] = BY_FACE_SIZE(list->faces.items[i].size, circulation_of,
+                                                face_list_nodes(list, &list->faces.items[i]));
         *open = FF_NO_CELL;
         work->hanging.count = 0;
         for (int32_t cell = 0; cell < work->cells->count; cell++) {

@@ -144,7 +144,7 @@ static ff_status merge_repeated_cells(ff_mesh *mesh, ff_error *error)
 {
     FF_SCOPED_BY(index_destroy) node_index index = {0};
     FF_SCOPED int32_t *numbers = NULL;
-    FF_TRY(index_build(mesh, list_cell, &index, error));
+    FF_TRY(index_build(mesh, list_cell, list_cell, &index, error));
     FF_TRY(FF_NEW(numbers, mesh->cell_count, error));
     drop_repeats(mesh, &index, numbers);
     return FF_OK;

@@ -61,8 +61,7 @@ static ff_status warn_of_islands(ff_mesh *mesh, const char *advice, ff_error *er
     int32_t *parents, apart = FF_NO_CELL;
     FF_TRY(union_find_create(mesh->node_count, &parents, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        for (int i = 1; i < mesh_corner_count(mesh, cell); i++)
-            union_find_unite(parents, mesh_cell_corners(mesh, cell)[0], mesh_cell_corners(mesh, cell)[i]);
+        union_find_unite_all(parents, mesh_cell_corners(mesh, cell), mesh_corner_count(mesh, cell));
     int32_t first = union_find_root(parents, mesh->cell_nodes[0]);
     for (int32_t cell = 1; cell < mesh->cell_count && apart == FF_NO_CELL; cell++)
         if (union_find_root(parents, mesh_cell_corners(mesh, cell)[0]) != first)

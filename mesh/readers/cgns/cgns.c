@@ -255,6 +255,7 @@ static ff_status read_tree(cgns_reader *reader, const cgns_node *root)
 {
     reader->version = cgns_number(cgns_labelled(root, "CGNSLibraryVersion_t"), 0);
     FF_TRY(choose_base(reader, root));
+    reader->base_units = cgns_labelled(reader->base, "DimensionalUnits_t");
     FF_TRY(read_zones(reader));
     FF_TRY(list_entries(reader));
     FF_TRY(check_motion(reader));

@@ -5,17 +5,17 @@ enum { RADIUS = 3, ANGLE, COORDINATE_COUNT };
 enum { LENGTH_UNIT = 1, ANGLE_UNIT = 4, UNIT_LETTERS = 32 };
 
 /* The nearest DimensionalUnits_t from an array up holds for it. */
-static bool has_unit(const cgns_node *node, int which, const char *unit)
+static bool has_unit(const cgns_reader *reader, const cgns_node *node, int which, const char *unit)
 {
-    while (node && !cgns_labelled(node, "DimensionalUnits_t"))
-        node = node->parent;
-    const cgns_node *units = cgns_labelled(node, "DimensionalUnits_t");
+    const cgns_node *units = NULL;
+    for (; node && !units; node = node->parent)
+        units = node == reader->base ? reader->base_units : cgns_labelled(node, "DimensionalUnits_t");
     return units && units->type == CGNS_TEXT && units->count >= which * UNIT_LETTERS + (int)strlen(unit) &&
            memcmp((const char *)units->data + which * UNIT_LETTERS, unit, strlen(unit)) == 0;
 }
 
 /* What turns an array's values into metres, or 1 if the file does not say. */
-static double scale_of(const cgns_node *array)
+static double scale_of(const cgns_reader *reader, const cgns_node *array)
 {
     static const struct {
         const char *name;
@@ -24,7 +24,7 @@ static double scale_of(const cgns_node *array)
     const cgns_node *conversion = cgns_labelled(array, "DataConversion_t");
     double scale = conversion ? cgns_number(conversion, 0) : 1;
     for (int i = 0; i < FF_LENGTH(units); i++)
-        scale *= has_unit(array, LENGTH_UNIT, units[i].name) ? units[i].metres : 1;
+        scale *= has_unit(reader, array, LENGTH_UNIT, units[i].name) ? units[i].metres : 1;
     return scale;
 }
 
@@ -100,7 +100,7 @@ static void place_cylindrical(const zone_grid *grid, int64_t index, double radia
 static ff_status place_points(const cgns_reader *reader, const cgns_zone *zone, const zone_grid *grid)
 {
     const int32_t low[3] = {0}, high[] = {zone->size[0] - 1, zone->size[1] - 1, zone->size[2] - 1};
-    double radians = has_unit(grid->arrays[ANGLE], ANGLE_UNIT, "Degree") ? M_PI / 180 : 1;
+    double radians = has_unit(reader, grid->arrays[ANGLE], ANGLE_UNIT, "Degree") ? M_PI / 180 : 1;
     int32_t at[3] = {0};
     for (int32_t node = 0; node < zone->node_count; node++, cgns_step(at, low, high)) {
         int64_t index = 0;
@@ -127,11 +127,11 @@ static ff_status note_units(cgns_reader *reader, const zone_grid *grid, double *
             continue;
         reader->precision = fmax(reader->precision, array->type == CGNS_FLOATS ? 5e-7 : 1e-15);
         if (cgns_number(cgns_labelled(array, "DataConversion_t"), 1) != 0 ||
-            (i != ANGLE && !isnan(*scale) && scale_of(array) != *scale))
+            (i != ANGLE && !isnan(*scale) && scale_of(reader, array) != *scale))
             return CGNS_FAIL(reader, array,
                              "its units differ from the other coordinates', or have an offset. Export all "
                              "zones in one unit");
-        *scale = i == ANGLE ? *scale : scale_of(array);
+        *scale = i == ANGLE ? *scale : scale_of(reader, array);
     }
     return FF_OK;
 }

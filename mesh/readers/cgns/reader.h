@@ -87,6 +87,7 @@ typedef struct {
     ff_mesh *mesh;
     ff_error *error;
     const cgns_node *base;
+    const cgns_node *base_units; /* or NULL; kept since a search for it passes every zone */
     double version;
     double precision; /* of the coordinates, as a share of their size */
     FF_LIST(cgns_zone) zones;

@@ -125,6 +125,31 @@ static bool touches_skin(const skin_search *search, int32_t cell)
     return any;
 }
 
+/* The sum of visit_side, for a side with no node twice in a row, as nearly all are. False for any other. */
+MESH_UNROLLED bool sum_plain_side(uint64_t *odd, const int32_t *corners, const uint16_t *face, int size)
+{
+    uint64_t hash = 0;
+    bool repeats = false;
+    for (int i = 0, last = size - 1; i < size; last = i++) {
+        hash += index_hash((uint64_t)corners[face[i]]);
+        repeats |= corners[face[i]] == corners[face[last]];
+    }
+    for (int i = 0; i < size && !repeats; i++)
+        odd[corners[face[i]]] ^= hash;
+    return !repeats;
+}
+
+static ff_status visit_cell(skin_search *search, int32_t cell, int32_t *nodes)
+{
+    const ff_mesh *mesh = search->reader->mesh;
+    ff_face_table table = mesh_face_table(mesh, cell);
+    for (int place = 0; place < table_faces(table); place++)
+        if (search->is_filing || !BY_FACE_SIZE(table_face_size(table, place), sum_plain_side, search->odd,
+                                               mesh_cell_corners(mesh, cell), table_face(table, place)))
+            FF_TRY(visit_side(search, cell, place, nodes));
+    return FF_OK;
+}
+
 static ff_status visit_sides(skin_search *search)
 {
     const cgns_reader *reader = search->reader;
@@ -136,9 +161,7 @@ static ff_status visit_sides(skin_search *search)
     }
     for (int32_t cell = 0; cell < reader->mesh->cell_count; cell++)
         if (!search->is_filing || touches_skin(search, cell))
-            for (int place = 0, count = table_faces(mesh_face_table(reader->mesh, cell)); place < count;
-                 place++)
-                FF_TRY(visit_side(search, cell, place, nodes));
+            FF_TRY(visit_cell(search, cell, nodes));
     return FF_OK;
 }
 

@@ -40,6 +40,7 @@ typedef struct {
 } cgns_record;
 
 ff_status cgns_tree_load(cgns_tree *tree, ff_error *error);
+_Noreturn void cgns_send_file(const char *path, double size, int descriptor);
 ff_status cgns_tree_receive(FILE *stream, size_t most_bytes, cgns_tree *tree, ff_error *error);
 void cgns_tree_destroy(cgns_tree *tree);
 

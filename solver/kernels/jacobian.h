@@ -42,8 +42,7 @@ FF_INLINE face_frame listed_frame(const ff_stage *stage, const ff_implicit_job *
         frame.normal.at[a] = face_shape(job, a, face);
     frame.area = face_shape(job, 2 * AXES, face);
     frame.data[0] = to_real(0.0);
-    frame.per_radius =
-        AXES == 2 && stage->physics.axisymmetric ? face_shape(job, 2 * AXES + 1, face) : to_real(0.0);
+    frame.per_radius = is_axisymmetric(stage) ? face_shape(job, 2 * AXES + 1, face) : to_real(0.0);
     frame.beta_cutoff = &stage->now->beta_cutoff;
     return frame;
 }
@@ -221,8 +220,7 @@ FF_INLINE void source_answers(const ff_stage *stage, const held_cell *self, int3
     real slopes[SLOPES];
     FOR_EACH (p, PRIMITIVES)
         rates[p] = hoop[p] = to_real(0.0);
-    FOR_EACH (i, LANES)
-        index[i] = cell + i;
+    indices_from(cell, index);
     if (update_needs_slopes(stage))
         far_records_load(stage->slopes, index, SLOPES, slopes);
     source_cell sourced = {self->state, self->data, slopes};

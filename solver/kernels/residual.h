@@ -9,6 +9,12 @@
 /* A cell's sums over its faces: the net inflow of each state, then wave speed times area. */
 enum { SUMS = STATES + 1, SPEED_SUM = STATES, RADIAL_STATE = 2 * HAS_VECTOR };
 
+FF_INLINE void indices_from(int first, int32_t index[LANES])
+{
+    FOR_EACH (i, LANES)
+        index[i] = first + i;
+}
+
 FF_INLINE bool is_axisymmetric(const ff_stage *stage)
 {
     return AXES == 2 && stage->physics.axisymmetric;

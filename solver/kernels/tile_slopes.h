@@ -3,15 +3,26 @@
 
 #include "solver/kernels/tile_work.h"
 
-FF_INLINE void stencil_add(const tile_work *work, const uint16_t *stencil, const float *weights, int entry,
-                           const real value[PRIMITIVES], slope_fit *fit)
+FF_INLINE void stencil_load(const tile_work *work, const uint16_t *stencil, int entry,
+                            real neighbour[PRIMITIVES])
 {
     int32_t index[LANES];
-    real neighbour[PRIMITIVES];
     indices_load(stencil + entry * GROUP, index);
     records_load(work->values, VALUE_PITCH, index, PRIMITIVES, neighbour);
-    slope_fit_add(fit, value, neighbour, vec_load_floats(weights + entry * AXES * GROUP));
 }
+
+/* Runs the statements that follow for each `entry`, with its `neighbour`. The first `sides` are unrolled. */
+#define FOR_EACH_NEIGHBOUR(work, stencil, sides, length, ...)                                                \
+    FOR_EACH (entry, sides) {                                                                                \
+        real neighbour[PRIMITIVES];                                                                          \
+        stencil_load(work, stencil, entry, neighbour);                                                       \
+        __VA_ARGS__                                                                                          \
+    }                                                                                                        \
+    for (int entry = sides; entry < length; entry++) {                                                       \
+        real neighbour[PRIMITIVES];                                                                          \
+        stencil_load(work, stencil, entry, neighbour);                                                       \
+        __VA_ARGS__                                                                                          \
+    }
 
 FF_INLINE slope_fit fit_stencil(const tile_work *work, int sides, bool ragged, int cell,
                                 const real value[PRIMITIVES], bool again)
@@ -26,10 +37,12 @@ FF_INLINE slope_fit fit_stencil(const tile_work *work, int sides, bool ragged, i
         weights = RAGGED_ROWS(float, work, FF_TILE_WEIGHTS, start->stencil, AXES, cell);
     }
     slope_fit fit = slope_fit_begin(value, again);
-    FOR_EACH (entry, sides)
-        stencil_add(work, stencil, weights, entry, value, &fit);
-    for (int entry = sides; entry < length; entry++)
-        stencil_add(work, stencil, weights, entry, value, &fit);
+    FOR_EACH_NEIGHBOUR(
+        work, stencil, sides, length,
+        slope_fit_add(&fit, value, neighbour, vec_load_floats(weights + entry * AXES * GROUP));)
+    if (HAS_VECTOR && slope_fit_is_limited(&work->stage->physics, &fit)) {
+        FOR_EACH_NEIGHBOUR(work, stencil, sides, length, slope_fit_bound(&fit, value, neighbour);)
+    }
     return fit;
 }
 

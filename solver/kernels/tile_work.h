@@ -48,12 +48,6 @@ FF_INLINE void indices_load(const uint16_t *from, int32_t index[LANES])
         index[i] = from[i];
 }
 
-FF_INLINE void indices_from(int first, int32_t index[LANES])
-{
-    FOR_EACH (i, LANES)
-        index[i] = first + i;
-}
-
 FF_INLINE real load_integers(const int32_t *from)
 {
     float lanes[LANES];

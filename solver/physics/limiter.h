@@ -45,3 +45,58 @@ FF_INLINE real limit_slope(const ff_numerics *numerics, real room_up, real reach
     return real_min(choose(up_binds, up.above, down.above) * inverse(choose(up_binds, up.below, down.below)),
                     1.0);
 }
+
+/* A vector is limited as a whole, so that no result depends on how the mesh is turned. It is judged along its
+ * bend, the sum of the neighbours' differences from it, which at a jump or a peak points across that. */
+typedef struct {
+    vec bend;
+    real whole;           /* the sum of the differences' squares */
+    real along;           /* the same of their products with the bend */
+    real least, greatest; /* of those products */
+} vector_spread;
+
+FF_INLINE vector_spread spread_begin(void)
+{
+    real zero = to_real(0.0);
+    vector_spread spread = {vec_zero(), zero, zero, zero, zero};
+    return spread;
+}
+
+FF_INLINE void spread_add(vector_spread *spread, vec difference)
+{
+    FOR_EACH (a, AXES)
+        spread->bend.at[a] = spread->bend.at[a] + difference.at[a];
+    spread->whole = spread->whole + dot(difference, difference);
+}
+
+/* For each difference again, once all are added. */
+FF_INLINE void spread_bound(vector_spread *spread, vec difference)
+{
+    real product = dot(difference, spread->bend);
+    spread->along = spread->along + square(product);
+    spread->least = real_min(product, spread->least);
+    spread->greatest = real_max(product, spread->greatest);
+}
+
+/* Of the vector's product with the bend, from those of its components. */
+FF_INLINE vec spread_gradient(const vector_spread *spread, const vec *gradient)
+{
+    vec sum = times(spread->bend.at[0], gradient[0]);
+    FOR_EACH (a, AXES - 1)
+        sum = plus_times(sum, spread->bend.at[a + 1], gradient[a + 1]);
+    return sum;
+}
+
+/* The cut counts by the share of the differences that lies along the bend: wholly in one dimension, and
+ * little where one component peaks while another slopes. It fades where the bend is too slight to have a
+ * direction.
+ */
+FF_INLINE real limit_vector(const ff_numerics *numerics, const vector_spread *spread, real reach_up,
+                            real reach_down, real scale)
+{
+    real bent = dot(spread->bend, spread->bend);
+    real cut =
+        1 - limit_slope(numerics, spread->greatest, reach_up, -spread->least, reach_down, scale * bent);
+    real share = spread->along * inverse(spread->whole * real_max(bent, 0.1 * spread->whole) + LIMITER_FLOOR);
+    return 1 - cut * real_min(share, 1.0);
+}

@@ -31,6 +31,14 @@
 /* A cell's data end with 1 / its radius, which is 0 unless the flow is axisymmetric. */
 enum { PER_RADIUS = CELL_DATA, ALL_CELL_DATA };
 
+/* A vector's first component has this place among the values. */
+enum { HAS_VECTOR = STATES > FF_DIMENSION };
+
+FF_INLINE bool is_component(int place)
+{
+    return HAS_VECTOR && place >= HAS_VECTOR && place < HAS_VECTOR + AXES;
+}
+
 /* One cell as a face sees it. */
 typedef struct {
     real center[PRIMITIVES];
@@ -73,7 +81,7 @@ typedef struct {
 typedef struct {
     const real *value;
     const vec *gradient;
-    const real *least, *greatest; /* of each primitive, over the stencil */
+    const real *least, *greatest; /* of each primitive but the vector, over the stencil */
     const vec *offsets;           /* from the centroid to each face's; may be padded with zeros */
     int faces;
     const double *beta_cutoff; /* as in face_frame */

@@ -33,6 +33,7 @@ FF_INLINE bool needs_slopes(const ff_physics *physics)
 typedef struct {
     vec gradient[PRIMITIVES];
     real own[PRIMITIVES], least[PRIMITIVES], greatest[PRIMITIVES];
+    vector_spread spread; /* a vector has this in place of its components' extremes */
     bool again;
 } slope_fit;
 
@@ -40,6 +41,7 @@ FF_INLINE slope_fit slope_fit_begin(const real value[PRIMITIVES], bool again)
 {
     slope_fit fit;
     fit.again = again;
+    fit.spread = spread_begin();
     FOR_EACH (p, PRIMITIVES)
         fit.own[p] = value[p];
     if (again)
@@ -51,20 +53,49 @@ FF_INLINE slope_fit slope_fit_begin(const real value[PRIMITIVES], bool again)
     return fit;
 }
 
+FF_INLINE void fitted_values(const slope_fit *fit, const real value[PRIMITIVES],
+                             const real neighbour[PRIMITIVES], real fitted[PRIMITIVES])
+{
+    FOR_EACH (p, PRIMITIVES)
+        fitted[p] = neighbour[p];
+    if (fit->again)
+        model_refitted(value, fitted);
+}
+
+FF_INLINE vec vector_apart(const slope_fit *fit, const real fitted[PRIMITIVES])
+{
+    return minus(vec_from(fitted + HAS_VECTOR), vec_from(fit->own + HAS_VECTOR));
+}
+
 /* The cell itself with a weight of zero changes nothing, so short stencils may be padded with it. */
 FF_INLINE void slope_fit_add(slope_fit *fit, const real value[PRIMITIVES], const real neighbour[PRIMITIVES],
                              vec weight)
 {
     real fitted[PRIMITIVES];
-    FOR_EACH (p, PRIMITIVES)
-        fitted[p] = neighbour[p];
-    if (fit->again)
-        model_refitted(value, fitted);
+    fitted_values(fit, value, neighbour, fitted);
     FOR_EACH (p, PRIMITIVES) {
         fit->gradient[p] = plus_times(fit->gradient[p], fitted[p] - fit->own[p], weight);
-        fit->least[p] = real_min(fitted[p], fit->least[p]);
-        fit->greatest[p] = real_max(fitted[p], fit->greatest[p]);
+        if (!is_component(p)) {
+            fit->least[p] = real_min(fitted[p], fit->least[p]);
+            fit->greatest[p] = real_max(fitted[p], fit->greatest[p]);
+        }
     }
+    if (HAS_VECTOR)
+        spread_add(&fit->spread, vector_apart(fit, fitted));
+}
+
+/* A rough cell is limited whatever the deck says. */
+FF_INLINE bool slope_fit_is_limited(const ff_physics *physics, const slope_fit *fit)
+{
+    return physics->numerics.order > 1 && (fit->again || physics->numerics.limiter != FF_LIMITER_NONE);
+}
+
+/* A vector that is limited takes this second pass over the stencil. */
+FF_INLINE void slope_fit_bound(slope_fit *fit, const real value[PRIMITIVES], const real neighbour[PRIMITIVES])
+{
+    real fitted[PRIMITIVES];
+    fitted_values(fit, value, neighbour, fitted);
+    spread_bound(&fit->spread, vector_apart(fit, fitted));
 }
 
 /* `offsets` lead from the centroid to each face's, and may be padded with zeros. A cell that has only
@@ -77,47 +108,43 @@ FF_INLINE cell_surroundings slope_fit_around(const slope_fit *fit, const real va
     return around;
 }
 
-/* How far the gradients carry each primitive up and down at the cell's further faces, which are read only
- * once. */
-FF_INLINE void reach_more_faces(const slope_fit *fit, const cell_surroundings *around, real up[PRIMITIVES],
-                                real down[PRIMITIVES])
+/* The share of each gradient that the limiter leaves. A vector's first place stands for it along its bend. */
+FF_INLINE void limit_gradients(const ff_physics *physics, const slope_fit *fit,
+                               const cell_surroundings *around, real share[PRIMITIVES])
 {
-    FOR_EACH (p, PRIMITIVES)
+    vec gradient[PRIMITIVES];
+    real scale[PRIMITIVES], up[PRIMITIVES], down[PRIMITIVES];
+    model_scales(physics, around->value, scale);
+    FOR_EACH (p, PRIMITIVES) {
+        gradient[p] =
+            is_component(p) ? spread_gradient(&fit->spread, fit->gradient + HAS_VECTOR) : fit->gradient[p];
         up[p] = down[p] = to_real(0.0);
-    for (int face = 0; face < around->more_faces; face++) {
-        vec offset = vec_load_floats(around->more_offsets + face * AXES * GROUP);
+    }
+    FOR_EACH_OFFSET(around, {
         FOR_EACH (p, PRIMITIVES) {
-            real change = dot(fit->gradient[p], offset);
+            real change = dot(gradient[p], offset);
             up[p] = real_max(change, up[p]);
             down[p] = real_min(change, down[p]);
-        }
-    }
+}
+})
+    FOR_EACH (p, PRIMITIVES)
+        share[p] = !is_component(p) ? limit_slope(&physics->numerics, fit->greatest[p] - fit->own[p], up[p],
+                                                  fit->own[p] - fit->least[p], -down[p], scale[p])
+                   : p == HAS_VECTOR ? limit_vector(&physics->numerics, &fit->spread, up[p], -down[p], scale[p])
+                                     : share[HAS_VECTOR];
 }
 
-/* A rough cell is limited whatever the deck says. */
 FF_INLINE void slope_fit_end(const ff_physics *physics, const slope_fit *fit, const cell_surroundings *around,
                              real slopes[SLOPES])
 {
-    real scale[PRIMITIVES], share[PRIMITIVES];
-    model_scales(physics, around->value, scale);
-    mask empty = model_is_empty(around->value),
-         flat = empty | (dot(around->offsets[0], around->offsets[0]) == 0);
-    real highest[PRIMITIVES], lowest[PRIMITIVES];
-    reach_more_faces(fit, around, highest, lowest);
-    FOR_EACH (p, PRIMITIVES) {
-        real limit = to_real(physics->numerics.order == 1 ? 0.0 : 1.0);
-        if (physics->numerics.order > 1 && (fit->again || physics->numerics.limiter != FF_LIMITER_NONE)) {
-            real up = highest[p], down = lowest[p];
-            FOR_EACH (f, around->faces) {
-                real change = dot(fit->gradient[p], around->offsets[f]);
-                up = real_max(change, up);
-                down = real_min(change, down);
-            }
-            limit = limit_slope(&physics->numerics, fit->greatest[p] - fit->own[p], up,
-                                fit->own[p] - fit->least[p], -down, scale[p]);
-        }
-        share[p] = choose(flat, 0.0, limit);
-    }
+    real share[PRIMITIVES];
+    FOR_EACH (p, PRIMITIVES)
+        share[p] = to_real(physics->numerics.order == 1 ? 0.0 : 1.0);
+    if (slope_fit_is_limited(physics, fit))
+        limit_gradients(physics, fit, around, share);
+    mask flat = model_is_empty(around->value) | (dot(around->offsets[0], around->offsets[0]) == 0);
+    FOR_EACH (p, PRIMITIVES)
+        share[p] = choose(flat, 0.0, share[p]);
     if (SENSES_SHOCKS)
         slopes[SLOPES - 1] = model_sensor(physics, around, share);
     FOR_EACH (p, PRIMITIVES) {

@@ -4,8 +4,6 @@
 
 #include "solver/physics/model.h"
 
-enum { HAS_VECTOR = STATES > FF_DIMENSION };
-
 FF_INLINE vec vec_turned(const double *rotation, real turns, vec v)
 {
     FF_KEEP_LOOP

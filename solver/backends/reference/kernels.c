@@ -26,17 +26,28 @@ static void find_primitives(const ff_stage *stage, const ff_reference_arrays *ar
     }
 }
 
+static void neighbour_load(const ff_stage *stage, const ff_reference_arrays *arrays, int64_t entry,
+                           real neighbour[PRIMITIVES])
+{
+    memcpy(neighbour, arrays->values + (int64_t)arrays->stencil_cells[entry] * PRIMITIVES,
+           PRIMITIVES * sizeof *neighbour);
+    values_turn(stage->rotation, arrays->stencil_turns[entry], neighbour);
+}
+
 static slope_fit fit_stencil(const ff_stage *stage, const ff_reference_arrays *arrays, int64_t cell,
                              bool again)
 {
     const real *value = arrays->values + cell * PRIMITIVES;
     slope_fit fit = slope_fit_begin(value, again);
-    for (int64_t entry = arrays->stencil_start[cell]; entry < arrays->stencil_start[cell + 1]; entry++) {
-        real neighbour[PRIMITIVES];
-        memcpy(neighbour, arrays->values + (int64_t)arrays->stencil_cells[entry] * PRIMITIVES,
-               sizeof neighbour);
-        values_turn(stage->rotation, arrays->stencil_turns[entry], neighbour);
+    int64_t first = arrays->stencil_start[cell], end = arrays->stencil_start[cell + 1];
+    real neighbour[PRIMITIVES];
+    for (int64_t entry = first; entry < end; entry++) {
+        neighbour_load(stage, arrays, entry, neighbour);
         slope_fit_add(&fit, value, neighbour, vec_of_floats(arrays->stencil_weights + entry * AXES));
+    }
+    for (int64_t entry = first; HAS_VECTOR && entry < end; entry++) {
+        neighbour_load(stage, arrays, entry, neighbour);
+        slope_fit_bound(&fit, value, neighbour);
     }
     return fit;
 }

@@ -53,14 +53,23 @@ FF_INLINE real rt_between(const ff_physics *gas, gas_state a, gas_state b)
     return 2 * gas->energy_per_pressure * real_abs(jump) * inverse(square(densities));
 }
 
+/* The difference of Bernoulli's head. */
+FF_INLINE real head_between(gas_state a, gas_state b)
+{
+    return 2 * (a.pressure - b.pressure) / (a.density + b.density) +
+           0.5 * (dot(a.velocity, a.velocity) - dot(b.velocity, b.velocity));
+}
+
 /* A wake or a boundary layer leaves slower than the free stream, but at its pressure. Taken for a wave, that
  * defect would draw the pressure down by density * sound * defect. Entropy tells the two apart: friction that
  * slows the gas by du heats it by about u du, and sound does not heat it. So the stream outside shares the
  * defect where a fiftieth of that heat is there. A wall can take even that away, but only from gas that has
  * lost most of its speed.
  *
- * A steady subsonic stream has no waves to let out, and would ring if a little heat moved it so much. It
- * shares any difference, a jet's too, where it leaves at 30 degrees or more with the heat of a defect of 1%.
+ * A steady subsonic stream has no waves to let out, and in slow flow an iteration's errors of density are
+ * more heat than a wake's. There the head tells, which differs by about u du in a wake or a jet, and not at
+ * all in the flow round a body. The stream shares any difference where it leaves at 30 degrees or more, with
+ * half of that head, and that of a defect of 1%.
  */
 FF_INLINE gas_state stream_beside_wake(const gas_boundary *boundary, gas_state stream)
 {
@@ -74,8 +83,9 @@ FF_INLINE gas_state stream_beside_wake(const gas_boundary *boundary, gas_state s
     if (boundary->gas->steady) {
         mask subsonic = stream.density * speed_squared < boundary->gas->constants.gamma * stream.pressure;
         real leaving = real_min(real_max((2 * normal + 1e-50) / real_sqrt(speed_squared + 1e-100), 0.0), 1.0);
-        real heated = square(100 * rt / square(speed)); /* with no kink where the entropy is the stream's */
-        share = choose(subsonic, leaving * real_min(heated + lost / square(speed), 1.0), share);
+        real spent = square(head_between(boundary->inside, stream) / speed) /
+                     (square(0.01 * speed) + square(0.5 * excess));
+        share = choose(subsonic, leaving * real_min(spent + lost / square(speed), 1.0), share);
     }
     stream.velocity = plus_times(stream.velocity, share * excess, boundary->n);
     return stream;

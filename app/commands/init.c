@@ -374,5 +374,7 @@ ff_status command_init(const ff_arguments *arguments, int *verdict, ff_error *er
     print_numerics(&deck);
     print_run(&deck);
     print_monitors(&deck);
+    for (int i = 0; i < loaded.warning_count; i++)
+        fprintf(stderr, "warning: %s\n", loaded.warnings[i]);
     return FF_OK;
 }

@@ -183,3 +183,30 @@ def test_the_vorticity_beside_an_outflow_is_that_of_the_flow(faceflux, shape, mo
         "output": {"fields": ["vorticity"]},
     }
     assert faceflux.run(deck).frame()["vorticity"][:, 2] == pytest.approx(3, rel=1e-5)
+
+
+def test_a_far_field_may_cut_a_body_at_any_low_mach_number(faceflux):
+    """The flow there is half as fast again as the stream. Its forces scale with the dynamic pressure."""
+
+    def front_of_cylinder(at):
+        radius, angle = 0.5 * 8 ** at[:, 0], np.pi / 2 * (1 + at[:, 1])
+        return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+    mesh = write_mesh(
+        faceflux.folder / "front.su2", "quad", (20, 16), front_of_cylinder, np.random.default_rng(0)
+    )
+    drags = [
+        faceflux.run(
+            {
+                "mesh": mesh,
+                "model": "euler",
+                "initial": {"mach": mach, "pressure": 1e5, "temperature": 300},
+                "boundaries": {"xmin": "slip_wall", "ymax": "symmetry", "default": "farfield"},
+                "time": {"steady": True, "steps": 12},
+                "monitors": {"body": {"type": "force", "boundaries": ["xmin"]}},
+            }
+        )
+        for mach in (0.05, 0.02, 0.005, 0.001)
+    ]
+    assert [run.summary["status"] for run in drags] == ["converged"] * 4
+    assert np.ptp([run.history["body.cd"][-1] for run in drags]) < 0.002

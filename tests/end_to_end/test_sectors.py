@@ -40,11 +40,12 @@ def test_a_quarter_equals_the_annulus_on_default_settings(faceflux, model, shape
 
 @pytest.mark.parametrize(("sectors", "around"), [(2, 8), (3, 5), (7, 3), (24, 1)])
 @pytest.mark.parametrize(
-    ("model", "shape"), [("navier_stokes", "hex"), ("sst", "triangle"), ("euler", "tet")]
+    ("model", "shape"),
+    [("navier_stokes", "hex"), ("sst", "triangle"), ("euler", "tet"), ("shallow_water", "quad")],
 )
-def test_any_sector_equals_the_annulus_without_a_limiter(faceflux, model, shape, sectors, around):
+def test_any_sector_equals_the_annulus_on_default_settings(faceflux, model, shape, sectors, around):
     """The offsets and weights of slopes are floats, which each sector of the annulus rounds its own way."""
-    deck = swirl(model, axes_of(shape), sectors) | {"numerics": {"limiter": "none"}}
+    deck = swirl(model, axes_of(shape), sectors)
     assert_equals_annulus(faceflux, shape, sectors, deck, 1e-6, around=around)
 
 

@@ -40,7 +40,7 @@ static double skew_of(const ff_mesh *mesh, const double *bed, int64_t face)
     const int32_t *cells = mesh->face_cells[face];
     const double *n = mesh->face_normal + 2 * face;
     double step = bed[cells[1]] - bed[cells[0]], risers[2] = {0, 0}, sign = step > 0 ? 1 : -1;
-    if (step == 0)
+    if (fabs(step) < 1e-9) /* m: round-off has no direction */
         return 0;
     int32_t foot = cells[step < 0];
     int turns = step < 0 ? mesh_turns_across(mesh, FF_ENTRY((int32_t)face, 0)) : 0;

@@ -102,7 +102,7 @@ def test_refining_takes_under_twice_the_steps_and_a_coarse_start_saves_some(face
 def test_a_start_from_a_nearby_angle_saves_steps(faceflux):
     first = faceflux.run(AIRFOIL)
     saved = 0
-    for angle in (1, 1.1, 1.4, 1.5):
+    for angle in (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.75, 2):
         settings = {"initial.angle_of_attack": angle}
         cold = faceflux.run(AIRFOIL, settings=settings)
         warm = faceflux.run(AIRFOIL, settings=settings | {"initial.from": str(first.path)})

@@ -1,9 +1,9 @@
 /* How high water must stand in each place of a terrain before it can reach an outlet. */
 #pragma once
 
-#include "reduce/status.h"
+#include "mesh/mesh.h"
 
-enum { FF_MAX_NEIGHBOURS = 8 };
+enum { FF_MAX_NEIGHBOURS = FF_MAX_CELL_FACES };
 
 typedef struct ff_terrain {
     int32_t count;

@@ -171,3 +171,14 @@ def test_refining_is_refused(faceflux, cube):
         "cannot be refined"
         in faceflux("check", faceflux.deck(stream(mesh | {"refine": 1}, axes)), status=2).stderr
     )
+
+
+def test_pits_are_found_among_polygons_of_many_sides(faceflux):
+    deck = {
+        "mesh": hanging(faceflux.folder, 2, 10, 12),
+        "model": {"name": "shallow_water", "bed": "-(abs(x - 0.5) < 0.3 && abs(y - 0.5) < 0.3)"},
+        "initial": {"depth": 0},
+        "boundaries": {"default": "wall"},
+        "time": {"steps": 1},
+    }
+    assert "pits hold 0.36 m3" in faceflux("check", faceflux.deck(deck)).stdout

@@ -49,6 +49,17 @@ def test_any_sector_equals_the_annulus_on_default_settings(faceflux, model, shap
     assert_equals_annulus(faceflux, shape, sectors, deck, 1e-6, around=around)
 
 
+@pytest.mark.parametrize("shape", ["quad", "triangle", "hex"])
+def test_a_swirling_blast_in_a_sector_equals_that_in_the_annulus(faceflux, shape):
+    deck = swirl("euler", axes_of(shape), 7)
+    deck["initial"] = {
+        "density": 1,
+        "pressure": "if(x^2 + y^2 < 0.7, 10, 1)",
+        "velocity": ["-0.3 * y", "0.3 * x", 0][: axes_of(shape)],
+    }
+    assert_equals_annulus(faceflux, shape, 7, deck, 1e-6, radial=12)
+
+
 @pytest.mark.parametrize("shape", ["quad", "hex"])
 def test_a_sector_may_reach_the_axis(faceflux, shape):
     assert_equals_annulus(faceflux, shape, 4, swirl("navier_stokes", axes_of(shape), 4), 1e-11, hub=0)

@@ -55,16 +55,20 @@ FF_INLINE mask is_box(const cell_surroundings *cell)
 
 /* Gas that is squeezed as it runs against its pressure meets a shock that stands or creeps. One that runs
  * into still gas has the flow behind it, and one that every face lies along or across is a problem in one
- * dimension: neither sheds streaks. The share is whole once a square is turned by 6 degrees. */
+ * dimension: neither sheds streaks. The share is whole once a square is turned by 6 degrees, and at a
+ * fiftieth of the speed of sound: with a switch at 0, round-off would decide it in a swirl. */
 FF_INLINE real stands_askew(const cell_surroundings *cell)
 {
     vec rise = cell->gradient[PRESSURE];
     real divergence = to_real(0.0), askew = to_real(0.0);
     FOR_EACH (a, AXES)
         divergence = divergence + cell->gradient[VELOCITY + a].at[a];
-    mask stands = (divergence < 0) & (dot(vec_from(cell->value + VELOCITY), rise) > 0);
+    real steepness = real_sqrt(dot(rise, rise) * cell->value[PRESSURE] / cell->value[DENSITY]) + DBL_MIN;
+    real stands =
+        ramp(real_min(-divergence * cell->greatest[PRESSURE], dot(vec_from(cell->value + VELOCITY), rise)) /
+             (0.02 * steepness));
     if (cell->faces < 2 * AXES)
-        return choose(stands, 1.0, 0.0);
+        return stands;
     real whole = to_real(1e-280);
     FOR_EACH_OFFSET(cell, {
         real along = square(dot(offset, rise));
@@ -72,7 +76,7 @@ FF_INLINE real stands_askew(const cell_surroundings *cell)
         askew = askew + along * (both - along);
         whole = whole + square(both);
     })
-    return choose(stands, choose(is_box(cell), ramp(100 * askew / whole), 1.0), 0.0);
+    return stands * choose(is_box(cell), ramp(100 * askew / whole), 1.0);
 }
 
 /* Behind a transonic shock the wave that runs upstream all but stands, so upwinding hardly damps it. Slopes

@@ -102,3 +102,18 @@ int32_t mesh_find_cell(const ff_mesh *mesh, const double point[3])
             found = cell;
     return found == INT32_MAX ? FF_NO_CELL : found;
 }
+
+/* Counts the edges to the point's right, each taken from its lower end. */
+bool mesh_holds_in_plan(const ff_mesh *mesh, int32_t cell, const double point[2])
+{
+    const int32_t *nodes = mesh->cell_nodes + mesh->cell_node_start[cell];
+    bool inside = false;
+    for (int i = 0, corners = mesh->cell_node_start[cell + 1] - mesh->cell_node_start[cell]; i < corners;
+         i++) {
+        const double *a = mesh->points[nodes[i]], *b = mesh->points[nodes[(i + 1) % corners]];
+        const double *low = a[1] < b[1] ? a : b, *high = a[1] < b[1] ? b : a;
+        inside ^= low[1] <= point[1] && point[1] < high[1] &&
+                  (point[0] - low[0]) * (high[1] - low[1]) < (point[1] - low[1]) * (high[0] - low[0]);
+    }
+    return inside;
+}

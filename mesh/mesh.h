@@ -316,6 +316,9 @@ void mesh_face_center(const ff_mesh *mesh, int32_t face, double center[3]);
 /* A face's nodes as its owner winds them; returns how many. */
 int mesh_face_nodes(const ff_mesh *mesh, int32_t face, int32_t nodes[FF_MAX_FACE_NODES]);
 
+/* In 2D. A point on an edge is in exactly one of its two cells. */
+bool mesh_holds_in_plan(const ff_mesh *mesh, int32_t cell, const double point[2]);
+
 /* The lowest-numbered cell that holds the point, or FF_NO_CELL. */
 int32_t mesh_find_cell(const ff_mesh *mesh, const double point[3]);
 

@@ -66,6 +66,10 @@ static ff_status plan_fields(ff_job *job, ff_space *space, int64_t *offset, ff_e
     FF_TRY(FF_SPACE_ARRAY(space, job->columns, problem->field_count, NULL, error));
     for (int i = 0; i < problem->field_count; i++) {
         int width = width_of(problem, problem->fields + i, 1);
+        if (problem->model->fields[problem->fields[i]].is_step) {
+            job->step_field = problem->fields[i];
+            FF_TRY(FF_SPACE_ARRAY(space, job->stable_steps, space->stage.stride, NULL, error));
+        }
         ff_column column = {problem->fields[i], 0, width, width, *offset, 1};
         FF_TRY(space_upload(space, job->columns + i, &column, sizeof column, error));
         *offset += (int64_t)width * space->stage.cells;
@@ -99,8 +103,9 @@ ff_status frames_create(ff_frames *self, ff_space *space, ff_monitors *monitors,
 
 /* Finds the present state's boundary fluxes with the residual operator, which leaves nothing that a step
  * reads: the buffer behind the current one is a step's to overwrite. A formula that has just gone bad is
- * for the next step to report, and only costs this frame its surfaces' values. */
-static ff_status evaluate_surfaces(ff_frames *self, ff_stepper *stepper, ff_error *error)
+ * for the next step to report, and only costs this frame its surfaces' values. So too the cells' stable
+ * steps. */
+static ff_status evaluate(ff_frames *self, ff_stepper *stepper, ff_error *error)
 {
     ff_space *space = stepper->space;
     const ff_controller *controller = stepper->controller;
@@ -120,7 +125,8 @@ static ff_status evaluate_surfaces(ff_frames *self, ff_stepper *stepper, ff_erro
         residual_stage(space, space_state(space, (controller->now.current + 1) % FF_STATE_BUFFERS));
     stage.boundary_fluxes = self->boundary_fluxes;
     stage.series_values = space->step_end.schedule.series_values;
-    stage.boundaries_only = true;
+    stage.stable_steps = (double *)self->jobs[0].stable_steps;
+    stage.boundaries_only = !stage.stable_steps;
     stage.weight = 1;
     return space->backend->stage(space, &stage, error);
 }
@@ -128,8 +134,8 @@ static ff_status evaluate_surfaces(ff_frames *self, ff_stepper *stepper, ff_erro
 ff_status frames_send(ff_frames *self, ff_stepper *stepper, int slot, ff_error *error)
 {
     ff_space *space = stepper->space;
-    if (self->boundary_fluxes)
-        FF_TRY(collective_check(space->ranks, evaluate_surfaces(self, stepper, error), error));
+    if (self->boundary_fluxes || self->jobs[0].stable_steps)
+        FF_TRY(collective_check(space->ranks, evaluate(self, stepper, error), error));
     if (space->frame_gradients) {
         ff_stage plain = space->stage;
         plain.evaluates = true;

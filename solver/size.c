@@ -22,7 +22,7 @@ static const struct {
 static double solver_bytes(const ff_model *model, ff_shape shape, int order)
 {
     int axes = shapes[shape].dimension, faces = shapes[shape].faces;
-    const ff_kernels *kernels = kernels_find(model->name, axes, "host");
+    const ff_kernels *kernels = kernels_find(model_identity(model), axes, "host");
     if (!kernels)
         return 0;
     const ff_sizes *sizes = &kernels->sizes;
@@ -38,7 +38,7 @@ static double solver_bytes(const ff_model *model, ff_shape shape, int order)
 static double implicit_bytes(const ff_problem *problem, ff_shape shape)
 {
     int axes = shapes[shape].dimension, faces = shapes[shape].faces;
-    const ff_kernels *kernels = kernels_find(problem->model->name, axes, "host");
+    const ff_kernels *kernels = kernels_find(model_identity(problem->model), axes, "host");
     if (!kernels || !problem->implicit)
         return 0;
     int states = kernels->sizes.states;

@@ -88,6 +88,7 @@ static ff_status take_inputs(ff_solver *solver, const ff_solver_options *options
     if (space->hooks && !(space->model_data = ff_allocate(1, space->hooks->data_bytes, error)))
         return FF_SYSTEM_FAILED;
     FF_TRY(space->backend->open(space, options, error));
+    FF_TRY(space->hooks ? space->hooks->prepare(space, error) : FF_OK);
     FF_TRY(cells_create(space, error));
     FF_TRY(face_data_create(space, face_data, error));
     FF_TRY(forcing_create(&solver->forcing, space, error));
@@ -249,7 +250,8 @@ ff_status solver_save(ff_solver *solver, double *state, ff_error *error)
     time_average_sample(&solver->monitors.time_average, &solver->space, FF_SAMPLE_BETWEEN_STEPS);
     ff_status status = cells_save(&solver->space, solver->stepper.controller->now.current, state, error);
     if (status == FF_OK && solver->space.hooks)
-        status = solver->space.hooks->save(&solver->space, state, error);
+        status =
+            solver->space.hooks->save(&solver->space, solver->stepper.controller->now.current, state, error);
     if (status == FF_OK)
         status = space_save_kept(&solver->space, kept_part(solver, state), error);
     return collective_status(solver->space.ranks, status, error);
@@ -260,7 +262,8 @@ static ff_status restore(ff_solver *solver, double *state, const ff_position *po
 {
     *change = (ff_bed_change){0};
     if (solver->space.hooks)
-        FF_TRY(solver->space.hooks->restore(&solver->space, state, change, error));
+        FF_TRY(solver->space.hooks->restore(&solver->space, solver->stepper.controller->now.current, state,
+                                            change, error));
     FF_TRY(cells_restore(&solver->space, solver->stepper.controller->now.current, state, position != NULL,
                          error));
     if (!position)

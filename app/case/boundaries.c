@@ -62,7 +62,7 @@ static ff_status locate_faces(assignment *all, ff_error *error)
         cells[count] = mesh->face_cells[mesh->boundary_faces[i]][0];
         all->face_of_site[count++] = i;
     }
-    all->faces = (ff_points){count, (const double(*)[3])at, cells};
+    all->faces = (ff_points){count, (const double(*)[3])at, cells, false};
     return FF_OK;
 }
 

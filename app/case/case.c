@@ -76,10 +76,14 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(settle_crs(&top, loaded, error));
     FF_TRY(read_initial(&top, request->resuming, loaded, error));
     FF_TRY(read_model(&top, loaded, error));
+    FF_TRY(read_weirs(&top, loaded, error));
+    FF_TRY(take_terrain_below_cells(&top, loaded, error));
+    FF_TRY(read_links(&top, loaded, error));
     FF_TRY(read_boundaries(&top, loaded, error));
     FF_TRY(orient_free_stream(&loaded->problem, error));
     FF_TRY(read_sources(&top, loaded, error));
     FF_TRY(read_monitors(&top, loaded, error));
+    FF_TRY(place_gates(loaded, error));
     FF_TRY(place_vortex(loaded, error));
     FF_TRY(warn_of_turbulence(&top, loaded, error));
     FF_TRY(place_tables(&top, loaded, error));
@@ -136,7 +140,8 @@ static ff_status mesh_from_raster(const char *path, ff_case *loaded, ff_error *e
     FF_TRY(section_open(deck, node, "mesh.raster", &section, error));
     FF_TRY(read_terrain(&section, loaded, error));
     loaded->problem.materials.of[FF_INPUT_BED] = loaded->storage->mesh_terrain;
-    return raster_make_mesh(loaded->output.maps.terrain, path, &loaded->mesh, error);
+    return raster_make_mesh(loaded->output.maps.terrain, raster_blocks(loaded->output.maps.terrain, 0), path,
+                            &loaded->mesh, error);
 }
 
 ff_status case_load_mesh(const char *path, ff_file_kind kind, ff_case *loaded, ff_error *error)

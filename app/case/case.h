@@ -36,6 +36,7 @@ typedef struct {
     ff_crs crs;
     double offset[2];         /* of the terrain, and so of the mesh, from that system */
     const ff_raster *terrain; /* mesh.raster, whose corner the maps share; or NULL */
+    ff_grain grain;           /* else the pixels of terrain below the cell; or all 0 */
 } ff_maps;
 
 typedef struct {

@@ -59,7 +59,8 @@ ff_status layer_request(const ff_section *section, const char *key, ff_case *loa
                         double offset[2], ff_error *error)
 {
     ff_node *node = section_find(section, key);
-    bool is_tiled = node->kind == FF_NODE_LIST && node->count > 0 && strcmp(section->name, "REGION") != 0;
+    bool is_tiled = node->kind == FF_NODE_LIST && node->count > 0 && strcmp(section->name, "REGION") != 0 &&
+                    strcmp(section->name, "LINE") != 0;
     ff_extent wanted = {{-1e9, -1e9}, {1e9, 1e9}};
     const char **paths;
     FF_TRY(ARENA_NEW(case_arena(loaded), paths, node->count + 2, error));

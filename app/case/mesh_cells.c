@@ -96,13 +96,19 @@ static ff_status make_from_raster(const mesh_job *job, ff_error *error)
     FF_TRY(read_terrain(&section, loaded, error));
     const ff_raster *terrain = loaded->output.maps.terrain;
 
-    int64_t valid = 0;
-    for (int64_t pixel = 0; pixel < (int64_t)terrain->columns * terrain->rows; pixel++)
-        valid += !isnan(terrain->values[pixel]);
+    double cell_size = 0, pixel = fmin(terrain->step[0], terrain->step[1]);
+    FF_TRY(section_number(&section, "cell_size", &cell_size, error));
+    if (cell_size > 0 && cell_size < 0.75 * pixel)
+        return NODE_FAIL(section_find(&section, "cell_size"), error,
+                         "the pixels are %g m across; for smaller cells, give `mesh.refine`", pixel);
+    ff_blocks blocks = raster_blocks(terrain, cell_size);
+    FF_SCOPED uint8_t *marks = NULL;
+    int64_t valid;
+    FF_TRY(raster_mark_blocks(terrain, blocks, &marks, &valid, error));
     FF_TRY(check_size(job, section.node, FF_QUAD, (double)valid, error));
     if (ranks_self(job->ranks) == 0)
-        NODE_TRY(section.node, raster_make_mesh(terrain, loaded->storage->terrain_path, job->mesh, error),
-                 error);
+        NODE_TRY(section.node,
+                 raster_make_mesh(terrain, blocks, loaded->storage->terrain_path, job->mesh, error), error);
     return FF_OK;
 }
 

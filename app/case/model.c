@@ -115,7 +115,7 @@ static void weigh_roughness(const ff_mesh *mesh, const ff_value *manning, ff_exa
     double at[CELLS_AT_A_TIME][3], n[CELLS_AT_A_TIME];
     int32_t cells[CELLS_AT_A_TIME];
     for (int32_t cell = 0; cell < mesh->cell_count;) {
-        ff_points points = {0, (const double(*)[3])at, cells};
+        ff_points points = {0, (const double(*)[3])at, cells, false};
         for (; cell < mesh->cell_count && points.count < CELLS_AT_A_TIME; cell++)
             if (mesh_owns(mesh, cell))
                 cells[points.count] = cell, mesh_cell_center(mesh, cell, at[points.count++]);
@@ -169,5 +169,6 @@ ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error)
     FF_TRY(section.inputs & FF_SET(BED) ? default_bed(&section, loaded, error)
                                         : warn_of_relief(top, loaded, error));
     FF_TRY(prescribed_read(&section, loaded, FF_IN_SPACE, &loaded->problem.materials, error));
+    FF_TRY(read_water(&section, loaded, error));
     return check_roughness(&section, loaded, error);
 }

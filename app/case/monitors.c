@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "app/case/extent.h"
+#include "app/case/lines.h"
 #include "app/case/places.h"
-#include "app/case/value.h"
 #include "app/deck/limits.h"
 #include "mesh/text/text.h"
 #include "solver/problem/wind_axes.h"
@@ -28,7 +28,7 @@ static bool collides_with_results(const char *name)
     return false;
 }
 
-static ff_status check_name(const ff_node *entry, ff_error *error)
+ff_status check_column_name(const ff_node *entry, ff_error *error)
 {
     const char *name = entry->key;
     bool plain = name[0] != '\0' && name[0] != '.' && !strpbrk(name, "/\\\x7f");
@@ -36,7 +36,7 @@ static ff_status check_name(const ff_node *entry, ff_error *error)
         plain &= (unsigned char)*next >= ' ';
     if (!plain || strlen(name) > FF_NAME_MAX_BYTES)
         return KEY_FAIL(entry, error,
-                        "a monitor's name must do as a file's: 1 to %d bytes, no dot first, and no slash or "
+                        "the name must do as a file's: 1 to %d bytes, no dot first, and no slash or "
                         "control character",
                         FF_NAME_MAX_BYTES);
     if (collides_with_results(name))
@@ -54,11 +54,7 @@ static ff_status read_probe(const ff_section *section, ff_case *loaded, ff_monit
     const ff_mesh *mesh = &loaded->mesh;
     double at[3] = {0};
     FF_TRY(section_numbers(section, "at", mesh->dimension, at, error));
-    FF_TRY(case_find_cell(loaded, at, &monitor->cell, error));
-    if (monitor->cell == FF_NO_CELL)
-        return NODE_FAIL(section_find(section, "at"), error, "%s is outside the mesh, which spans %s",
-                         place_text(at, mesh->dimension).text, extent_text(mesh).text);
-    return FF_OK;
+    return case_find_spot(loaded, section_find(section, "at"), at, &monitor->cell, &monitor->spot, error);
 }
 
 static ff_status find_boundary(ff_case *loaded, const ff_node *item, int *index, ff_error *error)
@@ -97,6 +93,19 @@ static ff_status read_boundary_list(const ff_section *section, ff_case *loaded, 
     for (; count < monitor->boundary_count; count++)
         indices[count] = count;
     return FF_OK;
+}
+
+static ff_status read_flux(const ff_section *section, ff_case *loaded, ff_monitor *monitor, ff_error *error)
+{
+    ff_node *given;
+    ff_line *line;
+    FF_TRY(section_one_of(section, (const char *[]){"boundaries", "line", NULL}, false, &given, error));
+    if (!section_find(section, "line"))
+        return read_boundary_list(section, loaded, monitor, error);
+    if (!schema_applies(schema_find("", "structures"), loaded->problem.model, NULL))
+        return KEY_FAIL(given, error, "a line measures water, not %s", loaded->problem.model->name);
+    monitor->type = FF_MONITOR_LINE;
+    return line_read(loaded, given, NULL, monitor, &line, error);
 }
 
 static ff_status read_integral(const ff_section *section, ff_case *loaded, ff_monitor *monitor,
@@ -241,7 +250,7 @@ static ff_status read_error(const ff_section *section, ff_case *loaded, ff_monit
 }
 
 static ff_status (*const readers[])(const ff_section *, ff_case *, ff_monitor *, ff_error *) = {
-    [FF_MONITOR_PROBE] = read_probe,       [FF_MONITOR_FLUX] = read_boundary_list,
+    [FF_MONITOR_PROBE] = read_probe,       [FF_MONITOR_FLUX] = read_flux,
     [FF_MONITOR_INTEGRAL] = read_integral, [FF_MONITOR_AVERAGE] = read_average,
     [FF_MONITOR_FORCE] = read_force,       [FF_MONITOR_ERROR] = read_error};
 
@@ -250,7 +259,7 @@ static ff_status read_monitor(ff_case *loaded, ff_node *entry, ff_monitor *monit
     const ff_choice *types = schema_find("monitors.NAME", "type")->choices;
     ff_section section;
     int type;
-    FF_TRY(check_name(entry, error));
+    FF_TRY(check_column_name(entry, error));
     FF_TRY(section_open(&loaded->storage->deck, entry, "monitors.NAME", &section, error));
     FF_TRY(section_type(&section, "type", NAMES_OF(types), "monitor type", &type, error));
     FF_TRY(section_check(&section, error));

@@ -5,6 +5,7 @@
 #include "app/case/extent.h"
 #include "app/case/value.h"
 #include "reduce/exact.h"
+#include "solver/problem/subgrid.h"
 
 static ff_status read_schedule(const ff_section *section, ff_case *loaded, ff_error *error)
 {
@@ -68,8 +69,14 @@ static ff_status read_pixel_size(const ff_section *section, ff_case *loaded, ff_
 {
     double *size = &loaded->output.maps.cell_size;
     const ff_raster *terrain = loaded->output.maps.terrain;
+    const ff_subgrid *subgrid = loaded->problem.subgrid;
+    ff_grain *grain = &loaded->output.maps.grain;
+    if (subgrid && !terrain)
+        *grain = subgrid->ground.bed->grain.step[0] > 0 ? subgrid->ground.bed->grain : subgrid->ground.grain;
     if (terrain)
         *size = fmin(terrain->step[0], terrain->step[1]);
+    else if (subgrid)
+        *size = fmin(grain->step[0], grain->step[1]);
     else
         FF_TRY(find_typical_cell_size(loaded, size, error));
     FF_TRY(section_default_number(section, "cell_size", *size, error));
@@ -139,10 +146,10 @@ static ff_status read_time_average(const ff_section *output, ff_case *loaded, ff
     const ff_node *item = section_find(&section, "fields")->first;
     for (int i = 0; i < problem->averaged_count; i++, item = item->next)
         if (problem->model->fields[rows[i]].from_gradient)
-            return NODE_FAIL(
-                item, error,
-                "'%s' comes from gradients, which are found only for frames; average the velocity instead",
-                item->text);
+            return NODE_FAIL(item, error,
+                             "'%s' comes from a cell's neighbours, and is found only for frames; average the "
+                             "velocity instead",
+                             item->text);
     if (problem->average_from < loaded->stop.end)
         return FF_OK;
     return case_warn(loaded, section_find(&section, "from"), error,

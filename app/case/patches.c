@@ -30,7 +30,7 @@ static void choose_site(workspace *work, int32_t site)
 
 static ff_status add_at_chosen(workspace *work, const ff_value *value, ff_error *error)
 {
-    ff_points chosen = {work->count, (const double(*)[3])work->at, work->cell};
+    ff_points chosen = {work->count, (const double(*)[3])work->at, work->cell, work->points->are_pixels};
     FF_TRY(value->evaluate(value, &chosen, work->time, work->values, error));
     for (int32_t i = 0; i < chosen.count; i++)
         work->out[work->site[i]] += work->values[i];
@@ -95,6 +95,14 @@ static bool changes_in_time(const ff_value *value)
     return value->varies_in_time || value->table;
 }
 
+static void take_finer(ff_value *made, const ff_value *part)
+{
+    if (part->grain.step[0] > 0 && !(made->grain.step[0] > 0 && made->grain.step[0] <= part->grain.step[0]))
+        made->grain = part->grain;
+    if (part->narrowest > 0 && !(made->narrowest > 0 && made->narrowest <= part->narrowest))
+        made->narrowest = part->narrowest;
+}
+
 ff_status value_with_patches(ff_case *loaded, const ff_node *node, const ff_patch *patches, int count,
                              const ff_value **value, ff_error *error)
 {
@@ -106,8 +114,11 @@ ff_status value_with_patches(ff_case *loaded, const ff_node *node, const ff_patc
     FF_TRY(value_make(loaded, node, evaluate_patches, all, &made, error));
     *all = (patchwork){parts[0] = *value, count, patches};
     made->varies_in_time = changes_in_time(all->base);
+    take_finer(made, all->base);
     for (int i = 0; i < count; i++) {
         parts[1 + i] = patches[i].amount;
+        take_finer(made, patches[i].amount);
+        take_finer(made, patches[i].where);
         made->varies_in_time |= changes_in_time(patches[i].where) || changes_in_time(patches[i].amount);
     }
     made->parts = parts;

@@ -7,8 +7,10 @@
 ff_status case_evaluate(const ff_case *loaded, const ff_value *value, const ff_points *points, double *out,
                         int32_t *failed, ff_error *error);
 
-/* The number in the whole mesh of the first cell that holds the point, or FF_NO_CELL. */
-ff_status case_find_cell(const ff_case *loaded, const double point[3], int32_t *cell, ff_error *error);
+/* Collective. The cell whose water covers a point, by its number in the whole mesh, and the ground there. A
+ * point outside the mesh is blamed on the node. */
+ff_status case_find_spot(const ff_case *loaded, const ff_node *node, const double point[3], int32_t *cell,
+                         ff_spot *spot, ff_error *error);
 
 /* The centroid of the whole mesh's first cell. */
 ff_status case_first_center(const ff_case *loaded, double center[3], ff_error *error);

@@ -58,11 +58,13 @@ static ff_status evaluate_raster(const ff_value *value, const ff_points *points,
     const layer *it = value->context;
 #pragma omp parallel for if (points->count > FF_POINTS_WORTH_THREADS)
     for (int32_t i = 0; i < points->count; i++) {
-        out[i] = raster_sample(&it->raster, points->at[i][0], points->at[i][1], it->classes.count > 0);
+        out[i] = points->are_pixels && raster_has_gap(&it->raster, points->at[i][0], points->at[i][1])
+                     ? NAN
+                     : raster_sample(&it->raster, points->at[i][0], points->at[i][1], it->classes.count > 0);
         int32_t row = find_class(&it->classes, out[i]);
         out[i] = it->classes.count == 0 ? out[i] : row < 0 ? NAN : it->classes.values[row];
     }
-    for (int32_t i = 0; i < points->count; i++)
+    for (int32_t i = 0; i < points->count && !points->are_pixels; i++)
         if (isnan(out[i]))
             return refuse_point(value, points->at[i], error);
     return FF_OK;
@@ -202,7 +204,12 @@ ff_status value_read_raster(const ff_section *section, const char *key, ff_case 
             "gaps, or `nodata: -9999` if they are ground",
             it->path);
     FF_TRY(describe(loaded, node, it, &conversion, error));
-    return value_make(loaded, section->node, evaluate_raster, it, (ff_value **)value, error);
+    ff_value *made;
+    FF_TRY(value_make(loaded, section->node, evaluate_raster, it, &made, error));
+    made->grain =
+        (ff_grain){{it->raster.corner[0], it->raster.corner[1]}, {it->raster.step[0], it->raster.step[1]}};
+    *value = made;
+    return FF_OK;
 }
 
 ff_status read_terrain(const ff_section *section, ff_case *loaded, ff_error *error)

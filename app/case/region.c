@@ -77,7 +77,7 @@ static ff_status evaluate_polygons(const ff_value *value, const ff_points *point
 #pragma omp parallel for reduction(| : is_too_fine) if (points->count > FF_POINTS_WORTH_THREADS)
     for (int32_t i = 0; i < points->count; i++) {
         double found = value_at(it, points->at[i][0], points->at[i][1]);
-        if (isnan(found) && it->line_width > 0 && it->mesh->dimension == 2)
+        if (isnan(found) && it->line_width > 0 && it->mesh->dimension == 2 && !points->are_pixels)
             found = value_on_spokes(it, points->cell[i], points->at[i]);
         is_too_fine |= isinf(found) != 0;
         out[i] = it->has_values ? found : !isnan(found);
@@ -194,7 +194,9 @@ ff_status region_read_named(ff_case *loaded, ff_node *node, ff_value **made, ff_
     if (section_find(&section, "zone"))
         return read_zone(loaded, section_find(&section, "zone"), made, error);
     FF_TRY(read_outlines(&section, loaded, NULL, &it, error));
-    return value_make(loaded, section_find(&section, section.type), evaluate_polygons, it, made, error);
+    FF_TRY(value_make(loaded, section_find(&section, section.type), evaluate_polygons, it, made, error));
+    (*made)->narrowest = it->line_width > 0 ? it->line_width : it->polygons.outlines.narrowest;
+    return FF_OK;
 }
 
 /* Stops at the first batch that holds a cell or fails, and gives that cell's number. Batches go by the
@@ -205,7 +207,7 @@ static ff_status search_cells(const ff_case *loaded, const ff_value *region, dou
     double at[CELLS_AT_A_TIME][3], inside[CELLS_AT_A_TIME];
     int32_t cells[CELLS_AT_A_TIME], found;
     for (int32_t cell = 0; cell < mesh->cell_count;) {
-        ff_points points = {0, (const double(*)[3])at, cells};
+        ff_points points = {0, (const double(*)[3])at, cells, false};
         int32_t batch = mesh_cell_number(mesh, cell) / CELLS_AT_A_TIME;
         for (; cell < mesh->cell_count && mesh_cell_number(mesh, cell) / CELLS_AT_A_TIME == batch; cell++) {
             cells[points.count] = cell;

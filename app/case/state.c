@@ -194,7 +194,7 @@ ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char
     }
     double at[1][3];
     FF_TRY(case_first_center(loaded, at[0], error));
-    ff_points site = {1, (const double(*)[3])at, &(int32_t){0}};
+    ff_points site = {1, (const double(*)[3])at, &(int32_t){0}, false};
     FF_TRY(hooks->free_stream(&loaded->problem, initial, &site, state, error));
     if (with_velocity && speed_of(state->velocity) == 0)
         return FF_FAIL(error, FF_BAD_INPUT, "needs a speed, but the initial state is at rest; %s", advice);

@@ -14,6 +14,7 @@ struct ff_case_storage {
     const ff_value *mesh_terrain; /* of mesh.raster, or NULL */
     const char *terrain_path;
     struct ff_timetable *tables;
+    struct ff_line *lines;
     const ff_node *circulation; /* the first that a far field has */
     double vortex[3];
     bool warned_of_z;
@@ -32,6 +33,21 @@ ff_status read_boundaries(const ff_section *top, ff_case *loaded, ff_error *erro
 ff_status read_sources(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_monitors(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_output(const ff_section *top, ff_case *loaded, ff_error *error);
+
+/* The keys of the section `model` that only water has. */
+ff_status read_water(const ff_section *model, ff_case *loaded, ff_error *error);
+
+/* The structures. A breach changes the bed, so weirs come before the terrain below the cells, and links after
+ * it. Gates are the faces that all lines cross, the monitors' too. */
+ff_status read_weirs(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_links(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status place_gates(ff_case *loaded, ff_error *error);
+
+/* Of a monitor or a structure. */
+ff_status check_column_name(const ff_node *entry, ff_error *error);
+
+/* Where the bed is finer than the mesh, tabulates it, and takes the scheme for that. */
+ff_status take_terrain_below_cells(const ff_section *top, ff_case *loaded, ff_error *error);
 
 /* The first gives a far field with `circulation` its way from the vortex; the second, once the monitors are
  * read, places that. */

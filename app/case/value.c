@@ -57,14 +57,30 @@ static ff_status evaluate_mesh_height(const ff_value *value, const ff_points *po
     return FF_OK;
 }
 
+/* Values that are no input of a model. */
+static const ff_input_info other_quantities[] = {
+    {.name = "conductivity", .unit = "mm/h"}, {.name = "suction", .unit = "m"},
+    {.name = "deficit", .unit = "1"},         {.name = "crest", .unit = "m"},
+    {.name = "wind", .unit = "m/s"},          {.name = "initial", .unit = "mm"}};
+
+static bool is_named(const ff_node *node, const ff_input_info *quantity)
+{
+    if (!node->parent->parent) /* a section, of which the mesh may be a terrain */
+        return quantity == &ff_inputs[FF_INPUT_BED] && strcmp(node->key, "mesh") == 0;
+    return quantity->name && strcmp(quantity->name, node->key) == 0;
+}
+
 const ff_input_info *value_quantity(const ff_node *node)
 {
     static const ff_input_info none = {.name = ""};
-    for (; node->parent && !(node->key && strcmp(node->key, "exact") == 0); node = node->parent)
+    for (; node->parent && !(node->key && strcmp(node->key, "exact") == 0); node = node->parent) {
         for (int input = 0; input < FF_INPUT_COUNT && node->key; input++)
-            if (ff_inputs[input].name &&
-                strcmp(ff_inputs[input].name, strcmp(node->key, "mesh") ? node->key : "bed") == 0)
+            if (is_named(node, &ff_inputs[input]))
                 return &ff_inputs[input];
+        for (int other = 0; other < FF_LENGTH(other_quantities) && node->key; other++)
+            if (is_named(node, &other_quantities[other]))
+                return &other_quantities[other];
+    }
     return &none;
 }
 

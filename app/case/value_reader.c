@@ -129,6 +129,26 @@ static ff_status read_form(const ff_section *section, ff_case *loaded, unsigned 
     return value_read_table(section, loaded, value, error);
 }
 
+/* The pixels begin at the corner of any raster, and else at the mesh's. */
+static ff_status read_resolution(const ff_section *section, ff_case *loaded, const ff_value **value,
+                                 ff_error *error)
+{
+    if (value_quantity(section->node) != &ff_inputs[FF_INPUT_BED])
+        return KEY_FAIL(section_find(section, "resolution"), error,
+                        "only a bed has a resolution; Manning's n is sampled on the bed's pixels");
+    ff_value *made;
+    FF_TRY(ARENA_NEW(case_arena(loaded), made, 1, error));
+    *made = **value;
+    *value = made;
+    ff_extent extent = extent_of(&loaded->mesh);
+    if (made->grain.step[0] == 0)
+        made->grain = (ff_grain){{extent.low[0], extent.low[1]}, {0, 0}};
+    FF_TRY(section_number(section, "resolution", made->grain.step, error));
+    made->grain.step[1] = made->grain.step[0];
+    made->narrowest = 0;
+    return FF_OK;
+}
+
 /* What was given without the map that says what it is. */
 static ff_status refuse_bare_data(const ff_node *node, unsigned allowed, ff_error *error)
 {
@@ -152,7 +172,8 @@ ff_status value_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff_
     ff_section section;
     FF_TRY(open_form(loaded, node, &section, error));
     FF_TRY(read_form(&section, loaded, allowed, value, error));
-    return section_find(&section, "patches") ? read_patches(&section, loaded, allowed, value, error) : FF_OK;
+    FF_TRY(section_find(&section, "patches") ? read_patches(&section, loaded, allowed, value, error) : FF_OK);
+    return section_find(&section, "resolution") ? read_resolution(&section, loaded, value, error) : FF_OK;
 }
 
 static ff_status read_vector(ff_case *loaded, ff_node *list, unsigned allowed, const ff_value **components,

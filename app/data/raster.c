@@ -53,17 +53,59 @@ double raster_sample(const ff_raster *raster, double x, double y, bool takes_nea
     return weights > 0 ? base + sum / weights : nearest_valid(raster, u, v);
 }
 
-ff_status raster_make_mesh(const ff_raster *raster, const char *source, ff_mesh *mesh, ff_error *error)
+bool raster_has_gap(const ff_raster *raster, double x, double y)
 {
-    size_t count = (size_t)raster->columns * raster->rows;
+    double u = rint(pixel_position(raster, x, 0)), v = rint(pixel_position(raster, y, 1));
+    return u >= 0 && u < raster->columns && v >= 0 && v < raster->rows &&
+           isnan(pixel(raster, (int32_t)u, (int32_t)v));
+}
+
+ff_blocks raster_blocks(const ff_raster *raster, double cell_size)
+{
+    ff_blocks blocks;
+    for (int axis = 0; axis < 2; axis++) {
+        double all = axis == 0 ? raster->columns : raster->rows;
+        blocks.pixels[axis] = (int32_t)fmin(fmax(rint(cell_size / raster->step[axis]), 1), all);
+        blocks.counts[axis] = (int32_t)floor(all / blocks.pixels[axis] + 0.25);
+    }
+    return blocks;
+}
+
+ff_status raster_mark_blocks(const ff_raster *raster, ff_blocks blocks, uint8_t **valid, int64_t *count,
+                             ff_error *error)
+{
+    FF_TRY(FF_NEW(*valid, (int64_t)blocks.counts[0] * blocks.counts[1], error));
+    *count = 0;
+    for (int32_t row = 0; row < raster->rows; row++) {
+        uint8_t *marks = *valid + (int64_t)fmin((int32_t)(row / blocks.pixels[1]), blocks.counts[1] - 1) *
+                                      blocks.counts[0];
+        for (int32_t column = 0; column < raster->columns; column++) {
+            int32_t block = column / blocks.pixels[0];
+            uint8_t *mark = marks + (block < blocks.counts[0] ? block : block - 1);
+            if (!*mark && !isnan(pixel(raster, column, row)))
+                *mark = 1, ++*count;
+        }
+    }
+    return FF_OK;
+}
+
+ff_status raster_make_mesh(const ff_raster *raster, ff_blocks blocks, const char *source, ff_mesh *mesh,
+                           ff_error *error)
+{
     FF_SCOPED uint8_t *valid = NULL;
-    FF_TRY(FF_NEW(valid, count, error));
-    for (size_t i = 0; i < count; i++)
-        valid[i] = !isnan(raster->values[i]);
-    ff_pixels pixels = {raster->columns,
-                        raster->rows,
+    int64_t count;
+    FF_TRY(raster_mark_blocks(raster, blocks, &valid, &count, error));
+    ff_pixels pixels = {blocks.counts[0],
+                        blocks.counts[1],
                         {raster->corner[0], raster->corner[1]},
-                        {raster->step[0], raster->step[1]},
+                        {raster->step[0] * blocks.pixels[0], raster->step[1] * blocks.pixels[1]},
                         valid};
-    return mesh_make_grid(&pixels, source, mesh, error);
+    FF_TRY(mesh_make_grid(&pixels, source, mesh, error));
+    for (int axis = 0; axis < 2; axis++) {
+        double last = raster->corner[axis] + (blocks.counts[axis] - 0.5) * pixels.step[axis];
+        double end = raster->corner[axis] + (axis == 0 ? raster->columns : raster->rows) * raster->step[axis];
+        for (int32_t node = 0; node < mesh->node_count; node++)
+            mesh->points[node][axis] = mesh->points[node][axis] > last ? end : mesh->points[node][axis];
+    }
+    return FF_OK;
 }

@@ -60,7 +60,8 @@ ff_phrase schema_describe(const ff_key *key)
                                         [FF_KEY_NAMES] = "one or more names",
                                         [FF_KEY_LIST] = "a list",
                                         [FF_KEY_VALUE] = "a value",
-                                        [FF_KEY_REGION] = "a region"};
+                                        [FF_KEY_REGION] = "a region",
+                                        [FF_KEY_LINE] = "a line"};
     ff_phrase phrase;
     ff_range range = key->range;
     const char *kind = kinds[key->type];

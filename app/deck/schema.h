@@ -18,6 +18,7 @@ typedef enum {
     FF_KEY_LIST,
     FF_KEY_VALUE,
     FF_KEY_REGION,
+    FF_KEY_LINE,
 } ff_key_type;
 
 /* All zeros allows any finite number. */
@@ -46,6 +47,7 @@ extern const ff_key ff_keys[];
 
 /* A key's choices are in the order of their enum: these, ff_shape, ff_monitor_type and ff_map_format. */
 enum { FF_SOURCE_RAIN, FF_SOURCE_INFLOW };
+enum { FF_STRUCTURE_WEIR, FF_STRUCTURE_CULVERT, FF_STRUCTURE_PUMP };
 enum { FF_LAW_CONSTANT, FF_LAW_SUTHERLAND };
 enum { FF_PRECISION_DOUBLE, FF_PRECISION_SINGLE };
 

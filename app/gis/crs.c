@@ -148,3 +148,16 @@ void gis_placing_destroy(gis_placing *placing)
     OSRDestroySpatialReference(placing->decks);
     placing->own = placing->decks = NULL;
 }
+
+ff_status gis_find_latitude(const ff_crs *crs, double x, double y, double *degrees, ff_error *error)
+{
+    OGRSpatialReferenceH system = gis_system(crs->wkt), globe = gis_system(SRS_WKT_WGS84_LAT_LONG);
+    OGRCoordinateTransformationH onto = OCTNewCoordinateTransformation(system, globe);
+    bool is_found = onto && OCTTransform(onto, 1, &x, &y, NULL);
+    *degrees = y;
+    OCTDestroyCoordinateTransformation(onto);
+    OSRDestroySpatialReference(globe);
+    OSRDestroySpatialReference(system);
+    return is_found ? FF_OK
+                    : FF_FAIL(error, FF_BAD_INPUT, "%s does not place the mesh on the globe", crs->name);
+}

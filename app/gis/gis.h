@@ -34,6 +34,7 @@ typedef struct {
     const char *text; /* of outlines: GeoJSON or CSV that stands for the file, or NULL */
     const char *filter, *attribute;
     double line_width; /* 0 for polygons */
+    bool keeps_lines;  /* as they are, in place of widening them */
 } ff_map_request;
 
 /* Starts zeroed; release `values` with free(). */
@@ -58,11 +59,20 @@ typedef struct {
     double value;
 } ff_outline;
 
+/* A corner of a line. */
+typedef struct {
+    double at[2];
+    double value; /* the line's attribute, or else its own z, or else NaN */
+    bool is_first;
+} ff_vertex;
+
 /* Starts zeroed. A point is in a polygon if it is in an odd number of its rings. */
 typedef struct {
     FF_LIST(ff_edge) edges;
     FF_LIST(ff_outline) polygons;
-    double low[2], high[2]; /* of the whole layer */
+    FF_LIST(ff_vertex) vertices; /* in place of those two, of lines that are kept */
+    double low[2], high[2];      /* of the whole layer */
+    double narrowest;            /* the least of the polygons' areas over half their perimeters */
     char system[128];
 } ff_outlines;
 
@@ -70,6 +80,7 @@ typedef struct {
     ff_status (*parse_crs)(const char *text, ff_crs *crs, ff_error *error);
     /* Refuses a system whose units are not metres on the ground at that point. */
     ff_status (*check_crs)(const ff_crs *crs, double x, double y, ff_error *error);
+    ff_status (*find_latitude)(const ff_crs *crs, double x, double y, double *degrees, ff_error *error);
     ff_status (*read_raster)(const ff_map_request *request, ff_raster *raster, ff_error *error);
     ff_status (*read_outlines)(const ff_map_request *request, ff_outlines *outlines, ff_error *error);
     /* `driver` is GDAL's name for the format. The raster's coordinates are the system's plus `offset`. Its

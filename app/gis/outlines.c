@@ -116,6 +116,16 @@ static ff_status add_ring(OGRGeometryH ring, ff_outlines *out, ff_error *error)
     return sides >= 3 ? FF_OK : FF_FAIL(error, FF_BAD_INPUT, "a ring has fewer than three corners");
 }
 
+static void note_width(OGRGeometryH polygon, ff_outlines *out)
+{
+    double perimeter = 0;
+    for (int i = 0; i < OGR_G_GetGeometryCount(polygon); i++)
+        perimeter += OGR_G_Length(OGR_G_GetGeometryRef(polygon, i));
+    double width = 2 * OGR_G_Area(polygon) / perimeter;
+    if (width > 0 && (out->narrowest == 0 || width < out->narrowest))
+        out->narrowest = width;
+}
+
 static ff_status add_geometry(OGRGeometryH geometry, double value, ff_outlines *out, ff_error *error)
 {
     OGRwkbGeometryType type = wkbFlatten(OGR_G_GetGeometryType(geometry));
@@ -127,9 +137,31 @@ static ff_status add_geometry(OGRGeometryH geometry, double value, ff_outlines *
     for (int i = 0; i < OGR_G_GetGeometryCount(geometry); i++)
         FF_TRY(type == wkbPolygon ? add_ring(OGR_G_GetGeometryRef(geometry, i), out, error)
                                   : add_geometry(OGR_G_GetGeometryRef(geometry, i), value, out, error));
-    return type != wkbPolygon || OGR_G_IsEmpty(geometry)
-               ? FF_OK
-               : FF_APPEND(out->polygons, ((ff_outline){out->edges.count, value}), error);
+    if (type != wkbPolygon || OGR_G_IsEmpty(geometry))
+        return FF_OK;
+    note_width(geometry, out);
+    return FF_APPEND(out->polygons, ((ff_outline){out->edges.count, value}), error);
+}
+
+/* A polygon's rings are lines too. `value` is NaN without an attribute. */
+static ff_status add_lines(OGRGeometryH geometry, double value, ff_outlines *out, ff_error *error)
+{
+    if (OGR_G_GetDimension(geometry) == 0 && !OGR_G_IsEmpty(geometry))
+        return FF_FAIL(error, FF_BAD_INPUT, "a %s is no line; leave it out with `filter`",
+                       OGR_G_GetGeometryName(geometry));
+    for (int i = 0; i < OGR_G_GetGeometryCount(geometry); i++)
+        FF_TRY(add_lines(OGR_G_GetGeometryRef(geometry, i), value, out, error));
+    for (int i = 0;
+         wkbFlatten(OGR_G_GetGeometryType(geometry)) == wkbLineString && i < OGR_G_GetPointCount(geometry);
+         i++) {
+        ff_vertex vertex = {{OGR_G_GetX(geometry, i), OGR_G_GetY(geometry, i)},
+                            isnan(value) && OGR_G_Is3D(geometry) ? OGR_G_GetZ(geometry, i) : value,
+                            i == 0};
+        if (!(fabs(vertex.at[0]) < 1e30 && fabs(vertex.at[1]) < 1e30))
+            return FF_FAIL(error, FF_BAD_INPUT, "a coordinate is too large");
+        FF_TRY(FF_APPEND(out->vertices, vertex, error));
+    }
+    return FF_OK;
 }
 
 static ff_status add_feature(const reader *self, OGRFeatureH feature, ff_error *error)
@@ -149,12 +181,15 @@ static ff_status add_feature(const reader *self, OGRFeatureH feature, ff_error *
                    ? FF_FAIL(error, FF_BAD_INPUT, "its well-known text cannot be read")
                    : FF_OK;
     OGRGeometryH geometry = OGR_G_GetLinearGeometry(OGR_F_GetGeometryRef(feature), 0, NULL), widened = NULL;
-    OGR_G_FlattenTo2D(geometry);
+    bool keeps = self->request->keeps_lines;
+    if (!keeps)
+        OGR_G_FlattenTo2D(geometry);
     bool is_sound = geometry && (!self->to_deck || OGR_G_Transform(geometry, self->to_deck) == OGRERR_NONE) &&
-                    (self->request->line_width == 0 ||
+                    (self->request->line_width == 0 || keeps ||
                      (widened = OGR_G_Buffer(geometry, self->request->line_width / 2, 8)));
-    ff_status status = is_sound ? add_geometry(widened ? widened : geometry, value, self->out, error)
-                                : FF_FAIL(error, FF_BAD_INPUT, "%.500s", CPLGetLastErrorMsg());
+    ff_status status = !is_sound ? FF_FAIL(error, FF_BAD_INPUT, "%.500s", CPLGetLastErrorMsg())
+                       : keeps   ? add_lines(geometry, self->attribute >= 0 ? value : NAN, self->out, error)
+                                 : add_geometry(widened ? widened : geometry, value, self->out, error);
     OGR_G_DestroyGeometry(widened);
     OGR_G_DestroyGeometry(geometry);
     return status;

@@ -11,7 +11,6 @@
 static const char *const carried[] = {
     "first_total", "last_total",         "restoring_factor", "least_preconditioning",
     "volume_in",   "volume_in_rounding", "volume_out",       "volume_out_rounding"};
-enum { MAX_DEPTH_ARRAY = 3, BED_ARRAY = 6, SEA_ARRAY };
 
 int64_t format_1_describe(ff_hdf *file, ff_checkpoint *checkpoint)
 {
@@ -90,11 +89,13 @@ static ff_status read_field(const char *folder, int64_t step, ff_array array, co
     return status;
 }
 
-ff_status format_1_recover_bed(const char *folder, int64_t step, const ff_share *cells, double *state,
-                               bool *is_unknown, ff_error *error)
+ff_status format_1_recover_bed(const char *folder, int64_t step, const ff_model *model, const ff_share *cells,
+                               double *state, bool *is_unknown, ff_error *error)
 {
     int64_t count = cells->count, whole = count;
-    double *bed = state + BED_ARRAY * count;
+    double *bed = state + model_find_variable(model, 2, "bed") * count;
+    double *sea = state + model_find_variable(model, 2, "sea_level") * count;
+    const double *max_depth = state + model_find_variable(model, 2, "max_depth") * count;
     source found = ranks_self(cells->ranks) == 0 ? find_source(folder, step) : (source){0};
     ranks_broadcast(cells->ranks, 0, &found, sizeof found);
     ranks_sum(cells->ranks, &whole, 1);
@@ -102,9 +103,9 @@ ff_status format_1_recover_bed(const char *folder, int64_t step, const ff_share 
     if (!*is_unknown)
         FF_TRY(read_field(folder, step, found.array, cells, bed, error));
     for (int64_t i = 0; i < count; i++) {
-        double depth = found.field == LEVEL ? state[i] : fmax(state[i], state[MAX_DEPTH_ARRAY * count + i]);
+        double depth = found.field == LEVEL ? state[i] : fmax(state[i], max_depth[i]);
         bed[i] = *is_unknown ? NAN : found.field == BED ? bed[i] : bed[i] - depth;
-        state[SEA_ARRAY * count + i] = NAN;
+        sea[i] = NAN;
     }
     return FF_OK;
 }

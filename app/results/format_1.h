@@ -11,5 +11,5 @@ ff_status format_1_require_constants(const char *path, const ff_checkpoint *foun
 
 /* Collective. Water's state has neither its bed nor its seas. Fills in the bed from the frame of that step,
  * and NaN where nothing tells. */
-ff_status format_1_recover_bed(const char *folder, int64_t step, const ff_share *cells, double *state,
-                               bool *is_unknown, ff_error *error);
+ff_status format_1_recover_bed(const char *folder, int64_t step, const ff_model *model, const ff_share *cells,
+                               double *state, bool *is_unknown, ff_error *error);

@@ -26,6 +26,9 @@ static const struct {
              {"boundaries", PHYSICS},
              {"sources", PHYSICS},
              {"model.manning", PHYSICS},
+             {"model.wind", PHYSICS},
+             {"model.wind_drag", PHYSICS},
+             {"model.eddy_viscosity", PHYSICS},
              {"model.body_force", PHYSICS},
              {"model.velocity", PHYSICS},
              {"model.diffusivity", PHYSICS}};

@@ -7,6 +7,7 @@
 #include "app/data/raster.h"
 #include "app/results/frame.h"
 #include "app/results/share_lists.h"
+#include "app/run/flood_map.h"
 
 static const char *field_name(const ff_case *loaded, int map)
 {
@@ -24,6 +25,13 @@ static ff_status lay_out(const ff_case *loaded, ff_raster *raster, ff_error *err
         bool as_terrain = terrain && maps->cell_size == fmin(terrain->step[0], terrain->step[1]);
         raster->step[axis] = as_terrain ? terrain->step[axis] : maps->cell_size;
         raster->corner[axis] = terrain ? terrain->corner[axis] : low[axis];
+        if (maps->grain.step[0] > 0 && maps->cell_size == fmin(maps->grain.step[0], maps->grain.step[1])) {
+            raster->step[axis] = maps->grain.step[axis];
+            raster->corner[axis] =
+                maps->grain.corner[axis] +
+                raster->step[axis] *
+                    floor((low[axis] - maps->grain.corner[axis]) / raster->step[axis] + 1e-6);
+        }
         counts[axis] = fmax(1, ceil((high[axis] - raster->corner[axis]) / raster->step[axis] - 1e-6));
         if (as_terrain)
             counts[axis] = axis == 0 ? terrain->columns : terrain->rows;
@@ -63,8 +71,9 @@ typedef struct {
     int64_t step;
     const char *name;
     ff_raster raster;
-    double *values; /* room for a slab of the field */
-    bool *is_blank; /* [cell of this rank's mesh] */
+    double *values;     /* room for a slab of the field */
+    ff_flood_map flood; /* with terrain below the cell */
+    bool *is_blank;     /* [cell of this rank's mesh] */
 } painter;
 
 /* In pixels, whose centres are at whole numbers. */
@@ -145,14 +154,14 @@ static ff_status paint_cells(painter *self, ff_slabs outlines, ff_slabs values, 
 {
     ff_array field = {.type = FF_FLOAT64, .rows = mesh_whole_cells(&self->loaded->mesh), .width = 1};
     snprintf(field.name, sizeof field.name, "%s", self->name);
-    bool is_arrival = strcmp(self->name, "arrival_time") == 0;
+    bool is_time = strcmp(self->name, "arrival_time") == 0 || strcmp(self->name, "time_of_peak") == 0;
     for (int64_t first = 0; first < field.rows; first += FF_SLAB_ROWS) {
         int64_t rows = slab_rows(&field, first);
         const void *value_slab;
         FF_TRY(values.next(values.context, &field, rows, &value_slab, error));
         for (int64_t i = 0; i < rows; i++) {
             double value = ((const double *)value_slab)[i];
-            bool never_wet = is_arrival && value < 0;
+            bool never_wet = is_time && value < 0;
             outline shape;
             FF_TRY(take_outline(outlines, &self->raster, &shape, error));
             paint(&shape, never_wet ? NAN : value, &self->raster);
@@ -175,6 +184,8 @@ static ff_status write_map(void *context, ff_slabs outlines, int64_t words, ff_e
         paint_cells(self, outlines, slabs_in_file(&(ff_hdf_reader){&frame, self->values, 0}), error);
     FF_TRY(hdf_close(&frame, false));
     FF_TRY(status);
+    if (self->flood.ground)
+        flood_map_refine(&self->flood, self->name, raster);
     const ff_maps *maps = &self->loaded->output.maps;
     bool is_grid = maps->format == FF_MAP_ASC;
     ff_path stem = path_in(folder, self->name),
@@ -216,10 +227,19 @@ ff_status maps_write(const ff_case *loaded, const ff_share *cells, const double 
     ff_status status = FF_ON_FIRST(cells->ranks, make_room(&self, error), error);
     if (status == FF_OK)
         status = FF_ON_ALL(cells->ranks, FF_NEW(self.is_blank, loaded->mesh.cell_count, error), error);
-    for (int map = 0; map < maps->field_count && status == FF_OK; map++) {
-        self.name = field_name(loaded, map);
-        blank_empty_cells(&self, map, cells, state);
-        status = share_gather_lists((ff_list_maker){cells, list_outline, &self}, write_map, &self, error);
+    for (int at_peak = 0; at_peak < 2; at_peak++) {
+        for (int map = 0; map < maps->field_count && status == FF_OK; map++) {
+            self.name = field_name(loaded, map);
+            if (flood_map_is_of_peak(self.name) != at_peak)
+                continue;
+            if (loaded->problem.subgrid && !self.flood.ground)
+                status = flood_map_create(&self.flood, loaded, cells, state, at_peak, &self.raster, error);
+            blank_empty_cells(&self, map, cells, state);
+            if (status == FF_OK)
+                status =
+                    share_gather_lists((ff_list_maker){cells, list_outline, &self}, write_map, &self, error);
+        }
+        flood_map_destroy(&self.flood);
     }
     free(self.is_blank);
     free(self.values);

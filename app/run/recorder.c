@@ -349,7 +349,8 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
                                 .position = simulation->position,
                                 .closing_frame = recorder->closing_frame &&
                                                  recorder->last_frame == simulation->position.step};
-    snprintf(checkpoint.model, sizeof checkpoint.model, "%s", recorder->loaded->problem.model->name);
+    snprintf(checkpoint.model, sizeof checkpoint.model, "%s",
+             model_identity(recorder->loaded->problem.model));
     FF_TRY(add_tables(recorder, FF_MONITOR_FORCE, error));
     FF_TRY(solver_save(simulation->solver, simulation->state, error));
     FF_TRY(writer_drain(recorder->writer, error));

@@ -36,8 +36,8 @@ static ff_status set_up(run_state *run, const ff_run_request *request, ff_error 
                                        .threads = request->threads,
                                        .frame_slots = recorder_frame_slots(&run->loaded)};
     FF_TRY(simulation_create(&run->simulation, &run->loaded, &options, error));
-    if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0)
-        mesh_drop_face_geometry(&run->loaded.mesh); /* the tiles have their own */
+    if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0 && !run->loaded.problem.subgrid)
+        mesh_drop_face_geometry(&run->loaded.mesh); /* the tiles have their own, but maps of a subgrid need it */
     signals_catch(); /* before the first line, which tells that the run can be stopped */
     report_case(&run->console, &run->simulation);
     FF_TRY(recorder_open(&run->recorder, &run->simulation, request->old_results, error));

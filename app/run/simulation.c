@@ -97,8 +97,9 @@ static ff_status read_state(ff_simulation *simulation, const char *folder, const
     FF_TRY(checkpoint_read_state(folder, found, &simulation->loaded->problem, &simulation->cells,
                                  simulation->state, error));
     if (found->version == 1 && model_find_variable(simulation->loaded->problem.model, 2, "bed") >= 0)
-        FF_TRY(format_1_recover_bed(folder, found->position.step, &simulation->cells, simulation->state,
-                                    &simulation->bed_is_unknown, error));
+        FF_TRY(format_1_recover_bed(folder, found->position.step, simulation->loaded->problem.model,
+                                    &simulation->cells, simulation->state, &simulation->bed_is_unknown,
+                                    error));
     return FF_OK;
 }
 
@@ -181,7 +182,8 @@ static ff_status require_same_case(const ff_simulation *simulation, const ff_che
     const ff_case *loaded = simulation->loaded;
     ff_path path = path_in(loaded->output.directory, FF_CHECKPOINT_FILE);
     FF_TRY(identity_require(path.text, found->mesh, mesh, error));
-    if (strcmp(found->model, loaded->problem.model->name) != 0)
+    const ff_model *earlier = catalog_find(found->model);
+    if (!earlier || strcmp(earlier->name, loaded->problem.model->name) != 0)
         return FF_FAIL(error, FF_BAD_INPUT,
                        "%s belongs to another model, %s; `initial: {from: DIR}` starts a new run from it",
                        path.text, found->model);
@@ -195,12 +197,18 @@ static ff_status require_same_case(const ff_simulation *simulation, const ff_che
     return FF_OK;
 }
 
-/* Averages that begin before the checkpoint must be in it, over the same window. */
+/* Records, and averages that begin before the checkpoint must be in it, over the same window. */
 static ff_status require_same_window(const ff_simulation *simulation, ff_position found, ff_error *error)
 {
     const ff_case *loaded = simulation->loaded;
     const ff_solver_info *info = solver_info(simulation->solver);
     double from = loaded->problem.average_from;
+    for (int i = 0; i < info->kept_count; i++)
+        if (info->kept[i].is_record && !simulation->found_kept[i] && found.step > 0)
+            return FF_FAIL(error, FF_BAD_INPUT,
+                           "%s has come to t = %s without max_hazard, time_of_peak or wet_duration, which "
+                           "need the whole run; leave them out, or use --overwrite",
+                           loaded->output.directory, number_text(found.time).text);
     if (loaded->problem.averaged_count == 0 || from >= found.time)
         return FF_OK;
     const ff_node *section = node_find(node_find(loaded->deck->root, "output"), "time_average");

@@ -55,11 +55,13 @@ FF_INLINE void controller_choose_dt(ff_controller *controller, const ff_schedule
         next = schedule->events[event];
     if (dt == (double)INFINITY && next == (double)INFINITY)
         dt = 1; /* nothing moves and nothing is awaited */
+    double whole = dt;
     dt = controller->longest > 0 ? controller->longest : dt;
     controller->longest = 0;
     bool lands = now->time + dt * (1 + 1e-6) >= next;
     now->dt = lands ? next - now->time : dt;
     now->per_dt = 1 / now->dt;
+    now->whole_dt = whole > now->dt && whole < (double)INFINITY ? whole : now->dt;
     now->end_time = schedule->steady ? now->time + 1 : lands ? next : now->time + dt;
 }
 

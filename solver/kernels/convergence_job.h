@@ -67,7 +67,7 @@ FF_INLINE void residual_of_cell(const ff_stage *stage, const ff_job *job, int32_
 
     double net[STATES], sources[STATES], sourced[EQUATIONS] = {0}, terms[EQUATIONS] = {0};
     residual_sources(stage, job, index, &cell, sources);
-    FOR_EACH (k, STATES) {
+    FOR_EACH (k, CONSERVED) {
         int64_t at = k * stage->stride + index;
         net[k] = stage_stores_sums(stage) ? stage->sums[at] + sources[k]
                                           : (cell.state[k] - state_buffer(stage, now, 0)[at]) * cell.turnover;
@@ -78,18 +78,18 @@ FF_INLINE void residual_of_cell(const ff_stage *stage, const ff_job *job, int32_
 
     double *out = job->out + index;
     int64_t row = stage->cells;
-    FOR_EACH (k, STATES) {
+    FOR_EACH (k, CONSERVED) {
         double size = beyond_round_off(net[k], scales.terms[k]);
         terms[equation_of(k)] += scales.terms[k];
         out[FF_RESIDUAL_SIZE(k) * row] = size;
         out[FF_RESIDUAL_NET(k) * row] = net[k] < 0 ? -size : size;
     }
     FOR_EACH (e, EQUATIONS) {
-        out[FF_RESIDUAL_FLUX(STATES, e) * row] = scales.flux[e];
-        out[FF_RESIDUAL_SOURCE(STATES, e) * row] = sourced[e];
-        out[FF_RESIDUAL_TERMS(STATES, e) * row] = terms[e];
+        out[FF_RESIDUAL_FLUX(CONSERVED, e) * row] = scales.flux[e];
+        out[FF_RESIDUAL_SOURCE(CONSERVED, e) * row] = sourced[e];
+        out[FF_RESIDUAL_TERMS(CONSERVED, e) * row] = terms[e];
     }
-    out[FF_RESIDUAL_WAVE_FLUX(STATES, EQUATIONS) * row] = scales.wave_flux;
+    out[FF_RESIDUAL_WAVE_FLUX(CONSERVED, EQUATIONS) * row] = scales.wave_flux;
 }
 
 /* The face's own pressure is left out of the momentum: most of it is the level of the whole flow. */
@@ -99,13 +99,13 @@ FF_INLINE void residual_of_face(const ff_stage *stage, const ff_job *job, int32_
     const double *boundary_fluxes = stage->boundary_fluxes + face->number;
     int64_t faces = stage->boundary_faces, row = job->count - stage->cells;
     double pushing = boundary_fluxes[STATES * faces], crossing[EQUATIONS] = {0};
-    FOR_EACH (k, STATES)
+    FOR_EACH (k, CONSERVED)
         crossing[equation_of(k)] +=
             equation_of(k) != 1 ? real_abs(boundary_fluxes[k * faces])
                                 : beyond_round_off(boundary_fluxes[k * faces] -
                                                        pushing / face->area * face->area_normal[(k + 2) % 3],
                                                    8 * real_abs(pushing));
-    double *out = job->out + FF_RESIDUAL_ROWS(STATES, EQUATIONS) * (int64_t)stage->cells + item;
+    double *out = job->out + FF_RESIDUAL_ROWS(CONSERVED, EQUATIONS) * (int64_t)stage->cells + item;
     FOR_EACH (e, EQUATIONS)
         out[e * row] = crossing[e];
 }

@@ -5,6 +5,8 @@
 
 #include <faceflux/reduce.h>
 
+#include "solver/physics/settings.h"
+
 enum { FF_FIELD_ONE = -1 }; /* a field that is 1 everywhere */
 
 /* Some components of a field. Component c of the cell at `place` goes to
@@ -16,7 +18,41 @@ typedef struct {
 
 typedef struct {
     int32_t cell, field, component, slot;
+    bool has_spot;
+    ff_spot spot;
 } ff_probe;
+
+/* One cell of a link's end. */
+typedef struct {
+    int32_t cell; /* in the space's order; FF_NO_MEMBER if it is another rank's */
+    int32_t link, end;
+    int32_t next;       /* the next member in the same cell, or FF_NO_MEMBER */
+    bool is_first;      /* of those */
+    double area, share; /* the share of the cell's water that this end may draw on */
+    double *memory; /* of a link's first: whether a pump runs, or a culvert's last discharge */
+} ff_link_member;
+
+enum { FF_NO_MEMBER = -1 };
+
+/* What the ranks pool about each member, by taking the greatest: the first three after the step, the others
+ * before. */
+enum {
+    FF_MEMBER_LEVEL,
+    FF_MEMBER_WET_AREA,
+    FF_MEMBER_VOLUME,
+    FF_MEMBER_OLD_LEVEL,
+    FF_MEMBER_OLD_WET_AREA,
+    FF_MEMBER_MEMORY,
+    FF_MEMBER_VALUES
+};
+
+typedef struct {
+    const ff_link *links;
+    const ff_location *wanted; /* [link] a pump's discharge */
+    const ff_link_member *members;
+    double *values; /* [member][value] */
+    double *gains;  /* [member] in m3 */
+} ff_links;
 
 /* A boundary face whose force is wanted. */
 typedef struct {
@@ -95,6 +131,10 @@ typedef enum {
     /* Per cell: brings the columns' time averages up to date. If there is an `out`, the means go there as in
        a frame, and the RMS a column's `spacing` further on. */
     FF_JOB_TIME_AVERAGE,
+    FF_JOB_GATES,        /* per crossing: what the step's stages passed through its gate, with its sign */
+    FF_JOB_LINK_LEVELS,  /* per member: its values */
+    FF_JOB_LINK_FLOWS,   /* per link: its discharge into its slot, and its members' gains */
+    FF_JOB_LINK_CHANGES, /* per member: the first in each cell changes that */
 } ff_job_kind;
 
 /* Rows of `out` are `count` long. */
@@ -110,6 +150,11 @@ typedef struct {
     bool by_volume;       /* multiply by the cell's volume */
     bool with_gradients;
     int slope_group, slope_pitch; /* the layout of the stage's slopes */
+
+    int step_field;             /* the model's field of the stable step, */
+    const double *stable_steps; /* which is here if it is wanted */
+    const ff_crossing *crossings;
+    ff_links links;
 
     const ff_probe *probes;
     ff_least *slots;

@@ -3,6 +3,7 @@
 
 #include "solver/kernels/convergence_job.h"
 #include "solver/kernels/fields.h"
+#include "solver/kernels/flood_jobs.h"
 #include "solver/kernels/stability_job.h"
 #include "solver/kernels/time_average_job.h"
 
@@ -16,9 +17,10 @@ FF_INLINE cell_view job_cell(const ff_stage *stage, const ff_job *job, int32_t c
 }
 
 FF_INLINE double job_component(const ff_stage *stage, const ff_job *job, int32_t cell, int field,
-                               int component)
+                               int component, const ff_spot *spot)
 {
     cell_view view = job_cell(stage, job, cell);
+    view.spot = spot;
     double value[3];
     view_field(stage, &view, field, value);
     return component == 0 ? value[0] : component == 1 ? value[1] : value[2];
@@ -33,6 +35,8 @@ FF_INLINE void job_fields(const ff_stage *stage, const ff_job *job, int32_t cell
         ff_column column = job->columns[i];
         double value[3], *out = job->out + column.offset + place * column.pitch;
         view_field(stage, &view, column.field, value);
+        if (job->stable_steps && column.field == job->step_field)
+            value[0] = job->stable_steps[cell];
         FOR_EACH (c, 3)
             if (c >= column.first && c < column.first + column.count)
                 out[(c - column.first) * column.spacing] = weight * value[c];
@@ -42,7 +46,7 @@ FF_INLINE void job_fields(const ff_stage *stage, const ff_job *job, int32_t cell
 FF_INLINE void job_error(const ff_stage *stage, const ff_job *job, int32_t cell)
 {
     int64_t row = job->count;
-    double error = real_abs(job_component(stage, job, cell, job->columns->field, job->columns->first) -
+    double error = real_abs(job_component(stage, job, cell, job->columns->field, job->columns->first, NULL) -
                             job->exact[cell]);
     job->out[FF_ERROR_L1 * row + cell] = stage->volume[cell] * error;
     job->out[FF_ERROR_L2 * row + cell] = stage->volume[cell] * square(error);
@@ -117,7 +121,8 @@ FF_INLINE void job_item(const ff_stage *stage, const ff_job *job, int32_t item)
         break;
     case FF_JOB_PROBES: {
         ff_probe probe = job->probes[item];
-        job->slots[probe.slot].value = job_component(stage, job, probe.cell, probe.field, probe.component);
+        job->slots[probe.slot].value = job_component(stage, job, probe.cell, probe.field, probe.component,
+                                                     probe.has_spot ? &probe.spot : NULL);
         break;
     }
     case FF_JOB_ERROR:
@@ -137,6 +142,12 @@ FF_INLINE void job_item(const ff_stage *stage, const ff_job *job, int32_t item)
         break;
     case FF_JOB_TIME_AVERAGE:
         job_time_average(stage, job, item);
+        break;
+    case FF_JOB_GATES:
+    case FF_JOB_LINK_LEVELS:
+    case FF_JOB_LINK_FLOWS:
+    case FF_JOB_LINK_CHANGES:
+        job_flood(stage, job, item);
         break;
     case FF_JOB_SPLIT:
         job->out[item] = real_max(-stage->boundary_fluxes[item], 0.0);

@@ -10,6 +10,7 @@ FF_BEGIN_C
 /* The sizes of solver/physics/model.h, and the target's layout. */
 typedef struct {
     int states, primitives, cell_data, face_data, auxiliary, diffusive, flux_sides, slopes, surface_values;
+    int staggered, conserved, sums;
     int lanes, group, far_group;
     int value_pitch, slope_pitch, far_pitch, flux_pitch;
     bool fused; /* a tile finds the slopes it needs itself, also for the cells around it */
@@ -18,8 +19,8 @@ typedef struct {
 #define FF_SIZES_OF_THIS_BUILD                                                                               \
     {                                                                                                        \
         STATES, PRIMITIVES, CELL_DATA, FACE_DATA, AUXILIARY, DIFFUSIVE, FLUX_SIDES, SLOPES, SURFACE_VALUES,  \
-            LANES, GROUP, FAR_GROUP, RECORD_PITCH(PRIMITIVES), RECORD_PITCH(SLOPES), FAR_PITCH(SLOPES),      \
-            RECORD_PITCH(SUMS), FUSED                                                                        \
+            STAGGERED, CONSERVED, SUMS, LANES, GROUP, FAR_GROUP, RECORD_PITCH(PRIMITIVES),                   \
+            RECORD_PITCH(SLOPES), FAR_PITCH(SLOPES), RECORD_PITCH(SUMS), FUSED                               \
     }
 
 /* Sets the states and records of `count` cells from their inputs and data; all arrays are [value][count].

@@ -7,7 +7,7 @@
 #include "solver/physics/sector.h"
 
 /* A cell's sums over its faces: the net inflow of each state, then wave speed times area. */
-enum { SUMS = STATES + 1, SPEED_SUM = STATES, RADIAL_STATE = 2 * HAS_VECTOR };
+enum { SUMS = FLUXED + 1, SPEED_SUM = FLUXED, RADIAL_STATE = 2 * HAS_VECTOR };
 
 FF_INLINE void indices_from(int first, int32_t index[LANES])
 {
@@ -43,11 +43,15 @@ FF_INLINE void slopes_add_coefficients(const ff_stage *stage, int64_t cell, cons
     model_coefficients(&stage->physics, value, data, slopes, slopes + FIRST_COEFFICIENT);
 }
 
-FF_INLINE double *state_buffer(const ff_stage *stage, const ff_step_state *now, int ahead)
+FF_INLINE int buffer_ahead(const ff_step_state *now, int ahead)
 {
     int buffer = now->current + ahead;
-    return stage->states +
-           (buffer < FF_STATE_BUFFERS ? buffer : buffer - FF_STATE_BUFFERS) * STATES * stage->stride;
+    return buffer < FF_STATE_BUFFERS ? buffer : buffer - FF_STATE_BUFFERS;
+}
+
+FF_INLINE double *state_buffer(const ff_stage *stage, const ff_step_state *now, int ahead)
+{
+    return stage->states + buffer_ahead(now, ahead) * STATES * stage->stride;
 }
 
 FF_INLINE void state_load(const ff_stage *stage, const double *buffer, int64_t cell, real state[STATES])

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solver/kernels/fault.h"
-#include "solver/kernels/residual.h"
+#include "solver/kernels/floods.h"
 
 /* What a cell tells the history and the controller. */
 typedef struct {
@@ -20,6 +20,7 @@ FF_INLINE bool updates_auxiliary(const ff_stage *stage)
 FF_INLINE void update_auxiliary(const ff_stage *stage, double time, int64_t cell, const real state[STATES],
                                 const real *old)
 {
+    floods_update_records(stage, time, cell, state, old);
     cell_view view;
     FOR_EACH (k, STATES)
         view.state[k] = state[k];
@@ -141,7 +142,7 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
 {
     const real *before = past->before;
     real volume = past->volume, after[STATES], sums[SUMS];
-    FOR_EACH (k, STATES)
+    FOR_EACH (k, FLUXED)
         sums[k] = face_sums[k];
     sums[SPEED_SUM] = speed_sum_with_source(stage, sourced, volume, face_sums[SPEED_SUM]);
     if (updates_auxiliary(stage))
@@ -166,6 +167,12 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
         after[0] = add_unbiased(now, stage->dither_pace[0], before[0], dt * rate);
         FOR_EACH (k, STATES - 1)
             after[k + 1] = before[k + 1] + dt * (sums[k + 1] * per_volume);
+        if (STAGGERED) {
+            FOR_EACH (k, FLUXED)
+                sums[k] = sums[k] * per_volume;
+            model_gather(sums, after);
+        }
+        floods_drive(stage, cell, before, dt, after);
         model_integrate_source(&stage->physics, sourced, dt, after);
     }
     report.fault = state_fault(after); /* a blend of physical states is physical */
@@ -175,6 +182,10 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
         if (!stage->local_steps)
             rate = (after[0] - past->start[0]) * now->per_dt;
     }
+    real taken = floods_infiltrate(stage, now, cell, past->data, added, after);
+    report.term[FF_SUM_INFILTRATED] = volume * taken;
+    if (stage->floods.soil)
+        rate = rate - taken * now->per_dt;
     if (stage->last && stage->restores_total)
         FOR_EACH (k, STATES)
             after[k] = after[k] * now->restoring;
@@ -199,6 +210,10 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_step_state *no
         return runge_kutta_stage(stage, now, cell, past, &sourced, sums);
     residual_store(stage, cell, &sourced, past->volume, sums);
     damping_store(stage, now, FF_DAMPING_SPEED, cell, sums[SPEED_SUM]);
+    if (stage->stable_steps)
+        store(stage->stable_steps + cell,
+              stage->physics.numerics.cfl * 2 * past->volume /
+                  speed_sum_with_source(stage, &sourced, past->volume, sums[SPEED_SUM]));
     cell_report nothing = {};
     return nothing;
 }

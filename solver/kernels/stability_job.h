@@ -18,7 +18,7 @@ FF_INLINE void job_stability(const ff_stage *stage, const ff_job *job, int32_t i
     state_load(stage, state_buffer(stage, stage->now, stage->writes), index, cell.state);
     cell_data_load(stage, index, cell.data);
     residual_scales scales = model_residual_scales(&stage->physics, &cell, unused);
-    FOR_EACH (k, STATES) {
+    FOR_EACH (k, CONSERVED) {
         double change = cell.state[k] - start[k];
         double first = stage->index > 0 ? other[k] - start[k] : (start[k] - other[k]) * job->step_ratio;
         double second = stage->index > 0 ? change / stage->blend - first : change;

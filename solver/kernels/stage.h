@@ -28,6 +28,17 @@ enum { FF_SHAPE_CONDUCTANCE };
 /* What damps a cell: its sum of wave speed times area, and its shock sensor. */
 enum { FF_DAMPING_SPEED, FF_DAMPING_SENSOR };
 
+/* What only some floods have. Each pointer is NULL without it. */
+typedef struct {
+    double *records;         /* [record][stride] */
+    const double *soil;      /* [value][stride] */
+    double *soaked;          /* [buffer][stride] */
+    const ff_location *wind; /* of its two components */
+    const double *gates;     /* [gate][value] */
+    double *gate_fluxes;     /* [stage][gate] of the first state, times the area and the stage's weight */
+    int32_t gate_count;
+} ff_floods;
+
 /* Cells are in the back end's order, and their arrays are [value][stride]. */
 typedef struct {
     ff_physics physics;
@@ -55,10 +66,15 @@ typedef struct {
     const double *shapes;    /* only if preconditioned or implicit */
     const double *cell_data; /* NULL if all are 0 */
     double *states;          /* [buffer][value][stride] */
+    double *face_states;     /* [buffer][face_stride] of a staggered model, by the mesh's faces */
+    int64_t face_stride;
     double *auxiliary;
     double *sums;     /* of each cell's faces, for the residuals; NULL unless the run is steady */
     double *residual; /* if set, the stage only leaves R(u) there */
     double *slopes;   /* records of all cells, where they outlive a tile */
+
+    ff_floods floods;
+    double *stable_steps; /* if set beside `residual`, each cell leaves its own there */
 
     const ff_bc *bcs;
     const ff_location *sources;
@@ -79,7 +95,7 @@ FF_INLINE bool stage_is_plain(const ff_stage *stage)
 {
     const ff_physics *physics = &stage->physics;
     return !stage->evaluates && !stage->local_steps && !physics->axisymmetric && !stage->rotation &&
-           !stage->has_polygons && physics->numerics.reduce == FF_REDUCE_ORDERED &&
+           !stage->has_polygons && !physics->has_eddies && physics->numerics.reduce == FF_REDUCE_ORDERED &&
            (physics->numerics.order > 1 || !physics->shock_sensor);
 }
 
@@ -89,7 +105,7 @@ FF_INLINE void stage_make_plain(ff_stage *stage, int order)
     stage->evaluates = stage->local_steps = stage->restores_total = stage->physics.preconditioned = false;
     stage->residual = NULL;
     stage->rotation = NULL;
-    stage->linearises = stage->has_polygons = stage->physics.axisymmetric = false;
+    stage->linearises = stage->has_polygons = stage->physics.has_eddies = stage->physics.axisymmetric = false;
     stage->physics.numerics.reduce = FF_REDUCE_ORDERED;
     stage->physics.numerics.order = order;
     stage->physics.shock_sensor &= order > 1;
@@ -106,5 +122,7 @@ FF_INLINE bool stage_reduces(const ff_stage *stage, int term)
 {
     if (term == FF_SUM_ADDED)
         return stage->source_count > 0;
+    if (term == FF_SUM_INFILTRATED)
+        return stage->last && stage->floods.soil;
     return stage->last && (term != FF_SUM_MACH || stage->physics.preconditioned);
 }

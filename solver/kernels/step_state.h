@@ -7,11 +7,12 @@
 enum { FF_MAX_STAGES = 5, FF_STATE_BUFFERS = 3 /* the last good state, and two for the stages */ };
 
 /* Sums over all cells that each step takes. */
-enum { FF_SUM_TOTAL, FF_SUM_RATE, FF_SUM_ADDED, FF_SUM_MACH, FF_STEP_SUMS };
+enum { FF_SUM_TOTAL, FF_SUM_RATE, FF_SUM_ADDED, FF_SUM_MACH, FF_SUM_INFILTRATED, FF_STEP_SUMS };
 
 typedef struct {
     double time, end_time;
     double dt, per_dt;
+    double whole_dt; /* what dt would be, had it not to land on a time */
     double restoring;   /* the factor that brings a closed steady run's total back to its first */
     double beta_cutoff; /* of sound, in a preconditioned run */
     double force[2];    /* on the body whose vortex a far field feels */

@@ -37,6 +37,9 @@ enum { FF_BOUNDARY_BC, FF_BOUNDARY_INDEX, FF_BOUNDARY_NUMBER, FF_BOUNDARY_ROWS }
  * condition, and then the turns of its neighbour, and those of the flux. */
 enum { FF_ACROSS_SECTOR = -1 };
 
+/* So is a gate of solver/physics/structures.h, with its number for an index. */
+enum { FF_THROUGH_GATE = -2 };
+
 /* In a tile with polygons or polyhedra, each group of cells has only as many rows as it needs, but a box's at
  * least. */
 enum { FF_RAGGED = 0 };

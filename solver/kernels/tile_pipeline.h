@@ -5,6 +5,7 @@
 
 #include "reduce/ordered.h"
 #include "solver/kernels/boundary_flux.h"
+#include "solver/kernels/face_state.h"
 #include "solver/kernels/runge_kutta.h"
 #include "solver/kernels/tile_slopes.h"
 
@@ -40,14 +41,17 @@ FF_INLINE face_frame tile_frame(const tile_work *work, int face)
     FOR_EACH (k, AT_LEAST_ONE(FACE_DATA))
         frame.data[k] = k < FACE_DATA ? load(shape + (AXES + 1 + k) * GROUP) : to_real(0.0);
     frame.per_radius = has_radius ? load(shape + ROWS * GROUP) : to_real(0.0);
+    face_state_load(work->stage, work->now, &frame);
     return frame;
 }
 
-FF_INLINE void tile_put_flux(const tile_work *work, int face, const face_flux *flux, real area)
+FF_INLINE void tile_put_flux(const tile_work *work, int face, const face_flux *flux, const face_frame *frame)
 {
+    real area = frame->area;
+    face_state_store(work->stage, work->now, frame, flux);
     FOR_EACH (side, FLUX_SIDES) {
         real row[SUMS];
-        FOR_EACH (k, STATES)
+        FOR_EACH (k, FLUXED)
             row[k] = area * flux->across[side][k];
         row[SPEED_SUM] = area * flux->speed;
         records_store(work->fluxes + side * FLUX_PITCH, FLUX_SIDES * FLUX_PITCH, face, SUMS, row);
@@ -60,7 +64,7 @@ FF_INLINE bool tile_inner_flux(const tile_work *work, int face)
     face_frame frame = tile_frame(work, face);
     face_side left = tile_side(work, face, 0), right = tile_side(work, face, 1);
     face_flux flux = model_flux(&work->stage->physics, &frame, &left, &right);
-    tile_put_flux(work, face, &flux, frame.area);
+    tile_put_flux(work, face, &flux, &frame);
     return any(flux_is_rough(flux.speed));
 }
 
@@ -80,7 +84,7 @@ FF_INLINE void tile_rough_flux(const tile_work *work, int face)
     FOR_EACH (side, FLUX_SIDES) {
         real row[SUMS];
         FOR_EACH (k, SUMS)
-            row[k] = choose(rough, frame.area * (k < STATES ? flux.across[side][k % STATES] : flux.speed),
+            row[k] = choose(rough, frame.area * (k < FLUXED ? flux.across[side][k % FLUXED] : flux.speed),
                             first[side][k]);
         records_store(work->fluxes + side * FLUX_PITCH, FLUX_SIDES * FLUX_PITCH, face, SUMS, row);
     }
@@ -90,7 +94,8 @@ FF_INLINE void tile_rough_flux(const tile_work *work, int face)
 FF_INLINE void tile_empty_flux(const tile_work *work, int face)
 {
     face_flux flux = model_empty_flux();
-    tile_put_flux(work, face, &flux, tile_frame(work, face).area);
+    face_frame frame = tile_frame(work, face);
+    tile_put_flux(work, face, &flux, &frame);
 }
 
 FF_INLINE void tile_boundary_flux(const tile_work *work, int face)
@@ -99,20 +104,25 @@ FF_INLINE void tile_boundary_flux(const tile_work *work, int face)
     face_side inside = tile_side(work, face, 0);
     const int32_t *bface =
         TILE_ROWS(int32_t, work, FF_TILE_BOUNDARY, FF_BOUNDARY_ROWS, face - work->tile->inner_faces);
-    if (work->stage->rotation && bface[FF_BOUNDARY_BC * GROUP] == FF_ACROSS_SECTOR) {
+    bool is_gate = HAS_GATES && bface[FF_BOUNDARY_BC * GROUP] == FF_THROUGH_GATE;
+    if (is_gate || (work->stage->rotation && bface[FF_BOUNDARY_BC * GROUP] == FF_ACROSS_SECTOR)) {
         face_side beyond = tile_side(work, face, 1);
         face_flux flux =
             flux_across_sector(&work->stage->physics, work->stage->rotation,
-                               load_integers(bface + FF_BOUNDARY_INDEX * GROUP), &frame, &inside, &beyond);
+                               is_gate ? to_real(0.0) : load_integers(bface + FF_BOUNDARY_INDEX * GROUP),
+                               &frame, &inside, &beyond);
+        if (is_gate)
+            gate_flux(work->stage, work->now, bface + FF_BOUNDARY_INDEX * GROUP, &frame, &inside, &beyond,
+                      &flux);
         values_turn(work->stage->rotation, load_integers(bface + FF_BOUNDARY_NUMBER * GROUP),
                     flux.across[FLUX_SIDES - 1]);
-        tile_put_flux(work, face, &flux, frame.area);
+        tile_put_flux(work, face, &flux, &frame);
         return;
     }
     face_flux flux = boundary_face_flux(work->stage, work->now, bface[FF_BOUNDARY_BC * GROUP],
                                         bface + FF_BOUNDARY_INDEX * GROUP, bface + FF_BOUNDARY_NUMBER * GROUP,
                                         &frame, &inside);
-    tile_put_flux(work, face, &flux, frame.area);
+    tile_put_flux(work, face, &flux, &frame);
 }
 
 /* Cells with fewer faces than the tile's others sum this row in their place. */
@@ -130,7 +140,7 @@ FF_INLINE void tile_terms(const tile_work *work, const uint16_t *entry, real ter
     FOR_EACH (i, LANES)
         row[i] = FLUX_SIDES == 2 ? entry[i] : FF_ENTRY_SOURCE(entry[i]);
     records_load(work->fluxes, FLUX_PITCH, row, SUMS, terms);
-    FOR_EACH (k, STATES)
+    FOR_EACH (k, FLUXED)
         terms[k] = FF_SIGNED_TERM(side, terms[k]);
 }
 
@@ -181,7 +191,7 @@ FF_INLINE void tile_spill(const tile_work *work, const ff_tiles *tiles, int row)
     const double *value = work->fluxes + row * FLUX_PITCH;
     int64_t at = (int64_t)work->tile->first_face * FLUX_SIDES + row;
     if (work->stage->physics.numerics.reduce == FF_REDUCE_THRUST) {
-        FOR_EACH (k, STATES)
+        FOR_EACH (k, FLUXED)
             tiles->fluxes[k * tiles->rows + at] = value[k];
         tiles->speeds[2 * at] = -value[SPEED_SUM];
         tiles->speeds[2 * at + 1] = value[SPEED_SUM];

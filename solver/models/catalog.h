@@ -6,5 +6,8 @@
 /* The first are chosen by model.name, and the second by model.turbulence. */
 extern const ff_model ff_models[], ff_turbulence_models[];
 
+/* What shallow water becomes with terrain below the cell. */
+extern const ff_model ff_subgrid_water;
+
 /* NULL if there is none of that name. */
 const ff_model *catalog_find(const char *name);

@@ -2,8 +2,8 @@
  * misses. */
 #include "solver/monitors/monitors.h"
 
-enum { CAME_IN, WENT_OUT, ROWS };
-enum { ROUNDING = ROWS, FIRST_TOTAL = 2 * ROWS }; /* the restart scalars after those two */
+enum { CAME_IN, WENT_OUT, ROWS, INFILTRATED = ROWS, WAYS };
+enum { ROUNDING = WAYS, FIRST_TOTAL = 2 * WAYS }; /* the restart scalars after those three */
 
 static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_error *error)
 {
@@ -14,8 +14,8 @@ static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_erro
     instance->scratch_doubles = ROWS * (int64_t)instance->job.count;
     const char *total = set->space->problem->model->total;
     ff_restart_scalars *restart = &set->space->restart;
-    for (int row = 0; row < ROWS; row++) {
-        const char *way = row == CAME_IN ? "in" : "out";
+    for (int row = 0; row < (set->space->problem->soil[0] ? WAYS : ROWS); row++) {
+        const char *way = row == CAME_IN ? "in" : row == WENT_OUT ? "out" : "infiltrated";
         instance->scalars[row] = restart_scalar(restart, "%s_%s", total, way);
         instance->scalars[ROUNDING + row] = restart_scalar(restart, "%s_%s_rounding", total, way);
         FF_TRY(names_add(&set->columns, error, "%s_%s", total, way));
@@ -36,13 +36,18 @@ static double accumulate(const ff_monitor_instance *instance, int row, double am
 static void report(const ff_monitors *set, const ff_monitor_instance *instance, const ff_outcome *outcome,
                    double *columns)
 {
-    (void)set;
     ff_exact inflow = outcome->sums[CAME_IN];
     ff_exact_merge(&inflow, outcome->reductions + FF_SUM_ADDED);
     columns[0] = accumulate(instance, CAME_IN, outcome->dt * ff_exact_round(&inflow));
-    columns[1] = accumulate(instance, WENT_OUT, outcome->dt * ff_exact_round(outcome->sums + WENT_OUT));
-    double gained = ff_exact_round(outcome->reductions + FF_SUM_TOTAL) - *instance->scalars[FIRST_TOTAL];
-    columns[2] = gained - (columns[0] - columns[1]);
+    columns[1] = accumulate(instance, WENT_OUT,
+                            outcome->dt * ff_exact_round(outcome->sums + WENT_OUT) + outcome->withdrawn);
+    double net = columns[0] - columns[1];
+    if (set->space->problem->soil[0])
+        net -= columns[INFILTRATED] =
+            accumulate(instance, INFILTRATED, ff_exact_round(outcome->reductions + FF_SUM_INFILTRATED));
+    double gained = ff_exact_round(outcome->reductions + FF_SUM_TOTAL) - outcome->withdrawn -
+                    *instance->scalars[FIRST_TOTAL];
+    columns[set->space->problem->soil[0] ? WAYS : ROWS] = gained - net;
 }
 
 const ff_monitor_methods ff_budget_monitor = {.create = create, .reduce = monitor_sum_rows, .report = report};

@@ -11,6 +11,7 @@ static const ff_monitor_methods *const types[] = {
     [FF_MONITOR_PROBE] = &ff_probe_monitor,       [FF_MONITOR_FLUX] = &ff_flux_monitor,
     [FF_MONITOR_INTEGRAL] = &ff_integral_monitor, [FF_MONITOR_AVERAGE] = &ff_average_monitor,
     [FF_MONITOR_FORCE] = &ff_force_monitor,       [FF_MONITOR_ERROR] = &ff_error_monitor,
+    [FF_MONITOR_LINE] = &ff_line_monitor,
 };
 
 ff_status names_add(ff_names *names, ff_error *error, const char *format, ...)
@@ -133,7 +134,8 @@ static ff_status require_distinct_columns(const ff_monitors *set, ff_error *erro
     const ff_monitor_instance *instance = set->instances.items + set->instances.count - 1;
     while (instance->first_column > column)
         instance--;
-    return FF_FAIL(error, FF_BAD_INPUT, "%s: another monitor also has a column '%s'; rename one of them",
+    return FF_FAIL(error, FF_BAD_INPUT,
+                   "%s: another monitor or a structure also has a column '%s'; rename one of them",
                    instance->monitor->origin, twin);
 }
 
@@ -144,6 +146,10 @@ ff_status monitors_create(ff_monitors *set, ff_space *space, ff_error *error)
     set->space = space;
     if (problem->model->has_budget)
         FF_TRY(add_monitor(set, &ff_budget_monitor, NULL, error));
+    for (int w = 0; w < problem->weir_count; w++)
+        FF_TRY(add_monitor(set, &ff_line_monitor, &problem->weirs[w], error));
+    if (problem->link_count > 0)
+        FF_TRY(add_monitor(set, &ff_links_monitor, NULL, error));
     for (int m = 0; m < problem->monitor_count; m++)
         FF_TRY(add_monitor(set, types[problem->monitors[m].type], &problem->monitors[m], error));
     FF_TRY(require_distinct_columns(set, error));
@@ -195,6 +201,9 @@ static void run_job(ff_monitors *set, const ff_stage *stage, ff_job job)
 ff_status monitors_measure(ff_monitors *set, const ff_stage *stage, ff_error *error)
 {
     const ff_step_end *step_end = &set->space->step_end;
+    for (const ff_monitor_instance *it = set->instances.items;
+         it < set->instances.items + set->instances.count; it++)
+        FF_TRY(it->type->act ? it->type->act(set, it, stage, error) : FF_OK);
     time_average_sample(&set->time_average, set->space,
                         stage->evaluates ? FF_SAMPLE_IN_EVALUATION : FF_SAMPLE_IN_STEP);
     run_job(set, stage, set->probe_job);
@@ -214,9 +223,11 @@ ff_status monitors_measure(ff_monitors *set, const ff_stage *stage, ff_error *er
 void monitors_report(const ff_monitors *set, ff_record *record, double *columns)
 {
     const ff_exact *reductions = record_sums(record);
+    double withdrawn = links_withdrawn(set, record);
     for (size_t i = 0; i < set->instances.count; i++) {
         const ff_monitor_instance *instance = &set->instances.items[i];
-        ff_outcome outcome = {record->dt, reductions, reductions + FF_STEP_SUMS + instance->first_sum,
+        ff_outcome outcome = {record->dt, withdrawn, reductions,
+                              reductions + FF_STEP_SUMS + instance->first_sum,
                               record_leasts(&set->space->step_end, record) + instance->first_least};
         if (instance->type->report)
             instance->type->report(set, instance, &outcome, columns + instance->first_column);

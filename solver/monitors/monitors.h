@@ -10,6 +10,7 @@ typedef struct ff_monitor_instance ff_monitor_instance;
 /* One step's results, as a monitor sees them. */
 typedef struct {
     double dt;
+    double withdrawn; /* by pumps, after the step's total was taken */
     const ff_exact *reductions, *sums;
     const ff_least *leasts;
 } ff_outcome;
@@ -20,6 +21,9 @@ typedef struct {
     ff_status (*create)(ff_monitors *set, ff_monitor_instance *instance, ff_error *error);
     /* On the host, before a step that ends at `time`, if the monitor is live. */
     ff_status (*refresh)(ff_monitors *set, ff_monitor_instance *instance, double time, ff_error *error);
+    /* Changes the state that the step has made, before any monitor looks at it. */
+    ff_status (*act)(ff_monitors *set, const ff_monitor_instance *instance, const ff_stage *stage,
+                     ff_error *error);
     /* Queues reductions of the monitor's job, which has run. Fails as the reduction library does. */
     ff_status (*reduce)(ff_monitors *set, const ff_monitor_instance *instance, ff_exact *sums,
                         ff_least *leasts);
@@ -29,7 +33,8 @@ typedef struct {
 } ff_monitor_methods;
 
 extern const ff_monitor_methods ff_probe_monitor, ff_flux_monitor, ff_integral_monitor, ff_average_monitor,
-    ff_force_monitor, ff_error_monitor, ff_budget_monitor, ff_residual_monitor;
+    ff_force_monitor, ff_error_monitor, ff_line_monitor, ff_links_monitor, ff_budget_monitor,
+    ff_residual_monitor;
 
 /* A monitor at work. */
 struct ff_monitor_instance {
@@ -40,7 +45,7 @@ struct ff_monitor_instance {
     int64_t scratch_doubles;
     bool live, needs_boundary_fluxes;
     ff_job job; /* run after each step if it has items and `reduce` exists; its `out` is the scratch */
-    double *scalars[5]; /* of the restart scalars */
+    double *scalars[7]; /* of the restart scalars */
     const uint8_t *mask;
     ff_id_plan *plan;
     void *own; /* on the host; freed with the monitor */
@@ -52,6 +57,7 @@ struct ff_monitors {
     ff_space *space;
     FF_LIST(ff_monitor_instance) instances; /* a budget, the problem's monitors, a steady run's residuals */
     int residual_columns;                   /* the last ones */
+    int first_link_least;
     ff_names columns;
     FF_LIST(ff_probe) probes;
     ff_job probe_job;
@@ -75,6 +81,9 @@ void monitors_report(const ff_monitors *set, ff_record *record, double *columns)
 /* A force monitor's table shows the stage's `boundary_fluxes`, so an evaluation must come first. */
 ff_status monitors_table(ff_monitors *set, int monitor, ff_monitor_table *table, ff_error *error);
 void monitors_destroy(ff_monitors *set);
+
+/* The volume that pumps with nowhere to deliver it took in a step. */
+double links_withdrawn(const ff_monitors *set, ff_record *record);
 
 /* For the types of monitor. */
 

@@ -15,7 +15,12 @@ static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_erro
         FF_TRY(names_add_field(&set->columns, instance->monitor->name, &fields[field], space->mesh->dimension,
                                error));
         for (int a = 0; a < (fields[field].vector ? space->mesh->dimension : 1); a++) {
-            ff_probe probe = {index, field, a, instance->first_least + instance->least_count++};
+            ff_probe probe = {index,
+                              field,
+                              a,
+                              instance->first_least + instance->least_count++,
+                              space->problem->subgrid != NULL,
+                              instance->monitor->spot};
             if (index < space->stage.cells)
                 FF_TRY(FF_APPEND(set->probes, probe, error));
         }

@@ -68,7 +68,7 @@ static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_erro
 {
     ff_space *space = set->space;
     ff_stage *stage = &space->stage;
-    int states = space->host->sizes.states, equations = count_equations(space->problem->model);
+    int states = space->host->sizes.conserved, equations = count_equations(space->problem->model);
     instance->needs_boundary_fluxes = true;
     instance->job = space_cell_job(space, FF_JOB_RESIDUAL);
     for (int e = 0; e < equations; e++)
@@ -76,7 +76,7 @@ static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_erro
             restart_scalar(&space->restart, "peak_%s_scale", space->problem->model->equations[e].name);
     FF_TRY(measure_flow(space, &instance->job, error));
     FF_TRY(list_boundary(space, &instance->job, error));
-    FF_TRY(FF_SPACE_ARRAY(space, stage->sums, (states + 1) * stage->stride, NULL, error));
+    FF_TRY(FF_SPACE_ARRAY(space, stage->sums, space->host->sizes.sums * stage->stride, NULL, error));
     instance->sum_count = FF_RESIDUAL_ROWS(states, equations) + equations;
     instance->scratch_doubles = FF_RESIDUAL_ROWS(states, equations) * (int64_t)stage->cells +
                                 equations * (int64_t)(instance->job.count - stage->cells);
@@ -107,7 +107,7 @@ typedef struct {
 static equation_sums equation_sums_of(const ff_space *space, const ff_monitor_instance *instance,
                                       const ff_exact *sums, int equation)
 {
-    int states = space->host->sizes.states, equations = count_equations(space->problem->model);
+    int states = space->host->sizes.conserved, equations = count_equations(space->problem->model);
     double length = instance->job.flow_length,
            section = space->mesh->dimension == 3 ? length * length : length;
     if (space->mesh->axisymmetric) /* the flow's volume over its length */
@@ -133,7 +133,7 @@ static double throughput(const ff_equation *equation, equation_sums sums)
 static bool has_come_to_rest(const ff_space *space, const ff_monitor_instance *instance,
                              const ff_outcome *outcome)
 {
-    int states = space->host->sizes.states, equations = count_equations(space->problem->model);
+    int states = space->host->sizes.conserved, equations = count_equations(space->problem->model);
     double flux = ff_exact_round(outcome->sums + FF_RESIDUAL_FLUX(states, 0));
     return flux < 1e-3 * ff_exact_round(outcome->sums + FF_RESIDUAL_WAVE_FLUX(states, equations)) &&
            equation_sums_of(space, instance, outcome->sums, 0).carried < 1e-2 * *instance->scalars[0];

@@ -101,6 +101,8 @@ typedef struct {
     bool standard;      /* written unless output.fields says otherwise */
     bool integrated;    /* by the integral monitor */
     bool from_gradient; /* so only frames have it, and no monitor */
+    bool is_step;       /* the cell's stable step, which is such a one, and the same for every model */
+    bool is_record;     /* it needs a flood's further records */
     const char *help;
     const char
         *shown_by; /* a map is blank where this variable and the first are at most the model's `trace` */
@@ -141,6 +143,8 @@ enum { FF_FAULT_NONE, FF_FAULT_STALLED, FF_FAULT_UNSTABLE, FF_FAULT_NOT_FINITE }
 typedef struct {
     const char *name;
     const char *help;
+    const char
+        *variant; /* of a model that a deck gets under another's name: that of its kernels and checkpoints */
     const char *closes; /* of a turbulence model: the name of the model that it is chosen for */
     const char *keys;   /* which it takes, of the deck's keys that only some models do */
     int most_dimensions;
@@ -155,6 +159,7 @@ typedef struct {
     const char *const *faults;   /* how a state can be wrong, by the model's code for it */
     ff_input_set face_materials; /* the materials that are kept for faces; the others are kept for cells */
     bool viscous;
+    bool staggered;               /* it keeps velocities on faces, and a forward step of it is stable */
     bool steps_locally;           /* a steady run may use local time stepping */
     bool starts_empty;            /* with no initial values, its cells hold nothing */
     bool has_budget;              /* the history tells what has come in and gone out of the total */
@@ -167,6 +172,11 @@ typedef struct {
     const struct ff_problem_hooks *problem_hooks; /* see solver/problem/problem.h; may be NULL */
     const struct ff_space_hooks *space_hooks;     /* see solver/space/space.h; may be NULL */
 } ff_model;
+
+FF_INLINE const char *model_identity(const ff_model *model)
+{
+    return model->variant ? model->variant : model->name;
+}
 
 /* The arrays of a saved state: a vector has one for each axis. Past the last, a name is empty and an index
  * -1. */
@@ -188,6 +198,8 @@ bool model_can_start_from(const ff_model *model, const ff_model *source);
 /* For the tables of a model's declaration. */
 #define FF_CHOICE(word, text) {#word, text},
 #define FF_ROW(word, text, ...) {.name = #word, .help = text, __VA_ARGS__},
+#define FF_COMMON_FIELDS(ROW)                                                                                \
+    ROW(stable_step, "s, the step that this cell alone would allow", .from_gradient = true, .is_step = true)
 #define FF_COMMON_FAULTS                                                                                     \
     [FF_FAULT_STALLED] = "the time step has collapsed",                                                      \
     [FF_FAULT_UNSTABLE] = "oscillations grow; the step is set",                                              \

@@ -17,6 +17,7 @@
  * It also defines PRECONDITIONS, as 1, or takes model_precondition from solver/physics/no_preconditioning.h.
  * It defines SENSES_SHOCKS as 1, the SENSING_FLUX and the number of CALM_SENSORS, or takes those and their
  * functions from solver/physics/no_shock_sensor.h.
+ * A model that keeps a value on each face defines FF_STAGGERED, and the sizes and the function below.
  * With its functions it defines FLUXES, the number of its Riemann solvers.
  * solver/physics/no_coefficients.h has the functions for a model with neither COEFFICIENTS nor source rates.
  * solver/physics/no_dry_cells.h has the functions about empty cells for a model that has none.
@@ -27,6 +28,14 @@
 
 /* The length of an array of `count` values, which C wants above 0. */
 #define AT_LEAST_ONE(count) ((count) > 0 ? (count) : 1)
+
+/* STAGGERED  1 if each face keeps a value from step to step. The face's first datum is then its number
+ * CONSERVED  the first states, which have equations; the others only hand sums on to the next stage
+ * FLUXED     values that cells sum over their faces; the first are the conserved states' fluxes
+ * FITTED     the first primitives, which have slopes */
+#ifndef FF_STAGGERED
+enum { STAGGERED = 0, CONSERVED = STATES, FLUXED = STATES, FITTED = PRIMITIVES };
+#endif
 
 /* A cell's data end with 1 / its radius, which is 0 unless the flow is axisymmetric. */
 enum { PER_RADIUS = CELL_DATA, ALL_CELL_DATA };
@@ -55,20 +64,25 @@ typedef struct {
     real per_radius; /* 0 unless the flow is axisymmetric, and on the axis */
     real data[AT_LEAST_ONE(FACE_DATA)];
     const double *beta_cutoff; /* of the step, if it is preconditioned */
+    real kept;                 /* its own value, if STAGGERED */
+    double dt, whole_dt; /* as in ff_step_state, if STAGGERED. What keeps a step stable goes by the second */
 } face_frame;
 
 /* All per unit of area. */
 typedef struct {
-    real across[FLUX_SIDES][STATES]; /* along the normal, as the left and the right cell count it */
+    real across[FLUX_SIDES][FLUXED]; /* along the normal, as the left and the right cell count it */
     real speed;                      /* of the fastest wave, plus a speed that stands for diffusion */
     real surface[SURFACE_VALUES];    /* on a boundary */
+    real kept;                       /* the face's value after the stage, if STAGGERED */
 } face_flux;
 
 typedef struct {
     real state[STATES];
     real data[ALL_CELL_DATA];
     real auxiliary[AT_LEAST_ONE(AUXILIARY)];
-    vec gradient[PRIMITIVES]; /* only for a field that is from_gradient */
+    vec gradient[PRIMITIVES];         /* only for a field that is from_gradient */
+    real records[FF_RECORDS], soaked; /* of a flood, if they are kept */
+    const ff_spot *spot;              /* of a probe with terrain below the cell, or NULL */
 } cell_view;
 
 /* What a source term sees. */
@@ -129,7 +143,7 @@ FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIV
 
 /* Where the primitives' own slopes will not do. There the fit is made again, to what model_refitted turns the
  * primitives of each neighbour and of the cell into. model_settle_slopes turns the limited slopes of that fit
- * into those of the primitives. */
+ * into those of the primitives. A STAGGERED model's first fit is made so. */
 FF_INLINE mask model_is_rough(const cell_surroundings *cell);
 FF_INLINE void model_refitted(const real value[PRIMITIVES], real neighbour[PRIMITIVES]);
 FF_INLINE void model_settle_slopes(const ff_physics *physics, const cell_surroundings *plain,
@@ -178,6 +192,16 @@ FF_INLINE void model_source(const ff_physics *physics, const source_cell *cell, 
 FF_INLINE void model_integrate_source(const ff_physics *physics, const source_cell *cell, real dt,
                                       real after[STATES]);
 
+/* If STAGGERED: sets all states but the first, from the cell's sums per unit of volume. */
+FF_INLINE void model_gather(const real sums[FLUXED], real after[STATES]);
+#ifndef FF_STAGGERED
+FF_INLINE void model_gather(const real sums[FLUXED],
+                            real after[STATES]) // NOLINT(readability-non-const-parameter)
+{
+    (void)sums, (void)after;
+}
+#endif
+
 /* How fast the source term pulls each primitive back, per unit of time; at least 0. It shortens an explicit
  * step, and stands on the diagonal of an implicit one. Only with SOURCE_GRADIENTS; `rates` start as zeros. */
 FF_INLINE void model_source_rates(const ff_physics *physics, const source_cell *cell, real rates[PRIMITIVES]);
@@ -206,10 +230,23 @@ FF_INLINE face_flux no_flux(double speed)
 {
     face_flux flux;
     FOR_EACH (side, FLUX_SIDES)
-        FOR_EACH (k, STATES)
+        FOR_EACH (k, FLUXED)
             flux.across[side][k] = to_real(0.0);
+    flux.kept = to_real(0.0);
     flux.speed = to_real(speed);
     FOR_EACH (k, SURFACE_VALUES)
         flux.surface[k] = to_real(0.0);
+    return flux;
+}
+
+/* Between two cells. */
+FF_INLINE face_flux choose_face_flux(mask condition, const face_flux *a, const face_flux *b)
+{
+    face_flux flux = no_flux(0);
+    FOR_EACH (side, FLUX_SIDES)
+        FOR_EACH (k, FLUXED)
+            flux.across[side][k] = choose(condition, a->across[side][k], b->across[side][k]);
+    flux.speed = choose(condition, a->speed, b->speed);
+    flux.kept = STAGGERED ? choose(condition, a->kept, b->kept) : flux.kept;
     return flux;
 }

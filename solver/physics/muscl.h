@@ -11,7 +11,7 @@
  * are, so there each primitive's limit follows them instead. Any coefficients and the shock sensor come last.
  */
 enum {
-    GRADIENTS = PRIMITIVES * AXES,
+    GRADIENTS = FITTED * AXES,
     LIMITS = DIFFUSIVE * GRADIENTS,
     FIRST_COEFFICIENT = GRADIENTS + DIFFUSIVE * PRIMITIVES,
     SLOPES = FIRST_COEFFICIENT + COEFFICIENTS + SENSES_SHOCKS,
@@ -25,7 +25,8 @@ static_assert(SOURCE_GRADIENTS || COEFFICIENTS == 0, "only a pass of its own has
 
 FF_INLINE bool needs_slopes(const ff_physics *physics)
 {
-    return DIFFUSIVE || physics->numerics.order > 1 || (SENSES_SHOCKS && physics->shock_sensor);
+    return DIFFUSIVE || STAGGERED || physics->has_eddies || physics->numerics.order > 1 ||
+           (SENSES_SHOCKS && physics->shock_sensor);
 }
 
 /* A cell is fitted plainly first. One that the model then finds rough is fitted again, to the model's values.
@@ -58,7 +59,7 @@ FF_INLINE void fitted_values(const slope_fit *fit, const real value[PRIMITIVES],
 {
     FOR_EACH (p, PRIMITIVES)
         fitted[p] = neighbour[p];
-    if (fit->again)
+    if (fit->again || STAGGERED)
         model_refitted(value, fitted);
 }
 
@@ -73,7 +74,7 @@ FF_INLINE void slope_fit_add(slope_fit *fit, const real value[PRIMITIVES], const
 {
     real fitted[PRIMITIVES];
     fitted_values(fit, value, neighbour, fitted);
-    FOR_EACH (p, PRIMITIVES) {
+    FOR_EACH (p, FITTED) {
         fit->gradient[p] = plus_times(fit->gradient[p], fitted[p] - fit->own[p], weight);
         if (!is_component(p)) {
             fit->least[p] = real_min(fitted[p], fit->least[p]);
@@ -115,19 +116,19 @@ FF_INLINE void limit_gradients(const ff_physics *physics, const slope_fit *fit,
     vec gradient[PRIMITIVES];
     real scale[PRIMITIVES], up[PRIMITIVES], down[PRIMITIVES];
     model_scales(physics, around->value, scale);
-    FOR_EACH (p, PRIMITIVES) {
+    FOR_EACH (p, FITTED) {
         gradient[p] =
             is_component(p) ? spread_gradient(&fit->spread, fit->gradient + HAS_VECTOR) : fit->gradient[p];
         up[p] = down[p] = to_real(0.0);
     }
     FOR_EACH_OFFSET(around, {
-        FOR_EACH (p, PRIMITIVES) {
+        FOR_EACH (p, FITTED) {
             real change = dot(gradient[p], offset);
             up[p] = real_max(change, up[p]);
             down[p] = real_min(change, down[p]);
 }
 })
-    FOR_EACH (p, PRIMITIVES)
+    FOR_EACH (p, FITTED)
         share[p] = !is_component(p) ? limit_slope(&physics->numerics, fit->greatest[p] - fit->own[p], up[p],
                                                   fit->own[p] - fit->least[p], -down[p], scale[p])
                    : p == HAS_VECTOR ? limit_vector(&physics->numerics, &fit->spread, up[p], -down[p], scale[p])
@@ -138,16 +139,16 @@ FF_INLINE void slope_fit_end(const ff_physics *physics, const slope_fit *fit, co
                              real slopes[SLOPES])
 {
     real share[PRIMITIVES];
-    FOR_EACH (p, PRIMITIVES)
+    FOR_EACH (p, FITTED)
         share[p] = to_real(physics->numerics.order == 1 ? 0.0 : 1.0);
     if (slope_fit_is_limited(physics, fit))
         limit_gradients(physics, fit, around, share);
     mask flat = model_is_empty(around->value) | (dot(around->offsets[0], around->offsets[0]) == 0);
-    FOR_EACH (p, PRIMITIVES)
+    FOR_EACH (p, FITTED)
         share[p] = choose(flat, 0.0, share[p]);
     if (SENSES_SHOCKS)
         slopes[SLOPES - 1] = model_sensor(physics, around, share);
-    FOR_EACH (p, PRIMITIVES) {
+    FOR_EACH (p, FITTED) {
         real limit = physics->gradients_only ? to_real(1.0) : share[p];
         vec_put(DIFFUSIVE ? fit->gradient[p] : times(limit, fit->gradient[p]), slopes + p * AXES);
         if (DIFFUSIVE)
@@ -183,11 +184,10 @@ FF_INLINE face_side side_flat(const real value[PRIMITIVES])
 /* A state that would not be physical at the face falls back to first order there. */
 FF_INLINE face_side side_sloped(const real value[PRIMITIVES], const real slopes[SLOPES], vec offset)
 {
-    face_side side;
+    face_side side = side_flat(value);
     side.offset = offset;
     side.sensor = SENSES_SHOCKS ? slopes[SLOPES - 1] : to_real(0.0);
-    FOR_EACH (p, PRIMITIVES) {
-        side.center[p] = value[p];
+    FOR_EACH (p, FITTED) {
         side.gradient[p] = vec_from(slopes + p * AXES);
         real change = dot(side.gradient[p], offset);
         side.face[p] = value[p] + (DIFFUSIVE ? slopes[LIMITS + p] * change : change);

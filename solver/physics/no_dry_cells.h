@@ -1,7 +1,7 @@
 /* The parts of solver/physics/model.h for a medium that fills every cell and is never rough. */
 #pragma once
 
-#include "solver/physics/model.h"
+#include "solver/physics/never_rough.h"
 
 FF_INLINE mask model_is_empty(const real value[PRIMITIVES])
 {
@@ -14,25 +14,7 @@ FF_INLINE face_flux model_empty_flux(void)
     return no_flux(0);
 }
 
-FF_INLINE mask model_is_rough(const cell_surroundings *cell)
-{
-    (void)cell;
-    return NOWHERE;
-}
-
 FF_INLINE void model_refitted(const real value[PRIMITIVES], real neighbour[PRIMITIVES])
 {
     (void)value, (void)neighbour;
-}
-
-FF_INLINE void model_settle_slopes(const ff_physics *physics, const cell_surroundings *plain,
-                                   const cell_surroundings *cell, real *slopes)
-{
-    (void)physics, (void)plain, (void)cell, (void)slopes;
-}
-
-FF_INLINE face_flux model_rough_flux(const ff_physics *physics, const face_frame *frame,
-                                     const face_side *left, const face_side *right)
-{
-    return model_flux(physics, frame, left, right);
 }

@@ -5,7 +5,7 @@
 #include "solver/physics/model.h"
 
 /* The first state, a vector and then scalars, as far as the model has them: see its `equations`. */
-enum { EQUATIONS = STATES == 1 ? 1 : STATES - AXES + 1 };
+enum { EQUATIONS = STATES == 1 ? 1 : CONSERVED - AXES + 1 };
 
 enum { HEATED_EQUATION = EQUATIONS > 2 ? 2 : EQUATIONS - 1 }; /* the scalar behind the vector */
 

@@ -52,12 +52,8 @@ FF_INLINE face_flux flux_across_sector(const ff_physics *physics, const double *
     face_side right = side_turned(rotation, turns, *own_right);
     face_flux flux = model_flux(physics, frame, left, &right);
     if (ROUGH && any(flux_is_rough(flux.speed))) {
-        mask is_rough = flux_is_rough(flux.speed);
         face_flux rough = model_rough_flux(physics, frame, left, &right);
-        FOR_EACH (side, FLUX_SIDES)
-            FOR_EACH (k, STATES)
-                flux.across[side][k] = choose(is_rough, rough.across[side][k], flux.across[side][k]);
-        flux.speed = choose(is_rough, rough.speed, flux.speed);
+        flux = choose_face_flux(flux_is_rough(flux.speed), &rough, &flux);
     }
     return flux;
 }

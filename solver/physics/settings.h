@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/physics/declaration.h"
+#include "solver/physics/structures.h"
 
 /* The constants of every model; each reads its own. */
 typedef struct {
@@ -10,6 +11,10 @@ typedef struct {
     bool sutherland;
     double prandtl, turbulent_prandtl;
     double gravity;
+    double eddy_viscosity,
+        smagorinsky;            /* of water: the constant part, in m2/s, and the coefficient of the rest */
+    double coriolis, wind_drag; /* 1/s; 0 for Garratt's law */
+    ff_soil_type soil;
     double up[3]; /* the unit vector, square to x, that an angle of attack turns the stream towards */
 } ff_constants;
 
@@ -23,14 +28,19 @@ typedef struct {
     bool steady;         /* and with local time steps */
     bool implicit;       /* which are implicit */
     bool axisymmetric;
-    bool shock_sensor;   /* the flux needs one */
-    bool gradients_only; /* slopes are wanted as they are fitted, for a field */
+    bool has_eddies;                        /* water with an eddy viscosity */
+    bool shock_sensor;                      /* the flux needs one */
+    bool gradients_only;                    /* slopes are wanted as they are fitted, for a field */
+    const float *cell_tables, *face_tables; /* of solver/physics/hypsometry.h, or NULL */
 } ff_physics;
 
 FF_INLINE ff_physics physics_of(const ff_constants *constants, const ff_numerics *numerics)
 {
-    ff_physics physics = {*constants, *numerics, 1 / (constants->gamma - 1), 0, 0, false, false, false, false,
-                          false,      false};
+    ff_physics physics = {};
+    physics.constants = *constants;
+    physics.numerics = *numerics;
+    physics.energy_per_pressure = 1 / (constants->gamma - 1);
+    physics.has_eddies = constants->eddy_viscosity > 0 || constants->smagorinsky > 0;
     double specific_heat = constants->gamma * physics.energy_per_pressure;
     physics.heat_diffusion = constants->prandtl > 0 ? specific_heat / constants->prandtl : 0;
     physics.eddy_heat_diffusion =
@@ -51,6 +61,12 @@ enum {
 
 /* A turbulence model's last data of a cell: see solver/space/eddy_data.h. */
 enum { FF_WALL_DISTANCE, FF_THIN_WEIGHT, FF_EDDY_DATA };
+
+/* A point within a cell that has terrain below it. */
+typedef struct {
+    double ground, sill; /* its height; the level at which the cell's water reaches it */
+    double rise;         /* of the land's fall, from the centroid to it */
+} ff_spot;
 
 /* The wall distance where there is no wall. */
 #define FF_FAR_FROM_WALLS 1e30

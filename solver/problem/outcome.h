@@ -40,7 +40,8 @@ double *restart_scalar(ff_restart_scalars *scalars, const char *format, ...) FF_
 /* An array of one number a cell that a restart must bring back: see space_keep. */
 typedef struct {
     char name[48];
-    double *row; /* where the back end computes */
+    double *row;    /* where the back end computes */
+    bool is_record; /* of the whole run, so that none can go on without it */
 } ff_kept_array;
 
 /* Time averages in a checkpoint: how their kept arrays' names begin, and their restart scalar. */

@@ -66,7 +66,7 @@ bool boundary_has_no_slip(const ff_model *model, const ff_boundary *boundary)
 bool problem_euler_amplifies(const ff_problem *problem)
 {
     const ff_numerics *numerics = &problem->numerics;
-    return numerics->integrator == FF_INTEGRATOR_EULER &&
+    return numerics->integrator == FF_INTEGRATOR_EULER && !problem->model->staggered &&
            (numerics->order > 1 || (numerics->low_mach && !problem_is_preconditioned(problem)));
 }
 

@@ -12,6 +12,8 @@ typedef struct {
     int32_t count;
     const double (*at)[3];
     const int32_t *cell; /* the cell of each place; for a face its owner */
+    bool are_pixels; /* of terrain below the cell: each stands for itself, and gets NaN where a map has a gap
+                      */
 } ff_points;
 
 /* Linear in time between its rows, and held past its ends. Times ascend. */
@@ -22,6 +24,11 @@ typedef struct {
 
 double table_interpolate(const ff_table *table, double time);
 
+/* The pixels on which a value changes; all 0 if it has none. */
+typedef struct {
+    double corner[2], step[2];
+} ff_grain;
+
 /* A number that may vary in space and time. The solver checks that it is finite and has the right sign. */
 typedef struct ff_value {
     const char *origin;    /* "deck.yaml:14:3: initial.density", for messages */
@@ -30,6 +37,8 @@ typedef struct ff_value {
     bool same_everywhere;  /* known to be */
     bool is_constant;      /* in time too, with this value: */
     double constant;
+    ff_grain grain;
+    double narrowest; /* the width of its narrowest outline; 0 if it has none */
     int part_count;
     const struct ff_value *const *parts; /* that `evaluate` combines: steps end on their tables' rows too */
     /* Called from one thread at a time. */
@@ -71,7 +80,8 @@ typedef enum {
     FF_MONITOR_INTEGRAL,
     FF_MONITOR_AVERAGE,
     FF_MONITOR_FORCE,
-    FF_MONITOR_ERROR
+    FF_MONITOR_ERROR,
+    FF_MONITOR_LINE /* a deck's `flux` with a line */
 } ff_monitor_type;
 
 typedef struct {
@@ -83,7 +93,10 @@ typedef struct {
     const char *name;
     const char *origin; /* as in ff_value */
     ff_monitor_type type;
-    int32_t cell;                 /* probe */
+    int32_t cell;           /* probe */
+    ff_spot spot;           /* probe, with terrain below the cell */
+    int32_t crossing_count; /* line: those whose faces' owners are this rank's */
+    ff_crossing *crossings;
     int boundary_count;           /* flux, force */
     const int *boundaries;        /* flux, force: indices into the problem's boundaries */
     const ff_value *where;        /* integral: not 0 inside; NULL for everywhere */
@@ -92,6 +105,25 @@ typedef struct {
     int field, component;         /* error: a row of the model's fields, not from_gradient; a vector's axis */
     const ff_value *exact;        /* error */
 } ff_monitor;
+
+/* The faces that lines cross, among those of this rank's mesh. */
+typedef struct {
+    int32_t count;
+    int32_t *of_face; /* [face] a gate or -1; NULL without any line */
+    double (*values)[FF_GATE_VALUES];
+} ff_gates;
+
+/* A cell of a link's end, by its number in the whole mesh. */
+typedef struct {
+    int32_t link, end, cell;
+    double area; /* 0 for a gauge: a cell around those that give and take, whose level alone counts */
+} ff_link_cell;
+
+typedef struct {
+    const char *name;
+    ff_link link;
+    const ff_value *discharge; /* of a pump */
+} ff_structure;
 
 /* How a steady run keeps what a sealed room holds, which local time steps alone would not. */
 typedef enum {
@@ -107,6 +139,7 @@ typedef struct {
     bool restarts;   /* from another run's state, in place of `initial` */
     ff_constants constants;
     ff_prescribed materials;
+    const struct ff_subgrid *subgrid; /* terrain below the cell, or NULL */
     ff_prescribed initial;
     ff_numerics numerics;
     double fixed_dt; /* 0 to follow numerics.cfl */
@@ -121,6 +154,15 @@ typedef struct {
 
     int source_count;
     const ff_source *sources;
+    const ff_value *wind[2]; /* NULL without any */
+    const ff_value
+        *soil[3]; /* as the deck has them: conductivity, suction and deficit; or rate and initial */
+    ff_gates gates;
+    int weir_count;
+    const ff_monitor *weirs; /* each is a line */
+    int link_count;
+    const ff_structure *links;
+    const ff_link_cell *link_cells; /* of all ranks, where the links' `first` lead */
     int monitor_count;
     const ff_monitor *monitors;
     const ff_monitor *lifting; /* the force monitor whose vortex the far fields feel; or NULL */
@@ -159,6 +201,13 @@ typedef struct ff_problem_hooks {
     ff_free_stream_hook *free_stream;        /* if the model has forces */
     ff_sealed_rooms_hook *plan_sealed_rooms; /* if it has a total that local steps must keep */
 } ff_problem_hooks;
+
+static inline bool problem_has_weir_on(const ff_problem *problem, int32_t face)
+{
+    const ff_gates *gates = &problem->gates;
+    return gates->of_face && gates->of_face[face] >= 0 &&
+           gates->values[gates->of_face[face]][FF_GATE_IS_WEIR] > 0;
+}
 
 double speed_of(const double velocity[3]);
 

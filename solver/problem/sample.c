@@ -80,6 +80,9 @@ static void locate(const ff_places *places, int32_t first, int32_t count, double
 ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *places, double time,
                         double *out, ff_error *error)
 {
+    if (!places->index && places->count == 1)
+        return sample_points(value, sign, &(ff_points){1, (const double[1][3]){{0}}, &(int32_t){0}, false}, 2,
+                             NULL, time, out, error);
     int32_t room = places->count < FF_SAMPLE_CHUNK ? places->count : FF_SAMPLE_CHUNK;
     FF_SCOPED int32_t *cell = NULL;
     FF_SCOPED double(*at)[3] = NULL;
@@ -87,7 +90,7 @@ ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *pl
     FF_TRY(FF_NEW(cell, room, error));
     for (int32_t first = 0; first < places->count; first += room) {
         ff_points points = {places->count - first < room ? places->count - first : room,
-                            (const double(*)[3])at, cell};
+                            (const double(*)[3])at, cell, false};
         locate(places, first, points.count, at, cell);
         FF_TRY(sample_points(value, sign, &points, places->mesh->dimension, places->mesh->part.number, time,
                              out + first, error));

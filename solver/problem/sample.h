@@ -13,7 +13,7 @@ typedef struct {
     const ff_mesh *mesh;
     bool faces;
     int32_t count;
-    const int32_t *index;
+    const int32_t *index; /* NULL for one place, of a value that is the same everywhere */
 } ff_places;
 
 /* A vector's second and third numbers go by its first. */

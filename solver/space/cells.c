@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "solver/problem/sample.h"
+#include "solver/problem/subgrid.h"
 #include "solver/space/eddy_data.h"
 
 /* Room for the rows of one chunk of cells. */
@@ -93,6 +94,18 @@ static ff_status fill_eddy_data(const ff_space *space, const chunk *cells, ff_er
     return FF_OK;
 }
 
+/* Terrain below the cell has tables, and a cell's last datum is its row in them. */
+static ff_status fill_table_rows(const ff_space *space, const chunk *cells, ff_error *error)
+{
+    int row = space->host->sizes.cell_data - 1;
+    if (!space->problem->subgrid)
+        return FF_OK;
+    for (int32_t i = 0; i < cells->places.count; i++)
+        cells->data[row * (int64_t)cells->places.count + i] = cells->places.index[i];
+    return upload_row(space, space->stage.cell_data + row * space->stage.stride, cells, cells->data, row,
+                      error);
+}
+
 static ff_status fill_state(const ff_space *space, const chunk *cells, ff_error *error)
 {
     ff_location feeds[FF_INPUT_COUNT];
@@ -111,8 +124,10 @@ static ff_status fill_state(const ff_space *space, const chunk *cells, ff_error 
     if (!last && !space->problem->model->starts_empty)
         return FF_OK; /* the state will be restored */
 
-    int32_t bad = space->host->initial(&space->stage.physics, feeds, cells->inputs, cells->places.count,
-                                       cells->data, cells->state);
+    ff_physics physics = space->stage.physics;
+    physics.cell_tables = space->problem->subgrid ? space->problem->subgrid->cell_tables : NULL;
+    int32_t bad =
+        space->host->initial(&physics, feeds, cells->inputs, cells->places.count, cells->data, cells->state);
     if (bad >= 0) {
         double center[3];
         mesh_cell_center(space->mesh, cells->places.index[bad], center);
@@ -142,6 +157,7 @@ static ff_status fill_chunks(const ff_space *space, chunk *cells, ff_error *erro
         FF_TRY(fill_geometry(space, cells, error));
         FF_TRY(fill_materials(space, cells, error));
         FF_TRY(fill_eddy_data(space, cells, error));
+        FF_TRY(fill_table_rows(space, cells, error));
         FF_TRY(fill_state(space, cells, error));
     }
     return FF_OK;

@@ -80,7 +80,7 @@ static ff_status add_to_means(const ff_space *space, int input, quadrature *poin
                               ff_error *error)
 {
     const ff_mesh *mesh = space->mesh;
-    ff_points places = {points->count, (const double(*)[3])points->at, points->cell};
+    ff_points places = {points->count, (const double(*)[3])points->at, points->cell, false};
     for (int a = 0; a < mesh->dimension; a++) {
         FF_TRY(sample_points(space->problem->materials.of[input + a], FF_ANY_SIGN, &places, mesh->dimension,
                              mesh->part.number, 0, points->value, error));

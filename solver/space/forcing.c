@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "solver/problem/subgrid.h"
 #include "solver/space/cells.h"
 
 static bool is_live(const ff_value *value)
@@ -167,6 +168,36 @@ static ff_status make_sources(ff_forcing *forcing, ff_space *space, ff_error *er
     return FF_OK;
 }
 
+static ff_status add_plain_term(ff_forcing *forcing, ff_space *space, const ff_value *value, ff_input input,
+                                ff_places places, const ff_location *placed, ff_error *error)
+{
+    ff_forcing_term term = {
+        .value = value, .input = input, .places = places, .sampled = places, .scale = 1, .until = INFINITY};
+    ff_location location;
+    FF_TRY(FF_APPEND(forcing->terms, term, error));
+    FF_TRY(place_term(forcing, space->problem, &location, error));
+    return space_upload(space, placed, &location, sizeof location, error);
+}
+
+/* A pump's discharge is the same everywhere, so it has no place. */
+static ff_status make_wind_and_structures(ff_forcing *forcing, ff_space *space, ff_error *error)
+{
+    const ff_problem *problem = space->problem;
+    const ff_places cells = {space->mesh, false, space->ghosts.first, space->order},
+                    one = {space->mesh, false, 1, NULL};
+    FF_TRY(problem->wind[0] ? FF_SPACE_ARRAY(space, space->stage.floods.wind, 2, NULL, error) : FF_OK);
+    for (int a = 0; a < 2 && problem->wind[a]; a++)
+        FF_TRY(add_plain_term(forcing, space, problem->wind[a], FF_INPUT_VELOCITY, cells,
+                              space->stage.floods.wind + a, error));
+    FF_TRY(problem->link_count ? FF_SPACE_ARRAY(space, space->pumped, problem->link_count, NULL, error)
+                               : FF_OK);
+    for (int i = 0; i < problem->link_count; i++)
+        if (problem->links[i].discharge)
+            FF_TRY(add_plain_term(forcing, space, problem->links[i].discharge, FF_INPUT_DISCHARGE, one,
+                                  space->pumped + i, error));
+    return FF_OK;
+}
+
 static ff_status fill(const ff_forcing *forcing, const ff_space *space, const ff_forcing_term *term,
                       int stage, double time, ff_error *error)
 {
@@ -179,6 +210,10 @@ static ff_status fill(const ff_forcing *forcing, const ff_space *space, const ff
         forcing->row[i] = term->inside && !term->inside[i]
                               ? 0
                               : term->scale * (term->value->table ? 1 : forcing->row[--left]);
+    const ff_subgrid *subgrid = space->problem->subgrid;
+    for (int32_t i = 0; subgrid && term->input == FF_INPUT_RATE && i < count;
+         i++) /* no rain falls on a map's gaps */
+        forcing->row[i] *= subgrid_cover(subgrid, term->places.index[i]);
     return space_upload(space, space->stage.pool + term->location.offset + (int64_t)stage * count,
                         forcing->row, (size_t)count * sizeof(double), error);
 }
@@ -188,6 +223,7 @@ ff_status forcing_create(ff_forcing *forcing, ff_space *space, ff_error *error)
     FF_TRY(FF_APPEND(forcing->series_start, 0, error));
     FF_TRY(make_bcs(forcing, space, error));
     FF_TRY(make_sources(forcing, space, error));
+    FF_TRY(make_wind_and_structures(forcing, space, error));
     if (space->problem->steady)
         forcing->events.count = 0;
     if (forcing->events.count > 0)

@@ -42,35 +42,46 @@ ff_status space_keep(ff_space *space, double *row, ff_error *error, const char *
     return FF_APPEND(space->kept, kept, error);
 }
 
-ff_status space_save_kept(const ff_space *space, double *rows, ff_error *error)
+ff_status space_save_row(const ff_space *space, const double *row, double *saved, ff_error *error)
 {
     size_t cells = (size_t)space->stage.cells;
-    FF_SCOPED double *row = NULL;
-    FF_TRY(FF_NEW(row, space->kept.count ? cells : 0, error));
-    for (size_t k = 0; k < space->kept.count; k++, rows += cells) {
-        FF_TRY(space_download(space, row, space->kept.items[k].row, cells * sizeof(double), error));
-        for (size_t i = 0; i < cells; i++)
-            rows[space->place[i]] = row[i];
-    }
+    FF_SCOPED double *copy = NULL;
+    FF_TRY(FF_NEW(copy, cells, error));
+    FF_TRY(space_download(space, copy, row, cells * sizeof(double), error));
+    for (size_t i = 0; i < cells; i++)
+        saved[space->place[i]] = copy[i];
+    return FF_OK;
+}
+
+ff_status space_restore_row(const ff_space *space, const double *row, const double *saved, ff_error *error)
+{
+    size_t padded = (size_t)space->ghosts.first;
+    FF_SCOPED double *copy = NULL;
+    FF_TRY(FF_NEW(copy, padded, error));
+    for (size_t i = 0; i < padded; i++)
+        copy[i] = saved[space->place[i]];
+    return space_upload(space, row, copy, padded * sizeof(double), error);
+}
+
+ff_status space_save_kept(const ff_space *space, double *rows, ff_error *error)
+{
+    for (size_t k = 0; k < space->kept.count; k++, rows += space->stage.cells)
+        FF_TRY(space->kept.items[k].row ? space_save_row(space, space->kept.items[k].row, rows, error)
+                                        : FF_OK);
     return FF_OK;
 }
 
 ff_status space_restore_kept(const ff_space *space, const double *rows, ff_error *error)
 {
-    size_t padded = (size_t)space->ghosts.first;
-    FF_SCOPED double *row = NULL;
-    FF_TRY(FF_NEW(row, space->kept.count ? padded : 0, error));
-    for (size_t k = 0; k < space->kept.count; k++, rows += space->stage.cells) {
-        for (size_t i = 0; i < padded; i++)
-            row[i] = rows[space->place[i]];
-        FF_TRY(space_upload(space, space->kept.items[k].row, row, padded * sizeof(double), error));
-    }
+    for (size_t k = 0; k < space->kept.count; k++, rows += space->stage.cells)
+        FF_TRY(space->kept.items[k].row ? space_restore_row(space, space->kept.items[k].row, rows, error)
+                                        : FF_OK);
     return FF_OK;
 }
 
 ff_status space_open(ff_space *space, ff_context_kind kind, const char *target, ff_error *error)
 {
-    const char *model = space->problem->model->name;
+    const char *model = model_identity(space->problem->model);
     space->host = kernels_find(model, space->mesh->dimension, "host");
     space->kernels = kernels_find(model, space->mesh->dimension, target);
     char name[32];
@@ -82,6 +93,7 @@ ff_status space_open(ff_space *space, ff_context_kind kind, const char *target, 
     space->stage.physics.axisymmetric = space->mesh->axisymmetric;
     space->stage.has_polygons = space->mesh->dimension == 2 && space->mesh->face_table_start;
     space->sloped = space->problem->numerics.order > 1 || space->host->sizes.diffusive ||
+                    space->host->sizes.staggered || space->stage.physics.has_eddies ||
                     space->stage.physics.shock_sensor;
     return space_check(space, ff_context_create(&space->context, kind), error);
 }

@@ -45,6 +45,8 @@ typedef struct {
 /* What a model does on the host beside its kernels. If it has these, it has all of them. */
 typedef struct ff_space_hooks {
     size_t data_bytes; /* of the space's `model_data`, which starts zeroed */
+    /* Collective, once the back end is open and before the cells are filled. */
+    ff_status (*prepare)(ff_space *space, ff_error *error);
     /* Fills its FACE_DATA, [value][face], in place of the face materials. */
     ff_status (*describe_faces)(const ff_problem *problem, const ff_mesh *mesh, double *data,
                                 ff_error *error);
@@ -58,8 +60,8 @@ typedef struct ff_space_hooks {
     /* Fills the last of the model's variables in a saved state; collectively, takes them back and fits the
      * state.
      */
-    ff_status (*save)(const ff_space *space, double *state, ff_error *error);
-    ff_status (*restore)(ff_space *space, double *state, ff_bed_change *change, ff_error *error);
+    ff_status (*save)(const ff_space *space, int buffer, double *state, ff_error *error);
+    ff_status (*restore)(ff_space *space, int buffer, double *state, ff_bed_change *change, ff_error *error);
     void (*survey)(const ff_space *space, ff_outflow_survey *surveys);
     void (*destroy)(ff_space *space);
 } ff_space_hooks;
@@ -99,7 +101,8 @@ struct ff_space {
     ff_exchange *exchange; /* NULL for one process */
     ff_halo_buffer outgoing, incoming;
 
-    ff_stage stage; /* what all stages share */
+    const ff_location *pumped; /* [link] where the back end finds each pump's discharge */
+    ff_stage stage;            /* what all stages share */
     ff_step_end step_end;
 };
 
@@ -120,8 +123,13 @@ ff_status space_download(const ff_space *space, void *host, const void *array, s
 
 /* Has checkpoints hold a row, [stride], under a name that no variable of the model has. Every rank calls it
  * alike, while the solver is set up. Resuming fills the own cells and their padding, but no ghosts, and with
- * zeros if the checkpoint lacks the name. `initial.from` leaves the row alone. */
+ * zeros if the checkpoint lacks the name. `initial.from` leaves the row alone. With no `row`, the model's
+ * hooks fill and read that array of a saved state. */
 ff_status space_keep(ff_space *space, double *row, ff_error *error, const char *format, ...) FF_PRINTF(4);
+
+/* One row, [stride], to and from the own cells in the mesh's order. */
+ff_status space_save_row(const ff_space *space, const double *row, double *saved, ff_error *error);
+ff_status space_restore_row(const ff_space *space, const double *row, const double *saved, ff_error *error);
 
 /* The kept rows, [row][own cell] in the mesh's order. */
 ff_status space_save_kept(const ff_space *space, double *rows, ff_error *error);

@@ -286,7 +286,7 @@ void stencil_in_problem(const ff_problem *problem, const ff_mesh *mesh, int32_t 
     for (int k = 0; k < faces; k++) {
         int32_t face = FF_ENTRY_SOURCE(sides[k]);
         ff_boundary_type traits = traits_of(problem, mesh, face);
-        stencil->flat |= traits.zero_gradient && !is_box;
+        stencil->flat |= (traits.zero_gradient && !is_box) || problem_has_weir_on(problem, face);
         extrapolating += traits.extrapolates;
         walled |= traits.closed;
         extrapolates[k] = traits.extrapolates;

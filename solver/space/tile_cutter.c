@@ -156,7 +156,10 @@ static ff_status survey_face(ff_cutter *cutter, int local, int32_t entry, ff_err
     int beyond = is_own(cutter, position) ? position - cutter->first : -1;
     if (beyond < 0)
         FF_TRY(FF_APPEND(cutter->near, position, error));
-    if (mesh_turns_across(mesh, entry) != 0)
+    const int32_t *gates = cutter->cutting->space->problem->gates.of_face;
+    if (gates && gates[FF_ENTRY_SOURCE(entry)] >= 0)
+        face.bc = FF_THROUGH_GATE;
+    if (face.bc == FF_THROUGH_GATE || mesh_turns_across(mesh, entry) != 0)
         return FF_APPEND(cutter->bfaces, face, error);
     return beyond >= 0 && beyond < local + FF_ENTRY_SIDE(entry) ? FF_OK
                                                                 : add_face(cutter, face, beyond, error);

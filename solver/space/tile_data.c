@@ -61,6 +61,11 @@ static void fill_boundary(const ff_cutter *cutter, const ff_tile *tile, int loca
         ITEM(int32_t, cutter, tile, FF_TILE_BOUNDARY, FF_BOUNDARY_ROWS, local - tile->inner_faces);
     int group = cutter->sizes->group, turns = mesh_turns_across(cutter->mesh, listed->entry & ~1);
     rows[FF_BOUNDARY_BC * group] = listed->bc;
+    if (listed->bc == FF_THROUGH_GATE) {
+        rows[FF_BOUNDARY_INDEX * group] =
+            cutter->cutting->space->problem->gates.of_face[FF_ENTRY_SOURCE(listed->entry)];
+        return;
+    }
     rows[FF_BOUNDARY_INDEX * group] = turns ? turns : cutter->cutting->space->slot[listed->bface];
     rows[FF_BOUNDARY_NUMBER * group] = turns ? -turns * FF_ENTRY_SIDE(listed->entry) : listed->bface;
 }

@@ -53,7 +53,7 @@ ff_status methods_create(ff_tiling *tiling, ff_space *space, const ff_row_map *m
 {
     ff_reduce_method method = space->problem->numerics.reduce;
     ff_tiles *tiles = &tiling->tiles;
-    int states = space->kernels->sizes.states;
+    int states = space->kernels->sizes.sums - 1;
     if (method == FF_REDUCE_ORDERED || tiling->count == 0)
         return FF_OK;
     tiles->rows = (int64_t)map->losing.count;
@@ -76,7 +76,7 @@ ff_status methods_create(ff_tiling *tiling, ff_space *space, const ff_row_map *m
 static ff_status sum_with_thrust(const ff_tiling *tiling, const ff_space *space)
 {
     const ff_tiles *tiles = &tiling->tiles;
-    int states = space->kernels->sizes.states;
+    int states = space->kernels->sizes.sums - 1;
     int64_t stride = space->stage.stride;
     for (int k = 0; k < states; k++)
         FF_TRY(
@@ -110,7 +110,7 @@ ff_status tiling_stage(const ff_tiling *tiling, ff_space *space, const ff_stage 
     if (tiling->count == 0)
         return FF_OK; /* and so no neighbours */
     if (method != FF_REDUCE_ORDERED) {
-        size_t bytes = (size_t)(sizes->states + 1) * (size_t)stage->stride * sizeof(double);
+        size_t bytes = (size_t)sizes->sums * (size_t)stage->stride * sizeof(double);
         cleared = space_check(space, ff_array_clear(space->context, tiling->tiles.sums, bytes), error);
     }
     if (space->sloped && !sizes->fused) {

@@ -63,7 +63,7 @@ static void choose_places(probing *probes, const ff_places *places, double share
         (places->faces ? mesh_face_center : mesh_cell_center)(mesh, index, probes->at[count]);
         probes->cell[count++] = cell;
     }
-    probes->points = (ff_points){count, (const double(*)[3])probes->at, probes->cell};
+    probes->points = (ff_points){count, (const double(*)[3])probes->at, probes->cell, false};
 }
 
 static ff_status evaluate(const probing *probes, double time, double *out, ff_error *error)

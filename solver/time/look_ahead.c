@@ -35,7 +35,7 @@ static ff_status evaluate(const scan *self, double time, double *out, ff_error *
     if (self->places.count > 0 || !value->same_everywhere)
         return sample_places(value, sign, &self->places, time, out, error);
     /* A rank without a place must still take the others' step. */
-    return value->evaluate(value, &(ff_points){1, (const double[1][3]){{0}}, &(int32_t){0}}, time, out,
+    return value->evaluate(value, &(ff_points){1, (const double[1][3]){{0}}, &(int32_t){0}, false}, time, out,
                            error);
 }
 

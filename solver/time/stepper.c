@@ -135,11 +135,15 @@ bool stepper_ends_on_host(const ff_stepper *stepper)
 ff_status stepper_queue_stage(const ff_stepper *stepper, const ff_stage *stage, ff_error *error)
 {
     ff_space *space = stepper->space;
-    FF_TRY(space->backend->stage(space, stage, error));
-    if (stage->last) {
-        FF_TRY(monitors_measure(stepper->monitors, stage, error));
-        space->backend->end_step(space, !stage->evaluates && !stepper_ends_on_host(stepper));
-    }
+    ff_error later;
+    ff_status status = space->backend->stage(space, stage, error);
+    if (!stage->last)
+        return status;
+    /* The other ranks wait for this one's links, whatever has failed. */
+    ff_status measured = monitors_measure(stepper->monitors, stage, status == FF_OK ? error : &later);
+    FF_TRY(status);
+    FF_TRY(measured);
+    space->backend->end_step(space, !stage->evaluates && !stepper_ends_on_host(stepper));
     return FF_OK;
 }
 
@@ -202,7 +206,8 @@ ff_rows stepper_rows(ff_stepper *stepper, int count)
                                     .dt = record->dt,
                                     .residual = sqrt(mean_square),
                                     .limiting_cell = (int32_t)record->limiting_cell,
-                                    .total = ff_exact_round(record_sums(record) + FF_SUM_TOTAL),
+                                    .total = ff_exact_round(record_sums(record) + FF_SUM_TOTAL) -
+                                             links_withdrawn(stepper->monitors, record),
                                     .columns = columns};
     }
     return (ff_rows){count, stepper->rows};

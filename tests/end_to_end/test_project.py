@@ -23,7 +23,7 @@ LAYERS = [
     ["solver/backends/host"],
     ["solver/models"],
     ["solver/models/spalart_allmaras", "solver/models/sst"],
-    ["solver/models/turbulence"],
+    ["solver/models/turbulence", "solver/models/subgrid"],
     ["solver/models/gas", "solver/models/water", "solver/models/transport"],
     ["solver/space"],
     ["solver/kernels"],

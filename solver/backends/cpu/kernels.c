@@ -43,7 +43,7 @@ FF_INLINE void put_flux_pair(const tile_work *work, int face, const face_frame f
 {
     FOR_EACH (i, 2) {
         face_flux flux = model_flux(&work->stage->physics, &frame[i], &side[i][0], &side[i][1]);
-        tile_put_flux(work, face + i * LANES, &flux, frame[i].area);
+        tile_put_flux(work, face + i * LANES, &flux, &frame[i]);
     }
 }
 
@@ -89,7 +89,8 @@ PHASE int find_plain_fluxes(const tile_work *shared)
 PHASE void find_inner_fluxes(const tile_work *shared, bool filled)
 {
     PRIVATE_WORK(work, shared);
-    bool plain = !DIFFUSIVE && stage_is_plain(&stage_copy) && stage_copy.physics.numerics.order == 2 &&
+    bool plain = !DIFFUSIVE && !STAGGERED && stage_is_plain(&stage_copy) &&
+                 stage_copy.physics.numerics.order == 2 &&
                  stage_copy.physics.numerics.low_mach == (stage_copy.physics.numerics.flux == SENSING_FLUX);
     if (!filled)
         for (int face = 0; face < work.tile->inner_faces; face += LANES)

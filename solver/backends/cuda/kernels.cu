@@ -142,7 +142,7 @@ template <bool plain> FF_DEVICE void find_inner_fluxes(const ff_stage *given, bo
 /* The fewest registers with which the hot loops do not spill; fewer let more blocks run together. */
 static __host__ __device__ constexpr int registers_for(ff_pass pass, int order)
 {
-    if (pass != FF_PASS_STAGE || order == 0 || DIFFUSIVE || (ROUGH && order == 2))
+    if (pass != FF_PASS_STAGE || order == 0 || DIFFUSIVE || STAGGERED || (ROUGH && order == 2))
         return 128;
     return order == 1 ? (AXES == 2 ? 80 : 96) : (AXES == 2 ? 96 : 128);
 }
@@ -219,10 +219,11 @@ static __global__ void job_kernel(const __grid_constant__ ff_stage stage, const 
 
 typedef void (*tile_entry)(const ff_stage, const ff_tiles, const ff_launch);
 
-/* The last three by the order of a plain stage. A diffusive model's first order is not worth a kernel. */
-static const tile_entry entries[] = {tile_kernel<FF_PASS_SLOPES, 0>, tile_kernel<FF_PASS_UPDATE, 0>,
-                                     tile_kernel<FF_PASS_STAGE, 0>, tile_kernel<FF_PASS_STAGE, !DIFFUSIVE>,
-                                     tile_kernel<FF_PASS_STAGE, 2>};
+/* The last three by the order of a plain stage. A diffusive or staggered model's first order is not worth a
+ * kernel. */
+static const tile_entry entries[] = {
+    tile_kernel<FF_PASS_SLOPES, 0>, tile_kernel<FF_PASS_UPDATE, 0>, tile_kernel<FF_PASS_STAGE, 0>,
+    tile_kernel<FF_PASS_STAGE, !(DIFFUSIVE || STAGGERED)>, tile_kernel<FF_PASS_STAGE, 2>};
 
 static void launch_tiles(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, const ff_launch *launch)
 {

@@ -11,8 +11,9 @@ struct ff_reference_arrays {
     int32_t *position;
     int32_t held, sloped;     /* own cells with all ghosts; with those that need slopes */
     const int32_t *bc, *slot; /* [boundary face] */
-    double *face_data;        /* [value][face] */
-    int64_t *stencil_start;   /* [cell + 1]; NULL if no gradient is needed */
+    const int32_t *gate_of_face;
+    double *face_data;      /* [value][face] */
+    int64_t *stencil_start; /* [cell + 1]; NULL if no gradient is needed */
     int32_t *stencil_cells;
     int8_t *stencil_turns;
     float *stencil_weights; /* [entry][axis] */

@@ -66,13 +66,14 @@ static ff_status build(ff_space *space, const double *face_data, ff_error *error
                                          .order = space->order,
                                          .held = space->stage.cells + space->ghosts.count,
                                          .sloped = space->stage.cells + space->ghosts.sloped,
+                                         .gate_of_face = space->problem->gates.of_face,
                                          .bc = space->bc,
                                          .slot = space->slot};
     FF_TRY(order_invert(space, &self->arrays.position, error));
     space->stage.reductions.replicas = space->stage.reductions.parts = 1;
     FF_TRY(FF_SPACE_ARRAY(space, self->arrays.face_data, faces * sizes->face_data, face_data, error));
     FF_TRY(FF_SPACE_ARRAY(space, self->arrays.values, cells * sizes->primitives, NULL, error));
-    FF_TRY(FF_SPACE_ARRAY(space, self->arrays.sums, cells * (sizes->states + 1), NULL, error));
+    FF_TRY(FF_SPACE_ARRAY(space, self->arrays.sums, cells * sizes->sums, NULL, error));
     return space->sloped || space->frame_gradients ? find_stencils(space, self, error) : FF_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include "solver/backends/reference/arrays.h"
 #include "solver/kernels/boundary_flux.h"
+#include "solver/kernels/face_state.h"
 #include "solver/kernels/host_kernels.h"
 #include "solver/physics/muscl.h"
 #include "solver/space/shapes.h"
@@ -115,6 +116,7 @@ static void sum_fluxes(const ff_stage *stage, const ff_reference_arrays *arrays,
                             .beta_cutoff = &stage->now->beta_cutoff};
         FOR_EACH (k, FACE_DATA)
             frame.data[k] = arrays->face_data[k * (int64_t)mesh->face_count + face];
+        face_state_load(stage, stage->now, &frame);
         face_side left = side_of(stage, arrays, sloped, face, 0);
         face_flux flux;
         int turns = 0; /* but across a sector */
@@ -126,15 +128,18 @@ static void sum_fluxes(const ff_stage *stage, const ff_reference_arrays *arrays,
             face_side right = side_of(stage, arrays, sloped, face, 1);
             turns = mesh_turns_across(mesh, FF_ENTRY((int32_t)face, 0));
             flux = flux_across_sector(&stage->physics, stage->rotation, turns, &frame, &left, &right);
+            if (arrays->gate_of_face && arrays->gate_of_face[face] >= 0)
+                gate_flux(stage, stage->now, arrays->gate_of_face + face, &frame, &left, &right, &flux);
         }
 
-        FOR_EACH (k, STATES)
+        face_state_store(stage, stage->now, &frame, &flux);
+        FOR_EACH (k, FLUXED)
             arrays->sums[owner * SUMS + k] -= area * flux.across[0][k];
         arrays->sums[owner * SUMS + SPEED_SUM] += area * flux.speed;
         if (neighbour == FF_NO_CELL)
             continue;
         values_turn(stage->rotation, -turns, flux.across[FLUX_SIDES - 1]);
-        FOR_EACH (k, STATES)
+        FOR_EACH (k, FLUXED)
             arrays->sums[neighbour * SUMS + k] += area * flux.across[FLUX_SIDES - 1][k];
         arrays->sums[neighbour * SUMS + SPEED_SUM] += area * flux.speed;
     }

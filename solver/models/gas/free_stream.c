@@ -8,7 +8,7 @@ ff_status gas_free_stream(const ff_problem *problem, const ff_prescribed *given,
 {
     ff_location feeds[FF_INPUT_COUNT];
     double pool[FF_INPUT_COUNT] = {0};
-    ff_points first = {1, slot->at, slot->cell};
+    ff_points first = {1, slot->at, slot->cell, false};
     for (int input = 0; input < FF_INPUT_COUNT; input++) {
         feeds[input] = (ff_location){given->of[input_base(input)] ? input : -1, 0, -1};
         if (given->of[input])

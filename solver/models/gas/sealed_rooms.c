@@ -22,7 +22,7 @@ static ff_status add_cell(const ff_problem *problem, int32_t cell, const bool wr
     ff_free_stream gas;
     double at[1][3], volume = problem->mesh->cell_volume[cell];
     mesh_cell_center(problem->mesh, cell, at[0]);
-    ff_points slot = {1, (const double(*)[3])at, &cell};
+    ff_points slot = {1, (const double(*)[3])at, &cell, false};
     FF_TRY(gas_free_stream(problem, &problem->initial, &slot, &gas, error));
     double speed = speed_of(gas.velocity), mass = volume * gas.density;
     ff_exact_add(sums + VOLUME, volume);

@@ -45,6 +45,7 @@
     ROW(pressure, "Pa", .standard = true, .integrated = true)                                                \
     ROW(mach, "speed over the speed of sound", .standard = false)                                            \
     ROW(temperature, "K", .standard = false)                                                                 \
+    FF_COMMON_FIELDS(ROW)                                                                                    \
     ROW(vorticity, "1/s", .vector = true, .from_gradient = true)                                             \
     ROW(q_criterion, "1/s2, above 0 where rotation outweighs strain", .from_gradient = true)                 \
     ROW(total_pressure, "Pa, once brought to rest without loss", .standard = false)                          \

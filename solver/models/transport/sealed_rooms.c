@@ -12,7 +12,8 @@ static ff_status scalar_starts_with_one_sign(const ff_problem *problem, bool *on
         double at[1][3], value = 0;
         mesh_cell_center(problem->mesh, cell, at[0]);
         if (mesh_owns(problem->mesh, cell))
-            FF_TRY(start->evaluate(start, &(ff_points){1, (const double(*)[3])at, &cell}, 0, &value, error));
+            FF_TRY(start->evaluate(start, &(ff_points){1, (const double(*)[3])at, &cell, false}, 0, &value,
+                                   error));
         signs[value > 0] += value != 0;
     }
     FF_TRY(collective_sum(problem->mesh->part.ranks, signs, 2, error));

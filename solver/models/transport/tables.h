@@ -14,7 +14,8 @@
     ROW(outflow, "the concentration inside, continued", .zero_gradient = true)                               \
     ROW(value, "a given concentration", .allowed = FF_SET(CONCENTRATION), .required = FF_SET(CONCENTRATION))
 
-#define TRANSPORT_FIELDS(ROW) ROW(concentration, "in any unit", .standard = true, .integrated = true)
+#define TRANSPORT_FIELDS(ROW)                                                                                \
+    ROW(concentration, "in any unit", .standard = true, .integrated = true) FF_COMMON_FIELDS(ROW)
 
 #define TRANSPORT_BOUNDARY_CODE(name, ...) TRANSPORT_BOUNDARY_##name,
 enum { TRANSPORT_BOUNDARIES(TRANSPORT_BOUNDARY_CODE) };

@@ -12,8 +12,15 @@ typedef struct {
     water_side inside; /* at the face */
     real level;        /* at the face */
     const face_side *cell;
+    const face_frame *frame;
     vec n; /* out of the domain */
 } water_boundary;
+
+/* Each scheme has its own, by the height of the water over the face's lowest point. The conditions see a
+ * rectangle of that height, with this conveyance for each metre, which fills this share of the face's length.
+ */
+FF_INLINE real face_conveyance(const water_boundary *boundary, real height);
+FF_INLINE real face_fill(const water_boundary *boundary, real height);
 
 FF_INLINE water_flux boundary_wall(const water_boundary *boundary, real *speed)
 {
@@ -91,8 +98,7 @@ FF_INLINE real normal_flow_rise(const water_boundary *boundary, real slope, bool
     if (with_sheets)
         slope = real_max(slope, slope_of_sheet(boundary, heading));
     real depth = real_max(inside.depth, WATER_FILM);
-    real manning =
-        real_sqrt(slope) * conveyance(depth, prescribed(boundary->inputs, END_PER_MANNING)) / depth;
+    real manning = real_sqrt(slope) * face_conveyance(boundary, depth) / depth;
     real outwards = dot(heading, boundary->n);
     outwards = outwards + (1 - outwards) * ramp(1 - 2 * speed / (manning + WATER_NEXT_TO_NOTHING));
     real froude = manning * real_max(outwards, 0.0) / celerity_at(boundary, depth);
@@ -133,7 +139,7 @@ FF_INLINE real rating_excess(const water_boundary *boundary, real row, real *cel
         index[i] = SECTION_RATED + (int32_t)lane(row, i);
     real over_bed = stage_of_row(row) - prescribed(inputs, END_HEIGHT);
     real discharge = gather(inputs->pool + inputs->locations[END_SECTION].offset, index) *
-                     conveyance(over_bed, prescribed(inputs, END_PER_MANNING));
+                     face_conveyance(boundary, over_bed);
     real depth =
         depth_below(boundary, over_bed + (boundary->cell->center[LEVEL] - boundary->cell->center[DEPTH]));
     *celerity = celerity_at(boundary, depth);
@@ -222,11 +228,12 @@ FF_INLINE double row_reaching(const double *column, double value)
 
 /* A face's conveyance over the mean, at one level for all: that in the lowest cell, or the critical one if it
  * is higher. The shares at the rows on either side each add up to the whole, and so does their blend. */
-FF_INLINE real share_of_river(const prescribed_data *inputs, double mean_inflow)
+FF_INLINE real share_of_river(const water_boundary *boundary, double mean_inflow)
 {
+    const prescribed_data *inputs = boundary->inputs;
     const double *table = inputs->pool + inputs->locations[END_SECTION].offset;
-    real at =
-        real_max(row_of_stage(to_real(*inputs->gauged)), row_reaching(table + SECTION_CRITICAL, mean_inflow));
+    real at = real_max(row_reaching(table + SECTION_GAUGED, *inputs->gauged),
+                       row_reaching(table + SECTION_CRITICAL, mean_inflow));
     double place = lane(real_min(real_max(at, 0.0), SECTION_ROWS - 2.0), 0);
     int row = (int)place;
     real share = to_real(0.0);
@@ -234,7 +241,7 @@ FF_INLINE real share_of_river(const prescribed_data *inputs, double mean_inflow)
     for (int next = 0; next < 2; next++) {
         real depth = stage_of_row(to_real((double)(row + next))) - prescribed(inputs, END_HEIGHT);
         double weight = (next ? place - row : 1 - (place - row)) / table[SECTION_CONVEYANCE + row + next];
-        share = share + weight * conveyance(depth, prescribed(inputs, END_PER_MANNING));
+        share = share + weight * face_fill(boundary, depth) * face_conveyance(boundary, depth);
     }
     return share;
 }
@@ -246,7 +253,7 @@ FF_INLINE water_flux boundary_discharge(const water_boundary *boundary, real *sp
     water_side inside = boundary->inside;
     real inflow = prescribed(boundary->inputs, FF_INPUT_DISCHARGE);
     if (is_prescribed(boundary->inputs, END_SECTION))
-        inflow = inflow * share_of_river(boundary->inputs, lane(inflow, 0));
+        inflow = inflow * share_of_river(boundary, lane(inflow, 0));
     real depth = real_max(inside.depth, critical_depth(boundary, inflow));
     real velocity = inflow / depth;
     *speed = real_max(fastest_wave(inside), velocity + real_sqrt(water->constants.gravity * depth));

@@ -8,24 +8,38 @@ static const ff_boundary_type water_boundaries[] = {WATER_BOUNDARIES(FF_ROW){.na
 static const ff_field water_fields[] = {WATER_FIELDS(FF_ROW){.name = NULL}};
 static const ff_equation water_equations[] = {
     {"volume", false, true}, {"momentum", true, true}, {.name = NULL}};
-static const ff_variable water_variables[] = {
-    {"depth", false},        {"momentum", true}, {"max_depth", false}, {"max_speed_squared", false},
-    {"arrival_time", false}, {"bed", false},     {"sea_level", false}, {NULL, false}};
+#define WATER_STATES                                                                                         \
+    {"depth", false},                                                                                        \
+    {                                                                                                        \
+        "momentum", true                                                                                     \
+    }
+#define WATER_RECORDS                                                                                        \
+    {"max_depth", false}, {"max_speed_squared", false},                                                      \
+    {                                                                                                        \
+        "arrival_time", false                                                                                \
+    }
+#define WATER_SAVED                                                                                          \
+    {"bed", false}, {"sea_level", false},                                                                    \
+    {                                                                                                        \
+        NULL, false                                                                                          \
+    }
+static const ff_variable water_variables[] = {WATER_STATES, WATER_RECORDS, WATER_SAVED};
 static const char *const water_faults[] = {FF_COMMON_FAULTS, [WATER_NEGATIVE_DEPTH] = "negative depth"};
 
 extern const struct ff_space_hooks water_hooks;
 
-#define WATER_NUMERICS(limiter, ...)                                                                         \
-    FF_SECOND_ORDER(WATER_FLUX_hll, limiter, .integrator = FF_INTEGRATOR_RK2, .cfl = 0.8, __VA_ARGS__)
-#define SHALLOW_WATER_MODEL                                                                                  \
+#define WATER_NUMERICS(limiter, way, ...)                                                                    \
+    FF_SECOND_ORDER(WATER_FLUX_hll, limiter, .integrator = FF_INTEGRATOR_##way, .cfl = 0.8, __VA_ARGS__)
+#define WATER_MODEL(integrator, ...)                                                                         \
     {                                                                                                        \
         .name = "shallow_water", .help = "depth-averaged water over terrain, with wetting and drying",       \
-        .keys = "gravity sources", .most_dimensions = 2,                                                     \
-        .initial = FF_SET(DEPTH) | FF_SET(LEVEL) | FF_SET(VELOCITY),                                         \
+        .keys = "gravity sources structures infiltration eddy_viscosity wind wind_drag coriolis",            \
+        .most_dimensions = 2, .initial = FF_SET(DEPTH) | FF_SET(LEVEL) | FF_SET(VELOCITY),                   \
         .materials = FF_SET(BED) | FF_SET(MANNING), .fluxes = water_fluxes,                                  \
         .boundary_types = water_boundaries, .fields = water_fields, .equations = water_equations,            \
-        .variables = water_variables, .total = "volume", .faults = water_faults, .starts_empty = true,       \
-        .has_budget = true, .trace = WATER_FILM, .space_hooks = &water_hooks,                                \
-        .unsteady = WATER_NUMERICS(BARTH_JESPERSEN, .smoothing = 0.005),                                     \
-        .steady = WATER_NUMERICS(VENKATAKRISHNAN, .smoothing = 0.05)                                         \
+        .total = "volume", .faults = water_faults, .starts_empty = true, .has_budget = true,                 \
+        .trace = WATER_FILM, .space_hooks = &water_hooks,                                                    \
+        .unsteady = WATER_NUMERICS(BARTH_JESPERSEN, integrator, .smoothing = 0.005),                         \
+        .steady = WATER_NUMERICS(VENKATAKRISHNAN, integrator, .smoothing = 0.05), __VA_ARGS__                \
     }
+#define SHALLOW_WATER_MODEL WATER_MODEL(RK2, .variables = water_variables)

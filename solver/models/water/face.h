@@ -1,6 +1,7 @@
 /* The flux between two cells of water: a Riemann solver, with the bed's reaction and its friction. */
 #pragma once
 
+#include "solver/models/water/eddies.h"
 #include "solver/models/water/fluxes.h"
 #include "solver/models/water/steps.h"
 #include "solver/numeric/functions.h"
@@ -24,12 +25,6 @@ FF_INLINE real slope_force(const ff_physics *water, const face_side *side)
 {
     return 0.5 * water->constants.gravity * (side->face[DEPTH] + side->center[DEPTH]) *
            (side->face[LEVEL] - side->center[LEVEL]);
-}
-
-/* x, if it lies between 0 and the bound. */
-FF_INLINE real clamped_to(real x, real bound)
-{
-    return real_max(real_min(x, real_max(bound, 0.0)), real_min(bound, 0.0));
 }
 
 /* On rough ground the two slopes can raise a step against the flow that the cells' own beds do not have. A
@@ -129,9 +124,19 @@ FF_INLINE void water_put(real volume, vec momentum, real force, vec n, real out[
 }
 
 FF_INLINE face_flux with_slope_forces(const ff_physics *water, sided_flux flux, const face_side *left,
-                                      const face_side *right, vec n)
+                                      const face_side *right, const face_frame *frame)
 {
     face_flux out;
+    vec n = frame->normal;
+    if (water->has_eddies) {
+        real over =
+            real_min(left->center[LEVEL], right->center[LEVEL]) -
+            real_max(left->center[LEVEL] - left->center[DEPTH], right->center[LEVEL] - right->center[DEPTH]);
+        eddy_flux eddies = eddies_between(water, frame, left, right, real_max(over, 0.0));
+        flux.behind = plus_times(flux.behind, to_real(1.0), eddies.momentum);
+        flux.ahead = plus_times(flux.ahead, to_real(1.0), eddies.momentum);
+        flux.speed = flux.speed + eddies.speed;
+    }
     water_put(flux.volume, flux.behind, slope_force(water, left), n, out.across[0]);
     water_put(flux.volume, flux.ahead, slope_force(water, right), n, out.across[1]);
     out.speed = real_max(flux.speed, WATER_MIN_SPEED);
@@ -153,7 +158,7 @@ FF_INLINE face_flux model_rough_flux(const ff_physics *physics, const face_frame
                                  top, real_min(top.depth + sign * drop, foot_depth), n, sign * dam);
     sided_flux flux = {sign * up.volume, up.speed, times(sign, choose_vec(rises, up.behind, up.ahead)),
                        times(sign, choose_vec(rises, up.ahead, up.behind))};
-    return with_slope_forces(physics, flux, left, right, frame->normal);
+    return with_slope_forces(physics, flux, left, right, frame);
 }
 
 /* The well-balanced hydrostatic reconstruction alone (Audusse and others 2004, SIAM J. Sci. Comput. 25). It
@@ -172,7 +177,7 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
                                   vec_from(right->face + VELOCITY), n);
     water_flux flux = flux_chosen(physics, physics->numerics.flux, from, to, n);
     face_flux out =
-        with_slope_forces(physics, flux_on_both_sides(physics, flux, from, to, n), left, right, n);
+        with_slope_forces(physics, flux_on_both_sides(physics, flux, from, to, n), left, right, frame);
     real carried = choose(flux.volume > 0, from.depth * from.normal, -to.depth * to.normal);
     real surplus = surplus_of(flux.volume, carried), friction = friction_of(frame);
     mask holds = (surplus > 1e-5 * depths * out.speed) & (friction > 0);

@@ -6,10 +6,14 @@
 #include "solver/models/water/open_boundaries.h"
 #include "solver/models/water/tables.h"
 #include "solver/models/water/terrain.h"
+#include "solver/problem/subgrid.h"
+#include "solver/space/floods.h"
 #include "solver/space/order.h"
+#include "solver/space/staggered.h"
 
-/* Arrays of a saved state, as declaration.h lists them. NaN is not known. */
-enum { SAVED_MAX_DEPTH = 3, SAVED_BED = 6, SAVED_SEA };
+/* The last arrays of a saved state, as declaration.h lists them, counted from the kept ones that follow. NaN
+ * is not known. The bed is the level less the mean depth. */
+enum { SAVED_BED = -2, SAVED_SEA };
 
 /* Of a height: the rounding of a frame in single precision, or of another machine's formulas. */
 static const double rounding = 2e-7;
@@ -17,14 +21,15 @@ static const double rounding = 2e-7;
 /* The arrays of a saved state, with the present bed and what finds a face's cell in them. */
 typedef struct {
     const ff_space *space;
-    double *state;
+    double *state, *kept;
     double *bed;       /* in the space's order */
     int32_t *position; /* in that order, of the mesh's cells */
 } saved;
 
 static double *saved_at(const saved *self, int array, int32_t index)
 {
-    return self->state + (int64_t)array * self->space->stage.cells + self->space->place[index];
+    return (array < 0 ? self->kept : self->state) + (int64_t)array * self->space->stage.cells +
+           self->space->place[index];
 }
 
 static int32_t index_of_face(const saved *self, int32_t face)
@@ -34,7 +39,12 @@ static int32_t index_of_face(const saved *self, int32_t face)
 
 static ff_status saved_open(saved *self, ff_error *error)
 {
-    FF_TRY(bed_of_cells(self->space, &self->bed, error));
+    const ff_space *space = self->space;
+    const ff_subgrid *subgrid = space->problem->subgrid;
+    self->kept = self->state + (int64_t)model_count_variables(space->problem->model, 2) * space->stage.cells;
+    FF_TRY(bed_of_cells(space, &self->bed, error));
+    for (int32_t i = 0; subgrid && i < space->stage.cells; i++)
+        self->bed[i] = subgrid_level(subgrid, space->order[i], *saved_at(self, 0, i)) - *saved_at(self, 0, i);
     return order_invert(self->space, &self->position, error);
 }
 
@@ -50,12 +60,16 @@ static void save(const saved *self, const ff_ends *ends)
             *saved_at(self, SAVED_SEA, index_of_face(self, it->faces[i].face)) = it->sea.values[i];
 }
 
-static ff_status restart_save(const ff_space *space, double *state, ff_error *error)
+static ff_status restart_save(const ff_space *space, int buffer, double *state, ff_error *error)
 {
     saved self = {.space = space, .state = state};
     ff_status status = saved_open(&self, error);
     if (status == FF_OK)
         save(&self, space->model_data);
+    if (status == FF_OK && space->problem->subgrid)
+        status = subgrid_save_faces(space, buffer, self.kept, error);
+    if (status == FF_OK)
+        status = floods_save_soil(space, buffer, self.kept, error);
     free(self.bed);
     free(self.position);
     return status;
@@ -64,15 +78,18 @@ static ff_status restart_save(const ff_space *space, double *state, ff_error *er
 /* Water keeps its level, and the lesser of its velocity and its discharge. Films stay as they are. */
 static void keep_levels(const saved *self, ff_exact *cells, ff_exact *gained)
 {
+    int max_depth = model_find_variable(self->space->problem->model, 2, "max_depth");
     for (int32_t i = 0; i < self->space->stage.cells; i++) {
         double *depth = saved_at(self, 0, i), before = *saved_at(self, SAVED_BED, i);
         if (!(fabs(before - self->bed[i]) >
-              rounding * (fabs(before) + fmax(*depth, *saved_at(self, SAVED_MAX_DEPTH, i))) + 1e-12))
+              rounding * (fabs(before) + fmax(*depth, *saved_at(self, max_depth, i))) + 1e-12))
             continue;
         ff_exact_add(cells, 1);
         if (*depth <= WATER_ARRIVAL_DEPTH)
             continue;
-        double fitted = fmax((before + *depth) - self->bed[i], 0);
+        const ff_subgrid *subgrid = self->space->problem->subgrid;
+        double fitted = subgrid ? subgrid_depth(subgrid, self->space->order[i], before + *depth)
+                                : fmax((before + *depth) - self->bed[i], 0);
         ff_exact_add(gained, (fitted - *depth) * self->space->mesh->cell_volume[self->space->order[i]]);
         for (int axis = 0; axis < 2; axis++)
             *saved_at(self, 1 + axis, i) *= fmin(fitted / *depth, 1);
@@ -97,7 +114,8 @@ static void take_seas(const saved *self, ff_ends *ends)
 }
 
 /* Fits a saved state to the present bed, and takes the seas from it unless the deck gives them. */
-static ff_status restart_fit(ff_space *space, double *state, ff_bed_change *change, ff_error *error)
+static ff_status restart_fit(ff_space *space, int buffer, double *state, ff_bed_change *change,
+                             ff_error *error)
 {
     const ff_prescribed *initial = &space->problem->initial;
     saved self = {.space = space, .state = state};
@@ -107,6 +125,10 @@ static ff_status restart_fit(ff_space *space, double *state, ff_bed_change *chan
         keep_levels(&self, &sums[0], &sums[1]);
     if (status == FF_OK && !initial->of[FF_INPUT_LEVEL] && !initial->of[FF_INPUT_DEPTH])
         take_seas(&self, space->model_data);
+    if (status == FF_OK && space->problem->subgrid)
+        status = subgrid_restore_faces(space, buffer, self.kept, error);
+    if (status == FF_OK)
+        status = floods_restore_soil(space, buffer, self.kept, error);
     free(self.bed);
     free(self.position);
     FF_TRY(status);
@@ -115,6 +137,20 @@ static ff_status restart_fit(ff_space *space, double *state, ff_bed_change *chan
     return ends_upload(space, error);
 }
 
-const ff_space_hooks water_hooks = {sizeof(ff_ends), terrain_describe_faces, ends_describe,
-                                    ends_upload,     ends_share_gauges,      restart_save,
-                                    restart_fit,     survey_outflows,        ends_destroy};
+static ff_status prepare(ff_space *space, ff_error *error)
+{
+    FF_TRY(space->problem->subgrid ? subgrid_place(space, error) : FF_OK);
+    return floods_place(space, error);
+}
+
+static ff_status describe_faces(const ff_problem *problem, const ff_mesh *mesh, double *data, ff_error *error)
+{
+    if (!problem->subgrid)
+        return terrain_describe_faces(problem, mesh, data, error);
+    subgrid_describe_faces(problem, data);
+    return FF_OK;
+}
+
+const ff_space_hooks water_hooks = {sizeof(ff_ends), prepare,           describe_faces, ends_describe,
+                                    ends_upload,     ends_share_gauges, restart_save,   restart_fit,
+                                    survey_outflows, ends_destroy};

@@ -2,33 +2,52 @@
 #pragma once
 
 #include "solver/models/water/boundaries.h"
+#include "solver/models/water/cell.h"
+#include "solver/models/water/drivers.h"
 #include "solver/models/water/face.h"
+#include "solver/models/water/links.h"
 #include "solver/models/water/slopes.h"
-#include "solver/physics/model.h"
+#include "solver/models/water/soil.h"
+#include "solver/models/water/weir_face.h"
 #include "solver/physics/no_coefficients.h"
 
 enum { FLUXES = WATER_FLUX_COUNT };
-enum { BED, MANNING };                               /* a cell's data */
-enum { MAX_DEPTH, MAX_SPEED_SQUARED, ARRIVAL_TIME }; /* its records */
-
-FF_INLINE vec velocity_of(const real state[STATES])
+FF_INLINE water_shown shown_of(const ff_physics *physics, const cell_view *cell, real depth, vec velocity)
 {
-    return times(choose(state[DEPTH] > WATER_FILM, inverse(real_max(state[DEPTH], WATER_FILM)), 0.0),
-                 vec_from(state + MOMENTUM));
+    (void)physics, (void)velocity;
+    water_shown shown = {depth + cell->data[BED], depth};
+    return shown;
 }
 
-FF_INLINE void model_initial(const ff_physics *physics, const prescribed_data *inputs, cell_view *cell)
+FF_INLINE cell_water model_water(const ff_physics *physics, const real *data, const real state[STATES])
 {
     (void)physics;
-    real depth = to_real(0.0);
-    if (is_prescribed(inputs, FF_INPUT_DEPTH))
-        depth = prescribed(inputs, FF_INPUT_DEPTH);
-    if (is_prescribed(inputs, FF_INPUT_LEVEL))
-        depth = real_max(prescribed(inputs, FF_INPUT_LEVEL) - cell->data[BED], 0.0);
-    cell->state[DEPTH] = depth;
-    vec_put(times(depth, prescribed_vec(inputs, FF_INPUT_VELOCITY)), cell->state + MOMENTUM);
-    cell->auxiliary[MAX_DEPTH] = cell->auxiliary[MAX_SPEED_SQUARED] = to_real(0.0);
-    cell->auxiliary[ARRIVAL_TIME] = to_real(-1.0);
+    cell_water water = {state[DEPTH] + data[BED], to_real(1.0)};
+    return water;
+}
+
+FF_INLINE void model_drive(const ff_physics *physics, const real before[STATES], vec wind, real dt,
+                           real after[STATES])
+{
+    vec_put(plus_times(vec_from(after + MOMENTUM), dt, driving_force(physics, before, wind, dt)),
+            after + MOMENTUM);
+}
+
+FF_INLINE real depth_of(const ff_physics *physics, const real *data, real level)
+{
+    (void)physics;
+    return real_max(level - data[BED], 0.0);
+}
+
+FF_INLINE real face_conveyance(const water_boundary *boundary, real height)
+{
+    return conveyance(height, prescribed(boundary->inputs, END_PER_MANNING));
+}
+
+FF_INLINE real face_fill(const water_boundary *boundary, real height)
+{
+    (void)boundary, (void)height;
+    return to_real(1.0);
 }
 
 FF_INLINE void model_primitives(const ff_physics *physics, const real state[STATES], const real *data,
@@ -38,23 +57,6 @@ FF_INLINE void model_primitives(const ff_physics *physics, const real state[STAT
     value[DEPTH] = state[DEPTH];
     vec_put(velocity_of(state), value + VELOCITY);
     value[LEVEL] = state[DEPTH] + data[BED];
-}
-
-FF_INLINE mask model_is_empty(const real value[PRIMITIVES])
-{
-    return value[DEPTH] <= 0;
-}
-
-FF_INLINE face_flux model_empty_flux(void)
-{
-    return no_flux(WATER_MIN_SPEED);
-}
-
-FF_INLINE void model_scales(const ff_physics *physics, const real value[PRIMITIVES], real squared[PRIMITIVES])
-{
-    squared[DEPTH] = squared[LEVEL] = square(value[DEPTH]);
-    FOR_EACH (a, AXES)
-        squared[VELOCITY + a] = physics->constants.gravity * value[DEPTH];
 }
 
 FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value[PRIMITIVES])
@@ -73,6 +75,7 @@ FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, con
         water_side_of(physics, inside->face[DEPTH], vec_from(inside->face + VELOCITY), n),
         inside->face[LEVEL],
         inside,
+        frame,
         n};
     face_flux out;
     water_flux flux = boundary_chosen(type, &boundary, &out.speed);
@@ -121,66 +124,4 @@ FF_INLINE void model_integrate_source(const ff_physics *physics, const source_ce
         left = choose(thin, left * square(after[DEPTH]) / (square(after[DEPTH]) + dt * WATER_FILM_VISCOSITY),
                       left);
     vec_put(choose_vec(wet, times(left, vec_from(after + MOMENTUM)), vec_zero()), after + MOMENTUM);
-}
-
-/* Water that is poured onto dry ground has no waves yet to limit the step. So the step also ends before the
- * waves of what it pours would cross the cell. */
-FF_INLINE real model_source_dt(const ff_physics *physics, real volume, real added, real dt)
-{
-    real spreading = 4 * physics->constants.gravity * added;
-    mask binds = spreading * dt * square(dt) > volume;
-    return any(binds) ? choose(binds, inverse_cube_root(choose(binds, spreading / volume, 1.0)), dt) : dt;
-}
-
-FF_INLINE real model_fault(const real state[STATES])
-{
-    return choose(state[DEPTH] >= 0, (double)FF_FAULT_NONE, (double)WATER_NEGATIVE_DEPTH);
-}
-
-FF_INLINE void model_update_auxiliary(const ff_physics *physics, double time, cell_view *cell)
-{
-    (void)physics;
-    real depth = cell->state[DEPTH], *auxiliary = cell->auxiliary;
-    vec velocity = velocity_of(cell->state);
-    mask flooded = depth > WATER_ARRIVAL_DEPTH;
-    auxiliary[ARRIVAL_TIME] = choose(flooded & (auxiliary[ARRIVAL_TIME] < 0), time, auxiliary[ARRIVAL_TIME]);
-    auxiliary[MAX_DEPTH] = real_max(depth, auxiliary[MAX_DEPTH]);
-    auxiliary[MAX_SPEED_SQUARED] = real_max(dot(velocity, velocity), auxiliary[MAX_SPEED_SQUARED]);
-}
-
-FF_INLINE void model_field(const ff_physics *physics, int field, const cell_view *cell, real out[3])
-{
-    (void)physics;
-    switch (field) {
-    case WATER_FIELD_depth:
-        out[0] = cell->state[DEPTH];
-        break;
-    case WATER_FIELD_level:
-        out[0] = cell->state[DEPTH] + cell->data[BED];
-        break;
-    case WATER_FIELD_velocity:
-        vec_put(velocity_of(cell->state), out);
-        break;
-    case WATER_FIELD_bed:
-        out[0] = cell->data[BED];
-        break;
-    case WATER_FIELD_max_depth:
-        out[0] = cell->auxiliary[MAX_DEPTH];
-        break;
-    case WATER_FIELD_max_level:
-        out[0] = cell->auxiliary[MAX_DEPTH] + cell->data[BED];
-        break;
-    case WATER_FIELD_max_speed:
-        out[0] = real_sqrt(cell->auxiliary[MAX_SPEED_SQUARED]);
-        break;
-    case WATER_FIELD_arrival_time:
-        out[0] = cell->auxiliary[ARRIVAL_TIME];
-        break;
-    case WATER_FIELD_momentum:
-        vec_put(vec_from(cell->state + MOMENTUM), out);
-        break;
-    case WATER_FIELD_kinetic_energy:
-        out[0] = 0.5 * dot(vec_from(cell->state + MOMENTUM), velocity_of(cell->state));
-        break;
-    }
 }

@@ -5,6 +5,8 @@
 
 #include "solver/models/water/section.h"
 #include "solver/models/water/tables.h"
+#include "solver/physics/hypsometry.h"
+#include "solver/problem/subgrid.h"
 
 /* Stands for 1 / 0: so smooth that the flow leaves at critical depth. */
 static const double frictionless = 1e10;
@@ -91,13 +93,24 @@ static ff_status describe_outflow(end *self, ff_error *error)
     return FF_OK;
 }
 
+static face_opening opening_of(const end *self, int32_t i, double height)
+{
+    const ff_subgrid *subgrid = self->space->problem->subgrid;
+    int32_t face = self->faces->index[i];
+    return subgrid ? opening_at(subgrid->face_tables, face, subgrid->face_relief[face], height)
+                   : (face_opening){1, 1 / self->per_manning[i]};
+}
+
 /* Finds the lowest cell, and sums the section's columns over the whole boundary. */
 static ff_status measure_section(end *self, ff_least *lowest, ff_error *error)
 {
     const ff_mesh *mesh = self->space->mesh;
+    const ff_subgrid *subgrid = self->space->problem->subgrid;
     double *height;
     FF_TRY(add_block(self, END_HEIGHT, self->cells.count, &height, error));
     FF_TRY(sample_along(self, FF_INPUT_BED, height, error));
+    for (int32_t i = 0; subgrid && i < self->cells.count; i++)
+        height[i] = subgrid->crest[self->faces->index[i]];
     FF_TRY(FF_NEW(self->sums, 2 * SECTION_ROWS, error));
     *lowest = (ff_least){INFINITY, INT32_MAX};
     for (int32_t i = 0; i < self->cells.count; i++) {
@@ -115,12 +128,26 @@ static ff_status measure_section(end *self, ff_least *lowest, ff_error *error)
             double depth = stage_of_row(row) - height[i], width = mesh->face_area[self->faces->index[i]];
             if (depth <= 0)
                 continue;
+            face_opening opening = opening_of(self, i, depth);
+            width *= opening.fill;
             ff_exact_add(self->sums + SECTION_CONVEYANCE + row,
-                         width * conveyance(depth, self->per_manning[i]));
+                         width * conveyance(depth, 1 / opening.manning));
             ff_exact_add(self->sums + SECTION_CRITICAL + row,
                          width * depth * real_sqrt(self->space->problem->constants.gravity * depth));
         }
     return collective_sum_exact(self->space->ranks, self->sums, 2 * (int64_t)SECTION_ROWS, error);
+}
+
+/* `cell` is in the space's order, or FF_NO_CELL on the ranks that do not own it. The column always rises. */
+static ff_status tabulate_gauge(const ff_space *space, int32_t cell, double lowest, double *column,
+                                ff_error *error)
+{
+    const ff_subgrid *subgrid = space->problem->subgrid;
+    for (int row = 0; row < SECTION_ROWS && cell != FF_NO_CELL; row++)
+        column[row] = subgrid ? 1e-9 * stage_of_row(row) +
+                                    subgrid_depth(subgrid, space->order[cell], lowest + stage_of_row(row))
+                              : stage_of_row(row);
+    return collective_greatest(space->ranks, column, SECTION_ROWS, error);
 }
 
 static ff_status describe_discharge(end *self, ff_error *error)
@@ -131,13 +158,14 @@ static ff_status describe_discharge(end *self, ff_error *error)
     FF_TRY(measure_section(self, &lowest, error));
     if (!isfinite(lowest.value))
         return FF_OK;
-    FF_TRY(add_block(self, END_SECTION, 2 * (int64_t)SECTION_ROWS, &table, error));
+    FF_TRY(add_block(self, END_SECTION, 3 * (int64_t)SECTION_ROWS, &table, error));
     for (int i = 0; i < 2 * SECTION_ROWS; i++)
         table[i] = ff_exact_round(self->sums + i) / self->length;
     ff_gauge gauge = {FF_NO_CELL, (*self->pool_size)++};
     for (int32_t i = 0; i < space->stage.cells && gauge.cell == FF_NO_CELL; i++)
         if (mesh_cell_number(space->mesh, space->order[i]) == lowest.key)
             gauge.cell = i;
+    FF_TRY(tabulate_gauge(space, gauge.cell, lowest.value, table + SECTION_GAUGED, error));
     self->bc->gauge_is_own = gauge.cell != FF_NO_CELL;
     self->bc->gauge = self->bc->gauge_is_own ? gauge.cell : gauge.copy;
     self->space->shares_state = space->ranks != NULL;

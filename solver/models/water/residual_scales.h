@@ -1,7 +1,7 @@
 /* The function of solver/physics/residual_scales.h for shallow water. */
 #pragma once
 
-#include "solver/models/water/model.h"
+#include "solver/models/water/cell.h"
 #include "solver/physics/residual_scales.h"
 
 /* Fluxes follow from levels, which are rounded at the bed's altitude. */

@@ -6,9 +6,15 @@
 
 enum { SECTION_ROWS = 2048 };
 
-/* A `discharge` has two columns, both for each metre of its length: the conveyance, and the discharge at
- * which the flow is critical. A `rating` has its discharge over the conveyance. */
-enum { SECTION_CONVEYANCE = 0, SECTION_CRITICAL = SECTION_ROWS, SECTION_RATED = 0 };
+/* A `discharge` has three columns: for each metre of its length the conveyance, and the discharge at which
+ * the flow is critical; and the mean depth of its lowest cell. A `rating` has its discharge over the
+ * conveyance. */
+enum {
+    SECTION_CONVEYANCE = 0,
+    SECTION_CRITICAL = SECTION_ROWS,
+    SECTION_GAUGED = 2 * SECTION_ROWS,
+    SECTION_RATED = 0
+};
 
 FF_INLINE real stage_of_row(real row)
 {

@@ -1,6 +1,8 @@
 /* The shallow-water equations over a fixed bed, with Manning friction. */
 #pragma once
 
+#define FF_FLOODS
+
 enum {
     STATES = 3,
     PRIMITIVES = 4,

@@ -31,6 +31,12 @@ typedef struct {
     vec momentum;
 } water_flux;
 
+/* x, if it lies between 0 and the bound. */
+FF_INLINE real clamped_to(real x, real bound)
+{
+    return real_max(real_min(x, real_max(bound, 0.0)), real_min(bound, 0.0));
+}
+
 FF_INLINE water_side water_side_of(const ff_physics *water, real depth, vec velocity, vec n)
 {
     water_side side = {depth, velocity, quick_sqrt(water->constants.gravity * depth + WATER_NEXT_TO_NOTHING),

@@ -21,13 +21,19 @@
 
 #define WATER_FIELDS(ROW)                                                                                    \
     ROW(depth, "m", .standard = true, .integrated = true)                                                    \
-    ROW(level, "m, bed plus depth", .standard = true, .shown_by = "depth")                                   \
+    ROW(level, "m, of the surface", .standard = true, .shown_by = "depth")                                   \
     ROW(velocity, "m/s", .standard = true, .vector = true)                                                   \
     ROW(bed, "m", .standard = false)                                                                         \
     ROW(max_depth, "m, the greatest so far", .standard = false)                                              \
     ROW(max_level, "m, the highest so far", .shown_by = "max_depth")                                         \
     ROW(max_speed, "m/s, the greatest so far", .standard = false)                                            \
     ROW(arrival_time, "s, when the depth first passed 1 cm; -1 until then", .standard = false)               \
+    ROW(max_hazard, "m2/s, the greatest depth times speed so far", .is_record = true)                        \
+    ROW(time_of_peak, "s, when the depth was greatest; -1 until it has passed 1 cm", .is_record = true)      \
+    ROW(wet_duration, "s, how long the depth has been over 1 cm", .is_record = true)                         \
+    ROW(infiltrated, "m, that the soil has taken where it was wet", .standard = false)                       \
+    ROW(froude, "the speed over that of waves", .standard = false)                                           \
+    FF_COMMON_FIELDS(ROW)                                                                                    \
     ROW(momentum, "m2/s, depth times velocity", .vector = true, .integrated = true)                          \
     ROW(kinetic_energy, "m3/s2, per unit of area and density", .integrated = true)
 

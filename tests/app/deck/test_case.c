@@ -37,7 +37,7 @@ static const ff_problem *load(ff_case *loaded, const char *deck, const char **se
 
 static double at(const ff_value *value, double x, double time)
 {
-    ff_points site = {1, (const double[][3]){{x, 0.5, 0}}, &(int32_t){0}};
+    ff_points site = {1, (const double[][3]){{x, 0.5, 0}}, &(int32_t){0}, false};
     ff_error error;
     double result = 0;
     assert_non_null(value);

@@ -1,0 +1,45 @@
+/* The values that a staggered model keeps on faces. A face between two tiles or ranks is advanced by both, to
+ * the same bits. */
+#pragma once
+
+#include "solver/kernels/residual.h"
+
+FF_INLINE double *face_buffer(const ff_stage *stage, const ff_step_state *now, int ahead)
+{
+    return stage->face_states + buffer_ahead(now, ahead) * stage->face_stride;
+}
+
+FF_INLINE void face_numbers(const face_frame *frame, int32_t number[LANES])
+{
+    FOR_EACH (i, LANES)
+        number[i] = (int32_t)lane(frame->data[0], i);
+}
+
+/* Completes a frame that has its data. */
+FF_INLINE void face_state_load(const ff_stage *stage, const ff_step_state *now, face_frame *frame)
+{
+    if (!STAGGERED)
+        return;
+    int32_t number[LANES];
+    face_numbers(frame, number);
+    frame->kept = gather(face_buffer(stage, now, stage->reads), number);
+    frame->dt = stage->evaluates ? 0 : now->dt;
+    frame->whole_dt = stage->evaluates ? 0 : now->whole_dt;
+}
+
+FF_INLINE void face_state_store(const ff_stage *stage, const ff_step_state *now, const face_frame *frame,
+                                const face_flux *flux)
+{
+    if (!STAGGERED)
+        return;
+    int32_t number[LANES];
+    face_numbers(frame, number);
+    real after = flux->kept;
+    if (stage->index > 0) {
+        real start = gather(face_buffer(stage, now, 0), number);
+        after = start + stage->blend * (after - start);
+    }
+    double *out = face_buffer(stage, now, stage->writes);
+    FOR_EACH (i, LANES)
+        out[number[i]] = lane(after, i);
+}

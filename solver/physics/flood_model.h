@@ -1,0 +1,41 @@
+/* What a model of floods adds to solver/physics/model.h. Its header defines FF_FLOODS. A run pays only for
+ * the parts that its deck uses. */
+#pragma once
+
+#include "solver/physics/model.h"
+#include "solver/physics/structures.h"
+
+/* Brings the further records up to date, before the auxiliary fields are. Doing it twice changes nothing. */
+FF_INLINE void model_update_records(double time, const real state[STATES], const real *auxiliary,
+                                    real records[FF_RECORDS]);
+
+/* Adds the effect over dt of the wind and of the earth's rotation. */
+FF_INLINE void model_drive(const ff_physics *physics, const real before[STATES], vec wind, real dt,
+                           real after[STATES]);
+
+/* Takes from a cell what its soil absorbs in a step, adds to what that has `soaked` up, and returns the mean
+ * depth taken. `rain` is the depth that the sources added. */
+FF_INLINE real model_infiltrate(const ff_physics *physics, const real *data, const real soil[FF_SOIL_VALUES],
+                                double dt, real rain, real *soaked, real state[STATES]);
+
+FF_INLINE face_flux model_weir_flux(const ff_physics *physics, const face_frame *frame,
+                                    const real gate[FF_GATE_VALUES], double time, const face_side *left,
+                                    const face_side *right);
+
+typedef struct {
+    real level, wet_share;
+} cell_water;
+
+FF_INLINE cell_water model_water(const ff_physics *physics, const real *data, const real state[STATES]);
+
+/* Changes the mean depth. Water that leaves takes its momentum, and water that comes brings none. */
+FF_INLINE void model_transfer(real depth, real state[STATES]);
+
+/* The level at an end through which this discharge passes, without the dip or the mound in its own cells. */
+FF_INLINE double model_undisturbed_level(const ff_physics *physics, const ff_link_water *end,
+                                         double discharge, double dt);
+
+/* The discharge of a link in a step, from its first end to its second. `wanted` is a pump's, or a culvert's
+ * in the last step. */
+FF_INLINE double model_link_discharge(const ff_physics *physics, const ff_link *link,
+                                      const ff_link_water ends[2], double wanted, double dt);

@@ -29,11 +29,21 @@ typedef struct {
     double corner[2], step[2];
 } ff_grain;
 
+/* The ascending times at which a value changes. It has its new value at each, and is constant in between. */
+typedef struct {
+    int32_t count;
+    const double *time;
+    const bool
+        *needs_check; /* [count] what begins then may be flawed, so it is tried before the first step */
+    double end;       /* of the run: nothing later is tried */
+} ff_jumps;
+
 /* A number that may vary in space and time. The solver checks that it is finite and has the right sign. */
 typedef struct ff_value {
     const char *origin;    /* "deck.yaml:14:3: initial.density", for messages */
     const ff_table *table; /* if set, the value is this table everywhere, and is read on the device */
-    bool varies_in_time;   /* other than by `table`: the host must evaluate it at each step */
+    const ff_jumps *jumps; /* of a source, or NULL: the host evaluates it only at those */
+    bool varies_in_time;   /* other than by those two: the host must evaluate it at each step */
     bool same_everywhere;  /* known to be */
     bool is_constant;      /* in time too, with this value: */
     double constant;

@@ -2,12 +2,28 @@
 
 #include <stdlib.h>
 
+#include "solver/numeric/interpolation.h"
 #include "solver/problem/subgrid.h"
 #include "solver/space/cells.h"
 
 static bool is_live(const ff_value *value)
 {
     return value->varies_in_time && !value->table;
+}
+
+static double next_jump(const ff_value *value, double time)
+{
+    const ff_jumps *jumps = value->jumps;
+    int passed = jumps ? times_passed(jumps->time, jumps->count, time) : 0;
+    double next = jumps && passed < jumps->count ? jumps->time[passed] : INFINITY;
+    for (int part = 0; part < value->part_count; part++)
+        next = fmin(next, next_jump(value->parts[part], time));
+    return next;
+}
+
+static bool has_jumps(const ff_value *value)
+{
+    return isfinite(next_jump(value, -INFINITY));
 }
 
 /* Steps end on a table's rows, so that none steps over a pulse. */
@@ -38,6 +54,16 @@ static ff_status place_term(ff_forcing *forcing, const ff_problem *problem, ff_l
 {
     ff_forcing_term *term = &forcing->terms.items[forcing->terms.count - 1];
     bool live = is_live(term->value);
+    if (has_jumps(term->value) && (problem->steady || problem->implicit))
+        return FF_FAIL(
+            error, FF_BAD_INPUT,
+            "%s: rasters in time need explicit steps to a time.end; for a steady run, choose one with `band`",
+            term->value->origin);
+    if (has_jumps(term->value) && live)
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "%s: patches cannot join rasters in time with a table or a formula in t; give each a "
+                       "source of its own",
+                       term->value->origin);
     term->location = (ff_location){forcing->pool_size, live ? term->places.count : 0, -1};
     forcing->pool_size += (int64_t)term->places.count * (live ? FF_MAX_STAGES : 1);
     forcing->live |= live;
@@ -218,6 +244,20 @@ static ff_status fill(const ff_forcing *forcing, const ff_space *space, const ff
                         forcing->row, (size_t)count * sizeof(double), error);
 }
 
+/* So that a gap in the tenth hour's rain does not stop the run in its tenth hour. */
+static ff_status try_jumps(const ff_forcing *forcing, const ff_forcing_term *term, const ff_value *part,
+                           ff_error *error)
+{
+    const ff_jumps *jumps = part->jumps;
+    for (int32_t i = 0; jumps && i < jumps->count; i++)
+        if (jumps->needs_check[i] && jumps->time[i] > 0 && jumps->time[i] < jumps->end)
+            FF_TRY(sample_places(term->value, ff_inputs[term->input].sign, &term->sampled, jumps->time[i],
+                                 forcing->row, error));
+    for (int i = 0; i < part->part_count; i++)
+        FF_TRY(try_jumps(forcing, term, part->parts[i], error));
+    return FF_OK;
+}
+
 ff_status forcing_create(ff_forcing *forcing, ff_space *space, ff_error *error)
 {
     FF_TRY(FF_APPEND(forcing->series_start, 0, error));
@@ -235,8 +275,12 @@ ff_status forcing_create(ff_forcing *forcing, ff_space *space, ff_error *error)
             longest = forcing->terms.items[i].places.count;
     FF_TRY(FF_NEW(forcing->row, longest, error));
     FF_TRY(FF_SPACE_ARRAY(space, space->stage.pool, forcing->pool_size, NULL, error));
-    for (size_t i = 0; i < forcing->terms.count; i++)
-        FF_TRY(fill(forcing, space, &forcing->terms.items[i], 0, forcing->terms.items[i].from, error));
+    for (size_t i = 0; i < forcing->terms.count; i++) {
+        ff_forcing_term *term = &forcing->terms.items[i];
+        FF_TRY(fill(forcing, space, term, 0, term->from, error));
+        FF_TRY(try_jumps(forcing, term, term->value, error));
+        term->next_jump = next_jump(term->value, term->from);
+    }
     return space->hooks ? space->hooks->upload(space, error) : FF_OK;
 }
 
@@ -251,6 +295,25 @@ ff_time_series forcing_series(const ff_forcing *forcing)
                             forcing->series_time.items, forcing->series_value.items};
 }
 
+double forcing_next_jump(const ff_forcing *forcing, double time)
+{
+    double next = INFINITY;
+    for (size_t i = 0; i < forcing->terms.count; i++)
+        next = fmin(next, next_jump(forcing->terms.items[i].value, time));
+    return next;
+}
+
+ff_status forcing_follow_jumps(const ff_forcing *forcing, const ff_space *space, double time, ff_error *error)
+{
+    for (size_t i = 0; i < forcing->terms.count; i++) {
+        ff_forcing_term *term = &forcing->terms.items[i];
+        double next = next_jump(term->value, time);
+        FF_TRY(next == term->next_jump ? FF_OK : fill(forcing, space, term, 0, time, error));
+        term->next_jump = next;
+    }
+    return FF_OK;
+}
+
 ff_status forcing_refresh(const ff_forcing *forcing, const ff_space *space, double start, const double *times,
                           int stages, ff_error *error)
 {
@@ -259,7 +322,7 @@ ff_status forcing_refresh(const ff_forcing *forcing, const ff_space *space, doub
         for (int stage = 0; stage < stages && forcing_is_live_at(term, start); stage++)
             FF_TRY(fill(forcing, space, term, stage, times[stage], error));
     }
-    return FF_OK;
+    return forcing_follow_jumps(forcing, space, start, error);
 }
 
 void forcing_destroy(ff_forcing *forcing)

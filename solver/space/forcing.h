@@ -13,6 +13,7 @@ typedef struct {
     ff_places sampled;  /* those that count, in order: the value need not be valid elsewhere */
     int32_t *chosen;    /* their index, if a region picks them */
     double from, until; /* it serves the steps that start in this span, and need not be valid outside */
+    double next_jump;   /* which ends what the pool holds of it */
     ff_location location;
 } ff_forcing_term;
 
@@ -37,6 +38,13 @@ bool forcing_is_live_at(const ff_forcing_term *term, double time);
 
 /* The tables, as the host has them. */
 ff_time_series forcing_series(const ff_forcing *forcing);
+
+/* The first time after this one at which a value jumps, or INFINITY. A batch of steps must end there. */
+double forcing_next_jump(const ff_forcing *forcing, double time);
+
+/* Evaluates the values that have jumped by this time. forcing_refresh does so too. */
+ff_status forcing_follow_jumps(const ff_forcing *forcing, const ff_space *space, double time,
+                               ff_error *error);
 
 /* Evaluates the values that vary in time, and are in force in a step from `start`, at its stages' times. */
 ff_status forcing_refresh(const ff_forcing *forcing, const ff_space *space, double start, const double *times,

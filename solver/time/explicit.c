@@ -126,7 +126,9 @@ static ff_status step_on_host(ff_stepper *stepper, double *seconds, ff_error *er
 static ff_status take_batch_on_host(ff_stepper *stepper, ff_error *error)
 {
     const ff_controller *controller = stepper->controller;
-    ff_status status = collective_check(stepper->space->ranks, FF_OK, error);
+    ff_status status = collective_check(
+        stepper->space->ranks,
+        forcing_follow_jumps(stepper->forcing, stepper->space, controller->now.time, error), error);
     double start = ff_seconds(), seconds = 0;
     while (status == FF_OK && !controller->now.halted && controller->recorded < stepper->capacity &&
            (controller->recorded == 0 || seconds < batch_length)) {
@@ -142,6 +144,7 @@ ff_status explicit_advance(ff_stepper *stepper, int64_t last_step, double until,
                            ff_error *error)
 {
     *rows = (ff_rows){0};
+    until = fmin(until, forcing_next_jump(stepper->forcing, stepper->controller->now.time));
     FF_TRY(stepper_plan(stepper, last_step, until, error));
     bool on_host = stepper_ends_on_host(stepper);
     ff_status status = on_host ? take_batch_on_host(stepper, error) : take_batch(stepper, error);

@@ -117,10 +117,16 @@ static ff_status check_span(ff_case *loaded, const ff_timetable *table, ff_error
     if (table->after != FF_AFTER_UNSAID || series->values[series->count - 1] == 0 ||
         last * (1 + 1e-12) >= fmin(until, fmin(loaded->stop.end, loaded->stop.covered)))
         return FF_OK;
-    ff_error_set(error,
-                 "%s:%d: the table ends at t = %.10g s on the value %.10g, before the run does; say what "
-                 "follows with `after: hold` or `after: zero`",
-                 table->path, series->lines[series->count - 1], last, series->values[series->count - 1]);
+    if (table->jumps)
+        ff_error_set(error,
+                     "%s ends at t = %.10g s with rain of up to %.4g mm/h, before the run does; say what "
+                     "follows with `after: hold` or `after: zero`",
+                     table->path, last, series->values[series->count - 1]);
+    else
+        ff_error_set(error,
+                     "%s:%d: the table ends at t = %.10g s on the value %.10g, before the run does; say what "
+                     "follows with `after: hold` or `after: zero`",
+                     table->path, series->lines[series->count - 1], last, series->values[series->count - 1]);
     node_blame(table->node, error);
     loaded->stop.covered = last;
     return loaded->stop.steps == INT64_MAX || last <= 0
@@ -137,6 +143,8 @@ static ff_status place(ff_case *loaded, ff_timetable *table, const calendar *it,
                                              : 0;
     for (int32_t i = 0; i < series->count; i++)
         series->times[i] += shift;
+    if (table->jumps)
+        table->jumps->end = loaded->stop.end;
     FF_TRY(check_span(loaded, table, error));
     if (!table->path)
         return FF_OK;

@@ -61,6 +61,7 @@ ff_status layer_request(const ff_section *section, const char *key, ff_case *loa
     ff_node *node = section_find(section, key);
     bool is_tiled = node->kind == FF_NODE_LIST && node->count > 0 && strcmp(section->name, "REGION") != 0 &&
                     strcmp(section->name, "LINE") != 0;
+    bool is_timed = is_tiled && node->first->kind == FF_NODE_LIST && strcmp(key, "raster") == 0;
     ff_extent wanted = {{-1e9, -1e9}, {1e9, 1e9}};
     const char **paths;
     FF_TRY(ARENA_NEW(case_arena(loaded), paths, node->count + 2, error));
@@ -70,7 +71,9 @@ ff_status layer_request(const ff_section *section, const char *key, ff_case *loa
                                 .nodata = NAN,
                                 .has_margin = strcmp(section->name, "mesh.raster") != 0};
     for (ff_node *item = is_tiled ? node->first : node; item; item = is_tiled ? item->next : NULL)
-        FF_TRY(deck_path(section->deck, item, paths++, error));
+        FF_TRY(deck_path(section->deck,
+                         is_timed && item->kind == FF_NODE_LIST && item->last ? item->last : item, paths++,
+                         error));
     FF_TRY(section_text(section, "layer", &request->layer, error));
     FF_TRY(read_pair(section, "offset", offset, error));
     bool is_cut = section_find(section, "from") || section_find(section, "to");

@@ -16,3 +16,7 @@ ff_status layer_request(const ff_section *section, const char *key, ff_case *loa
 
 /* Reads the section `mesh.raster`, which becomes the maps' terrain. */
 ff_status read_terrain(const ff_section *section, ff_case *loaded, ff_error *error);
+
+/* Says why the raster has no value there. */
+ff_status raster_refuse_point(const ff_value *value, const ff_raster *raster, const char *path,
+                              const double at[3], ff_error *error);

@@ -29,25 +29,24 @@ static int32_t find_class(const ff_series *classes, double class)
     return -1;
 }
 
-static ff_status refuse_point(const ff_value *value, const double at[3], ff_error *error)
+ff_status raster_refuse_point(const ff_value *value, const ff_raster *raster, const char *path,
+                              const double at[3], ff_error *error)
 {
-    const layer *it = value->context;
-    const ff_raster *raster = &it->raster;
     double class = raster_sample(raster, at[0], at[1], true);
     ff_place_text place = place_text(at, 2);
     if (!isnan(class))
         return FF_FAIL(error, FF_BAD_INPUT,
                        "%s: %s has the class %g at %s, and `classes` gives that no value", value->origin,
-                       it->path, class, place.text);
+                       path, class, place.text);
     if (at[0] >= raster->corner[0] && at[0] <= raster->corner[0] + raster->columns * raster->step[0] &&
         at[1] >= raster->corner[1] && at[1] <= raster->corner[1] + raster->rows * raster->step[1] &&
         raster->rows > 0)
         return FF_FAIL(error, FF_BAD_INPUT,
                        "%s: %s has only NODATA at %s; fill the gap, or keep the mesh out of it",
-                       value->origin, it->path, place.text);
+                       value->origin, path, place.text);
     return FF_FAIL(error, FF_BAD_INPUT,
                    "%s: %s is outside %s, which covers x from %.10g to %.10g and y from %.10g to %.10g%s%s",
-                   value->origin, place.text, it->path, raster->low[0], raster->high[0], raster->low[1],
+                   value->origin, place.text, path, raster->low[0], raster->high[0], raster->low[1],
                    raster->high[1], *raster->system ? " in " : "", raster->system);
 }
 
@@ -66,7 +65,7 @@ static ff_status evaluate_raster(const ff_value *value, const ff_points *points,
     }
     for (int32_t i = 0; i < points->count && !points->are_pixels; i++)
         if (isnan(out[i]))
-            return refuse_point(value, points->at[i], error);
+            return raster_refuse_point(value, &it->raster, it->path, points->at[i], error);
     return FF_OK;
 }
 

@@ -59,7 +59,7 @@ static ff_status read_rows(ff_deck *deck, const ff_table_request *request, ff_ti
     return FF_OK;
 }
 
-static ff_status read_request(const ff_section *section, ff_table_request *request, ff_error *error)
+ff_status read_table_request(const ff_section *section, ff_table_request *request, ff_error *error)
 {
     int mark = 2, dates = FF_EITHER_FIRST;
     FF_TRY(section_choice(section, "decimal", &mark, error));
@@ -74,7 +74,7 @@ static ff_status read_request(const ff_section *section, ff_table_request *reque
     request->says_if_cumulative = section_find(section, "cumulative") != NULL;
     const ff_node *unit = section_find(section, "time_unit");
     if (unit && !table_seconds_in(unit->text) &&
-        !(node_is(unit, "hhmm") && section_find(section, "table")->text))
+        !(node_is(unit, "hhmm") && section_find(section, section->type)->text))
         return deck_expected(unit, "ms, s, min, h, days or, for a file, hhmm", error);
     return FF_OK;
 }
@@ -142,7 +142,7 @@ ff_status value_read_table(const ff_section *section, ff_case *loaded, const ff_
     ff_series *series = &table->series;
     FF_TRY(section_number(section, "scale", &scale, error));
     FF_TRY(section_choice(section, "after", &table->after, error));
-    FF_TRY(read_request(section, &request, error));
+    FF_TRY(read_table_request(section, &request, error));
     FF_TRY(table->node->kind == FF_NODE_LIST ? read_rows(section->deck, &request, table, error)
                                              : deck_path(section->deck, table->node, &table->path, error));
     if (table->path)

@@ -59,6 +59,10 @@ ff_status value_read_attribute(const ff_section *section, ff_case *loaded, const
 /* What the node is a value of, or a part of one; an input of no name and unit if it is none. */
 const ff_input_info *value_quantity(const ff_node *node);
 
+/* Rain from rasters in time. Leaves `value` NULL if the section names one plain raster, or its tiles. */
+ff_status value_read_stack(const ff_section *section, ff_case *loaded, unsigned allowed,
+                           const ff_value **value, ff_error *error);
+
 /* From the section's other keys and the file that `key` names. */
 ff_status value_read_raster(const ff_section *section, const char *key, ff_case *loaded,
                             const ff_value **value, ff_error *error);

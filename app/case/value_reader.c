@@ -119,8 +119,10 @@ static ff_status read_form(const ff_section *section, ff_case *loaded, unsigned 
     ff_node *form = section_find(section, section->type);
     if (strcmp(section->type, "value") == 0)
         return value_read(loaded, form, allowed, value, error);
-    if (strcmp(section->type, "raster") == 0)
-        return value_read_raster(section, "raster", loaded, value, error);
+    if (strcmp(section->type, "raster") == 0) {
+        FF_TRY(value_read_stack(section, loaded, allowed, value, error));
+        return *value ? FF_OK : value_read_raster(section, "raster", loaded, value, error);
+    }
     if (strcmp(section->type, "attribute") == 0)
         return value_read_attribute(section, loaded, value, error);
     if (!(allowed & FF_IN_TIME))

@@ -101,6 +101,12 @@ static ff_status split(ff_sheet *sheet, char separator, size_t most_bytes, ff_er
     return self.status;
 }
 
+bool sheet_holds_value(const ff_sheet *sheet, const sheet_row *row, int column)
+{
+    const char *field = sheet_at(sheet, row, column);
+    return sheet_is_value(field) || (sheet->is_datum && sheet->is_datum(field));
+}
+
 /* Rows with two values count, and count double if no field is half a value. Blanks also split a date from its
  * clock time, which is no sign that they separate. */
 static int score_of(const ff_sheet *sheet)
@@ -110,7 +116,7 @@ static int score_of(const ff_sheet *sheet)
         const sheet_row *row = &sheet->rows.items[i];
         int values = 0, broken = 0;
         for (int column = 0; column < row->count && !row->is_comment; column++) {
-            bool is_whole = sheet_is_value(sheet_at(sheet, row, column));
+            bool is_whole = sheet_holds_value(sheet, row, column);
             values += is_whole;
             broken += !is_whole && sheet_looks_numeric(sheet_at(sheet, row, column));
         }

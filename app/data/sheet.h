@@ -19,8 +19,9 @@ typedef struct {
     const char *name; /* for messages */
     ff_text text;
     char separator;
-    char decimal_mark; /* 0 unless the user has said */
-    char *letters;     /* of all fields */
+    char decimal_mark;                   /* 0 unless the user has said */
+    bool (*is_datum)(const char *field); /* or NULL: what counts as a value, though it is no number */
+    char *letters;                       /* of all fields */
     FF_LIST(const char *) fields;
     FF_LIST(sheet_row) rows;
     const sheet_row *top;   /* the highest that is looked at for a heading */
@@ -69,6 +70,9 @@ bool sheet_to_number(const char *field, char mark, double *value);
 /* Whether it is a number, a date or a clock time; whether it begins as a number does. */
 bool sheet_is_value(const char *field);
 bool sheet_looks_numeric(const char *field);
+
+/* Whether that field is a value, or what `is_datum` takes for one. */
+bool sheet_holds_value(const ff_sheet *sheet, const sheet_row *row, int column);
 
 /* `words` have a space before and after each. A field's words are its runs of letters, which a capital after
  * a small letter also ends. */

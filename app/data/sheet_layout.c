@@ -12,7 +12,7 @@ static int count_values(const ff_sheet *sheet, const sheet_row *row)
 {
     int values = 0;
     for (int column = 0; column < row->count && !row->is_comment && values < 2; column++)
-        values += sheet_is_value(sheet_at(sheet, row, column));
+        values += sheet_holds_value(sheet, row, column);
     return values;
 }
 
@@ -26,7 +26,7 @@ static int find_key_column(const ff_sheet *sheet)
     for (size_t i = 0; i < sheet->rows.count; i++)
         if (count_values(sheet, &sheet->rows.items[i]) == 2 && seen++ == full / 2)
             for (int column = 0;; column++)
-                if (sheet_is_value(sheet_at(sheet, &sheet->rows.items[i], column)))
+                if (sheet_holds_value(sheet, &sheet->rows.items[i], column))
                     return column;
     return 0;
 }
@@ -34,7 +34,7 @@ static int find_key_column(const ff_sheet *sheet)
 static bool has_key(const ff_sheet *sheet, const sheet_row *row, int key)
 {
     const char *field = sheet_at(sheet, row, key);
-    return !row->is_comment && (sheet_looks_numeric(field) || sheet_is_value(field));
+    return !row->is_comment && (sheet_looks_numeric(field) || sheet_holds_value(sheet, row, key));
 }
 
 /* A title may begin with a year, and the US Geological Survey heads its columns 5s, 20d: they have no two

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/data/raster.h"
+
 #define LEVEL_WORDS                                                                                          \
     " level stage elevation elev wse wsel wl height pegel wasserstand nivel cota niveau hauteur waterstand " \
     "livello "
@@ -138,12 +140,13 @@ static ff_status require_one_gauge(const ff_sheet *sheet, ff_error *error)
     return FF_OK;
 }
 
+static const char *const time_headings[] = {" time date datetime timestamp ",
+                                            " t zeit datum year yy hours minutes seconds days ", NULL};
+
 ff_status table_read(const char *path, const ff_table_request *request, ff_series *table, ff_error *error)
 {
-    static const char *const headings[] = {" time date datetime timestamp ",
-                                           " t zeit datum year yy hours minutes seconds days ", NULL};
     FF_SCOPED_BY(sheet_destroy) ff_sheet sheet = {.decimal_mark = request->decimal_mark};
-    FF_TRY(sheet_read(&sheet, path, headings, error));
+    FF_TRY(sheet_read(&sheet, path, time_headings, error));
     bool is_time[SHEET_MAX_COLUMNS] = {0};
     int column = 0;
     FF_TRY(require_one_gauge(&sheet, error));
@@ -154,6 +157,41 @@ ff_status table_read(const char *path, const ff_table_request *request, ff_serie
                                           &table->conversion, error));
     FF_TRY(take_values(&sheet, column, false, table, error));
     return find_if_cumulative(&sheet, column, request, table, error);
+}
+
+static bool names_raster(const char *field)
+{
+    const char *suffix = strrchr(field, '.');
+    return suffix && !strpbrk(field, ",;|\t") &&
+           sheet_is_word(suffix + 1, FF_RASTER_SUFFIXES "nc4 gz zip gpkg xyz ");
+}
+
+ff_status file_table_read(const char *path, const ff_table_request *request, ff_series *table,
+                          ff_file_names *names, ff_error *error)
+{
+    FF_SCOPED_BY(sheet_destroy)
+    ff_sheet sheet = {.decimal_mark = request->decimal_mark, .is_datum = names_raster};
+    FF_TRY(sheet_read(&sheet, path, time_headings, error));
+    int column = 0, found = 0;
+    for (int i = 0; i < sheet.width; i++)
+        if (names_raster(sheet_at(&sheet, sheet.data, i)))
+            column = i, found++;
+    if (request->column)
+        FF_TRY(sheet_find_column(&sheet, request->column, &column, error));
+    else if (found == 0)
+        return FF_OK;
+    else if (found > 1)
+        return SHEET_FAIL(&sheet, sheet.data, error,
+                          "several columns name rasters; choose one with `column`");
+    FF_TRY(table_read_times(&sheet, request, (bool[SHEET_MAX_COLUMNS]){0}, table, error));
+    for (const sheet_row *row = sheet.data; row < sheet.data + sheet.count; row++) {
+        if (!*sheet_at(&sheet, row, column))
+            return SHEET_FAIL(&sheet, row, error, "this row names no file; name one, or remove the row");
+        FF_TRY(FF_APPEND(*names, NULL, error));
+        FF_TRY(FF_NEW(names->items[names->count - 1], strlen(sheet_at(&sheet, row, column)) + 1, error));
+        strcpy(names->items[names->count - 1], sheet_at(&sheet, row, column));
+    }
+    return FF_OK;
 }
 
 /* Without headings the level comes first. */

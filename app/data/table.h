@@ -36,6 +36,12 @@ ff_status classes_read(const char *path, const char *column, const char *quantit
                        ff_error *error);
 void table_destroy(ff_series *table);
 
+/* The times of a table that names a raster in each row, and those names, each to free(). There are none if it
+ * is no such table. */
+typedef FF_LIST(char *) ff_file_names;
+ff_status file_table_read(const char *path, const ff_table_request *request, ff_series *table,
+                          ff_file_names *names, ff_error *error);
+
 /* The seconds in the unit that the text names, or 0. */
 double table_seconds_in(const char *text);
 

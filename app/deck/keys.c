@@ -13,6 +13,7 @@ static const ff_choice precisions[] = {{"double", "64 bits"}, {"single", "32 bit
 static const ff_choice map_formats[] = {{"geotiff", "GeoTIFF"}, {"asc", "ESRI ASCII grid"}, {0}};
 static const ff_choice afters[] = {{"hold", "the last value"}, {"zero", "nothing"}, {0}};
 static const ff_choice decimal_marks[] = {{"point", "1,234.5"}, {"comma", "1.234,5"}, {0}};
+static const ff_choice stamps[] = {{"start", "a frame holds until the next"}, {"end", "a frame ends at its time"}, {0}};
 static const ff_choice date_orders[] = {{"day_first", "31/01/2024"}, {"month_first", "01/31/2024"}, {0}};
 static const ff_choice source_types[] = {
     {"rain", "a depth per hour on each cell"},
@@ -196,16 +197,18 @@ const ff_key ff_keys[] = {
     KEY("VALUE", "column", TEXT, "the column of a table or of `classes`, by name or by number from 1", .only = "table raster"),
     KEY("VALUE", "unit", TEXT, "of the values, in place of what the file says", .only = "table raster attribute"),
     KEY("VALUE", "scale", NUMBER, "multiplies the table's values", .only = "table", .fallback = "1"),
-    KEY("VALUE", "time", TEXT, "the column of the times, by name or by number", .only = "table"),
-    KEY("VALUE", "time_unit", TEXT, "of the times: `ms`, `s`, `min`, `h`, `days` or `hhmm`", .only = "table"),
-    KEY("VALUE", "after", CHOICE, "what follows the table's end", .only = "table", .choices = afters),
-    KEY("VALUE", "cumulative", BOOLEAN, "whether depths of rain are sums so far, in place of what the heading says", .only = "table"),
-    KEY("VALUE", "dates", CHOICE, "how to read 01/02/2024, where the table leaves that open", .only = "table", .choices = date_orders),
-    KEY("VALUE", "decimal", CHOICE, "the decimal mark, where the table leaves that open", .only = "table", .choices = decimal_marks),
-    KEY("VALUE", "raster", PATH, "a raster, or a list of tiles"),
+    KEY("VALUE", "time", TEXT, "the column of the times, by name or by number", .only = "table raster"),
+    KEY("VALUE", "time_unit", TEXT, "of the times: `ms`, `s`, `min`, `h`, `days` or `hhmm`", .only = "table raster"),
+    KEY("VALUE", "after", CHOICE, "what follows the table's end", .only = "table raster", .choices = afters),
+    KEY("VALUE", "cumulative", BOOLEAN, "whether depths of rain are sums so far, in place of what the heading says", .only = "table raster"),
+    KEY("VALUE", "dates", CHOICE, "how to read 01/02/2024, where the table leaves that open", .only = "table raster", .choices = date_orders),
+    KEY("VALUE", "decimal", CHOICE, "the decimal mark, where the table leaves that open", .only = "table raster", .choices = decimal_marks),
+    KEY("VALUE", "raster", PATH, "a raster, or a list of tiles; for rain also rasters in time, as bands, a table of files or `[[t, file], ...]`"),
     KEY("VALUE", "offset", NUMBERS, "moves the raster by `[dx, dy]`", .only = "raster"),
     KEY("VALUE", "layer", TEXT, "one of the rasters in a NetCDF file or a GeoPackage", .only = "raster"),
     KEY("VALUE", "band", INTEGER, "one of several bands", BETWEEN(1, 1e6), .only = "raster"),
+    KEY("VALUE", "stamps", CHOICE, "whether the time of a frame of rain is its start or its end, in place of any time bounds", .only = "raster", .choices = stamps),
+    KEY("VALUE", "interval", NUMBER, "seconds for which each band of rain falls, from t = 0, in place of any times in the file", POSITIVE, .only = "raster"),
     KEY("VALUE", "nodata", NUMBER, "marks gaps, beside the value that the file declares", .only = "raster"),
     KEY("VALUE", "classes", PATH, "a value for each of the raster's classes, in a file or as `{41: 0.1, 82: 0.035}`", .only = "raster"),
     KEY("VALUE", "attribute", TEXT, "in a patch of outlines: the attribute that holds each one's value"),

@@ -7,7 +7,7 @@ if(NOT (FACEFLUX_GDAL AND GDAL_FOUND))
   return()
 endif()
 
-add_library(faceflux_gis MODULE confine.cpp crs.c module.c omissions.c outlines.c raster.c
+add_library(faceflux_gis MODULE bands.c confine.cpp crs.c module.c omissions.c outlines.c raster.c
   ${PROJECT_SOURCE_DIR}/mesh/list.c ${PROJECT_SOURCE_DIR}/reduce/status.c)
 target_link_libraries(faceflux_gis PRIVATE PkgConfig::GDAL m)
 set_target_properties(faceflux_gis PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -30,6 +30,8 @@ typedef struct {
     int band; /* of a raster, from 1; or 0 */
     double nodata;
     bool has_margin, is_classes, only_crs;
+    double least; /* if negative: a value below it is refused, before it is blended with its neighbours */
+    void **kept;  /* if set, the one file stays open here for its next band, until close_raster */
 
     const char *text; /* of outlines: GeoJSON or CSV that stands for the file, or NULL */
     const char *filter, *attribute;
@@ -49,6 +51,20 @@ typedef struct {
     bool is_depth;          /* its values count downwards */
     bool is_in_feet;        /* or some other length than metres, in plan */
 } ff_raster;
+
+/* What a file says of the time of a band. */
+typedef struct {
+    double time, bounds[2]; /* on the CF axis, in its unit; or NaN */
+    char description[64];
+} ff_band;
+
+/* Starts zeroed; release `bands` with free(). */
+typedef struct {
+    int32_t count;
+    ff_band *bands;
+    char units[96], calendar[32]; /* of the CF axis, as "hours since 2024-02-01"; or empty */
+    bool names_bounds;            /* which a copy in another format has lost */
+} ff_bands;
 
 typedef struct {
     double low[2], high[2]; /* its ends, the lower in y first */
@@ -87,6 +103,9 @@ typedef struct {
      * NaNs become NODATA, in place. */
     ff_status (*write_raster)(const char *path, const char *driver, ff_raster *raster, const ff_crs *crs,
                               const double offset[2], ff_error *error);
+    /* Of the file that read_raster has kept open. */
+    ff_status (*list_bands)(const ff_map_request *request, ff_bands *bands, ff_error *error);
+    void (*close_raster)(void **kept);
 } ff_gis;
 
 /* The module's one symbol. */

@@ -111,8 +111,8 @@ static ff_status write_raster(const char *path, const char *driver, ff_raster *r
 
 __attribute__((visibility("default"))) const ff_gis *faceflux_gis(void)
 {
-    static const ff_gis gis = {gis_parse_crs,   gis_check_crs,     gis_find_latitude,
-                               gis_read_raster, gis_read_outlines, write_raster};
+    static const ff_gis gis = {gis_parse_crs,     gis_check_crs, gis_find_latitude, gis_read_raster,
+                               gis_read_outlines, write_raster,  gis_list_bands,    gis_close_raster};
     if (GDALGetDriverCount() > 0)
         return &gis;
     CPLSetErrorHandler(CPLQuietErrorHandler);

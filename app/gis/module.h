@@ -52,6 +52,8 @@ ff_status gis_parse_crs(const char *text, ff_crs *crs, ff_error *error);
 ff_status gis_find_latitude(const ff_crs *crs, double x, double y, double *degrees, ff_error *error);
 ff_status gis_check_crs(const ff_crs *crs, double x, double y, ff_error *error);
 ff_status gis_read_raster(const ff_map_request *request, ff_raster *raster, ff_error *error);
+ff_status gis_list_bands(const ff_map_request *request, ff_bands *bands, ff_error *error);
+void gis_close_raster(void **kept);
 ff_status gis_read_outlines(const ff_map_request *request, ff_outlines *outlines, ff_error *error);
 
 /* A dataset on the raster's values, which `transform` places, from its first pixel on. NULL without memory.

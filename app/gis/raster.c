@@ -43,8 +43,12 @@ static ff_status open_layer(const ff_map_request *request, tile *it, ff_error *e
 
 static ff_status open_band(const ff_map_request *request, tile *it, ff_error *error)
 {
-    FF_TRY(gis_open(request, it->path, it->path, GDAL_OF_RASTER, &it->dataset, error));
-    FF_TRY(open_layer(request, it, error));
+    CPLErrorReset();
+    it->dataset = request->kept ? *request->kept : NULL;
+    if (!it->dataset) {
+        FF_TRY(gis_open(request, it->path, it->path, GDAL_OF_RASTER, &it->dataset, error));
+        FF_TRY(open_layer(request, it, error));
+    }
     int bands = GDALGetRasterCount(it->dataset);
     GDALRasterBandH last = GDALGetRasterBand(it->dataset, bands);
     bool has_alpha = bands > 1 && GDALGetRasterColorInterpretation(last) == GCI_AlphaBand;
@@ -132,6 +136,10 @@ static ff_status clean_row(const ff_map_request *request, const tile *it, const 
         values[i] = is_gap || (is_marker && (!has_nodata || values[i] == -9999) && isnan(request->nodata))
                         ? NAN
                         : values[i] * scale + offset;
+        if (request->least < 0 && values[i] < request->least)
+            return FF_FAIL(error, FF_BAD_INPUT,
+                           "%s has the negative value %g in band %d; if that marks gaps, give `nodata: %g`",
+                           it->path, values[i], GDALGetBandNumber(it->band), (values[i] - offset) / scale);
     }
     return FF_OK;
 }
@@ -317,7 +325,10 @@ ff_status gis_read_raster(const ff_map_request *request, ff_raster *raster, ff_e
     for (int i = 0; i < count && status == FF_OK; i++) {
         tiles[i].path = request->paths[i];
         status = read_tile(request, &tiles[i], error);
-        GDALClose(tiles[i].dataset);
+        if (request->kept && tiles[i].dataset)
+            GDALFlushCache(*request->kept = tiles[i].dataset); /* or GDAL would hold every band read */
+        else
+            GDALClose(tiles[i].dataset);
         OSRDestroySpatialReference(tiles[i].of_prj);
     }
     if (status == FF_OK && count == 1 && is_straight(tiles))

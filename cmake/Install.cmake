@@ -31,6 +31,7 @@ foreach(tool render plot)
   install(FILES ${staged}/faceflux-${tool} TYPE BIN)
 endforeach()
 install(FILES scripts/render_picture.py scripts/render_polygons.py scripts/render_subject.py
+  scripts/render_flood.py scripts/render_flood_layers.py
   DESTINATION ${shared}/scripts)
 
 # The library is static, so its users link what it needs. These go by name, which spares a project in C the C++
@@ -62,6 +63,7 @@ file(READ scripts/packages.sh needs)
 string(REGEX MATCHALL "(render|plot)_needs=\\([^)]*" tool_needs "${needs}")
 string(REGEX MATCHALL " '[^ ']+" recommended "${tool_needs}")
 list(TRANSFORM recommended REPLACE "^ '" "")
+list(REMOVE_DUPLICATES recommended)
 if(FACEFLUX_HAS_MPI)
   list(APPEND recommended mpi-default-bin)
 endif()

@@ -1,6 +1,7 @@
-"""Draws a faceflux result as a PNG picture or a GIF animation, with ParaView.
+"""Draws a faceflux result as a PNG picture or a GIF animation.
 
 This half reads the options, and starts render_picture.py inside ParaView's pvbatch, on a virtual display.
+A flood over terrain goes to render_flood.py instead.
 """
 
 import argparse
@@ -61,13 +62,13 @@ def parse_options() -> argparse.Namespace:
     add("--animate", action="store_true", help="make DIR/FIELD.gif from the frames")
     add(
         "--field",
-        help="such as pressure, velocity or velocity_x; by default the model's first, or a surface's cp",
+        help="such as pressure, velocity or velocity_x; by default the model's first, max_depth or cp",
     )
     add("--frame", type=int, metavar="STEP", help="the frame of this step; by default the last")
     add("--most-frames", type=int, default=60, metavar="N", help="in an animation (default 60)")
     add("--size", type=picture_size, default=[1280], metavar="W[xH]", help="in pixels; H fits the mesh")
     add("--range", type=number, nargs=2, metavar=("LOW", "HIGH"), help="of the colours")
-    add("--colours", default="Viridis (matplotlib)", help="a ParaView preset, such as Turbo")
+    add("--colours", help="a ParaView preset, or for a flood a Matplotlib colour map, such as Turbo")
     bounds = ("X0", "X1", "Y0", "Y1", "Z0", "Z1")[: count_bounds(arguments)]
     add(
         "--window",
@@ -85,6 +86,8 @@ def parse_options() -> argparse.Namespace:
     add("--surface", nargs="+", metavar="NAME", help="draw these boundaries of a 3D mesh, with their fields")
     add("--view", type=number, nargs=3, metavar=("X", "Y", "Z"), help="in 3D, the direction to look from")
     add("--edges", action="store_true", help="draw the cells' edges")
+    add("--dry", type=number, metavar="M", help="of a flood: hide water up to this deep (default 0.01)")
+    add("--plain", action="store_true", help="draw a flood as any other result, without its terrain")
     options = parser.parse_args(arguments)
     options.animate = options.animate or (options.output or "").endswith(".gif")
     check_options(parser, options)
@@ -135,5 +138,24 @@ def start_paraview(options: argparse.Namespace) -> int:
     return subprocess.run(command, env=environment).returncode
 
 
+def render(options: argparse.Namespace) -> int:
+    sys.dont_write_bytecode = True  # nothing is to be left among installed files
+    from render_flood import draw_flood
+    from render_flood_layers import Refusal
+
+    has_section = options.cut and options.cut[1] is not None
+    is_for_3d = options.surface or options.view or has_section or len(options.window or ()) == 6
+    try:
+        if not options.plain and not is_for_3d and draw_flood(options):
+            return 0
+        if options.dry is not None:
+            raise Refusal("--dry is for a flood over terrain; this is drawn plain")
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return 2
+    options.colours = options.colours or "Viridis (matplotlib)"
+    return start_paraview(options)
+
+
 if __name__ == "__main__":
-    sys.exit(start_paraview(parse_options()))
+    sys.exit(render(parse_options()))

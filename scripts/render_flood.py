@@ -44,7 +44,7 @@ def add_layer(axes: Any, layer: Layer, results: Results, order: int, **colours: 
         return axes.imshow(layer.values, extent=layer.extent, zorder=order, **colours)
     points, cells = results.mesh
     polygons = PolyCollection(points[cells], linewidths=0, antialiaseds=False, zorder=order, **colours)
-    polygons.set_array(np.ma.masked_invalid(layer.values))
+    polygons.set_array(layer.values)
     return axes.add_collection(polygons)
 
 
@@ -147,7 +147,7 @@ def draw_frames(options: argparse.Namespace, flood: Flood, ground: Layer) -> lis
     unit = next((f" ({unit})" for unit, fields in UNITS.items() if flood.field in fields), "")
     figure.colorbar(matplotlib.cm.ScalarMappable(**colours), bar, label=flood.field + unit, extend=passed)
     canvas: Any = FigureCanvasAgg(figure)
-    pictures = []
+    pictures: list[Any] = []
     for step in steps:
         water = add_layer(axes, flood.water(step, options.dry), results, 1, **colours)
         if not pictures:

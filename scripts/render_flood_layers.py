@@ -193,7 +193,7 @@ class Flood:
         wet_by = "max_depth" if field.startswith(OF_ALL_STEPS) else "depth"
         if wet_by in (results.maps if is_map else results.fields):
             depth = results.map(wet_by).values if is_map else results.cells(wet_by, step)
-            is_wet = depth > (min(0.01, np.nanmax(depth) / 100) if dry is None else dry)
+            is_wet = depth > (min(0.01, float(np.nanmax(depth)) / 100) if dry is None else dry)
         elif dry is not None:
             raise Refusal(f"--dry needs {wet_by} beside {field}, in output.{'maps.' * is_map}fields")
         else:  # the field's own mark of dry ground

@@ -140,26 +140,31 @@ def draw_malpasset(bench: Bench, measured: Measured, figure: Figure) -> None:
     levels.legend()
 
 
-def measure_merewether(bench: Bench) -> Measured:
+def merewether_deck(bench: Bench, discharge: float | Measured, end: float) -> Measured:
     def outlines(name: str) -> Measured:
         return {"polygons": bench.data(f"water/merewether/{name}.csv")}
 
     ground = bench.data("water/merewether/topography.asc")
-    coarse: Measured = {"box": {"cells": [106, 138], "from": [382251, 6354266], "to": [382569, 6354680]}}
     spring = "(x - 382265)^2 + (y - 6354280)^2 < 10^2"
-    deck = {
-        "mesh": coarse if bench.quick else {"raster": ground},
+    return {
+        "mesh": {"raster": ground},
         "model": {
             "name": "shallow_water",
             "bed": {"raster": ground, "patches": [{"where": outlines("houses"), "add": 3}]},
             "manning": {"value": 0.04, "patches": [{"where": outlines("road"), "set": 0.02}]},
         },
         "initial": {"depth": 0},
-        "sources": {"creek": {"type": "inflow", "discharge": 19.7, "where": spring}},
+        "sources": {"creek": {"type": "inflow", "discharge": discharge, "where": spring}},
         "boundaries": {"xmax": "outflow", "ymax": "outflow", "default": "wall"},
-        "time": {"end": 500 if bench.quick else 1000},
+        "time": {"end": end},
         "output": FLOOD_OUTPUT,
     }
+
+
+def measure_merewether(bench: Bench) -> Measured:
+    deck = merewether_deck(bench, 19.7, 500 if bench.quick else 1000)
+    if bench.quick:
+        deck["mesh"] = {"box": {"cells": [106, 138], "from": [382251, 6354266], "to": [382569, 6354680]}}
     return flooded_cells(bench.run("merewether", deck))
 
 

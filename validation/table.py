@@ -19,6 +19,8 @@ MODULES: list[str] = [
     "macdonald",
     "weirs",
     "floods",
+    "subgrid",
+    "hec_ras",
     "flood_benchmarks",
     "transport",
 ]

@@ -13,6 +13,7 @@ typedef struct {
     const char *backend;         /* that will run it, to refuse early what cannot fit; or NULL */
     const ff_ranks *ranks;       /* that load it together, each its part of the mesh; or NULL */
     bool resuming;               /* so that `initial.from` may have gone */
+    bool one_height_a_cell;      /* even if the terrain is finer */
 } ff_case_request;
 
 typedef struct {

@@ -72,6 +72,26 @@ static ff_status index_segments(finder *self, ff_error *error)
     return bins_build(boxes, (int32_t)self->segments.count, across, across, &self->bins, error);
 }
 
+/* Where a breach has cut the terrain away, the weir stands in for it: the highest ground within a cell of the
+ * line. */
+static ff_status raise_to_ground(const ff_mesh *mesh, int32_t face, const ff_line *line, const double at[3],
+                                 const double along[2], double *crest, ff_error *error)
+{
+    enum { SAMPLES = 41 };
+    double points[SAMPLES][3] = {{0}}, heights[SAMPLES];
+    int32_t cells[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        double aside = (2.0 * i / (SAMPLES - 1) - 1) * mesh->face_area[face];
+        points[i][0] = at[0] + aside * along[1], points[i][1] = at[1] - aside * along[0];
+        cells[i] = mesh->face_cells[face][0];
+    }
+    FF_TRY(line->uncut_bed->evaluate(
+        line->uncut_bed, &(ff_points){SAMPLES, (const double(*)[3])points, cells, true}, 0, heights, error));
+    for (int i = 0; i < SAMPLES; i++)
+        *crest = fmax(*crest, heights[i]);
+    return FF_OK;
+}
+
 static ff_status describe_weir(const ff_mesh *mesh, int32_t face, const segment *it, double share, int sign,
                                double *gate, ff_error *error)
 {
@@ -86,6 +106,9 @@ static ff_status describe_weir(const ff_mesh *mesh, int32_t face, const segment 
     if (line->crest)
         FF_TRY(sample_points(line->crest, FF_ANY_SIGN, &(ff_points){1, at, mesh->face_cells[face], false}, 2,
                              mesh->part.number, 0, &crest, error));
+    double from_breach = fabs(line->stations[it->end - 1] + share * length - line->breach.station);
+    if (line->uncut_bed && from_breach < line->breach.width / 2 + 3 * mesh->face_area[face])
+        FF_TRY(raise_to_ground(mesh, face, line, at[0], along, &crest, error));
     if (gate[FF_GATE_IS_WEIR] > 0 && gate[FF_GATE_CREST] >= crest)
         return FF_OK;
     mesh_face_center(mesh, face, middle);

@@ -19,6 +19,7 @@ typedef struct ff_line {
     double coefficient;    /* of a weir; else 0 */
     const ff_value *crest; /* NULL if the vertices have it */
     ff_breach breach;
+    const ff_value *uncut_bed; /* if the terrain is cut away for that */
 } ff_line;
 
 /* From a list of points or a file, with the vertices' values from `attribute` unless that is NULL. It joins

@@ -12,6 +12,9 @@
 #include "solver/problem/sample.h"
 #include "solver/problem/subgrid.h"
 
+/* m over the ground. A structure that would begin to work only above that is in another datum. */
+static const double highest_water = 50;
+
 static ff_status lowest_ground(const ff_case *loaded, int32_t cell, double *ground, ff_error *error)
 {
     const ff_problem *problem = &loaded->problem;
@@ -50,7 +53,7 @@ static ff_status read_opening(const ff_section *section, double *width, double *
     return section_number(section, is_box ? "height" : "diameter", height, error);
 }
 
-/* An invert far below the ground is in another datum or unit. */
+/* An invert far from the ground is in another datum or unit. */
 static ff_status read_inverts(const ff_section *section, const ff_link_end ends[2], ff_link *link,
                               ff_error *error)
 {
@@ -58,11 +61,13 @@ static ff_status read_inverts(const ff_section *section, const ff_link_end ends[
     FF_TRY(section_numbers(section, "inverts", 2, inverts, error));
     for (int end = 0; end < 2; end++) {
         link->floor[end] = inverts[end];
-        if (inverts[end] < ends[end].ground - link->barrel.height - 5)
+        if (inverts[end] < ends[end].ground - link->barrel.height - 5 ||
+            inverts[end] > ends[end].ground + highest_water)
             return NODE_FAIL(
                 section_find(section, "inverts"), error,
-                "%g is far below the ground at `%s`, which is at %.6g; give heights in the terrain's datum",
-                inverts[end], end ? "to" : "from", ends[end].ground);
+                "%g is far %s the ground at `%s`, which is at %.6g; give heights in the terrain's datum",
+                inverts[end], inverts[end] < ends[end].ground ? "below" : "above", end ? "to" : "from",
+                ends[end].ground);
     }
     return FF_OK;
 }
@@ -100,12 +105,18 @@ static ff_status read_pump(const ff_section *section, ff_case *loaded, ff_struct
     FF_TRY(value_check_table(made->discharge, FF_NOT_NEGATIVE, error));
     link->start_level = -DBL_MAX;
     FF_TRY(section_number(section, "start_level", &link->start_level, error));
-    link->floor[0] = link->floor[1] = link->start_level;
-    FF_TRY(section_number(section, "stop_level", link->floor, error));
-    if (section_find(section, "start_level") && link->floor[0] > link->start_level)
+    link->stop_level = link->start_level;
+    FF_TRY(section_number(section, "stop_level", &link->stop_level, error));
+    if (section_find(section, "start_level") && link->stop_level > link->start_level)
         return NODE_FAIL(section_find(section, "stop_level"), error,
                          "must not be above `start_level`: both are levels at `from`");
-    link->floor[0] = fmax(link->floor[0], -1e30), link->floor[1] = -1e30;
+    if (fmax(link->start_level, link->stop_level) > ends[0].ground + highest_water)
+        return KEY_FAIL(
+            section->node, error,
+            "it would never run: the ground at `from` is at %.6g; give levels in the terrain's datum",
+            ends[0].ground);
+    link->floor[0] = link->start_level > link->stop_level ? -1e30 : fmax(link->stop_level, -1e30);
+    link->floor[1] = -1e30;
     double most = made->discharge->is_constant ? made->discharge->constant : 1;
     for (int32_t row = 0; made->discharge->table && row < made->discharge->table->count; row++)
         most = fmax(most, made->discharge->table->value[row]);

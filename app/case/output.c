@@ -147,7 +147,7 @@ static ff_status read_time_average(const ff_section *output, ff_case *loaded, ff
     for (int i = 0; i < problem->averaged_count; i++, item = item->next)
         if (problem->model->fields[rows[i]].from_gradient)
             return NODE_FAIL(item, error,
-                             "'%s' comes from a cell's neighbours, and is found only for frames; average the "
+                             "'%s' comes from gradients or fluxes, and is found only for frames; average the "
                              "velocity instead",
                              item->text);
     if (problem->average_from < loaded->stop.end)

@@ -39,6 +39,7 @@ typedef struct {
     bool has_values;
     double line_width; /* 0 for polygons */
     const ff_mesh *mesh;
+    const double *pixel_size; /* of terrain below the cell, once that is known */
 } outline_layer;
 
 static double value_at(const outline_layer *it, double x, double y)
@@ -46,9 +47,19 @@ static double value_at(const outline_layer *it, double x, double y)
     return polygons_value(&it->polygons, x - it->offset[0], y - it->offset[1]);
 }
 
+/* Anywhere on the way from a point by (x, y). Infinite if the line is too fine to find. */
+static double value_on_spoke(const outline_layer *it, const double at[3], double x, double y)
+{
+    double samples = ceil(2 * hypot(x, y) / it->line_width - 1e-9), found = NAN;
+    if (samples > MAX_WIDTHS_IN_A_CELL)
+        return INFINITY;
+    for (int k = 1; samples > 1 && k <= samples && isnan(found); k++)
+        found = value_at(it, at[0] + k / samples * x, at[1] + k / samples * y);
+    return found;
+}
+
 /* A line that is narrower than a cell could pass between two centres, and a levee would then have holes. So
- * it also takes a cell where it crosses the way from the centre to a side. Infinite if it is too fine to
- * find. */
+ * it also takes a cell where it crosses the way from the centre to a side. */
 static double value_on_spokes(const outline_layer *it, int32_t cell, const double at[3])
 {
     const ff_mesh *mesh = it->mesh;
@@ -58,13 +69,18 @@ static double value_on_spokes(const outline_layer *it, int32_t cell, const doubl
     mesh_cell_center(mesh, cell, center);
     for (int i = 0; i < corners && isnan(found) && center[0] == at[0] && center[1] == at[1]; i++) {
         const double *from = mesh->points[nodes[i]], *to = mesh->points[nodes[(i + 1) % corners]];
-        double x = (from[0] + to[0]) / 2 - at[0], y = (from[1] + to[1]) / 2 - at[1];
-        double samples = ceil(2 * hypot(x, y) / it->line_width - 1e-9);
-        if (samples > MAX_WIDTHS_IN_A_CELL)
-            return INFINITY;
-        for (int k = 1; samples > 1 && k <= samples && isnan(found); k++)
-            found = value_at(it, at[0] + k / samples * x, at[1] + k / samples * y);
+        found = value_on_spoke(it, at, (from[0] + to[0]) / 2 - at[0], (from[1] + to[1]) / 2 - at[1]);
     }
+    return found;
+}
+
+/* Likewise a pixel, with some overlap, since a face may run through its corners. */
+static double value_near_pixel(const outline_layer *it, const double at[3])
+{
+    double reach = 0.75 * *it->pixel_size, found = NAN;
+    for (int i = 0; i < 4 && isnan(found) && it->line_width < 2 * reach; i++)
+        found =
+            value_on_spoke(it, at, (i == 0) * reach - (i == 1) * reach, (i == 2) * reach - (i == 3) * reach);
     return found;
 }
 
@@ -77,8 +93,9 @@ static ff_status evaluate_polygons(const ff_value *value, const ff_points *point
 #pragma omp parallel for reduction(| : is_too_fine) if (points->count > FF_POINTS_WORTH_THREADS)
     for (int32_t i = 0; i < points->count; i++) {
         double found = value_at(it, points->at[i][0], points->at[i][1]);
-        if (isnan(found) && it->line_width > 0 && it->mesh->dimension == 2 && !points->are_pixels)
-            found = value_on_spokes(it, points->cell[i], points->at[i]);
+        if (isnan(found) && it->line_width > 0 && it->mesh->dimension == 2)
+            found = points->are_pixels ? value_near_pixel(it, points->at[i])
+                                       : value_on_spokes(it, points->cell[i], points->at[i]);
         is_too_fine |= isinf(found) != 0;
         out[i] = it->has_values ? found : !isnan(found);
     }
@@ -117,6 +134,7 @@ static ff_status read_outlines(const ff_section *section, ff_case *loaded, const
     FF_TRY(section_number(section, "width", &request.line_width, error));
     (*made)->line_width = request.line_width;
     (*made)->mesh = &loaded->mesh;
+    (*made)->pixel_size = &loaded->storage->pixel_size;
     (*made)->has_values = (request.attribute = attribute) != NULL;
     NODE_TRY(node, load_outlines(section, loaded, &request, &(*made)->polygons, error), error);
 

@@ -173,8 +173,8 @@ static frame_survey survey_frame(const ff_stack *stack)
 /* Reads each frame once, for the checksum that guards a resumed run and for what would stop the run later. */
 static ff_status survey_stack(ff_case *loaded, ff_stack *stack, ff_error *error)
 {
-    bool *needs_check, falls = false;
-    int32_t rises = 0;
+    bool *needs_check;
+    int32_t rises = 0, falls = 0; /* frames in which no pixel falls, and the others */
     FF_TRY(ARENA_NEW(case_arena(loaded), needs_check, stack->count + 1, error));
     FF_TRY(FF_NEW(stack->table.series.values, stack->count + 1, error));
     stack->jumps.needs_check = needs_check;
@@ -186,17 +186,17 @@ static ff_status survey_stack(ff_case *loaded, ff_stack *stack, ff_error *error)
         frame_survey survey = survey_frame(stack);
         stack->table.series.values[frame] = survey.most;
         needs_check[frame] = survey.is_doubtful;
-        rises += survey.rises, falls |= survey.falls;
+        rises += survey.rises && !survey.falls, falls += survey.falls;
     }
     if (stack->asked.is_cumulative && !stack->conversion.is_depth)
         return FF_FAIL(error, FF_BAD_INPUT,
                        "only rain in `mm` or `in` can be a sum so far; give `unit`, or remove `cumulative`");
-    if (stack->conversion.is_depth && !stack->asked.says_if_cumulative && !falls && rises > 1 &&
+    if (stack->conversion.is_depth && !stack->asked.says_if_cumulative && rises > 1 + 2 * falls &&
         isnan(stack->bands.bands ? stack->bands.bands->bounds[0] : NAN))
         return FF_FAIL(error, FF_BAD_INPUT,
-                       "%s: these depths never fall, so each could be the sum so far; give `cumulative: "
+                       "%s: these depths %s fall, so each could be the sum so far; give `cumulative: "
                        "true` or `false`",
-                       stack->table.path);
+                       stack->table.path, falls > 0 ? "seldom" : "never");
     return FF_OK;
 }
 

@@ -13,6 +13,7 @@ struct ff_case_storage {
     bool *boundary_is_shared;     /* [the problem's] some faces of its group count under another name */
     const ff_value *mesh_terrain; /* of mesh.raster, or NULL */
     const char *terrain_path;
+    double pixel_size; /* of terrain below the cell */
     struct ff_timetable *tables;
     struct ff_line *lines;
     const ff_node *circulation; /* the first that a far field has */

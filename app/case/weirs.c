@@ -115,6 +115,7 @@ static ff_status read_breach(const ff_section *weir, ff_case *loaded, ff_line *l
         return NODE_FAIL(section_find(&section, "floor"), error,
                          "must be below the crest, which is at %g there", crest);
     breach->station = middle.station;
+    line->uncut_bed = loaded->problem.materials.of[FF_INPUT_BED];
     return cut_terrain(loaded, breach, middle, error);
 }
 

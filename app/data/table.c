@@ -185,11 +185,12 @@ ff_status file_table_read(const char *path, const ff_table_request *request, ff_
                           "several columns name rasters; choose one with `column`");
     FF_TRY(table_read_times(&sheet, request, (bool[SHEET_MAX_COLUMNS]){0}, table, error));
     for (const sheet_row *row = sheet.data; row < sheet.data + sheet.count; row++) {
-        if (!*sheet_at(&sheet, row, column))
+        const char *name = sheet_at(&sheet, row, column);
+        if (!*name)
             return SHEET_FAIL(&sheet, row, error, "this row names no file; name one, or remove the row");
         FF_TRY(FF_APPEND(*names, NULL, error));
-        FF_TRY(FF_NEW(names->items[names->count - 1], strlen(sheet_at(&sheet, row, column)) + 1, error));
-        strcpy(names->items[names->count - 1], sheet_at(&sheet, row, column));
+        FF_TRY(FF_NEW(names->items[names->count - 1], strlen(name) + 1, error));
+        memcpy(names->items[names->count - 1], name, strlen(name) + 1);
     }
     return FF_OK;
 }

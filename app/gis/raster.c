@@ -85,13 +85,24 @@ static void find_bounds(double transform[6], const double from[2], const double 
     }
 }
 
-/* Pixels of under 2 mm, or of so many ninths of an arc second, at a place on Earth away from the origin. */
+/* CF needs no system beside such an axis, and GDAL then gives none. */
+static bool has_longitudes(GDALDatasetH dataset)
+{
+    char **items = GDALGetMetadata(dataset, NULL);
+    return CSLPartialFindString(items, "#units=degrees_east") >= 0 ||
+           CSLPartialFindString(items, "#units=degree_east") >= 0;
+}
+
+/* An axis of longitudes. Or pixels of under 2 mm, or of so many ninths of an arc second, at a place on Earth
+ * away from the origin. */
 static bool is_like_degrees(const tile *it)
 {
     double x = fabs(it->window.low[0]), y = fabs(it->window.low[1]), step = fabs(it->transform[5]),
            ninths = step * 3600 * 9;
     bool is_angle = step < 0.05 && fabs(ninths - rint(ninths)) < 1e-4 * ninths &&
                     fabs(step * 1e6 - rint(step * 1e6)) > 0.01;
+    if (x <= 360 && y <= 90 + step && has_longitudes(it->dataset))
+        return true;
     return x <= 360 && y <= 90 && (x > 1 || y > 1) && (step < 0.002 || is_angle);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const ff_raster *pixels;
     double (*water)[3]; /* [cell] mean depth and velocity; a negative depth for another rank's */
     double *is_cut_off; /* [pixel] 1 if a levee parts it from its own cell's water */
+    double *highest;    /* [pixel] ground anywhere within it, if it is coarser than the terrain's */
 } drawing;
 
 static int64_t count_pixels(const ff_raster *pixels)
@@ -49,6 +50,23 @@ static void span_of(const ff_footprint *footprint, const ff_raster *pixels, int 
                             (axis ? pixels->rows : pixels->columns) - 1);
 }
 
+static void note_highest(const drawing *self, const ff_footprint *footprint)
+{
+    const ff_raster *pixels = self->pixels;
+#pragma omp critical
+    for (int32_t pixel = 0; pixel < (int32_t)footprint->pixels.count; pixel++) {
+        double at[2];
+        footprint_center(footprint, pixel, at);
+        double column = floor((at[0] - pixels->corner[0]) / pixels->step[0]),
+               row = floor((at[1] - pixels->corner[1]) / pixels->step[1]);
+        if (footprint->pixels.items[pixel].area == 0 || column < 0 || column >= pixels->columns || row < 0 ||
+            row >= pixels->rows)
+            continue;
+        double *highest = self->highest + (int64_t)row * pixels->columns + (int64_t)column;
+        *highest = fmax(*highest, footprint->height.items[pixel]);
+    }
+}
+
 /* A pixel is wet if the cell's water reaches it, or if it lies in a pit within the cell. Up to a pixel's own
  * height the levels of `own` only follow a tilted surface, so a levee is what stands a tenth of a metre over
  * that. */
@@ -62,6 +80,8 @@ static ff_status draw_cell(void *context, const ff_footprint *footprint, ff_erro
     if (water[0] < 0)
         return FF_OK;
     FF_TRY(footprint_flood(&self->subgrid->ground, footprint, &own, error));
+    if (pixels->step[0] > 1.001 * footprint->grain.step[0])
+        note_highest(self, footprint);
     int32_t columns[2], rows[2];
     span_of(footprint, pixels, 0, columns), span_of(footprint, pixels, 1, rows);
     for (int64_t row = rows[0]; row <= rows[1]; row++)
@@ -102,9 +122,11 @@ static ff_status spread_behind_levees(const drawing *self, ff_error *error)
                                   (from + 1) % columns > 0 ? from + 1 : -1, from - columns, from + columns};
         for (int i = 0; i < FF_LENGTH(beside) && map->level[from] > -INFINITY && status == FF_OK; i++) {
             int64_t to = beside[i];
-            if (to < 0 || to >= count || self->is_cut_off[to] <= 0 || map->ground[to] >= map->level[from])
+            if (to < 0 || to >= count || self->is_cut_off[to] <= 0 ||
+                fmax(map->ground[to], fmax(self->highest[from], self->highest[to])) >= map->level[from])
                 continue;
             map->level[to] = map->level[from], map->mean_depth[to] = map->mean_depth[from];
+            map->source[to] = map->source[from] >= 0 ? map->source[from] : (double)from;
             self->is_cut_off[to] = 0;
             status = FF_APPEND(front, to, error);
         }
@@ -138,19 +160,20 @@ static ff_status draw(drawing *self, const ff_case *loaded, const ff_share *cell
                       bool at_peak, ff_error *error)
 {
     int64_t count = count_pixels(self->pixels);
-    FF_TRY(FF_NEW(self->map->ground, 4 * count, error));
+    FF_TRY(FF_NEW(self->map->ground, 6 * count, error));
     FF_TRY(FF_NEW(self->water, loaded->mesh.cell_count, error));
     self->map->level = self->map->ground + count, self->map->mean_depth = self->map->level + count;
-    self->is_cut_off = self->map->mean_depth + count;
-    for (int64_t i = 0; i < 4 * count; i++)
+    self->is_cut_off = self->map->mean_depth + count, self->highest = self->is_cut_off + count;
+    self->map->source = self->highest + count;
+    for (int64_t i = 0; i < 6 * count; i++)
         self->map->ground[i] = -INFINITY;
     take_water(loaded, cells, state, at_peak, self->water);
     ff_ground bare = self->subgrid->ground;
     bare.manning = NULL;
     FF_TRY(footprints_visit(&bare, 0, loaded->mesh.cell_count, draw_cell, self, error));
-    for (int64_t first = 0; first < 4 * count; first += FF_SLAB_ROWS)
+    for (int64_t first = 0; first < 6 * count; first += FF_SLAB_ROWS)
         FF_TRY(collective_greatest(cells->ranks, self->map->ground + first,
-                                   (int64_t)fmin(FF_SLAB_ROWS, (double)(4 * count - first)), error));
+                                   (int64_t)fmin(FF_SLAB_ROWS, (double)(6 * count - first)), error));
     return spread_behind_levees(self, error);
 }
 
@@ -190,6 +213,9 @@ void flood_map_refine(const ff_flood_map *map, const char *field, ff_raster *pix
     bool is_time = is_one_of(field, (const char *[]){"arrival_time", "time_of_peak", NULL});
     bool is_of_cell = is_one_of(field, (const char *[]){"stable_step", "infiltrated", NULL});
     bool is_bed = strcmp(field, "bed") == 0, is_hazard = strcmp(field, "max_hazard") == 0;
+    for (int64_t i = 0; i < count_pixels(pixels) && !is_of_cell; i++)
+        if (map->source[i] >= 0)
+            pixels->values[i] = pixels->values[(int64_t)map->source[i]];
     for (int64_t i = 0; i < count_pixels(pixels); i++) {
         double depth = fmax(map->level[i] - map->ground[i], 0), *value = pixels->values + i;
         if (map->ground[i] == -INFINITY)

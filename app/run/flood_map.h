@@ -9,7 +9,8 @@
 typedef struct {
     double *ground;
     double *level;      /* -infinity also where it is dry */
-    double *mean_depth; /* of the pixel's cell */
+    double *mean_depth; /* of the cell whose water it has */
+    double *source;     /* a pixel of that cell, if it is not its own */
 } ff_flood_map;
 
 /* Collective. That of a saved state, or at each cell's peak. */

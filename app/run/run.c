@@ -21,9 +21,27 @@ typedef struct {
     bool checkpoint_due;
 } run_state;
 
+/* Collective. What is wrong with a checkpoint is told when it is resumed. */
+static bool began_without_subgrid(const ff_case *loaded, const ff_ranks *ranks)
+{
+    ff_checkpoint found = {0};
+    ff_error unheard;
+    bool began_so = checkpoint_describe(loaded->output.directory, ranks, &found, &unheard) == FF_OK &&
+                    strcmp(found.model, loaded->problem.model->name) == 0;
+    checkpoint_destroy(&found);
+    return began_so;
+}
+
+/* A run that began with one height in each cell goes on so. */
 ff_status run_load(const ff_run_request *request, ff_case *loaded, ff_error *error)
 {
-    FF_TRY(case_load(&request->deck, loaded, error));
+    ff_case_request deck = request->deck;
+    FF_TRY(case_load(&deck, loaded, error));
+    if (deck.resuming && loaded->problem.subgrid && began_without_subgrid(loaded, deck.ranks)) {
+        case_destroy(loaded);
+        deck.one_height_a_cell = true;
+        FF_TRY(case_load(&deck, loaded, error));
+    }
     if (request->most_steps < loaded->stop.steps)
         loaded->stop.steps = request->most_steps;
     return FF_OK;
@@ -36,8 +54,10 @@ static ff_status set_up(run_state *run, const ff_run_request *request, ff_error 
                                        .threads = request->threads,
                                        .frame_slots = recorder_frame_slots(&run->loaded)};
     FF_TRY(simulation_create(&run->simulation, &run->loaded, &options, error));
-    if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0 && !run->loaded.problem.subgrid)
-        mesh_drop_face_geometry(&run->loaded.mesh); /* the tiles have their own, but maps of a subgrid need it */
+    /* The tiles have their own, but maps of terrain below the cell need the mesh's. */
+    if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0 &&
+        !run->loaded.problem.subgrid)
+        mesh_drop_face_geometry(&run->loaded.mesh);
     signals_catch(); /* before the first line, which tells that the run can be stopped */
     report_case(&run->console, &run->simulation);
     FF_TRY(recorder_open(&run->recorder, &run->simulation, request->old_results, error));

@@ -62,8 +62,8 @@ FF_INLINE ff_link_water end_water(const ff_links *links, const ff_link *link, in
     return water;
 }
 
-/* It is switched by the state that the step began with, which stands whether or not the step will. It stops
- * within a millimetre of its floor, since it cannot draw below that. */
+/* It is switched by the state that the step began with, which stands whether or not the step will. One that
+ * starts where it stops would chatter, so it always runs, and has that level as its floor. */
 FF_INLINE double pump_wanted(const ff_stage *stage, const ff_job *job, int32_t item, bool *runs)
 {
     const ff_link *link = job->links.links + item;
@@ -73,8 +73,8 @@ FF_INLINE double pump_wanted(const ff_stage *stage, const ff_job *job, int32_t i
         job->links.wanted, stage->pool, stage->series_values, stage->index, &slot, NULL, 0, NULL};
     double wanted = prescribed(&rates, item),
            level = model_undisturbed_level(&stage->physics, &sump, *runs ? wanted : 0, 0);
-    *runs = level >= link->start_level || link->start_level <= link->floor[0] ||
-            (*runs && level > link->floor[0] + 1e-3);
+    *runs = level >= link->start_level || link->start_level <= link->stop_level ||
+            (*runs && level > link->stop_level);
     return *runs ? wanted : 0;
 }
 

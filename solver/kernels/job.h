@@ -29,7 +29,7 @@ typedef struct {
     int32_t next;       /* the next member in the same cell, or FF_NO_MEMBER */
     bool is_first;      /* of those */
     double area, share; /* the share of the cell's water that this end may draw on */
-    double *memory; /* of a link's first: whether a pump runs, or a culvert's last discharge */
+    double *memory;     /* of a link's first: whether a pump runs, or a culvert's last discharge */
 } ff_link_member;
 
 enum { FF_NO_MEMBER = -1 };

@@ -12,7 +12,7 @@ enum { FF_SUM_TOTAL, FF_SUM_RATE, FF_SUM_ADDED, FF_SUM_MACH, FF_SUM_INFILTRATED,
 typedef struct {
     double time, end_time;
     double dt, per_dt;
-    double whole_dt; /* what dt would be, had it not to land on a time */
+    double whole_dt;    /* what dt would be, had it not to land on a time */
     double restoring;   /* the factor that brings a closed steady run's total back to its first */
     double beta_cutoff; /* of sound, in a preconditioned run */
     double force[2];    /* on the body whose vortex a far field feels */

@@ -104,7 +104,8 @@ FF_INLINE void tile_boundary_flux(const tile_work *work, int face)
     face_side inside = tile_side(work, face, 0);
     const int32_t *bface =
         TILE_ROWS(int32_t, work, FF_TILE_BOUNDARY, FF_BOUNDARY_ROWS, face - work->tile->inner_faces);
-    bool is_gate = HAS_GATES && bface[FF_BOUNDARY_BC * GROUP] == FF_THROUGH_GATE;
+    bool is_gate =
+        HAS_GATES && work->stage->floods.gate_count > 0 && bface[FF_BOUNDARY_BC * GROUP] == FF_THROUGH_GATE;
     if (is_gate || (work->stage->rotation && bface[FF_BOUNDARY_BC * GROUP] == FF_ACROSS_SECTOR)) {
         face_side beyond = tile_side(work, face, 1);
         face_flux flux =

@@ -135,7 +135,7 @@ static ff_status require_distinct_columns(const ff_monitors *set, ff_error *erro
     while (instance->first_column > column)
         instance--;
     return FF_FAIL(error, FF_BAD_INPUT,
-                   "%s: another monitor or a structure also has a column '%s'; rename one of them",
+                   "%s: another monitor also has a column '%s', or a structure has; rename one of them",
                    instance->monitor->origin, twin);
 }
 

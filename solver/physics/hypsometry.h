@@ -25,10 +25,7 @@ enum {
 
 /* A face's table goes by the height of the water over its crest, and has no end. Its columns are the mean
  * depth over that height, and the n which gives the mean velocity at that height. */
-enum {
-    FACE_EDDY_SHARE = TABLE_ROWS, /* of the eddy viscosity that acts across it */
-    FACE_TABLE
-};
+enum { FACE_TABLE = TABLE_ROWS };
 
 /* m: keeps level ground from dividing by 0. */
 #define LEAST_RELIEF 1e-9

@@ -143,7 +143,8 @@ FF_INLINE void slope_fit_end(const ff_physics *physics, const slope_fit *fit, co
         share[p] = to_real(physics->numerics.order == 1 ? 0.0 : 1.0);
     if (slope_fit_is_limited(physics, fit))
         limit_gradients(physics, fit, around, share);
-    mask flat = model_is_empty(around->value) | (dot(around->offsets[0], around->offsets[0]) == 0);
+    mask has_no_offsets = dot(around->offsets[0], around->offsets[0]) == 0;
+    mask flat = model_is_empty(around->value) | has_no_offsets;
     FOR_EACH (p, FITTED)
         share[p] = choose(flat, 0.0, share[p]);
     if (SENSES_SHOCKS)
@@ -176,7 +177,7 @@ FF_INLINE face_side side_flat(const real value[PRIMITIVES])
         side.center[p] = side.face[p] = value[p];
         side.gradient[p] = vec_zero();
     }
-    FOR_EACH (k, COEFFICIENTS)
+    FOR_EACH (k, AT_LEAST_ONE(COEFFICIENTS))
         side.coefficient[k] = to_real(0.0);
     return side;
 }

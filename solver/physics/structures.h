@@ -44,9 +44,9 @@ typedef struct {
     ff_barrel barrel;
     double barrels;
     bool has_flap;
-    double floor[2];    /* below which an end gives nothing: its invert, or a pump's level to stop at */
-    double start_level; /* of a pump */
-    int32_t first[3];   /* of its ends' members; a withdrawal's second end has none */
+    double floor[2]; /* below which an end gives nothing: its invert, or the one level that a pump holds */
+    double start_level, stop_level; /* of a pump */
+    int32_t first[3];               /* of its ends' members; a withdrawal's second end has none */
 } ff_link;
 
 /* One end, as a step has left it. */

@@ -24,19 +24,24 @@ static ff_status sample_window(const ff_ground *ground, ff_footprint *window, ff
     window->pixels.count = window->height.count = (size_t)count;
     for (int32_t i = 0; i < count; i++)
         footprint_center(window, i, at[i]), cells[i] = window->cell;
-    FF_TRY(ground->bed->evaluate(ground->bed, &(ff_points){count, (const double(*)[3])at, cells, true}, 0, window->height.items, error));
+    FF_TRY(ground->bed->evaluate(ground->bed, &(ff_points){count, (const double(*)[3])at, cells, true}, 0,
+                                 window->height.items, error));
     for (int32_t i = 0; i < count; i++)
         window->pixels.items[i].area = isfinite(window->height.items[i]);
     return FF_OK;
 }
 
-ff_status footprint_find_escape(const ff_ground *ground, int32_t cell, const double point[3], double reach, double *level, ff_error *error)
+ff_status footprint_find_escape(const ff_ground *ground, int32_t cell, const double point[3], double reach,
+                                double *level, ff_error *error)
 {
     int32_t radius = (int32_t)fmin(ceil(reach / ground->grain.step[0]), MAX_RADIUS), side = 2 * radius + 1;
-    FF_SCOPED_BY(release) ff_footprint window = {.cell = cell, .columns = side, .rows = side, .grain = ground->grain};
+    FF_SCOPED_BY(release)
+    ff_footprint window = {.cell = cell, .columns = side, .rows = side, .grain = ground->grain};
     FF_SCOPED_BY(flooding_destroy) ff_flooding flooding = {0};
     for (int axis = 0; axis < 2; axis++)
-        window.grain.corner[axis] += window.grain.step[axis] * (floor((point[axis] - window.grain.corner[axis]) / window.grain.step[axis]) - radius);
+        window.grain.corner[axis] +=
+            window.grain.step[axis] *
+            (floor((point[axis] - window.grain.corner[axis]) / window.grain.step[axis]) - radius);
     FF_TRY(sample_window(ground, &window, error));
     int32_t middle = radius * side + radius;
     *level = INFINITY;

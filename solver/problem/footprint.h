@@ -51,5 +51,7 @@ ff_status footprint_flood(const ff_ground *ground, const ff_footprint *footprint
 ff_status footprint_flood_from(const ff_footprint *footprint, const int32_t *seeds, int32_t count,
                                ff_flooding *flooding, ff_error *error);
 
-/* The level at which water at a point, [x, y, height], runs off to lower ground that is `reach` away. Values that go by cells are those of `cell`. */
-ff_status footprint_find_escape(const ff_ground *ground, int32_t cell, const double point[3], double reach, double *level, ff_error *error);
+/* The level at which water at a point, [x, y, height], runs off to lower ground that is `reach` away. Values
+ * that go by cells are those of `cell`. */
+ff_status footprint_find_escape(const ff_ground *ground, int32_t cell, const double point[3], double reach,
+                                double *level, ff_error *error);

@@ -165,20 +165,17 @@ typedef struct {
     int source_count;
     const ff_source *sources;
     const ff_value *wind[2]; /* NULL without any */
-    const ff_value
-        *soil[3]; /* as the deck has them: conductivity, suction and deficit; or rate and initial */
+    const ff_value *soil[3]; /* conductivity, suction and deficit; or rate and initial */
     ff_gates gates;
-    int weir_count;
+    int weir_count, link_count;
     const ff_monitor *weirs; /* each is a line */
-    int link_count;
     const ff_structure *links;
     const ff_link_cell *link_cells; /* of all ranks, where the links' `first` lead */
     int monitor_count;
     const ff_monitor *monitors;
     const ff_monitor *lifting; /* the force monitor whose vortex the far fields feel; or NULL */
-    int field_count;
-    const int *fields; /* rows of the model's fields that a frame holds */
-    int averaged_count;
+    int field_count, averaged_count;
+    const int *fields;         /* rows of the model's fields that a frame holds */
     const int *averaged;       /* likewise those with time averages; none is from_gradient */
     double average_from;       /* the time at which they begin */
     bool shows_surfaces;       /* frames have the values on the boundaries */

@@ -80,7 +80,9 @@ static void locate(const ff_places *places, int32_t first, int32_t count, double
 ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *places, double time,
                         double *out, ff_error *error)
 {
-    if (!places->index && places->count == 1)
+    if (places->count == 0)
+        return FF_OK;
+    if (!places->index) /* a value of time alone */
         return sample_points(value, sign, &(ff_points){1, (const double[1][3]){{0}}, &(int32_t){0}, false}, 2,
                              NULL, time, out, error);
     int32_t room = places->count < FF_SAMPLE_CHUNK ? places->count : FF_SAMPLE_CHUNK;

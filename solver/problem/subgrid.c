@@ -114,8 +114,8 @@ static approach approach_of(const ff_ground *ground, const ff_footprint *footpri
         return (approach){INFINITY, 0, 0, 0};
     int32_t behind = footprint_beside(ground, footprint, entry, sample, steps);
     double rise = behind < 0 ? 0 : spill[pixel] - spill[behind];
-    return (approach){spill[pixel], (float)(spill[pixel] - footprint->height.items[pixel]), isfinite(rise) ? (float)rise : 0,
-                      (float)footprint->pixels.items[pixel].per_manning};
+    return (approach){spill[pixel], (float)(spill[pixel] - footprint->height.items[pixel]),
+                      isfinite(rise) ? (float)rise : 0, (float)footprint->pixels.items[pixel].per_manning};
 }
 
 /* The centroid, unless a levee crosses the cell. */
@@ -174,7 +174,7 @@ static ff_status describe_cell(void *context, const ff_footprint *footprint, ff_
             self->approaches[first[0] + sample][FF_ENTRY_SIDE(entry)] =
                 approach_of(&made->ground, footprint, flooding.spill, entry, sample);
     }
-    return FF_OK;
+    return builder_narrow_to_gaps(self, footprint, error);
 }
 
 static ff_status make_room(ff_problem *problem, builder *self, ff_error *error)
@@ -222,6 +222,30 @@ static ff_status replace_by_cells(ff_problem *problem, const ff_value **value, d
     return FF_OK;
 }
 
+static ff_status average_cell(void *context, const ff_footprint *footprint, ff_error *error)
+{
+    (void)error;
+    double sum = 0, area = 0;
+    for (size_t i = 0; i < footprint->pixels.count; i++)
+        if (footprint->pixels.items[i].area > 0)
+            sum += footprint->pixels.items[i].area * footprint->height.items[i],
+                area += footprint->pixels.items[i].area;
+    ((double *)context)[footprint->cell] = sum / area;
+    return FF_OK;
+}
+
+static ff_status average_over_pixels(ff_problem *problem, const ff_value **value, ff_grain grain,
+                                     ff_error *error)
+{
+    double *means;
+    if (!*value || (*value)->same_everywhere)
+        return FF_OK;
+    FF_TRY(PROBLEM_NEW(problem, means, problem->mesh->cell_count, error));
+    FF_TRY(footprints_visit(&(ff_ground){problem->mesh, *value, NULL, grain}, 0, problem->mesh->cell_count,
+                            average_cell, means, error));
+    return replace_by_cells(problem, value, means, error);
+}
+
 /* A level that differs on the two sides of a levee is taken on the cell's own. */
 static ff_status anchor_level(ff_problem *problem, const builder *self, ff_error *error)
 {
@@ -255,5 +279,7 @@ ff_status subgrid_create(ff_problem *problem, ff_grain grain, ff_error *error)
     problem->subgrid = self.made;
     FF_TRY(replace_by_cells(problem, materials + FF_INPUT_BED, self.made->bed, error));
     FF_TRY(replace_by_cells(problem, materials + FF_INPUT_MANNING, self.manning, error));
+    for (int k = 0; k < FF_LENGTH(problem->soil); k++)
+        FF_TRY(average_over_pixels(problem, problem->soil + k, grain, error));
     return anchor_level(problem, &self, error);
 }

@@ -49,18 +49,6 @@ static void describe_sill(const builder *self, int32_t face)
         made->face_tables[(int64_t)face * FACE_TABLE + COLUMNS * row + 1] *= (float)scale;
 }
 
-/* A triangle's velocity, as fitted to its faces', is off by its rate of strain, and its neighbours' the other
- * way. Differences between them so dissipate half as much again as the flow itself. */
-static float eddy_share(const ff_mesh *mesh, int32_t face)
-{
-    int triangles = 0;
-    for (int side = 0; side < 2; side++) {
-        int32_t cell = mesh->face_cells[face][side];
-        triangles += cell != FF_NO_CELL && mesh->cell_face_start[cell + 1] - mesh->cell_face_start[cell] == 3;
-    }
-    return (float)(1 / (1 + 0.25 * triangles));
-}
-
 static ff_status describe_face(const builder *self, int32_t face, ff_error *error)
 {
     ff_subgrid *made = self->made;
@@ -81,20 +69,21 @@ static ff_status describe_face(const builder *self, int32_t face, ff_error *erro
     }
     tabulate_face(samples, count, made->face_tables + (int64_t)face * FACE_TABLE, made->crest + face,
                   made->face_relief + face);
-    made->face_tables[(int64_t)face * FACE_TABLE + FACE_EDDY_SHARE] = eddy_share(made->ground.mesh, face);
     made->slant[face] = 1;
     if (!is_edge && count > 0)
         describe_sill(self, face);
     return FF_OK;
 }
 
-/* The level at which a cell's water would cross a face, were it not for what stands within the cell beyond. */
+/* The level at which a cell's water would cross a face, were it not for what stands within the cell beyond.
+ */
 static double threshold_of(const builder *self, int32_t entry)
 {
     const int64_t *first = self->first_sample + FF_ENTRY_SOURCE(entry);
     double least = INFINITY;
     for (int64_t i = first[0]; i < first[1]; i++) {
-        approach own = self->approaches[i][FF_ENTRY_SIDE(entry)], beyond = self->approaches[i][1 - FF_ENTRY_SIDE(entry)];
+        approach own = self->approaches[i][FF_ENTRY_SIDE(entry)],
+                 beyond = self->approaches[i][1 - FF_ENTRY_SIDE(entry)];
         least = fmin(least, fmax(own.spill, beyond.spill - beyond.barrier));
     }
     return least;
@@ -106,9 +95,9 @@ typedef struct {
     double level;
 } way_out;
 
-/* A stream that only clips the corner of the next cell is not in that one's basin, and would pond before a dam that is not
- * there. So where a cell's faces make it a pit, and the pixels around show that it is none, the stream joins that basin. A
- * true pit, as behind a road across a valley, stays. */
+/* A stream that only clips the corner of the next cell is not in that one's basin, and would pond before a
+ * dam that is not there. So where a cell's faces make it a pit, and the pixels around show that it is none,
+ * the stream joins that basin. A true pit, as behind a road across a valley, stays. */
 static ff_status find_way_out(const builder *self, int32_t cell, way_out *way, ff_error *error)
 {
     const ff_ground *ground = &self->made->ground;
@@ -118,13 +107,15 @@ static ff_status find_way_out(const builder *self, int32_t cell, way_out *way, f
     for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++)
         rim = fmin(rim, self->made->crest[FF_ENTRY_SOURCE(mesh->cell_faces[at])]);
     rim -= 0.1; /* m: a shallower pond does no harm */
-    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1] && rim > self->seed[cell][2]; at++) {
+    for (int32_t at = mesh->cell_face_start[cell];
+         at < mesh->cell_face_start[cell + 1] && rim > self->seed[cell][2]; at++) {
         int32_t entry = mesh->cell_faces[at];
         double threshold = mesh_cell_across(mesh, entry) == FF_NO_CELL ? INFINITY : threshold_of(self, entry);
         *way = threshold < way->level ? (way_out){entry, threshold} : *way;
     }
     double escape = INFINITY;
-    FF_TRY(way->level < rim ? footprint_find_escape(ground, cell, self->seed[cell], 4 * size, &escape, error) : FF_OK);
+    FF_TRY(way->level < rim ? footprint_find_escape(ground, cell, self->seed[cell], 4 * size, &escape, error)
+                            : FF_OK);
     *way = escape < rim ? (way_out){way->entry, fmax(escape, way->level)} : (way_out){-1, 0};
     return FF_OK;
 }

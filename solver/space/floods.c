@@ -40,12 +40,12 @@ static ff_status place_soil(ff_space *space, ff_error *error)
     for (int k = 0; k < 3 && soil[k]; k++)
         FF_TRY(sample_places(soil[k], FF_NOT_NEGATIVE, &cells, 0, values + k * stride, error));
     for (int64_t i = 0; i < cells.count; i++) {
-        if (values[2 * stride + i] > 1)
+        if (soil[2] && values[2 * stride + i] > 1)
             return FF_FAIL(error, FF_BAD_INPUT,
                            "%s is a fraction of the soil's volume, such as 0.3, but is %g in cell %d",
                            soil[2]->origin, values[2 * stride + i],
                            mesh_cell_number(space->mesh, space->order[i]));
-        if (soil[2] && values[stride + i] > 10)
+        if (soil[1] && soil[2] && values[stride + i] > 10)
             return FF_FAIL(error, FF_BAD_INPUT,
                            "%s is in metres, from about 0.05 for sand to 0.3 for clay, but is %g in cell %d",
                            soil[1]->origin, values[stride + i],

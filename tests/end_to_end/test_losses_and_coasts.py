@@ -6,8 +6,9 @@ from water_cases import along_x, rain, strip, water
 
 GRAVITY = 9.80665
 LOAM = {"type": "green_ampt", "conductivity": 12, "suction": 0.11, "deficit": 0.3}
-# A bed that is all but flat, sampled below the cell or not.
-BEDS = [pytest.param(0, id="cells"), pytest.param({"value": "1e-9 * x", "resolution": 2}, id="pixels")]
+# A bed that is all but flat, sampled below the cell.
+PIXELS = {"value": "1e-9 * x", "resolution": 2}
+BEDS = [pytest.param(0, id="cells"), pytest.param(PIXELS, id="pixels")]
 
 
 def green_ampt(rate, time):
@@ -70,12 +71,20 @@ def test_the_earths_rotation_tilts_a_channel(faceflux, bed, latitude):
     assert slope == pytest.approx(exact, rel=0.03)
 
 
-@pytest.mark.parametrize("shape", ["quad", "triangle"])
-@pytest.mark.parametrize("bed", BEDS)
-def test_a_shear_wave_decays_by_the_eddy_viscosity(faceflux, bed, shape):
+def shear_wave(bed, shape):
     mesh = {"box": {"cells": [4, 32], "to": [40, 320], "shape": shape}, "periodic": [["xmin", "xmax"]]}
     start = {"level": 2, "velocity": ["0.1 * cos(pi * y / 320)", 0]}
-    results = faceflux.run(water(mesh, start, {"end": 600}, bed=bed, manning=0, eddy_viscosity=10))
+    return water(mesh, start, {"end": 600}, bed=bed, manning=0, eddy_viscosity=10)
+
+
+def test_eddies_are_refused_on_triangles_with_terrain_below_them(faceflux):
+    refusal = faceflux("check", faceflux.deck(shear_wave(PIXELS, "triangle")), status=2).stderr
+    assert "eddy_viscosity" in refusal and "cannot act on triangles" in refusal
+
+
+@pytest.mark.parametrize(("bed", "shape"), [(0, "quad"), (0, "triangle"), (PIXELS, "quad")])
+def test_a_shear_wave_decays_by_the_eddy_viscosity(faceflux, bed, shape):
+    results = faceflux.run(shear_wave(bed, shape))
     wave = np.cos(np.pi * results.mesh["cell_center"][:, 1] / 320)
     left = 2 * np.mean(wave * results.frame()["velocity"][:, 0]) / 0.1
     assert -np.log(left) == pytest.approx(10 * (np.pi / 320) ** 2 * 600, rel=0.03)

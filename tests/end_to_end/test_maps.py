@@ -308,16 +308,21 @@ OUTER, HOLE = [(0, 0), (4, 0), (4, 4), (0, 4), (0, 0)], [(1, 1), (2, 1), (2, 2),
 OTHER = [(3, 3), (5.5, 3), (5.5, 5), (3, 5)]
 
 
+@pytest.mark.parametrize("width", [0.03, 0.003])
 @pytest.mark.parametrize("shape", ["quad", "triangle"])
-def test_a_line_narrower_than_the_cells_holds_water_back(faceflux, shape):
+def test_a_line_narrower_than_the_cells_holds_water_back(faceflux, shape, width):
+    """A cell that the line crosses may hold the water of its near part."""
     (faceflux.folder / "a.txt").write_text("LINESTRING (2.2 -1, 4.1 7)")
-    bed = {"value": 0, "patches": [{"where": {"lines": "a.txt", "width": 0.03}, "set": 5}]}
-    results = faceflux.run(
-        water({"box": SMALL["box"] | {"shape": shape}}, {"depth": "x < 2"}, {"end": 9}, bed=bed)
-    )
+    bed = {"value": 0, "patches": [{"where": {"lines": "a.txt", "width": width}, "set": 5}]}
+    deck = water({"box": SMALL["box"] | {"shape": shape}}, {"depth": "x < 2"}, {"end": 9}, bed=bed)
+    maps = {"fields": ["depth"], "format": "asc", "cell_size": 0.05}
+    results = faceflux.run(deck, settings={"output.maps": maps})
     x, y = results.mesh["cell_center"].T[:2]
-    beyond = results.frame()["depth"][x > 2.2 + 1.9 / 8 * (y + 1)]
+    beyond = results.frame()["depth"][x > 2.2 + 1.9 / 8 * (y + 1) + 0.17]
     assert len(beyond) > 200 and not beyond.any()
+    x, y = np.meshgrid(np.arange(0.025, 6, 0.05), np.arange(5.975, 0, -0.05))
+    depth, ahead = np.loadtxt(results.path / "depth.asc", skiprows=6), x - 2.2 - 1.9 / 8 * (y + 1)
+    assert not depth[ahead > 0.02].any() and depth[ahead < -0.1].min() > 0.2
 
 
 def rows(form, corners):

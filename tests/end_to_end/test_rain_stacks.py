@@ -128,6 +128,8 @@ def test_sums_so_far_are_asked_about_and_then_differenced(faceflux: Faceflux) ->
     file = write_netcdf(faceflux.folder / "r.nc", sums, "mm")
     assert "`cumulative: true` or `false`" in refusal(faceflux, {"raster": file})
     assert_fell(faceflux.run(deck({"raster": file, "cumulative": True})), sum(MEANS[1:]))
+    twice = write_netcdf(faceflux.folder / "d.nc", np.concatenate([sums, sums]), "mm", range(5, 45, 5))
+    assert "seldom fall" in refusal(faceflux, {"raster": twice})
     file = write_netcdf(faceflux.folder / "b.nc", sums, "mm", bounds=[[0, 5], [0, 10], [0, 15], [0, 20]])
     assert "`cumulative: true`" in refusal(faceflux, {"raster": file})
     assert_fell(faceflux.run(deck({"raster": file, "cumulative": True})), sum(MEANS))
@@ -250,3 +252,34 @@ def test_memory_does_not_grow_with_the_frames(faceflux: Faceflux) -> None:
         return int(faceflux.run(deck({"raster": path, "interval": 1200 / count})).summary["peak_memory"])
 
     assert peak(100) - peak(4) < 10 * 400 * 400 * 8
+
+
+def test_a_geotiff_made_from_netcdf_keeps_its_times_but_not_its_bounds(faceflux: Faceflux) -> None:
+    file = write_netcdf(faceflux.folder / "r.nc", FRAMES, "mm", times=[0, 5, 15, 17], bounds=BOUNDS)
+    gdal.Translate(str(faceflux.folder / "r.tif"), str(faceflux.folder / file))
+    assert "names time bounds that it does not hold" in refusal(faceflux, {"raster": "r.tif"})
+    assert_fell(faceflux.run(deck({"raster": "r.tif", "stamps": "start"}, end=960)), 12 + 48 / 2)
+
+
+def test_a_run_does_not_resume_under_other_rain(faceflux: Faceflux) -> None:
+    rate = {"raster": write_tiff(faceflux.folder / "r.tif", FRAMES), "interval": 300}
+    faceflux.run(deck(rate, end=450), output="parts")
+    write_tiff(faceflux.folder / "r.tif", FRAMES * np.array([1, 1, 1, 2])[:, None, None])
+    process = faceflux.run(deck(rate), "--resume", output="parts", status=None).process
+    assert "sources.storm.rate.raster" in process.stderr
+
+
+def test_a_reanalysis_in_degrees_and_packed_integers_is_read(faceflux: Faceflux) -> None:
+    with pytest.importorskip("scipy.io").netcdf_file(faceflux.folder / "era.nc", "w") as file:
+        for name, values, units in (
+            ("time", 1087998 + np.arange(3), "hours since 1900-01-01 00:00:00.0"),
+            ("latitude", 46 - np.arange(9) / 4, "degrees_north"),
+            ("longitude", 8 + np.arange(9) / 4, "degrees_east"),
+        ):
+            file.createDimension(name, len(values))
+            axis = file.createVariable(name, "d", [name])
+            axis[:], axis.units = values, units
+        rain = file.createVariable("tp", "h", ["time", "latitude", "longitude"])
+        rain[:], rain.units = np.array([1000, 2000, 0])[:, None, None] - 32766, "m"
+        rain.scale_factor, rain.add_offset = np.float64(1e-6), np.float64(0.032766)
+    assert_fell(faceflux.run(deck({"raster": "era.nc"}, end=5400)), 1 + 2 / 2)

@@ -164,3 +164,30 @@ def test_a_crest_may_come_from_a_layers_heights(faceflux):
     typed = weir_deck([[52, 0], [52, 40]], 3.4, 1, None, end=50)
     drawn = {**typed, "structures": {"it": {"type": "weir", "line": "levee.geojson"}}}
     faceflux.run(drawn).assert_same_bits(faceflux.run(typed))
+
+
+def test_a_pump_rests_between_its_levels(faceflux):
+    """500 m3 go in 500 s, and come back in 1,000."""
+    spring = {"spring": {"type": "inflow", "discharge": 0.5, "where": "x < 10"}}
+    deck = water({"box": {"cells": [10, 4], "to": [50, 20]}}, {"level": 1.2}, {"end": 4500}, None, spring)
+    pump = {"type": "pump", "from": [27, 12], "discharge": 1.5, "start_level": 1.2, "stop_level": 0.7}
+    history = faceflux.run({**deck, "structures": {"it": pump}}, settings={"model.manning": 0.03}).history
+    assert set(history["it.discharge"]) == {0, 1.5}
+    assert np.count_nonzero(np.diff(history["it.discharge"]) < 0) == 3
+
+
+@pytest.mark.parametrize("resolution", BELOW_THE_CELL)
+def test_a_breach_to_come_leaves_the_levee_as_high_as_the_ground(faceflux, resolution):
+    breach = {"at": [57, 20], "start": 9999, "duration": 10, "width": 10, "floor": 0.5}
+    weir = {"type": "weir", "line": [[57, 0], [57, 40]], "crest": 1.5, "breach": breach}
+    levee = bed("2 * (abs(x - 57.5) < 2)", resolution)
+    deck = water(basin(), {"level": "if(x < 57, 1.9, 0)"}, {"end": 100}, bed=levee, manning=0.03)
+    assert not faceflux.run({**deck, "structures": {"it": weir}}).history["it.discharge"].any()
+
+
+@pytest.mark.parametrize(
+    "structure",
+    [culvert(diameter=1, inverts=[100, 99]), {**culvert(), "type": "pump", "discharge": 1, "start_level": 99}],
+)
+def test_heights_in_another_datum_are_refused(faceflux, structure):
+    assert "datum" in faceflux("check", faceflux.deck(two_ponds(structure, 2, 1)), status=2).stderr

@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md, with the page's own files and commands."""
+"""Follows the tutorials, with the pages' own files and commands."""
 
 import math
 import os
@@ -26,19 +26,23 @@ def behind_oblique_shock(mach, turn, gamma=1.4):
     return 1 + 2 * gamma / (gamma + 1) * (before - 1), math.sqrt(after) / math.sin(low - turn)
 
 
+def follow(page, folder, name_of):
+    """Runs a page's commands, and saves its other blocks as files."""
+    environment = {**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    for kind, text in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+        if kind != "sh":
+            (folder / f"{name_of(kind, text)}.{kind}").write_text(text)
+        else:
+            script = re.sub(r"faceflux-(\w+)", r'"$0"/scripts/\1', text)
+            subprocess.run(["bash", "-ec", script, ROOT], cwd=folder, env=environment, check=True)
+
+
 @pytest.mark.skipif(not shutil.which("gmsh"), reason="Gmsh is not installed")
 def test_the_tutorial_leads_to_the_figures_that_it_quotes(tmp_path):
     page = (ROOT / "docs/tutorial.md").read_text()
-    environment = {**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
     shutil.copy(ROOT / "inputs/naca0012_layers.msh", tmp_path)
-    for kind, text in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
-        if kind != "sh":
-            name = "airfoil" if "airfoil" in text else "wedge"
-            # Coarser cells keep the test short.
-            (tmp_path / f"{name}.{kind}").write_text(text.replace("size = 0.02", "size = 0.04"))
-        else:
-            script = re.sub(r"faceflux-(\w+)", r'"$0"/scripts/\1', text)
-            subprocess.run(["bash", "-ec", script, ROOT], cwd=tmp_path, env=environment, check=True)
+    coarser = page.replace("size = 0.02", "size = 0.04")  # which keeps the test short
+    follow(coarser, tmp_path, lambda kind, text: "airfoil" if "airfoil" in text else "wedge")
 
     results = Results(tmp_path / "out/wedge")
     ratio, mach = behind_oblique_shock(2, math.radians(10))
@@ -48,3 +52,13 @@ def test_the_tutorial_leads_to_the_figures_that_it_quotes(tmp_path):
     assert (results.path / "mach.png").exists()
     forces = Results(tmp_path / "out/airfoil").summary["last_row"]
     assert f"| {forces['wing.cl']:.2f} |\n" in page and f"| {forces['wing.cd']:.4f} |\n" in page
+
+
+def test_the_flood_tutorial_leads_to_a_pond_behind_the_road(tmp_path):
+    page = (ROOT / "docs/flood-tutorial.md").read_text()
+    follow(page, tmp_path, lambda kind, text: {"csv": "storm", "yaml": "valley"}[kind])
+    results = Results(tmp_path / "out/valley")
+    history = results.history
+    assert history["volume_in"][-1] == pytest.approx(0.055 * 800 * 400) and "17,600 m3" in page
+    assert 24 < history["pond.level"].max() < 25.7 and history["pipe.discharge"].max() > 1
+    assert (results.path / "max_depth.tif").exists() and (results.path / "max_depth.png").exists()

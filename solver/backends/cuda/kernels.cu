@@ -122,7 +122,7 @@ template <bool plain> FF_DEVICE void find_inner_fluxes(const ff_stage *given, bo
 {
     FOR_EACH (flux, plain ? FLUXES : 1) {
         ff_stage stage = *given;
-        if (plain && stage.physics.numerics.flux != flux)
+        if (plain && FLUXES > 1 && stage.physics.numerics.flux != flux)
             continue;
         if (plain)
             stage.physics.numerics.flux = flux;
@@ -147,6 +147,14 @@ static __host__ __device__ constexpr int registers_for(ff_pass pass, int order)
     return order == 1 ? (AXES == 2 ? 80 : 96) : (AXES == 2 ? 96 : 128);
 }
 
+/* A plain kernel leaves them out, so that other runs do not pay for them. But a staggered one has them. */
+static bool has_flood_parts(const ff_stage *stage)
+{
+    const ff_floods *parts = &stage->floods;
+    return parts->records || parts->soil || parts->wind || parts->gate_count > 0 ||
+           stage->physics.constants.coriolis != 0;
+}
+
 /* With an `order` of 1 or 2 the stage is a plain one; with 0 it is any. */
 template <ff_pass pass, int order>
 static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
@@ -156,6 +164,8 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
     ff_stage stage = given;
     if (order > 0)
         stage_make_plain(&stage, order);
+    if (order > 0 && HAS_GATES && !STAGGERED)
+        stage.floods = {}, stage.physics.constants.coriolis = 0;
     bool sloped = needs_slopes(&stage.physics);
     bool finds_slopes = pass == FF_PASS_SLOPES || (FUSED && sloped);
     int part = launch.first + blockIdx.x;
@@ -227,7 +237,8 @@ static const tile_entry entries[] = {
 
 static void launch_tiles(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, const ff_launch *launch)
 {
-    int order = stage_is_plain(stage) ? stage->physics.numerics.order : 0;
+    int order =
+        stage_is_plain(stage) && (STAGGERED || !has_flood_parts(stage)) ? stage->physics.numerics.order : 0;
     tile_entry entry = entries[pass == FF_PASS_SLOPES ? 0 : pass == FF_PASS_UPDATE ? 1 : 2 + order];
     chain_launch(entry, launch->count, launch->threads, launch->scratch_bytes, launch->stream,
                  launch->chained, *stage, *tiles, *launch);

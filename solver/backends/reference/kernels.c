@@ -46,7 +46,9 @@ static slope_fit fit_stencil(const ff_stage *stage, const ff_reference_arrays *a
         neighbour_load(stage, arrays, entry, neighbour);
         slope_fit_add(&fit, value, neighbour, vec_of_floats(arrays->stencil_weights + entry * AXES));
     }
-    for (int64_t entry = first; HAS_VECTOR && entry < end; entry++) {
+    if (!HAS_VECTOR)
+        return fit;
+    for (int64_t entry = first; entry < end; entry++) {
         neighbour_load(stage, arrays, entry, neighbour);
         slope_fit_bound(&fit, value, neighbour);
     }

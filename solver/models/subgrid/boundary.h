@@ -44,13 +44,14 @@ FF_INLINE face_passage passage_outwards(int type, water_boundary *boundary, cons
     } else if (type != WATER_BOUNDARY_wall) {
         const real *cell = inside->center;
         real reach = dot(inside->offset, frame->normal), celerity = celerity_at(boundary, height);
-        passage.depth = passage.depth + choose(discharge > 0, cell[SHEET] * real_min(cell[DEPTH] - passage.depth, 0.0), 0.0);
+        passage.depth = passage.depth +
+                        choose(discharge > 0, cell[SHEET] * real_min(cell[DEPTH] - passage.depth, 0.0), 0.0);
         real step = slowed_step(frame, boundary->water->constants.gravity * passage.depth * cell[RISE] /
-                                               (2 * reach * cell[COMPACTNESS]));
+                                           (2 * reach * cell[COMPACTNESS]));
         passage.velocity =
             last + (discharge / (height + 1e-100) - last) * ramp(step * (celerity + real_abs(last)) / reach);
-        passage.velocity =
-            real_min(passage.velocity, most_taken(cell, frame->kept) / (frame->whole_dt * passage.depth + 1e-200));
+        passage.velocity = real_min(passage.velocity, most_taken(cell, frame->kept) /
+                                                          (frame->whole_dt * passage.depth + 1e-200));
         passage.velocity =
             choose((height > 0) & ((passage.velocity > 0) | (discharge < 0)), passage.velocity, 0.0);
     }

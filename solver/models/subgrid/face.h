@@ -9,9 +9,10 @@ typedef struct {
     real up[PRIMITIVES], down[PRIMITIVES];
     vec n, carried;    /* from upstream; the velocity there, at the face */
     vec mean;          /* of the two cells' velocities, by their water */
+    real reach;        /* from the centroid upstream to the face */
     real fall;         /* of the surface upstream, on its way to the face */
     real speed;        /* the face's own */
-    real mass; /* the mean depth between the centroids */
+    real mass;         /* the mean depth between the centroids */
     real force;        /* per unit of mass, but for those of the level and of friction */
     real per_distance; /* between the centroids, along the normal */
     real skew_rise;    /* of the surface, along the part of the way between them that lies in the face */
@@ -46,7 +47,8 @@ FF_INLINE stream stream_of(const face_frame *frame, const face_side *left, const
     vec n = frame->normal;
     real left_reach = dot(left->offset, n), right_reach = -dot(right->offset, n);
     real left_mass = left_reach * inertia_of(left->center, frame->whole_dt);
-    real mass = left_mass + right_reach * inertia_of(right->center, frame->whole_dt), per_mass = inverse(mass + 1e-100);
+    real mass = left_mass + right_reach * inertia_of(right->center, frame->whole_dt),
+         per_mass = inverse(mass + 1e-100);
     real share = left_mass * per_mass;
     vec right_velocity = vec_from(right->center + VELOCITY);
     it.mean = plus_times(right_velocity, share, minus(vec_from(left->center + VELOCITY), right_velocity));
@@ -74,6 +76,7 @@ FF_INLINE stream stream_of(const face_frame *frame, const face_side *left, const
         own, sloped,
         minus(choose_vec(from_left, vec_from(left->face + VELOCITY), vec_from(right->face + VELOCITY)), own));
     it.fall = sloped * (it.up[LEVEL] - choose(from_left, left->face[LEVEL], right->face[LEVEL]));
+    it.reach = choose(from_left, left_reach, right_reach);
     vec along = {{-n.at[1], n.at[0]}};
     real skew = it.sign * dot(minus(left->offset, right->offset), along);
     it.skew = real_abs(skew);
@@ -91,8 +94,8 @@ typedef struct {
 } wet_section;
 
 /* The surface falls to the face with its slope, or in a narrowing by the velocity head that the water gains,
- * but at a brink only to two thirds of its height. A sheet leaves with its cell's mean depth, and its
- * friction. */
+ * but at a brink only to two thirds of its height. It falls at least as friction makes it, so uniform flow is
+ * exact. A sheet leaves with its cell's mean depth, and its friction. */
 FF_INLINE wet_section section_of(const ff_physics *water, const face_frame *frame, const stream *it,
                                  real gained_head)
 {
@@ -100,6 +103,9 @@ FF_INLINE wet_section section_of(const ff_physics *water, const face_frame *fram
     real fall = clamped_to(it->fall, 0.5 * drop), brink = (2.0 / 3) * head;
     face_opening opening = opening_at(water->face_tables, frame->data[FACE_NUMBER], frame->data[FACE_RELIEF],
                                       real_max(head - fall, brink));
+    real least = real_max(head - 0.5 * real_max(drop, 0.0), brink);
+    real friction_fall = it->reach * square(it->speed) * manning_drag(opening.manning, least);
+    fall = choose(drop > 0, real_max(fall, real_min(friction_fall, 0.5 * drop)), fall);
     wet_section section;
     section.narrowing = ramp(3 - 3.3 * opening.fill * head * inverse(it->up[DEPTH] + 1e-100));
     section.control = real_max(section.narrowing,
@@ -166,8 +172,10 @@ FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame
     real rise = real_max(it->up[RISE] * it->down[COMPACTNESS],
                          choose(it->open_down, it->down[RISE] * it->up[COMPACTNESS], 0.0));
     real step = slowed_step(frame, (0.5 + ahead) * gravity * section.depth * per_distance * rise *
-                                    inverse(it->up[COMPACTNESS] * it->down[COMPACTNESS]));
-    real force = it->force * choose(it->force < 0, real_min(real_max(it->mass * inverse(section.depth + 1e-100), 1.0), 3.0), 1.0);
+                                       inverse(it->up[COMPACTNESS] * it->down[COMPACTNESS]));
+    real force =
+        it->force *
+        choose(it->force < 0, real_min(real_max(it->mass * inverse(section.depth + 1e-100), 1.0), 3.0), 1.0);
     real driven =
         it->speed + step * (gravity * driving_drop(it, ahead * dt, section.drag) * per_distance + force);
     real across = it->mean.at[0] * it->n.at[1] - it->mean.at[1] * it->n.at[0];
@@ -202,9 +210,9 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
     passage_gains(&passage, frame->normal, -dot(right->offset, frame->normal), out.across[1]);
     out.kept = passage.velocity;
     if (physics->has_eddies) { /* which act a step late, so that they count twice against it */
-        real last[4], shared = real_min(passage.depth, real_min(left->center[DEPTH], right->center[DEPTH]));
-        table_load(physics->face_tables, FACE_TABLE, frame->data[FACE_NUMBER], to_real(FACE_EDDY_SHARE - 3.0), last);
-        eddy_flux eddies = eddies_between(physics, frame, left, right, last[3] * shared);
+        eddy_flux eddies =
+            eddies_between(physics, frame, left, right,
+                           real_min(passage.depth, real_min(left->center[DEPTH], right->center[DEPTH])));
         FOR_EACH (side, FLUX_SIDES)
             vec_put(plus_times(vec_from(out.across[side] + SUM_FORCE), to_real(1.0), eddies.momentum),
                     out.across[side] + SUM_FORCE);

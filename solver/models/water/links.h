@@ -21,7 +21,7 @@ FF_INLINE double inlet_control(const ff_barrel *barrel, double discharge, double
     double head = discharge < barrel->submerging
                       ? barrel_table(barrel->inlet_head, sqrt(discharge / barrel->submerging))
                       : barrel->orifice_head + barrel->per_orifice * discharge * discharge;
-    return head + barrel->slope_head * fall * fmin(2 * head / barrel->height, 1);
+    return head + barrel->slope_head * fall * fmin(2 * head / barrel->height, 1.0);
 }
 
 /* What the entry, the barrel's friction and the exit cost, with these depths at its two ends. */
@@ -53,7 +53,7 @@ FF_INLINE double outlet_control(const ff_barrel *barrel, double gravity, double 
                   barrel_losses(barrel, gravity, discharge, height, height);
     double out = fmax(tailwater, critical),
            open = out + barrel_losses(barrel, gravity, discharge, fmin(headwater, height), fmin(out, height));
-    return open + fmin(fmax(4 * headwater / height - 3, 0), 1) * (full - open);
+    return open + fmin(fmax(4 * headwater / height - 3, 0.0), 1.0) * (full - open);
 }
 
 /* How far an end's level gives way for each m3/s: as a wave from its rim, and by what one step takes. */
@@ -84,7 +84,7 @@ FF_INLINE double culvert_discharge(const ff_physics *physics, const ff_link *lin
            tail = model_undisturbed_level(physics, to, last, dt) - outlet;
     const ff_barrel *barrel = &link->barrel;
     double fall = (inlet - outlet) / barrel->length, low = 0;
-    double high = 2 * barrel->area[FF_BARREL_ROWS - 1] * sqrt(2 * gravity * fmax(head, 0));
+    double high = 2 * barrel->area[FF_BARREL_ROWS - 1] * sqrt(2 * gravity * fmax(head, 0.0));
     high = dt > 0 ? fmin(high, from->volume / (dt * link->barrels)) : high;
     FF_KEEP_LOOP
     for (int halving = 0; halving < 40 && high > 0; halving++) {
@@ -103,8 +103,9 @@ FF_INLINE double model_link_discharge(const ff_physics *physics, const ff_link *
 {
     if (link->barrels == 0)
         return ends[0].volume <= 0 ? 0 : dt > 0 ? fmin(wanted, ends[0].volume / dt) : wanted;
-    int from = model_undisturbed_level(physics, ends, wanted, dt) + wanted * end_yield(physics, ends, dt) <
-               model_undisturbed_level(physics, ends + 1, wanted, dt) - wanted * end_yield(physics, ends + 1, dt);
+    int from =
+        model_undisturbed_level(physics, ends, wanted, dt) + wanted * end_yield(physics, ends, dt) <
+        model_undisturbed_level(physics, ends + 1, wanted, dt) - wanted * end_yield(physics, ends + 1, dt);
     if ((from == 1 && link->has_flap) || ends[from].volume <= 0)
         return 0;
     double discharge = culvert_discharge(physics, link, ends + from, ends + !from, link->floor[from],

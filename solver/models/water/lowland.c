@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "solver/models/water/tables.h"
+#include "solver/problem/subgrid.h"
 #include "solver/space/cells.h"
 
 enum { MAX_ALONG_SIDE = 256 };
@@ -96,6 +97,9 @@ static ff_status fill(ff_lowland *map, ff_space *space, survey *own, ff_error *e
     const ff_mesh *mesh = space->mesh;
     int32_t count = map->columns * map->rows;
     FF_TRY(bed_of_cells(space, &own->bed, error));
+    for (int32_t i = 0; space->problem->subgrid && i < space->stage.cells;
+         i++) /* a river's floor, not its banks */
+        own->bed[i] = subgrid_level(space->problem->subgrid, space->order[i], 0);
     FF_TRY(FF_NEW(own->lowest, count, error));
     FF_TRY(FF_NEW(own->cells, count, error));
     FF_TRY(FF_NEW(own->facts, count, error));

@@ -25,7 +25,8 @@ FF_INLINE weir_side side_of_weir(const ff_physics *water, const real cell[PRIMIT
 {
     real speed = dot(vec_from(cell + VELOCITY), across);
     weir_side side = {cell[LEVEL], cell[DEPTH] * speed,
-                      drowned / real_sqrt(water->constants.gravity * real_max(cell[DEPTH], head) + 1e-100), speed};
+                      drowned / real_sqrt(water->constants.gravity * real_max(cell[DEPTH], head) + 1e-100),
+                      speed};
     return side;
 }
 

@@ -1,0 +1,66 @@
+"""A flood with every part gives the same bits on every back end, on any ranks, and when resumed."""
+
+import pytest
+from test_ranks import assert_as_one_process, built_with_mpi  # noqa: F401
+from test_restart import assert_same_files
+from test_same_bits import assert_matches_reference, on_each_backend
+from water_cases import noise, rain, water
+
+FIELDS = ["depth", "level", "velocity", "max_level", "max_hazard", "time_of_peak", "wet_duration"]
+FIELDS += ["infiltrated", "froude", "stable_step"]
+on_each_mesh = pytest.mark.parametrize(
+    ("shape", "resolution"), [("quad", None), ("triangle", None), ("quad", 1.3), ("triangle", 1)]
+)
+
+
+def study(shape, resolution):
+    """The culvert's ends lie in opposite corners, and so on two ranks."""
+    ground = f"0.0001 * (y - 90)^2 - 0.002 * x + 2 * (abs(x - 0.3 * y - 60) < 1.5) + {noise(0.05)}"
+    deck = water(
+        {"box": {"cells": [45, 36], "to": [220, 180], "shape": shape, "jitter": 0.2, "shuffle": True}},
+        {"level": "if(x < 50, 1.2, 0.1)"},
+        {"steps": 60},
+        {"xmin": {"type": "discharge", "discharge": "30 + t"}, "xmax": "outflow", "ymax": "overfall"},
+        rain(200),
+        bed={"value": ground, "resolution": resolution} if resolution else ground,
+        manning="0.03 + 0.0001 * y",
+        infiltration={"type": "green_ampt", "conductivity": "0.1 * x", "suction": 0.1, "deficit": 0.3},
+        wind=["10 + t", "0.1 * x"],
+        coriolis={"latitude": 50},
+        **({} if resolution and shape == "triangle" else {"eddy_viscosity": {"smagorinsky": 0.2}}),
+    )
+    breach = {"at": [46, 90], "start": 1, "duration": 5, "width": 12, "floor": 0.2}
+    deck["structures"] = {
+        "levee": {"type": "weir", "line": [[40, 0], [52, 180]], "crest": 1, "breach": breach},
+        "pipe": {"type": "culvert", "from": [12, 30], "to": [200, 150], "width": 4, "height": 2},
+        "lift": {"type": "pump", "from": [14, 31], "to": [150, 20], "discharge": 2, "start_level": 1.1},
+        "tap": {"type": "pump", "from": [190, 90], "discharge": "0.1 * t"},
+    }
+    deck["monitors"] = {
+        "gauge": {"type": "probe", "at": [87.2, 91.3]},
+        "section": {"type": "flux", "line": [[120, 0], [150, 100], [110, 180]]},
+    }
+    return {**deck, "output": {"every": 20, "fields": FIELDS}}
+
+
+@on_each_backend
+@on_each_mesh
+def test_on_each_back_end(faceflux, shape, resolution, backend):
+    assert_matches_reference(faceflux, study(shape, resolution), backend)
+
+
+@on_each_mesh
+@pytest.mark.parametrize("count", [2, 3])
+def test_on_ranks(faceflux, shape, resolution, count):
+    assert_as_one_process(faceflux, study(shape, resolution), count)
+
+
+@on_each_backend
+@on_each_mesh
+def test_resumed(faceflux, shape, resolution, backend):
+    deck = study(shape, resolution)
+    faceflux.run(deck, "--backend", backend, settings={"time.steps": 20}, output="broken")
+    faceflux.run(deck, "--resume", "--backend", "reference", settings={"time.steps": 40}, output="broken")
+    broken = faceflux.run(deck, "--resume", "--backend", backend, output="broken")
+    assert "resuming from step 40" in broken.process.stderr
+    assert_same_files(broken, faceflux.run(deck))

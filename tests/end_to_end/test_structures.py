@@ -187,7 +187,10 @@ def test_a_breach_to_come_leaves_the_levee_as_high_as_the_ground(faceflux, resol
 
 @pytest.mark.parametrize(
     "structure",
-    [culvert(diameter=1, inverts=[100, 99]), {**culvert(), "type": "pump", "discharge": 1, "start_level": 99}],
+    [
+        culvert(diameter=1, inverts=[100, 99]),
+        {**culvert(), "type": "pump", "discharge": 1, "start_level": 99},
+    ],
 )
 def test_heights_in_another_datum_are_refused(faceflux, structure):
     assert "datum" in faceflux("check", faceflux.deck(two_ponds(structure, 2, 1)), status=2).stderr

@@ -132,14 +132,6 @@ static ff_status act(ff_monitors *set, const ff_monitor_instance *instance, cons
     return FF_OK;
 }
 
-static void report(const ff_monitors *set, const ff_monitor_instance *instance, const ff_outcome *outcome,
-                   double *columns)
-{
-    (void)set;
-    for (int i = 0; i < instance->least_count; i++)
-        columns[i] = outcome->leasts[i].value;
-}
-
 double links_withdrawn(const ff_monitors *set, ff_record *record)
 {
     const ff_problem *problem = set->space->problem;
@@ -150,4 +142,4 @@ double links_withdrawn(const ff_monitors *set, ff_record *record)
     return record->dt * sum;
 }
 
-const ff_monitor_methods ff_links_monitor = {.create = create, .act = act, .report = report};
+const ff_monitor_methods ff_links_monitor = {.create = create, .act = act, .report = monitor_report_slots};

@@ -264,3 +264,11 @@ void monitors_destroy(ff_monitors *set)
     free(set->table_names.items);
     free(set->table_values.items);
 }
+
+void monitor_report_slots(const ff_monitors *set, const ff_monitor_instance *instance,
+                          const ff_outcome *outcome, double *columns)
+{
+    (void)set;
+    for (int i = 0; i < instance->least_count; i++)
+        columns[i] = outcome->leasts[i].value;
+}

@@ -87,6 +87,10 @@ double links_withdrawn(const ff_monitors *set, ff_record *record);
 
 /* For the types of monitor. */
 
+/* A `report` whose columns are the values that its job left in its slots. */
+void monitor_report_slots(const ff_monitors *set, const ff_monitor_instance *instance,
+                          const ff_outcome *outcome, double *columns);
+
 ff_status names_add(ff_names *names, ff_error *error, const char *format, ...) FF_PRINTF(3);
 
 /* Names a field's components: "density", or "velocity_x" and so on, after `prefix` and a dot if there is one.

@@ -28,12 +28,4 @@ static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_erro
     return FF_OK;
 }
 
-static void report(const ff_monitors *set, const ff_monitor_instance *instance, const ff_outcome *outcome,
-                   double *columns)
-{
-    (void)set;
-    for (int i = 0; i < instance->least_count; i++)
-        columns[i] = outcome->leasts[i].value;
-}
-
-const ff_monitor_methods ff_probe_monitor = {.create = create, .report = report};
+const ff_monitor_methods ff_probe_monitor = {.create = create, .report = monitor_report_slots};

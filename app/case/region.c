@@ -77,10 +77,10 @@ static double value_on_spokes(const outline_layer *it, int32_t cell, const doubl
 /* Likewise a pixel, with some overlap, since a face may run through its corners. */
 static double value_near_pixel(const outline_layer *it, const double at[3])
 {
+    static const double ways[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     double reach = 0.75 * *it->pixel_size, found = NAN;
     for (int i = 0; i < 4 && isnan(found) && it->line_width < 2 * reach; i++)
-        found =
-            value_on_spoke(it, at, (i == 0) * reach - (i == 1) * reach, (i == 2) * reach - (i == 3) * reach);
+        found = value_on_spoke(it, at, reach * ways[i][0], reach * ways[i][1]);
     return found;
 }
 

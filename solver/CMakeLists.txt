@@ -21,12 +21,15 @@ add_library(ff_solver STATIC
   time/look_ahead.c time/record.c time/stability.c time/stepper.c
   ${CMAKE_CURRENT_BINARY_DIR}/kernels.c)
 target_sources(ff_solver PRIVATE frames.c monitors/line.c monitors/links.c monitors/time_average.c problem/barrels.c
-  problem/escape.c problem/footprint.c problem/subgrid.c problem/subgrid_faces.c problem/subgrid_gaps.c
+  problem/corners.c space/corners.c
+  problem/footprint_flood.c problem/subgrid_throats.c problem/subgrid_choice.c problem/subgrid_regions.c problem/subgrid_basins.c problem/subgrid_cutoffs.c problem/subgrid_dams.c
+  problem/subgrid_obstacles.c problem/footprint.c problem/subgrid.c problem/subgrid_faces.c problem/subgrid_gaps.c
   problem/subgrid_points.c problem/subgrid_tables.c space/floods.c space/staggered.c)
 target_link_libraries(ff_solver PUBLIC ff_mesh ff_reduce)
 set_source_files_properties(models/gas/free_stream.c PROPERTIES
   COMPILE_DEFINITIONS "FF_DIMENSION=3;FF_LANES_HEADER=\"solver/numeric/lanes_scalar.h\"")
 set_source_files_properties(space/staggered.c models/water/open_boundaries.c models/water/sea.c
+  problem/subgrid_basins.c problem/subgrid_cutoffs.c problem/subgrid_dams.c problem/subgrid_obstacles.c
   problem/subgrid.c problem/subgrid_faces.c problem/subgrid_gaps.c problem/subgrid_points.c problem/subgrid_tables.c PROPERTIES
   COMPILE_DEFINITIONS "FF_DIMENSION=2;FF_LANES_HEADER=\"solver/numeric/lanes_scalar.h\"")
 

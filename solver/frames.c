@@ -3,6 +3,7 @@
 #include "solver/monitors/surface.h"
 #include "solver/space/order.h"
 #include "solver/space/residual.h"
+#include "solver/space/corners.h"
 
 /* The numbers that a frame has for each cell, of those fields. */
 static int width_of(const ff_problem *problem, const int *fields, int count)
@@ -128,7 +129,7 @@ static ff_status evaluate(ff_frames *self, ff_stepper *stepper, ff_error *error)
     stage.stable_steps = (double *)self->jobs[0].stable_steps;
     stage.boundaries_only = !stage.stable_steps;
     stage.weight = 1;
-    return space->backend->stage(space, &stage, error);
+    return space_stage(space, &stage, error);
 }
 
 ff_status frames_send(ff_frames *self, ff_stepper *stepper, int slot, ff_error *error)

@@ -9,22 +9,9 @@
 #include "app/case/structures.h"
 #include "app/data/bins.h"
 #include "solver/problem/barrels.h"
-#include "solver/problem/sample.h"
-#include "solver/problem/subgrid.h"
 
 /* m over the ground. A structure that would begin to work only above that is in another datum. */
 static const double highest_water = 50;
-
-static ff_status lowest_ground(const ff_case *loaded, int32_t cell, double *ground, ff_error *error)
-{
-    const ff_problem *problem = &loaded->problem;
-    const ff_value *bed = problem->materials.of[FF_INPUT_BED];
-    *ground = problem->subgrid ? subgrid_level(problem->subgrid, cell, 0) : 0;
-    return bed && !problem->subgrid
-               ? sample_places(bed, FF_ANY_SIGN, &(ff_places){&loaded->mesh, false, 1, &cell}, 0, ground,
-                               error)
-               : FF_OK;
-}
 
 static ff_status read_end(const ff_section *section, const char *key, ff_case *loaded, ff_link_end *end,
                           ff_error *error)
@@ -39,6 +26,61 @@ static ff_status read_end(const ff_section *section, const char *key, ff_case *l
 static double distance_between(const double *a, const double *b)
 {
     return sqrt(pow(a[0] - b[0], 2) + pow(a[1] - b[1], 2));
+}
+
+static bool is_behind_a_weir(const ff_case *loaded, const double *end, const double *center)
+{
+    for (const ff_line *line = loaded->storage->lines; line; line = line->next)
+        if (line->coefficient > 0 && line_parts(line, end, center))
+            return true;
+    return false;
+}
+
+/* Whether a cell is near an end, on its side of the structure, and down a bank from it. */
+static ff_status weigh_foot(const ff_case *loaded, const ff_link_end *end, const ff_link_end *other, int32_t cell,
+                            double *ground, ff_error *error)
+{
+    const double *center = loaded->mesh.cell_center + 2 * (int64_t)cell;
+    double distance = distance_between(center, end->at), size = sqrt(loaded->mesh.cell_volume[cell]);
+    bool is_own = mesh_cell_number(&loaded->mesh, cell) == end->cell;
+    *ground = INFINITY;
+    if (!is_own && (distance > fmax(2 * end->radius, 1.5 * size) || mesh_cell_number(&loaded->mesh, cell) == other->cell ||
+                    (other->cell != FF_NO_CELL && distance > 0.6 * distance_between(center, other->at)) ||
+                    is_behind_a_weir(loaded, end->at, center)))
+        return FF_OK;
+    FF_TRY(case_lowest_ground(loaded, cell, ground, error));
+    *ground = is_own || end->ground - *ground > 0.1 * distance ? *ground : INFINITY;
+    return FF_OK;
+}
+
+/* Collective. An end that was put on a bank would stay dry. So where the ground falls by more than `drop` beside
+ * it, it moves to the foot; or to the nearest place as low as its `invert`. */
+static ff_status move_off_bank(const ff_node *node, ff_case *loaded, ff_link_end *end, const ff_link_end *other,
+                               double invert, double drop, ff_error *error)
+{
+    const ff_mesh *mesh = &loaded->mesh;
+    ff_least best = {INFINITY, FF_NO_CELL};
+    double place[3] = {-INFINITY, -INFINITY, -INFINITY}, ground;
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+        const double *center = mesh->cell_center + 2 * (int64_t)cell;
+        FF_TRY(weigh_foot(loaded, end, other, cell, &ground, error));
+        double cost = fmax(ground, invert) + 0.05 * distance_between(center, end->at);
+        if (mesh_owns(mesh, cell) && end->ground - fmax(ground, invert) > drop && cost < best.value) {
+            best = (ff_least){cost, mesh_cell_number(mesh, cell)};
+            place[0] = center[0], place[1] = center[1], place[2] = ground;
+        }
+    }
+    ff_least own = best;
+    FF_TRY(collective_least(loaded->storage->ranks, &best, 1, error));
+    if (best.key == FF_NO_CELL)
+        return FF_OK;
+    for (int k = 0; k < 3 && own.key != best.key; k++)
+        place[k] = -INFINITY;
+    FF_TRY(collective_greatest(loaded->storage->ranks, place, 3, error));
+    double bank = end->ground;
+    end->at[0] = place[0], end->at[1] = place[1], end->ground = place[2], end->cell = (int32_t)best.key;
+    return case_describe_input(loaded, node, error, "lies on a bank at %.6g, and is taken at its foot, at %.6g", bank,
+                               end->ground);
 }
 
 /* `width` stays 0 for a pipe. */
@@ -72,7 +114,7 @@ static ff_status read_inverts(const ff_section *section, const ff_link_end ends[
     return FF_OK;
 }
 
-static ff_status read_culvert(const ff_section *section, const ff_case *loaded, ff_link *link,
+static ff_status read_culvert(const ff_section *section, ff_case *loaded, ff_link *link,
                               ff_link_end ends[2], ff_error *error)
 {
     ff_barrel *barrel = &link->barrel;
@@ -87,12 +129,17 @@ static ff_status read_culvert(const ff_section *section, const ff_case *loaded, 
     FF_TRY(section_number(section, "exit_loss", &barrel->exit_loss, error));
     FF_TRY(section_number(section, "barrels", &link->barrels, error));
     FF_TRY(section_boolean(section, "flap", &link->has_flap, error));
-    FF_TRY(read_inverts(section, ends, link, error));
-    barrel_tabulate(barrel, width, loaded->problem.constants.gravity);
+    double inverts[3] = {-INFINITY, -INFINITY};
+    FF_TRY(section_numbers(section, "inverts", 2, inverts, error));
     for (int end = 0; end < 2; end++) {
         ends[end].radius = 0.5 * link->barrels * (width > 0 ? width : barrel->height) + 2 * barrel->height;
-        ends[end].highest = fmax(link->floor[end], ends[end].ground) + barrel->height / 2;
+        FF_TRY(move_off_bank(section_find(section, end ? "to" : "from"), loaded, ends + end, ends + !end, inverts[end],
+                             barrel->height / 2, error));
     }
+    FF_TRY(read_inverts(section, ends, link, error));
+    barrel_tabulate(barrel, width, loaded->problem.constants.gravity);
+    for (int end = 0; end < 2; end++)
+        ends[end].highest = fmax(link->floor[end], ends[end].ground) + barrel->height / 2;
     return FF_OK;
 }
 
@@ -120,8 +167,10 @@ static ff_status read_pump(const ff_section *section, ff_case *loaded, ff_struct
     double most = made->discharge->is_constant ? made->discharge->constant : 1;
     for (int32_t row = 0; made->discharge->table && row < made->discharge->table->count; row++)
         most = fmax(most, made->discharge->table->value[row]);
+    ends[0].radius = ends[1].radius = 2 * sqrt(fmax(most, 0));
+    FF_TRY(move_off_bank(section_find(section, "from"), loaded, ends, ends + 1, link->stop_level, 0.5, error));
     for (int end = 0; end < 2; end++)
-        ends[end].radius = 2 * sqrt(fmax(most, 0)), ends[end].highest = ends[end].ground + 0.25;
+        ends[end].highest = ends[end].ground + 0.25;
     return FF_OK;
 }
 
@@ -143,14 +192,6 @@ ff_status read_link(const ff_section *section, ff_case *loaded, ff_structure *ma
     return FF_OK;
 }
 
-static bool is_behind_a_weir(const ff_case *loaded, const double *end, const double *center)
-{
-    for (const ff_line *line = loaded->storage->lines; line; line = line->next)
-        if (line->coefficient > 0 && line_parts(line, end, center))
-            return true;
-    return false;
-}
-
 typedef enum { NOT_IN_THE_END, MEMBER, GAUGE } cell_role;
 
 /* Beside its own cell, an end takes those near it that are about as low, and on its side of the structure.
@@ -167,7 +208,7 @@ static ff_status find_role(const ff_case *loaded, const ff_link_end *ends, int32
     if (number == end->cell || number == other->cell || nearness > 0.6 ||
         distance > fmax(end->radius + 1.5 * size, 2 * size))
         return FF_OK;
-    FF_TRY(lowest_ground(loaded, cell, &ground, error));
+    FF_TRY(case_lowest_ground(loaded, cell, &ground, error));
     if (ground <= end->highest && ground >= 2 * end->ground - end->highest - 1 &&
         !is_behind_a_weir(loaded, end->at, center))
         *role = distance <= end->radius ? MEMBER : GAUGE;

@@ -19,18 +19,24 @@ ff_status case_evaluate(const ff_case *loaded, const ff_value *value, const ff_p
     return status;
 }
 
+ff_status case_lowest_ground(const ff_case *loaded, int32_t cell, double *ground, ff_error *error)
+{
+    const ff_problem *problem = &loaded->problem;
+    const ff_value *bed = problem->materials.of[FF_INPUT_BED];
+    *ground = problem->subgrid ? subgrid_level(problem->subgrid, cell, 0) : 0;
+    return bed && !problem->subgrid
+               ? sample_places(bed, FF_ANY_SIGN, &(ff_places){&loaded->mesh, false, 1, &cell}, 0, ground, error)
+               : FF_OK;
+}
+
 /* On the rank that owns the cell. `facts` are the cell's number and its spot. */
 static ff_status describe_spot(const ff_case *loaded, const double point[3], int32_t cell, double facts[4],
                                ff_error *error)
 {
     const ff_problem *problem = &loaded->problem;
-    const ff_value *bed = problem->materials.of[FF_INPUT_BED];
     ff_spot spot = {0};
-    if (problem->subgrid)
-        FF_TRY(subgrid_locate(problem->subgrid, point, &cell, &spot, error));
-    else if (bed)
-        FF_TRY(sample_places(bed, FF_ANY_SIGN, &(ff_places){&loaded->mesh, false, 1, &cell}, 0, &spot.ground,
-                             error));
+    FF_TRY(problem->subgrid ? subgrid_locate(problem->subgrid, point, &cell, &spot, error)
+                            : case_lowest_ground(loaded, cell, &spot.ground, error));
     facts[0] = mesh_cell_number(&loaded->mesh, cell), facts[1] = spot.ground, facts[2] = spot.sill,
     facts[3] = spot.rise;
     return FF_OK;

@@ -14,3 +14,6 @@ ff_status case_find_spot(const ff_case *loaded, const ff_node *node, const doubl
 
 /* The centroid of the whole mesh's first cell. */
 ff_status case_first_center(const ff_case *loaded, double center[3], ff_error *error);
+
+/* Of a cell of this rank's mesh. */
+ff_status case_lowest_ground(const ff_case *loaded, int32_t cell, double *ground, ff_error *error);

@@ -90,25 +90,6 @@ ff_status read_water(const ff_section *model, ff_case *loaded, ff_error *error)
     return section_find(model, "coriolis") ? read_coriolis(model, loaded, error) : FF_OK;
 }
 
-/* A triangle's velocity, as fitted to its faces', is off by its rate of strain. Differences between such
- * cells dissipate up to 1.8 times as much as the flow does. */
-static ff_status refuse_eddies_on_triangles(const ff_section *top, const ff_case *loaded, ff_error *error)
-{
-    const ff_mesh *mesh = &loaded->mesh;
-    ff_node *eddies = node_find(section_find(top, "model"), "eddy_viscosity");
-    double has_triangles = 0;
-    if (loaded->problem.constants.eddy_viscosity + loaded->problem.constants.smagorinsky == 0)
-        return FF_OK;
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        has_triangles += mesh->cell_face_start[cell + 1] - mesh->cell_face_start[cell] == 3;
-    FF_TRY(collective_greatest(loaded->storage->ranks, &has_triangles, 1, error));
-    if (has_triangles == 0)
-        return FF_OK;
-    return NODE_FAIL(eddies, error,
-                     "cannot act on triangles that have terrain below them; take quadrilaterals, or give the "
-                     "bed a `resolution` as large as the cells");
-}
-
 ff_status take_terrain_below_cells(const ff_section *top, ff_case *loaded, ff_error *error)
 {
     ff_problem *problem = &loaded->problem;
@@ -116,7 +97,6 @@ ff_status take_terrain_below_cells(const ff_section *top, ff_case *loaded, ff_er
     FF_TRY(subgrid_choose_grain(problem, &grain, error));
     if (grain.step[0] == 0)
         return FF_OK;
-    FF_TRY(refuse_eddies_on_triangles(top, loaded, error));
     top->deck->model = problem->model = &ff_subgrid_water;
     ff_node *integrator = node_find(section_find(top, "numerics"), "integrator");
     if (integrator->is_default) {

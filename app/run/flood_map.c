@@ -4,15 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "solver/problem/subgrid.h"
+#include "app/run/wetting.h"
+#include "solver/models/water/tables.h"
 
 typedef struct {
     ff_flood_map *map;
     const ff_subgrid *subgrid;
     const ff_raster *pixels;
-    double (*water)[3]; /* [cell] mean depth and velocity; a negative depth for another rank's */
-    double *is_cut_off; /* [pixel] 1 if a levee parts it from its own cell's water */
-    double *highest;    /* [pixel] ground anywhere within it, if it is coarser than the terrain's */
+    ff_cell_flood *water; /* [cell] with a negative depth for another rank's */
 } drawing;
 
 static int64_t count_pixels(const ff_raster *pixels)
@@ -35,7 +34,7 @@ static ff_status flood_from_rim(const ff_ground *ground, const ff_footprint *foo
             status = pixel < 0 ? FF_OK : FF_APPEND(rim, pixel, error);
         }
     if (status == FF_OK)
-        status = footprint_flood_from(footprint, rim.items, (int32_t)rim.count, flooding, error);
+        status = footprint_flood_from(footprint, rim.items, NULL, (int32_t)rim.count, flooding, error);
     free(rim.items);
     return status;
 }
@@ -62,24 +61,101 @@ static void note_highest(const drawing *self, const ff_footprint *footprint)
         if (footprint->pixels.items[pixel].area == 0 || column < 0 || column >= pixels->columns || row < 0 ||
             row >= pixels->rows)
             continue;
-        double *highest = self->highest + (int64_t)row * pixels->columns + (int64_t)column;
+        double *highest = self->map->of[FF_PIXEL_HIGHEST] + (int64_t)row * pixels->columns + (int64_t)column;
         *highest = fmax(*highest, footprint->height.items[pixel]);
     }
 }
 
+static double level_at(const drawing *self, const ff_footprint *footprint, int32_t pixel)
+{
+    const ff_cell_flood *water = self->water + footprint->cell;
+    double point[2];
+    footprint_center(footprint, pixel, point);
+    return water->depth > 0 ? subgrid_surface(self->subgrid, footprint->cell, point, water->depth, water->velocity)
+                            : -INFINITY;
+}
+
+/* Under one slope of friction, a pixel's speed goes as this. */
+static double pace_of(const ff_pixel *pixel, double depth)
+{
+    return pixel->per_manning * cbrt(depth * depth);
+}
+
+/* Its mean over the cell's water. */
+static double mean_pace(const drawing *self, const ff_footprint *footprint, const double *spill)
+{
+    double volume = 0, sum = 0;
+    for (int32_t pixel = 0; pixel < (int32_t)footprint->pixels.count; pixel++) {
+        const ff_pixel *it = footprint->pixels.items + pixel;
+        double level = it->area > 0 ? level_at(self, footprint, pixel) : -INFINITY;
+        double depth = level - footprint->height.items[pixel];
+        if (depth > 0 && level > spill[pixel])
+            volume += it->area * depth, sum += it->area * depth * pace_of(it, depth);
+    }
+    return volume > 0 ? sum / volume : INFINITY;
+}
+
+typedef struct {
+    const ff_footprint *footprint;
+    ff_flooding own, rim; /* the second only once it is needed */
+    double mean_pace;
+} drawn_cell;
+
+static void drawn_cell_destroy(drawn_cell *it)
+{
+    flooding_destroy(&it->own);
+    flooding_destroy(&it->rim);
+}
+
+static void draw_times(const drawing *self, const drawn_cell *it, int32_t pixel, double level, int64_t at)
+{
+    const ff_footprint *footprint = it->footprint;
+    const ff_cell_flood *water = self->water + footprint->cell;
+    double wet = footprint->height.items[pixel] + WATER_ARRIVAL_DEPTH, sill = it->own.spill[pixel], point[2];
+    if (!water->rungs || level <= wet)
+        return;
+    footprint_center(footprint, pixel, point);
+    ff_wetting times = wetting_at(self->subgrid, footprint->cell, water, point, wet);
+    if (sill > wet + 0.1 && sill < level)
+        times.arrival = wetting_at(self->subgrid, footprint->cell, water, point, sill).arrival;
+    self->map->of[FF_PIXEL_ARRIVAL][at] = times.arrival;
+    self->map->of[FF_PIXEL_DURATION][at] = fmin(times.duration, water->end - times.arrival);
+    self->map->of[FF_PIXEL_PEAK_TIME][at] = water->peak_time;
+}
+
 /* A pixel is wet if the cell's water reaches it, or if it lies in a pit within the cell. Up to a pixel's own
  * height the levels of `own` only follow a tilted surface, so a levee is what stands a tenth of a metre over
- * that. */
+ * that. Momentum keeps a small hollow from being much faster than the water around it. */
+static ff_status draw_pixel(const drawing *self, drawn_cell *it, int32_t pixel, int64_t at, ff_error *error)
+{
+    const ff_footprint *footprint = it->footprint;
+    double *const *of = self->map->of, level = level_at(self, footprint, pixel);
+    double ground = footprint->height.items[pixel], sill = it->own.spill[pixel];
+    bool is_cut_off = sill > ground + 0.1 && sill > level;
+    if (is_cut_off && level > ground && !it->rim.spill)
+        FF_TRY(flood_from_rim(&self->subgrid->ground, footprint, &it->rim, error));
+    is_cut_off = is_cut_off && !(level > ground && it->rim.spill[pixel] > level);
+    of[FF_PIXEL_GROUND][at] = ground;
+    of[FF_PIXEL_CELL][at] = mesh_cell_number(self->subgrid->ground.mesh, footprint->cell);
+    of[FF_PIXEL_SILL][at] = is_cut_off ? sill : -INFINITY;
+    if (is_cut_off || level <= ground)
+        return FF_OK;
+    of[FF_PIXEL_LEVEL][at] = level;
+    of[FF_PIXEL_MEAN_DEPTH][at] = self->water[footprint->cell].depth;
+    of[FF_PIXEL_PACE][at] = fmin(pace_of(footprint->pixels.items + pixel, level - ground) / it->mean_pace, 1.5);
+    draw_times(self, it, pixel, level, at);
+    return FF_OK;
+}
+
 static ff_status draw_cell(void *context, const ff_footprint *footprint, ff_error *error)
 {
     const drawing *self = context;
     const ff_raster *pixels = self->pixels;
-    const double *water = self->water[footprint->cell];
-    FF_SCOPED_BY(flooding_destroy) ff_flooding own = {0};
-    FF_SCOPED_BY(flooding_destroy) ff_flooding rim = {0};
-    if (water[0] < 0)
+    FF_SCOPED_BY(drawn_cell_destroy) drawn_cell it = {.footprint = footprint};
+    if (self->water[footprint->cell].depth < 0)
         return FF_OK;
-    FF_TRY(footprint_flood(&self->subgrid->ground, footprint, &own, error));
+    FF_TRY(footprint_flood(&self->subgrid->ground, footprint, &it.own, error));
+    it.mean_pace = mean_pace(self, footprint, it.own.spill);
     if (pixels->step[0] > 1.001 * footprint->grain.step[0])
         note_highest(self, footprint);
     int32_t columns[2], rows[2];
@@ -89,144 +165,123 @@ static ff_status draw_cell(void *context, const ff_footprint *footprint, ff_erro
             double point[] = {pixels->corner[0] + (column + 0.5) * pixels->step[0],
                               pixels->corner[1] + ((double)row + 0.5) * pixels->step[1], 0};
             int32_t pixel = footprint_find(footprint, point);
-            if (pixel < 0 || !mesh_holds_in_plan(self->subgrid->ground.mesh, footprint->cell, point))
-                continue;
-            footprint_center(footprint, pixel, point);
-            double ground = footprint->height.items[pixel], sill = own.spill[pixel];
-            double level = water[0] > 0
-                               ? subgrid_surface(self->subgrid, footprint->cell, point, water[0], water + 1)
-                               : -INFINITY;
-            bool is_cut_off = sill > ground + 0.1 && sill > level;
-            if (is_cut_off && level > ground && !rim.spill)
-                FF_TRY(flood_from_rim(&self->subgrid->ground, footprint, &rim, error));
-            is_cut_off = is_cut_off && !(level > ground && rim.spill[pixel] > level);
-            int64_t at = row * pixels->columns + column;
-            self->map->ground[at] = ground;
-            self->map->level[at] = level > ground && !is_cut_off ? level : -INFINITY;
-            self->map->mean_depth[at] = water[0];
-            self->is_cut_off[at] = is_cut_off;
+            if (pixel >= 0 && mesh_holds_in_plan(self->subgrid->ground.mesh, footprint->cell, point))
+                FF_TRY(draw_pixel(self, &it, pixel, row * pixels->columns + column, error));
         }
     return FF_OK;
 }
 
-/* What lies behind a levee belongs to the water on that side. */
-static ff_status spread_behind_levees(const drawing *self, ff_error *error)
+/* Of a saved state; NULL if it has none of that name. */
+static const double *kept_row(const ff_simulation *simulation, const char *name)
 {
-    const ff_flood_map *map = self->map;
-    int64_t count = count_pixels(self->pixels), columns = self->pixels->columns;
-    FF_LIST(int64_t) front = {0};
-    ff_status status = FF_OK;
-    for (int64_t next = 0; next < count + (int64_t)front.count && status == FF_OK; next++) {
-        int64_t from = next < count ? next : front.items[next - count];
-        const int64_t beside[] = {from % columns > 0 ? from - 1 : -1,
-                                  (from + 1) % columns > 0 ? from + 1 : -1, from - columns, from + columns};
-        for (int i = 0; i < FF_LENGTH(beside) && map->level[from] > -INFINITY && status == FF_OK; i++) {
-            int64_t to = beside[i];
-            if (to < 0 || to >= count || self->is_cut_off[to] <= 0 ||
-                fmax(map->ground[to], fmax(self->highest[from], self->highest[to])) >= map->level[from])
-                continue;
-            map->level[to] = map->level[from], map->mean_depth[to] = map->mean_depth[from];
-            map->source[to] = map->source[from] >= 0 ? map->source[from] : (double)from;
-            self->is_cut_off[to] = 0;
-            status = FF_APPEND(front, to, error);
-        }
-    }
-    free(front.items);
-    return status;
+    const ff_solver_info *info = solver_info(simulation->solver);
+    for (int i = 0; i < info->kept_count; i++)
+        if (strcmp(info->kept[i].name, name) == 0)
+            return simulation->state + (int64_t)(info->state_count + i) * simulation->cells.count;
+    return NULL;
 }
 
-static void take_water(const ff_case *loaded, const ff_share *cells, const double *state, bool at_peak,
-                       double (*water)[3])
+static void take_water(const ff_simulation *simulation, bool at_peak, ff_cell_flood *water)
 {
-    const ff_model *model = loaded->problem.model;
-    const double *depth =
-        state + model_find_variable(model, 2, at_peak ? "max_depth" : "depth") * (int64_t)cells->count;
-    const double *moving =
-        state +
-        model_find_variable(model, 2, at_peak ? "velocity_at_peak_x" : "momentum_x") * (int64_t)cells->count;
-    for (int32_t cell = 0; cell < loaded->mesh.cell_count; cell++)
-        water[cell][0] = -1;
-    for (int64_t i = 0; i < cells->count; i++) {
-        double *own = water[cells->rows ? cells->rows[i].item : i];
-        bool is_now = !at_peak || state[i] > depth[i]; /* the records lag a step */
-        own[0] = (is_now ? state[i] : depth[i]) > model->trace ? is_now ? state[i] : depth[i] : 0;
-        for (int axis = 0; axis < 2 && own[0] > 0; axis++)
-            own[1 + axis] = is_now ? state[(1 + axis) * (int64_t)cells->count + i] / own[0]
-                                   : moving[axis * (int64_t)cells->count + i];
+    const ff_model *model = simulation->loaded->problem.model;
+    const ff_share *cells = &simulation->cells;
+    const double *state = simulation->state, *rungs = at_peak ? kept_row(simulation, "wetting_1") : NULL;
+    const double *peak_time = kept_row(simulation, "time_of_peak");
+    int64_t count = cells->count;
+    const double *peak = state + model_find_variable(model, 2, "max_depth") * count;
+    const double *moving = state + model_find_variable(model, 2, "velocity_at_peak_x") * count;
+    for (int32_t cell = 0; cell < simulation->loaded->mesh.cell_count; cell++)
+        water[cell].depth = -1;
+    for (int64_t i = 0; i < count; i++) {
+        ff_cell_flood *own = water + (cells->rows ? cells->rows[i].item : i);
+        bool is_now = !at_peak || state[i] > peak[i]; /* the records lag a step */
+        double depth = is_now ? state[i] : peak[i];
+        *own = (ff_cell_flood){.depth = depth > model->trace ? depth : 0, .end = simulation->position.time, .stride = count};
+        for (int axis = 0; axis < 2 && own->depth > 0; axis++)
+            own->velocity[axis] = is_now ? state[(1 + axis) * count + i] / depth : moving[axis * count + i];
+        if (rungs && peak_time)
+            own->rungs = rungs + i, own->peak_time = state[i] > peak[i] * (1 + 1e-9) ? own->end : peak_time[i];
     }
 }
 
-static ff_status draw(drawing *self, const ff_case *loaded, const ff_share *cells, const double *state,
-                      bool at_peak, ff_error *error)
+static ff_status draw(drawing *self, const ff_simulation *simulation, bool at_peak, ff_error *error)
 {
-    int64_t count = count_pixels(self->pixels);
-    FF_TRY(FF_NEW(self->map->ground, 6 * count, error));
-    FF_TRY(FF_NEW(self->water, loaded->mesh.cell_count, error));
-    self->map->level = self->map->ground + count, self->map->mean_depth = self->map->level + count;
-    self->is_cut_off = self->map->mean_depth + count, self->highest = self->is_cut_off + count;
-    self->map->source = self->highest + count;
-    for (int64_t i = 0; i < 6 * count; i++)
-        self->map->ground[i] = -INFINITY;
-    take_water(loaded, cells, state, at_peak, self->water);
-    ff_ground bare = self->subgrid->ground;
-    bare.manning = NULL;
-    FF_TRY(footprints_visit(&bare, 0, loaded->mesh.cell_count, draw_cell, self, error));
-    for (int64_t first = 0; first < 6 * count; first += FF_SLAB_ROWS)
-        FF_TRY(collective_greatest(cells->ranks, self->map->ground + first,
-                                   (int64_t)fmin(FF_SLAB_ROWS, (double)(6 * count - first)), error));
-    return spread_behind_levees(self, error);
+    int64_t count = count_pixels(self->pixels), all = FF_PIXEL_ARRAYS * count;
+    int32_t cells = simulation->loaded->mesh.cell_count;
+    ff_flood_map *map = self->map;
+    map->columns = self->pixels->columns, map->rows = self->pixels->rows;
+    FF_TRY(FF_NEW(map->of[0], all, error));
+    FF_TRY(FF_NEW(self->water, cells, error));
+    for (int k = 1; k < FF_PIXEL_ARRAYS; k++)
+        map->of[k] = map->of[k - 1] + count;
+    for (int64_t i = 0; i < all; i++)
+        map->of[0][i] = -INFINITY;
+    take_water(simulation, at_peak, self->water);
+    FF_TRY(footprints_visit(&self->subgrid->ground, NULL, cells, draw_cell, self, error));
+    for (int64_t first = 0; first < all; first += FF_SLAB_ROWS)
+        FF_TRY(collective_greatest(simulation->cells.ranks, map->of[0] + first,
+                                   (int64_t)fmin(FF_SLAB_ROWS, (double)(all - first)), error));
+    return flood_map_spread(map, error);
 }
 
-ff_status flood_map_create(ff_flood_map *map, const ff_case *loaded, const ff_share *cells,
-                           const double *state, bool at_peak, const ff_raster *pixels, ff_error *error)
+ff_status flood_map_create(ff_flood_map *map, const ff_simulation *simulation, bool at_peak,
+                           const ff_raster *pixels, ff_error *error)
 {
-    drawing self = {.map = map, .subgrid = loaded->problem.subgrid, .pixels = pixels};
-    ff_status status =
-        collective_status(cells->ranks, draw(&self, loaded, cells, state, at_peak, error), error);
+    drawing self = {.map = map, .subgrid = simulation->loaded->problem.subgrid, .pixels = pixels};
+    ff_status status = collective_status(simulation->cells.ranks, draw(&self, simulation, at_peak, error), error);
     free(self.water);
     return status;
 }
 
 void flood_map_destroy(ff_flood_map *map)
 {
-    free(map->ground);
+    free(map->of[0]);
     *map = (ff_flood_map){0};
 }
 
-static bool is_one_of(const char *field, const char *const *names)
+bool flood_map_is_of_peak(int field)
 {
-    while (*names && strcmp(*names, field) != 0)
-        names++;
-    return *names != NULL;
+    return field != WATER_FIELD_depth && field != WATER_FIELD_level && field != WATER_FIELD_froude &&
+           field != WATER_FIELD_kinetic_energy;
 }
 
-bool flood_map_is_of_peak(const char *field)
+/* `value` is that of the cell whose water it has. An infinity is no data. */
+static double value_at(const ff_flood_map *map, int field, int64_t pixel, double value)
 {
-    return !is_one_of(field, (const char *[]){"depth", "level", "froude", "kinetic_energy", NULL});
+    double *const *of = map->of, depth = fmax(of[FF_PIXEL_LEVEL][pixel] - of[FF_PIXEL_GROUND][pixel], 0);
+    switch (field) {
+    case WATER_FIELD_bed:
+        return of[FF_PIXEL_GROUND][pixel];
+    case WATER_FIELD_depth:
+    case WATER_FIELD_max_depth:
+        return depth;
+    case WATER_FIELD_level:
+    case WATER_FIELD_max_level:
+        return of[FF_PIXEL_LEVEL][pixel];
+    case WATER_FIELD_arrival_time:
+        return of[FF_PIXEL_ARRIVAL][pixel];
+    case WATER_FIELD_time_of_peak:
+        return of[FF_PIXEL_PEAK_TIME][pixel];
+    case WATER_FIELD_wet_duration:
+        return fmax(of[FF_PIXEL_DURATION][pixel], 0);
+    case WATER_FIELD_max_speed:
+        return depth > 0 ? value * of[FF_PIXEL_PACE][pixel] : 0;
+    case WATER_FIELD_max_hazard:
+        return depth > 0 ? value * of[FF_PIXEL_PACE][pixel] * depth / of[FF_PIXEL_MEAN_DEPTH][pixel] : 0;
+    default:
+        return depth > 0 ? value : 0;
+    }
 }
 
-/* The hazard grows with the pixel's depth. */
-void flood_map_refine(const ff_flood_map *map, const char *field, ff_raster *pixels)
+void flood_map_refine(const ff_flood_map *map, int field, ff_raster *pixels)
 {
-    bool is_depth = is_one_of(field, (const char *[]){"depth", "max_depth", NULL});
-    bool is_level = is_one_of(field, (const char *[]){"level", "max_level", NULL});
-    bool is_time = is_one_of(field, (const char *[]){"arrival_time", "time_of_peak", NULL});
-    bool is_of_cell = is_one_of(field, (const char *[]){"stable_step", "infiltrated", NULL});
-    bool is_bed = strcmp(field, "bed") == 0, is_hazard = strcmp(field, "max_hazard") == 0;
+    bool is_of_cell = field == WATER_FIELD_stable_step || field == WATER_FIELD_infiltrated;
+    const double *source = map->of[FF_PIXEL_SOURCE];
     for (int64_t i = 0; i < count_pixels(pixels) && !is_of_cell; i++)
-        if (map->source[i] >= 0)
-            pixels->values[i] = pixels->values[(int64_t)map->source[i]];
+        if (source[i] >= 0)
+            pixels->values[i] = pixels->values[(int64_t)source[i]];
     for (int64_t i = 0; i < count_pixels(pixels); i++) {
-        double depth = fmax(map->level[i] - map->ground[i], 0), *value = pixels->values + i;
-        if (map->ground[i] == -INFINITY)
-            *value = NAN;
-        else if (is_bed)
-            *value = map->ground[i];
-        else if (depth == 0 && !is_of_cell)
-            *value = is_level || is_time ? NAN : 0;
-        else if (is_depth || is_level)
-            *value = is_depth ? depth : map->level[i];
-        else if (is_hazard)
-            *value *= depth / map->mean_depth[i];
+        double value = is_of_cell ? pixels->values[i] : value_at(map, field, i, pixels->values[i]);
+        pixels->values[i] = map->of[FF_PIXEL_GROUND][i] > -INFINITY && isfinite(value) ? value : NAN;
     }
 }

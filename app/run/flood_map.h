@@ -1,25 +1,40 @@
 /* A flood on the pixels of a map, where there is terrain below the cell. */
 #pragma once
 
-#include "app/case/case.h"
-#include "app/results/share.h"
+#include "app/run/simulation.h"
 
-/* Starts zeroed. Arrays are by the map's pixels, and -infinity outside the mesh and in gaps of the terrain.
- */
+/* Arrays by the map's pixels, which are -infinity outside the mesh and in gaps of the terrain. */
+enum {
+    FF_PIXEL_GROUND,
+    FF_PIXEL_LEVEL,      /* -infinity also where it is dry, as are the next five */
+    FF_PIXEL_MEAN_DEPTH, /* of the cell whose water it has */
+    FF_PIXEL_PACE,       /* its speed over that cell's */
+    FF_PIXEL_ARRIVAL,
+    FF_PIXEL_DURATION,
+    FF_PIXEL_PEAK_TIME,
+    FF_PIXEL_CELL,    /* that holds it, by its number */
+    FF_PIXEL_SILL,    /* if a ridge parts it from that cell's water: the level that would come over */
+    FF_PIXEL_HIGHEST, /* ground anywhere within it, if it is coarser than the terrain's */
+    FF_PIXEL_SOURCE,  /* a pixel of the cell whose water it has, if that is not its own */
+    FF_PIXEL_ARRAYS
+};
+
+/* Starts zeroed. */
 typedef struct {
-    double *ground;
-    double *level;      /* -infinity also where it is dry */
-    double *mean_depth; /* of the cell whose water it has */
-    double *source;     /* a pixel of that cell, if it is not its own */
+    int32_t columns, rows;
+    double *of[FF_PIXEL_ARRAYS];
 } ff_flood_map;
 
-/* Collective. That of a saved state, or at each cell's peak. */
-ff_status flood_map_create(ff_flood_map *map, const ff_case *loaded, const ff_share *cells,
-                           const double *state, bool at_peak, const ff_raster *pixels, ff_error *error);
+/* Collective. That of the simulation's saved state, or at each cell's peak. */
+ff_status flood_map_create(ff_flood_map *map, const ff_simulation *simulation, bool at_peak,
+                           const ff_raster *pixels, ff_error *error);
 void flood_map_destroy(ff_flood_map *map);
 
-/* Whether a field's map goes by the peak. */
-bool flood_map_is_of_peak(const char *field);
+/* Gives what lies behind a ridge the water on that side. */
+ff_status flood_map_spread(const ff_flood_map *map, ff_error *error);
+
+/* Whether the map of one of water's fields goes by the peak. */
+bool flood_map_is_of_peak(int field);
 
 /* Turns a map that holds each pixel's cell's value of a field into the pixels' own. */
-void flood_map_refine(const ff_flood_map *map, const char *field, ff_raster *pixels);
+void flood_map_refine(const ff_flood_map *map, int field, ff_raster *pixels);

@@ -70,6 +70,7 @@ typedef struct {
     const ff_case *loaded;
     int64_t step;
     const char *name;
+    int field;
     ff_raster raster;
     double *values;     /* room for a slab of the field */
     ff_flood_map flood; /* with terrain below the cell */
@@ -184,8 +185,8 @@ static ff_status write_map(void *context, ff_slabs outlines, int64_t words, ff_e
         paint_cells(self, outlines, slabs_in_file(&(ff_hdf_reader){&frame, self->values, 0}), error);
     FF_TRY(hdf_close(&frame, false));
     FF_TRY(status);
-    if (self->flood.ground)
-        flood_map_refine(&self->flood, self->name, raster);
+    if (self->flood.of[0])
+        flood_map_refine(&self->flood, self->field, raster);
     const ff_maps *maps = &self->loaded->output.maps;
     bool is_grid = maps->format == FF_MAP_ASC;
     ff_path stem = path_in(folder, self->name),
@@ -218,9 +219,10 @@ static void blank_empty_cells(painter *self, int map, const ff_share *cells, con
             shown_by && fmax(state[i], amount[i]) <= model->trace;
 }
 
-ff_status maps_write(const ff_case *loaded, const ff_share *cells, const double *state, int64_t step,
-                     ff_error *error)
+ff_status maps_write(const ff_simulation *simulation, int64_t step, ff_error *error)
 {
+    const ff_case *loaded = simulation->loaded;
+    const ff_share *cells = &simulation->cells;
     const ff_maps *maps = &loaded->output.maps;
     painter self = {.loaded = loaded, .step = step};
     FF_TRY(lay_out(loaded, &self.raster, error));
@@ -230,11 +232,12 @@ ff_status maps_write(const ff_case *loaded, const ff_share *cells, const double 
     for (int at_peak = 0; at_peak < 2; at_peak++) {
         for (int map = 0; map < maps->field_count && status == FF_OK; map++) {
             self.name = field_name(loaded, map);
-            if (flood_map_is_of_peak(self.name) != at_peak)
+            self.field = maps->fields[map];
+            if ((loaded->problem.subgrid && flood_map_is_of_peak(self.field)) != at_peak)
                 continue;
-            if (loaded->problem.subgrid && !self.flood.ground)
-                status = flood_map_create(&self.flood, loaded, cells, state, at_peak, &self.raster, error);
-            blank_empty_cells(&self, map, cells, state);
+            if (loaded->problem.subgrid && !self.flood.of[0])
+                status = flood_map_create(&self.flood, simulation, at_peak, &self.raster, error);
+            blank_empty_cells(&self, map, cells, simulation->state);
             if (status == FF_OK)
                 status =
                     share_gather_lists((ff_list_maker){cells, list_outline, &self}, write_map, &self, error);

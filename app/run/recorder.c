@@ -329,8 +329,7 @@ ff_status recorder_write_maps(ff_recorder *recorder, ff_error *error)
     if (recorder->loaded->output.maps.field_count == 0)
         return FF_OK;
     FF_TRY(writer_drain(recorder->writer, error));
-    FF_TRY(maps_write(recorder->loaded, &recorder->simulation->cells, recorder->simulation->state,
-                      recorder->last_frame, error));
+    FF_TRY(maps_write(recorder->simulation, recorder->last_frame, error));
     return sync_folder(recorder, error);
 }
 

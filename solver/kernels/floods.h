@@ -19,12 +19,35 @@ FF_INLINE void records_find(const ff_stage *stage, double time, int64_t cell, co
         model_update_records(time, state, auxiliary, records);
 }
 
+FF_INLINE void rungs_update(const ff_stage *stage, double time, int64_t cell, real depth)
+{
+    double *rungs = stage->floods.rungs + cell;
+    int64_t stride = stage->stride;
+    real top = load(rungs + FF_RUNG_TOP * stride), wet = load(rungs + FF_RUNGS_WET * stride);
+    if (!any((depth < FF_RUNG_DEPTH(top, wet)) | ((depth > FF_RUNG_DEPTH(top, wet + 1)) & (wet < (double)FF_RUNGS))))
+        return;
+    FF_KEEP_LOOP
+    for (int i = 0; i < LANES; i++) {
+        int count = (int)lane(wet, i);
+        for (; count < FF_RUNGS && lane(depth, i) > FF_RUNG_DEPTH(lane(top, i), count + 1); count++) {
+            double *first = rungs + (FF_RUNG_FIRST + count) * stride + i;
+            *first = *first > 0 ? *first : time + 1;
+            rungs[(FF_RUNG_LASTED + count) * stride + i] -= time;
+        }
+        for (; count > 0 && lane(depth, i) < FF_RUNG_DEPTH(lane(top, i), count); count--)
+            rungs[(FF_RUNG_LASTED + count - 1) * stride + i] += time;
+        rungs[FF_RUNGS_WET * stride + i] = count;
+    }
+}
+
 FF_INLINE void floods_update_records(const ff_stage *stage, double time, int64_t cell,
                                      const real state[STATES], const real *auxiliary)
 {
     real records[FF_RECORDS];
     if (!stage->floods.records)
         return;
+    if (STAGGERED && stage->floods.rungs)
+        rungs_update(stage, time, cell, state[0]);
     records_find(stage, time, cell, state, auxiliary, records);
     FOR_EACH (k, FF_RECORDS)
         store(stage->floods.records + k * stage->stride + cell, records[k]);
@@ -53,6 +76,18 @@ FF_INLINE void floods_drive(const ff_stage *stage, int64_t cell, const real befo
         stage->floods.wind, stage->pool, stage->series_values, stage->index, slot, NULL, 0, NULL};
     model_drive(&stage->physics, before, stage->floods.wind ? prescribed_vec(&wind, 0) : vec_zero(), dt,
                 after);
+}
+
+FF_INLINE void floods_add_corners(const ff_stage *stage, int64_t cell, real sums[SUMS])
+{
+    if (STAGGERED || !stage->corner_rows)
+        return;
+    int32_t place[LANES], some = 0;
+    FOR_EACH (i, LANES)
+        some |= place[i] = FF_CORNER_SUMS * stage->corner_rows[cell + i];
+    if (some)
+        FOR_EACH (k, FF_CORNER_SUMS)
+            sums[k] = sums[k] + gather(stage->corner_sums + k, place);
 }
 
 /* Once a step, after its last stage. Returns the mean depth taken. */
@@ -103,6 +138,7 @@ enum { HAS_GATES = 0 };
 
 #define floods_update_records(...) ((void)0)
 #define floods_view(...) ((void)0)
+#define floods_add_corners(...) ((void)0)
 #define floods_drive(...) ((void)0)
 #define floods_infiltrate(...) to_real(0.0)
 #define gate_flux(...) ((void)0)

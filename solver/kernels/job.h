@@ -54,6 +54,10 @@ typedef struct {
     double *gains;  /* [member] in m3 */
 } ff_links;
 
+typedef struct {
+    int32_t count, entries[4]; /* 2 * corner + side */
+} ff_cornered_cell;
+
 /* A boundary face whose force is wanted. */
 typedef struct {
     double area_normal[3]; /* out of the domain, so into the body */
@@ -131,6 +135,7 @@ typedef enum {
     /* Per cell: brings the columns' time averages up to date. If there is an `out`, the means go there as in
        a frame, and the RMS a column's `spacing` further on. */
     FF_JOB_TIME_AVERAGE,
+    FF_JOB_CORNERS, /* per cornered cell: its row of the stage's `corner_sums` */
     FF_JOB_GATES,        /* per crossing: what the step's stages passed through its gate, with its sign */
     FF_JOB_LINK_LEVELS,  /* per member: its values */
     FF_JOB_LINK_FLOWS,   /* per link: its discharge into its slot, and its members' gains */
@@ -155,6 +160,8 @@ typedef struct {
     const double *stable_steps; /* which is here if it is wanted */
     const ff_crossing *crossings;
     ff_links links;
+    const ff_corner *corners;
+    const ff_cornered_cell *cornered;
 
     const ff_probe *probes;
     ff_least *slots;

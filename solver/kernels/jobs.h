@@ -3,6 +3,7 @@
 
 #include "solver/kernels/convergence_job.h"
 #include "solver/kernels/fields.h"
+#include "solver/kernels/corner_job.h"
 #include "solver/kernels/flood_jobs.h"
 #include "solver/kernels/stability_job.h"
 #include "solver/kernels/time_average_job.h"
@@ -142,6 +143,9 @@ FF_INLINE void job_item(const ff_stage *stage, const ff_job *job, int32_t item)
         break;
     case FF_JOB_TIME_AVERAGE:
         job_time_average(stage, job, item);
+        break;
+    case FF_JOB_CORNERS:
+        job_corners(stage, job, item);
         break;
     case FF_JOB_GATES:
     case FF_JOB_LINK_LEVELS:

@@ -204,6 +204,7 @@ FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_step_state *no
                                   const cell_past *past, const real *gradients, real sums[SUMS])
 {
     source_cell sourced = {past->before, past->data, gradients};
+    floods_add_corners(stage, cell, sums);
     if (HAS_VECTOR && is_axisymmetric(stage))
         sums_add_hoop(stage, &sourced, past->volume, sums);
     if (!stage->residual)

@@ -28,9 +28,12 @@ enum { FF_SHAPE_CONDUCTANCE };
 /* What damps a cell: its sum of wave speed times area, and its shock sensor. */
 enum { FF_DAMPING_SPEED, FF_DAMPING_SENSOR };
 
+enum { FF_CORNER_SUMS = 4 };
+
 /* What only some floods have. Each pointer is NULL without it. */
 typedef struct {
     double *records;         /* [record][stride] */
+    double *rungs; /* [row][stride] */
     const double *soil;      /* [value][stride] */
     double *soaked;          /* [buffer][stride] */
     const ff_location *wind; /* of its two components */
@@ -74,6 +77,8 @@ typedef struct {
     double *slopes;   /* records of all cells, where they outlive a tile */
 
     ff_floods floods;
+    const int32_t *corner_rows; /* [stride] 0 for a cell with no ditch through a corner; NULL if none has */
+    double *corner_sums;        /* [row][FF_CORNER_SUMS] what they add to the cell's sums */
     double *stable_steps; /* if set beside `residual`, each cell leaves its own there */
 
     const ff_bc *bcs;

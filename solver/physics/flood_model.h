@@ -22,6 +22,13 @@ FF_INLINE face_flux model_weir_flux(const ff_physics *physics, const face_frame 
                                     const real gate[FF_GATE_VALUES], double time, const face_side *left,
                                     const face_side *right);
 
+#ifndef FF_STAGGERED
+/* Completes a frame that has its normal, and gives the flux through it. */
+FF_INLINE face_flux model_corner_flux(const ff_physics *physics, const ff_corner *corner,
+                                      const real *left_data, const real *right_data, face_frame *frame,
+                                      const face_side *left, const face_side *right);
+#endif
+
 typedef struct {
     real level, wet_share;
 } cell_water;

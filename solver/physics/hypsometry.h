@@ -15,7 +15,7 @@ enum { SPANS = 16, COLUMNS = 2, TABLE_ROWS = (SPANS + 1) * COLUMNS };
 enum {
     CELL_RELIEF,
     CELL_SPANS,       /* rows for each unit of that root */
-    CELL_PER_COVER,   /* its area over the part of it that is no gap in the map */
+    CELL_PER_COVER,   /* its area over that of the land that it holds */
     CELL_COMPACTNESS, /* its area over its perimeter */
     CELL_HEADER,
     CELL_FALL = CELL_HEADER + TABLE_ROWS, /* the gradient, and then the drop along it across the cell */
@@ -130,7 +130,9 @@ FF_INLINE real surface_at(const float *tables, real table, real bed, real mean_d
 /* The inverse of that level, by bisection. */
 FF_INLINE real depth_at_level(const float *tables, real table, real bed, real level)
 {
-    real low = to_real(0.0), high = real_max(level - storage_at(tables, table, bed, low).level, 0.0);
+    real header[CELL_HEADER], low = to_real(0.0);
+    table_load(tables, CELL_TABLE, table, low, header);
+    real high = real_max(level - storage_at(tables, table, bed, low).level, 0.0) / header[CELL_PER_COVER];
     FF_KEEP_LOOP
     for (int halving = 0; halving < 64 && any(high > 0); halving++) {
         real middle = 0.5 * (low + high), reached = storage_at(tables, table, bed, middle).level;

@@ -58,7 +58,8 @@ static ff_status lay_out(const ff_ground *ground, ff_footprint *self, ff_error *
             low = fmin(low, place), high = fmax(high, place);
         }
         low = floor(low + 1e-6);
-        counts[axis] = fmax(ceil(high - 1e-6) - low, 1);
+        counts[axis] = fmax(ceil(high - 1e-6) - low, 1) + 2 * ground->margin;
+        low -= ground->margin;
         self->grain.corner[axis] = ground->grain.corner[axis] + low * step;
         self->grain.step[axis] = step;
     }
@@ -76,10 +77,11 @@ static ff_status trace(const ff_ground *ground, ff_footprint *self, ff_error *er
     const ff_mesh *mesh = ground->mesh;
     FF_TRY(lay_out(ground, self, error));
     size_t count = (size_t)self->columns * self->rows;
-    self->pixels.count = self->height.count = 0;
+    self->pixels.count = self->height.count = self->passage.count = 0;
     FF_TRY(FF_RESERVE(self->pixels, count, error));
     FF_TRY(FF_RESERVE(self->height, count, error));
-    self->pixels.count = self->height.count = count;
+    FF_TRY(FF_RESERVE(self->passage, count, error));
+    self->pixels.count = self->height.count = self->passage.count = count;
     memset(self->pixels.items, 0, count * sizeof(ff_pixel));
     const int32_t *nodes = mesh->cell_nodes + mesh->cell_node_start[self->cell];
     int corners = mesh->cell_node_start[self->cell + 1] - mesh->cell_node_start[self->cell];
@@ -129,51 +131,6 @@ int32_t footprint_beside(const ff_ground *ground, const ff_footprint *footprint,
     return footprint_find(footprint, point);
 }
 
-static int pixels_beside(const ff_terrain *terrain, int32_t pixel, int32_t found[FF_MAX_NEIGHBOURS])
-{
-    const ff_footprint *self = terrain->context;
-    int32_t column = pixel % self->columns;
-    const int32_t beside[] = {column > 0 ? pixel - 1 : -1, column + 1 < self->columns ? pixel + 1 : -1,
-                              pixel - self->columns, pixel + self->columns};
-    int count = 0;
-    for (int i = 0; i < FF_LENGTH(beside); i++)
-        if (beside[i] >= 0 && beside[i] < terrain->count && self->pixels.items[beside[i]].area > 0)
-            found[count++] = beside[i];
-    return count;
-}
-
-static int32_t lower_of(const ff_footprint *self, int32_t pixel, int32_t other)
-{
-    return pixel < 0 || (other >= 0 && self->height.items[other] < self->height.items[pixel]) ? other : pixel;
-}
-
-ff_status footprint_flood_from(const ff_footprint *footprint, const int32_t *seeds, int32_t count,
-                               ff_flooding *flooding, ff_error *error)
-{
-    FF_SCOPED uint8_t *is_seed = NULL;
-    FF_TRY(FF_NEW(is_seed, footprint->pixels.count, error));
-    for (int32_t i = 0; i < count; i++)
-        is_seed[seeds[i]] = 1;
-    ff_terrain terrain = {(int32_t)footprint->pixels.count, footprint->height.items, is_seed, pixels_beside,
-                          footprint};
-    return flooding_find(&terrain, flooding, error);
-}
-
-ff_status footprint_flood(const ff_ground *ground, const ff_footprint *footprint, ff_flooding *flooding,
-                          ff_error *error)
-{
-    const ff_mesh *mesh = ground->mesh;
-    int32_t seed = -1;
-    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1];
-         at++)
-        for (int32_t i = footprint_count_samples(ground, FF_ENTRY_SOURCE(mesh->cell_faces[at])) - 1; i >= 0;
-             i--)
-            seed = lower_of(footprint, seed, footprint_beside(ground, footprint, mesh->cell_faces[at], i, 0));
-    for (int32_t pixel = 0; seed < 0; pixel++) /* an island among gaps */
-        seed = footprint->pixels.items[pixel].area > 0 ? pixel : -1;
-    return footprint_flood_from(footprint, &seed, 1, flooding, error);
-}
-
 typedef struct {
     const ff_ground *ground;
     int32_t count;
@@ -189,6 +146,7 @@ static void batch_destroy(batch **self)
     for (int i = 0; *self && i < BATCH_CELLS; i++) {
         free((*self)->cells[i].pixels.items);
         free((*self)->cells[i].height.items);
+        free((*self)->cells[i].passage.items);
     }
     if (*self) {
         free((*self)->at.items);
@@ -199,18 +157,27 @@ static void batch_destroy(batch **self)
     free(*self);
 }
 
-static ff_status list_points(batch *self, ff_error *error)
+/* Adds the pixels within the cells, or else those around them. */
+static ff_status list_points(batch *self, bool within, ff_error *error)
 {
-    self->at.count = self->owners.count = 0;
+    const ff_ground *ground = self->ground;
     for (const ff_footprint *it = self->cells; it < self->cells + self->count; it++) {
         FF_TRY(FF_RESERVE(self->at, it->pixels.count, error));
         FF_TRY(FF_RESERVE(self->owners, it->pixels.count, error));
-        for (int32_t pixel = 0; pixel < (int32_t)it->pixels.count; pixel++)
-            if (it->pixels.items[pixel].area > 0) {
-                self->at.items[self->at.count][2] = 0;
-                footprint_center(it, pixel, self->at.items[self->at.count++]);
-                self->owners.items[self->owners.count++] = it->cell;
+        for (int32_t pixel = 0; pixel < (int32_t)it->pixels.count; pixel++) {
+            if ((it->pixels.items[pixel].area > 0) != within)
+                continue;
+            double *at = self->at.items[self->at.count++];
+            footprint_center(it, pixel, at);
+            at[2] = 0;
+            for (int axis = 0; axis < 2 && !within; axis++) {
+                double inset = 0.25 * it->grain.step[axis];
+                at[axis] = at[axis] < ground->low[axis]    ? ground->low[axis] + inset
+                           : at[axis] > ground->high[axis] ? ground->high[axis] - inset
+                                                           : at[axis];
             }
+            self->owners.items[self->owners.count++] = it->cell;
+        }
     }
     FF_TRY(FF_RESERVE(self->heights, self->at.count, error));
     return FF_RESERVE(self->manning, self->at.count, error);
@@ -224,13 +191,14 @@ static ff_status sample_strictly(const ff_ground *ground, const ff_value *value,
     return sample_points(value, ff_inputs[input].sign, &point, 2, ground->mesh->part.number, 0, out, error);
 }
 
-static ff_status take_samples(batch *self, ff_footprint *it, size_t *next, ff_error *error)
+static ff_status take_samples(batch *self, ff_footprint *it, size_t *next, size_t *next_around, ff_error *error)
 {
     const ff_ground *ground = self->ground;
     bool has_ground = false;
     for (size_t pixel = 0; pixel < it->pixels.count; pixel++) {
         ff_pixel *sampled = it->pixels.items + pixel;
-        it->height.items[pixel] = sampled->area > 0 ? self->heights.items[(*next)++] : NAN;
+        it->height.items[pixel] = sampled->area > 0 ? self->heights.items[(*next)++] : ground->margin > 0 ? self->heights.items[(*next_around)++] : NAN;
+        it->height.items[pixel] = isfinite(it->height.items[pixel]) ? it->height.items[pixel] : NAN;
         sampled->area = isfinite(it->height.items[pixel]) ? sampled->area : 0;
         if (sampled->area == 0)
             continue;
@@ -254,24 +222,27 @@ static ff_status take_samples(batch *self, ff_footprint *it, size_t *next, ff_er
     FF_TRY(ground->manning
                ? sample_strictly(ground, ground->manning, FF_INPUT_MANNING, center, it->cell, &manning, error)
                : FF_OK);
+    FF_TRY(trace(ground, it, error));
     for (size_t pixel = 0; pixel < it->pixels.count; pixel++)
-        it->pixels.items[pixel] = (ff_pixel){ground->mesh->cell_volume[it->cell] / (double)it->pixels.count,
-                                             fmin(1 / fabs(manning), frictionless)};
+        it->pixels.items[pixel].per_manning = fmin(1 / fabs(manning), frictionless);
     return FF_OK;
 }
 
 static ff_status sample(batch *self, ff_error *error)
 {
     const ff_ground *ground = self->ground;
-    FF_TRY(list_points(self, error));
+    self->at.count = self->owners.count = 0;
+    FF_TRY(list_points(self, true, error));
+    size_t next = 0, next_around = self->at.count;
+    FF_TRY(ground->margin > 0 ? list_points(self, false, error) : FF_OK);
     ff_points points = {(int32_t)self->at.count, (const double(*)[3])self->at.items, self->owners.items,
                         true};
     FF_TRY(ground->bed->evaluate(ground->bed, &points, 0, self->heights.items, error));
+    points.count = (int32_t)next_around;
     if (ground->manning)
         FF_TRY(ground->manning->evaluate(ground->manning, &points, 0, self->manning.items, error));
-    size_t next = 0;
     for (ff_footprint *it = self->cells; it < self->cells + self->count; it++)
-        FF_TRY(take_samples(self, it, &next, error));
+        FF_TRY(take_samples(self, it, &next, &next_around, error));
     return FF_OK;
 }
 
@@ -283,6 +254,8 @@ static ff_status for_each_cell(batch *self, ff_footprint_visit *visit, void *con
 #pragma omp parallel for schedule(dynamic, 16) if (self->count > 64)
     for (int32_t i = 0; i < self->count; i++) {
         ff_error own;
+        if (visit)
+            footprint_find_passages(self->cells + i);
         ff_status found =
             visit ? visit(context, self->cells + i, &own) : trace(self->ground, self->cells + i, &own);
         if (found == FF_OK)
@@ -294,15 +267,16 @@ static ff_status for_each_cell(batch *self, ff_footprint_visit *visit, void *con
     return status;
 }
 
-ff_status footprints_visit(const ff_ground *ground, int32_t first, int32_t count, ff_footprint_visit *visit,
+ff_status footprints_visit(const ff_ground *ground, const int32_t *cells, int32_t count, ff_footprint_visit *visit,
                            void *context, ff_error *error)
 {
     FF_SCOPED_BY(batch_destroy) batch *self = NULL;
     FF_TRY(FF_NEW(self, 1, error));
     self->ground = ground;
-    for (int32_t cell = first; cell < first + count;) {
+    for (int32_t next = 0; next < count;) {
         double area = 0, most = BATCH_PIXELS * ground->grain.step[0] * ground->grain.step[1];
-        for (self->count = 0; cell < first + count && self->count < BATCH_CELLS && area < most; cell++) {
+        for (self->count = 0; next < count && self->count < BATCH_CELLS && area < most; next++) {
+            int32_t cell = cells ? cells[next] : next;
             self->cells[self->count++].cell = cell;
             area += ground->mesh->cell_volume[cell];
         }

@@ -5,15 +5,23 @@
 #include "solver/problem/flooding.h"
 #include "solver/problem/sample.h"
 
+typedef struct {
+    const ff_mesh *mesh;
+    int32_t (*diagonal)[5]; /* [cell] how many cells its ditches lead to, and those; NULL without any */
+} ways;
+
 static int cells_beside(const ff_terrain *terrain, int32_t cell, int32_t found[FF_MAX_NEIGHBOURS])
 {
-    const ff_mesh *mesh = terrain->context;
+    const ways *self = terrain->context;
+    const ff_mesh *mesh = self->mesh;
     int count = 0;
     for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
         int32_t other = mesh_cell_across(mesh, mesh->cell_faces[at]);
         if (other != FF_NO_CELL)
             found[count++] = other;
     }
+    for (int i = 0; self->diagonal && i < self->diagonal[cell][0]; i++)
+        found[count++] = self->diagonal[cell][1 + i];
     return count;
 }
 
@@ -49,8 +57,15 @@ ff_status pits_measure(const ff_problem *problem, const ff_mesh *mesh, ff_pits *
     FF_TRY(FF_NEW(is_outlet, mesh->cell_count, error));
     FF_TRY(sample_material(problem, mesh, FF_INPUT_BED, bed, error));
     mark_outlets(problem, mesh, is_outlet);
-    FF_TRY(
-        flooding_find(&(ff_terrain){mesh->cell_count, bed, is_outlet, cells_beside, mesh}, &flooding, error));
+    FF_SCOPED int32_t(*diagonal)[5] = NULL;
+    FF_TRY(problem->corner_count > 0 ? FF_NEW(diagonal, mesh->cell_count, error) : FF_OK);
+    for (int32_t i = 0; i < 2 * problem->corner_count; i++) {
+        const int32_t *cells = problem->corners[i / 2].cells;
+        int32_t *list = diagonal[cells[i % 2]];
+        list[++list[0]] = cells[1 - i % 2];
+    }
+    ff_terrain terrain = {mesh->cell_count, bed, is_outlet, cells_beside, &(ways){mesh, diagonal}};
+    FF_TRY(flooding_find(&terrain, &flooding, error));
     for (int32_t i = 0; i < flooding.reached; i++) {
         int32_t cell = flooding.order[i];
         double depth = flooding.spill[cell] - bed[cell];

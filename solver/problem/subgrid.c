@@ -1,11 +1,11 @@
 #include "solver/problem/subgrid.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "solver/physics/hypsometry.h"
 #include "solver/problem/sample.h"
 #include "solver/problem/subgrid_builder.h"
-#include "solver/problem/subgrid_tables.h"
 
 static const double most_pixels = 1e10;
 
@@ -49,40 +49,17 @@ static void builder_destroy(builder *self)
 {
     free(self->lowest);
     free(self->plane);
-    free(self->seed);
+    for (int32_t cell = 0; self->cut_off && cell < self->made->ground.mesh->cell_count; cell++) {
+        free(self->cut_off[cell].gifts.items);
+        free(self->cut_off[cell].bypasses.items);
+    }
+    free(self->cut_off);
+    ghosts_destroy(&self->ghosts);
+    free(self->obstacles);
+    free(self->floor);
     free(self->anchor);
     free(self->ridges);
-    free(self->first_sample);
     free(self->approaches);
-}
-
-static ff_status survey_cell(void *context, const ff_footprint *footprint, ff_error *error)
-{
-    (void)error;
-    builder *self = context;
-    double lowest = INFINITY, area = 0, mean[3] = {0}, sums[2][3] = {{0}}; /* of x, y and z */
-    for (int pass = 0; pass < 2; pass++)
-        for (int32_t row = 0, i = 0; row < footprint->rows; row++)
-            for (int32_t column = 0; column < footprint->columns; column++, i++) {
-                double weight = footprint->pixels.items[i].area;
-                const double at[] = {column * footprint->grain.step[0], row * footprint->grain.step[1],
-                                     footprint->height.items[i]};
-                if (weight == 0)
-                    continue;
-                lowest = at[2] < lowest ? at[2] : lowest;
-                area += pass == 0 ? weight : 0;
-                for (int k = 0; k < 3 && pass == 0; k++)
-                    mean[k] += weight * at[k];
-                for (int k = 0; k < 6 && pass == 1; k++)
-                    sums[k / 3][k % 3] +=
-                        weight * (at[k / 3] - mean[k / 3] / area) * (at[k % 3] - mean[k % 3] / area);
-            }
-    double least = 1e-9 * (sums[0][0] + sums[1][1]) + 1e-100, xx = sums[0][0] + least,
-           yy = sums[1][1] + least, xy = sums[0][1];
-    self->lowest[footprint->cell] = lowest;
-    self->plane[footprint->cell][0] = (yy * sums[0][2] - xy * sums[1][2]) / (xx * yy - xy * xy);
-    self->plane[footprint->cell][1] = (xx * sums[1][2] - xy * sums[0][2]) / (xx * yy - xy * xy);
-    return FF_OK;
 }
 
 /* The gentlest blend of the planes of a cell and its neighbours (Gilbert 1966, SIAM J. Control 4). That is
@@ -102,79 +79,86 @@ static void find_fall(const builder *self, int32_t cell, double fall[2])
     vec_put(dot(least, least) > 1e-18 ? least : vec_zero(), fall);
 }
 
-/* At the mesh's edge, water leaves across any gap of the map. */
-static approach approach_of(const ff_ground *ground, const ff_footprint *footprint, const double *spill,
-                            int32_t entry, int32_t sample)
+typedef FF_LIST(ff_plot) plot_list;
+
+static void release_plots(plot_list *plots)
 {
-    int32_t pixel = footprint_beside(ground, footprint, entry, sample, 0), steps = 1;
-    bool is_edge = mesh_cell_across(ground->mesh, entry) == FF_NO_CELL;
-    for (; pixel < 0 && is_edge && steps < footprint->columns + footprint->rows; steps++)
-        pixel = footprint_beside(ground, footprint, entry, sample, steps);
-    if (pixel < 0)
-        return (approach){INFINITY, 0, 0, 0};
-    int32_t behind = footprint_beside(ground, footprint, entry, sample, steps);
-    double rise = behind < 0 ? 0 : spill[pixel] - spill[behind];
-    return (approach){spill[pixel], (float)(spill[pixel] - footprint->height.items[pixel]),
-                      isfinite(rise) ? (float)rise : 0, (float)footprint->pixels.items[pixel].per_manning};
+    free(plots->items);
 }
 
-/* The centroid, unless a levee crosses the cell. */
-static void find_anchor(const ff_mesh *mesh, const ff_footprint *footprint, const ff_flooding *flooding,
-                        double anchor[3])
+/* A ditch that only touches a cell's corner has a quarter of that pixel, or no water could enter. */
+static ff_status list_own_plots(const builder *self, const ff_footprint *footprint, plot_list *plots, ff_error *error)
 {
-    const double *height = footprint->height.items;
-    double barrier = 0;
-    for (int32_t i = 0; i < flooding->reached; i++)
-        barrier = fmax(barrier, flooding->spill[flooding->order[i]] - height[flooding->order[i]]);
-    mesh_cell_center(mesh, footprint->cell, anchor);
-    int32_t middle = footprint_find(footprint, anchor), seed = flooding->order[0];
-    if (middle < 0 || (barrier > 0.1 && flooding->spill[middle] > height[seed] + barrier / 2))
-        footprint_center(footprint, seed, anchor);
-}
-
-/* On blocks of three by three pixels, which see the direction of a pixelated edge, or else of two by two. */
-static void find_ridges(const ff_footprint *footprint, double sums[3])
-{
-    int64_t columns = footprint->columns, span = columns > 4 && footprint->rows > 4 ? 2 : 1;
-    for (int64_t row = 0; row + span < footprint->rows; row++)
-        for (int64_t column = 0; column + span < columns; column++) {
-            const double *z = footprint->height.items + row * columns + column;
-            double x = 0, y = 0;
-            for (int64_t k = 0; k <= span; k++) {
-                double weight = span == 2 && k == 1 ? 2 : 1;
-                x += weight * (z[k * columns + span] - z[k * columns]) / footprint->grain.step[0];
-                y += weight * (z[span * columns + k] - z[k]) / footprint->grain.step[1];
-            }
-            if (isfinite(x + y))
-                sums[0] += x * x, sums[1] += x * y, sums[2] += y * y;
+    const cutoffs *own = self->cut_off + footprint->cell;
+    bool needs_floor = self->floor[footprint->cell] < self->lowest[footprint->cell];
+    FF_TRY(FF_RESERVE(*plots, footprint->pixels.count + 1, error));
+    for (size_t pixel = 0, given = 0; pixel < footprint->pixels.count; pixel++) {
+        bool is_given = given < own->gifts.count && own->gifts.items[given].pixel == (int32_t)pixel;
+        given += is_given;
+        if (is_given || footprint->pixels.items[pixel].area == 0)
+            continue;
+        ff_plot plot = plot_of(self->made->ground.mesh, footprint, (int32_t)pixel);
+        if (needs_floor && footprint->passage.items[pixel] == self->floor[footprint->cell]) {
+            ff_plot *ditch = plots->items + plots->count++;
+            *ditch = plot, ditch->area /= 4, ditch->height = self->floor[footprint->cell];
+            plot.area -= ditch->area, needs_floor = false;
         }
+        plots->items[plots->count++] = plot;
+    }
+    return FF_OK;
+}
+
+static ff_status add_received_plots(const builder *self, int32_t cell, plot_list *plots, ff_error *error)
+{
+    const ff_mesh *mesh = self->made->ground.mesh;
+    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
+        int32_t other = mesh_cell_across(mesh, mesh->cell_faces[at]);
+        for (size_t i = 0; other != FF_NO_CELL && i < self->cut_off[other].gifts.count; i++) {
+            const gift *it = self->cut_off[other].gifts.items + i;
+            FF_TRY(it->entry == (mesh->cell_faces[at] ^ 1) ? FF_APPEND(*plots, it->plot, error) : FF_OK);
+        }
+    }
+    return FF_OK;
 }
 
 static ff_status describe_cell(void *context, const ff_footprint *footprint, ff_error *error)
 {
-    builder *self = context;
+    const builder *self = context;
     ff_subgrid *made = self->made;
     const ff_mesh *mesh = made->ground.mesh;
     int32_t cell = footprint->cell;
-    float *table = made->cell_tables + (int64_t)cell * CELL_TABLE;
+    FF_SCOPED_BY(release_plots) plot_list plots = {0};
+    FF_SCOPED ff_ground_sample *samples = NULL;
+    FF_TRY(list_own_plots(self, footprint, &plots, error));
+    FF_TRY(add_received_plots(self, cell, &plots, error));
+    FF_TRY(FF_NEW(samples, plots.count, error));
+    ff_land land = {plots.items, (int32_t)plots.count, 0, made->fall[cell]};
+    for (size_t i = 0; i < plots.count; i++)
+        land.area += plots.items[i].area;
+    made->cover[cell] = fabs(land.area / mesh->cell_volume[cell] - 1) < 1e-7 ? 1 : land.area / mesh->cell_volume[cell];
     find_fall(self, cell, made->fall[cell]);
-    FF_TRY(tabulate_cell(mesh, footprint, made->fall[cell], table, made->bed + cell, error));
-    FF_SCOPED_BY(flooding_destroy) ff_flooding flooding = {0};
-    FF_TRY(footprint_flood(&made->ground, footprint, &flooding, error));
-    self->manning[cell] = 1 / footprint->pixels.items[flooding.order[0]].per_manning;
-    self->manning[cell] *= self->manning[cell] > 1e-9;
-    self->seed[cell][2] = footprint->height.items[flooding.order[0]];
-    footprint_center(footprint, flooding.order[0], self->seed[cell]);
-    find_ridges(footprint, self->ridges[cell]);
-    find_anchor(mesh, footprint, &flooding, self->anchor[cell]);
-    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
-        int32_t entry = mesh->cell_faces[at];
-        const int64_t *first = self->first_sample + FF_ENTRY_SOURCE(entry);
-        for (int32_t sample = 0; sample < first[1] - first[0]; sample++)
-            self->approaches[first[0] + sample][FF_ENTRY_SIDE(entry)] =
-                approach_of(&made->ground, footprint, flooding.spill, entry, sample);
-    }
-    return builder_narrow_to_gaps(self, footprint, error);
+    made->bed[cell] = tabulate_cell(mesh, cell, &land, samples, made->cell_tables + (int64_t)cell * CELL_TABLE);
+    form_drag_tabulate(mesh, footprint, land.fall, samples, land.count, land.area, self->obstacles + cell);
+    return FF_OK;
+}
+
+/* Collective. */
+static ff_status describe_cells(builder *self, ff_error *error)
+{
+    ff_subgrid *made = self->made;
+    const ff_mesh *mesh = made->ground.mesh;
+    FF_SCOPED int32_t *own = NULL;
+    FF_TRY(FF_NEW(own, mesh->cell_count, error));
+    int32_t count = 0;
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        if (mesh_owns(mesh, cell))
+            own[count++] = cell;
+    FF_TRY(footprints_visit(&made->ground, own, count, describe_cell, self, error));
+    FF_TRY(ghosts_update(&self->ghosts, made->cell_tables, CELL_TABLE * sizeof(float), error));
+    FF_TRY(ghosts_update(&self->ghosts, made->bed, sizeof *made->bed, error));
+    FF_TRY(ghosts_update(&self->ghosts, made->cover, sizeof *made->cover, error));
+    FF_TRY(ghosts_update(&self->ghosts, made->fall, sizeof *made->fall, error));
+    return ghosts_update(&self->ghosts, self->obstacles, sizeof *self->obstacles, error);
 }
 
 static ff_status make_room(ff_problem *problem, builder *self, ff_error *error)
@@ -191,14 +175,21 @@ static ff_status make_room(ff_problem *problem, builder *self, ff_error *error)
     FF_TRY(FF_NEW(self->lowest, cells, error));
     FF_TRY(FF_NEW(self->ridges, cells, error));
     FF_TRY(PROBLEM_NEW(problem, made->slant, faces, error));
+    FF_TRY(PROBLEM_NEW(problem, made->step, faces, error));
     FF_TRY(FF_NEW(self->plane, cells, error));
-    FF_TRY(FF_NEW(self->seed, cells, error));
+    FF_TRY(PROBLEM_NEW(problem, self->seeds, cells, error));
+    made->ground.seeds = memset(self->seeds, -1, (size_t)cells * sizeof *self->seeds);
+    FF_TRY(FF_NEW(self->floor, cells, error));
+    FF_TRY(FF_NEW(self->cut_off, cells, error));
+    FF_TRY(FF_NEW(self->obstacles, cells, error));
+    FF_TRY(PROBLEM_NEW(problem, made->cover, cells, error));
     FF_TRY(FF_NEW(self->anchor, cells, error));
-    FF_TRY(FF_NEW(self->first_sample, faces + 1, error));
+    FF_TRY(PROBLEM_NEW(problem, made->first_sample, faces + 1, error));
     for (int32_t face = 0; face < faces; face++)
-        self->first_sample[face + 1] =
-            self->first_sample[face] + footprint_count_samples(&made->ground, face);
-    return FF_NEW(self->approaches, self->first_sample[faces], error);
+        made->first_sample[face + 1] =
+            made->first_sample[face] + footprint_count_samples(&made->ground, face);
+    FF_TRY(PROBLEM_NEW(problem, made->is_reached, made->first_sample[faces], error));
+    return FF_NEW(self->approaches, made->first_sample[faces], error);
 }
 
 static ff_status evaluate_by_cell(const ff_value *value, const ff_points *points, double time, double *out,
@@ -241,7 +232,7 @@ static ff_status average_over_pixels(ff_problem *problem, const ff_value **value
     if (!*value || (*value)->same_everywhere)
         return FF_OK;
     FF_TRY(PROBLEM_NEW(problem, means, problem->mesh->cell_count, error));
-    FF_TRY(footprints_visit(&(ff_ground){problem->mesh, *value, NULL, grain}, 0, problem->mesh->cell_count,
+    FF_TRY(footprints_visit(&(ff_ground){.mesh = problem->mesh, .bed = *value, .grain = grain}, NULL, problem->mesh->cell_count,
                             average_cell, means, error));
     return replace_by_cells(problem, value, means, error);
 }
@@ -268,13 +259,15 @@ ff_status subgrid_create(ff_problem *problem, ff_grain grain, ff_error *error)
 {
     const ff_mesh *mesh = problem->mesh;
     const ff_value **materials = problem->materials.of;
-    FF_SCOPED_BY(builder_destroy) builder self = {0};
+    FF_SCOPED_BY(builder_destroy) builder self = {.gravity = problem->constants.gravity};
     FF_TRY(PROBLEM_NEW(problem, self.made, 1, error));
-    self.made->ground = (ff_ground){mesh, materials[FF_INPUT_BED], materials[FF_INPUT_MANNING], grain};
+    self.made->ground = (ff_ground){mesh, materials[FF_INPUT_BED], materials[FF_INPUT_MANNING], grain, FF_DITCH_MARGIN, {0}, {0}, NULL};
+    mesh_bounds(mesh, self.made->ground.low, self.made->ground.high);
     FF_TRY(make_room(problem, &self, error));
-    ff_ground bare = {mesh, materials[FF_INPUT_BED], NULL, grain};
-    FF_TRY(footprints_visit(&bare, 0, mesh->cell_count, survey_cell, &self, error));
-    FF_TRY(footprints_visit(&self.made->ground, 0, mesh->cell_count, describe_cell, &self, error));
+    FF_TRY(ghosts_create(mesh, &self.ghosts, error));
+    FF_TRY(builder_choose_basins(&self, error));
+    FF_TRY(builder_open_false_dams(&self, error));
+    FF_TRY(describe_cells(&self, error));
     FF_TRY(builder_describe_faces(&self, error));
     problem->subgrid = self.made;
     FF_TRY(replace_by_cells(problem, materials + FF_INPUT_BED, self.made->bed, error));

@@ -1,7 +1,9 @@
-/* What solver/problem/subgrid.c finds of the cells, and subgrid_faces.c makes the faces from. */
+/* The steps that make terrain below the cell, in their order, and what they hand each other. */
 #pragma once
 
+#include "mesh/ghosts.h"
 #include "solver/problem/subgrid.h"
+#include "solver/problem/subgrid_tables.h"
 
 /* One sample of a face, from one side. */
 typedef struct {
@@ -11,18 +13,80 @@ typedef struct {
     float per_manning;
 } approach;
 
+/* m: a shallower pond does no harm, and a lower wall is the roughness of the ground. */
+#define LEAST_DAM 0.1
+#define LEAST_WALL 0.25
+#define LEAST_LEVEE 0.5
+
+/* A pixel that a ridge cuts off from its cell's basin, and that a neighbour's water reaches. */
+typedef struct {
+    int32_t pixel, entry; /* of the mesh's `cell_faces`, towards that neighbour */
+    ff_plot plot;         /* as the neighbour sees it */
+} gift;
+
+/* A way through such land, from one face of the cell to another. */
+typedef struct {
+    int32_t entries[2];
+    double level;
+    int32_t pixel; /* its lowest on the rim, if a levee parts that from the basin; else -1 */
+} bypass;
+
+typedef struct {
+    FF_LIST(gift) gifts; /* by ascending pixels */
+    FF_LIST(bypass) bypasses;
+    int32_t rival; /* a seed for land that has a claim to the whole cell, or -1 */
+} cutoffs;
+
+enum { DRAG_ROWS = 9 };
+
+/* The drag of what stands in a cell's water, for each unit of mass and of the speed squared. It goes by the level
+ * of a surface that falls as the land does, at the centroid. */
+typedef struct {
+    double lowest;
+    float height[DRAG_ROWS], depth[DRAG_ROWS], drag[DRAG_ROWS]; /* over the lowest; the mean; in 1/m */
+} form_drag;
+
 typedef struct {
     ff_subgrid *made;
+    double gravity;
+    ff_ghost_route ghosts;
     double *lowest, *manning; /* [cell] */
     double (*plane)[2];       /* [cell] the gradient that fits its pixels best */
-    double (*seed)[3];        /* [cell] the lowest point of its rim */
+    double *floor;            /* [cell] the height of its seed */
     double (*anchor)[3];      /* [cell] a point of its basin */
     double (*ridges)[3];      /* [cell] the sums of the products of the ground's slopes: xx, xy and yy */
-    int64_t *first_sample;    /* [face + 1] */
+    int32_t *seeds; /* the ground's */
+    cutoffs *cut_off;         /* [cell] */
+    form_drag *obstacles;     /* [cell] */
     approach (*approaches)[2];
 } builder;
 
-ff_status builder_describe_faces(const builder *self, ff_error *error);
+/* Floods each of these cells by itself, which gives its approaches. */
+ff_status builder_survey_basins(builder *self, const int32_t *cells, int32_t count, ff_error *error);
 
 /* Raises a cell's approaches, so that they are no wider than the gaps in what stands before them. */
 ff_status builder_narrow_to_gaps(const builder *self, const ff_footprint *footprint, ff_error *error);
+
+/* The same for the narrowest section of its basin, where that is no higher than the ground before it. */
+ff_status builder_narrow_to_throat(const builder *build, const ff_footprint *footprint, ff_error *error);
+
+/* Of the cells that are marked. */
+ff_status builder_find_cutoffs(builder *self, const bool *marked, ff_error *error);
+
+/* Collective. Does those, until each cell has the basin that needs it. */
+ff_status builder_choose_basins(builder *self, ff_error *error);
+
+/* The lowest level at which water passes a face, by its approaches. */
+double builder_crest(const builder *self, int32_t face);
+
+/* Collective. Lowers the approaches of the bypasses that the land needs to drain. */
+ff_status builder_open_false_dams(const builder *self, ff_error *error);
+
+/* `samples` are the cell's, over its fall. */
+void form_drag_tabulate(const ff_mesh *mesh, const ff_footprint *footprint, const double fall[2],
+                        const ff_ground_sample *samples, int32_t count, double area, form_drag *table);
+
+/* Adds the drag in a face's two cells to its friction. */
+void builder_add_form_drag(const builder *self, int32_t face);
+
+ff_status builder_describe_faces(const builder *self, ff_error *error);

@@ -5,9 +5,6 @@
 
 #include "solver/problem/subgrid_builder.h"
 
-/* m: less is the roughness of the ground. */
-static const double least_wall = 0.25;
-
 typedef struct {
     approach *it;
 } ranked;
@@ -52,12 +49,12 @@ ff_status builder_narrow_to_gaps(const builder *self, const ff_footprint *footpr
     for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1];
          at++) {
         int32_t entry = mesh->cell_faces[at], count = 0;
-        const int64_t *first = self->first_sample + FF_ENTRY_SOURCE(entry);
+        const int64_t *first = self->made->first_sample + FF_ENTRY_SOURCE(entry);
         FF_SCOPED ranked *behind = NULL;
         FF_TRY(FF_NEW(behind, first[1] - first[0], error));
         for (int64_t i = first[0]; i < first[1]; i++) {
             approach *it = &self->approaches[i][FF_ENTRY_SIDE(entry)];
-            if (it->barrier > least_wall && isfinite(it->spill))
+            if (it->barrier > LEAST_WALL && isfinite(it->spill))
                 behind[count++].it = it;
         }
         if (count < 2)

@@ -14,9 +14,11 @@ double subgrid_depth(const ff_subgrid *subgrid, int32_t cell, double level)
     return depth_at_level(subgrid->cell_tables, cell, subgrid->bed[cell], level);
 }
 
-double subgrid_cover(const ff_subgrid *subgrid, int32_t cell)
+double subgrid_full_depth(const ff_subgrid *subgrid, int32_t cell, double over)
 {
-    return 1.0 / subgrid->cell_tables[(int64_t)cell * CELL_TABLE + CELL_PER_COVER];
+    const float *table = subgrid->cell_tables + (int64_t)cell * CELL_TABLE;
+    double share = square(SPANS / (double)table[CELL_SPANS]);
+    return (table[CELL_RELIEF] * share / fmax(1 - share, 1e-6) + over) * subgrid->cover[cell];
 }
 
 static double rise_to(const ff_subgrid *subgrid, int32_t cell, const double point[2])
@@ -32,37 +34,46 @@ double subgrid_surface(const ff_subgrid *subgrid, int32_t cell, const double poi
                       rise_to(subgrid, cell, point));
 }
 
+/* Where water leaves a cell, on the near side of a levee. */
+typedef struct {
+    int32_t cell; /* beyond */
+    double level, at[2];
+} way_out;
+
+enum { MOST_WAYS = 4 };
+
 typedef struct {
     const ff_subgrid *subgrid;
     const double *point;
-    int32_t *cell;
-    ff_spot *spot;
+    ff_spot spot;
+    double center[2];  /* of the point's pixel */
+    way_out found;     /* into another cell's basin */
+    way_out ways[MOST_WAYS]; /* into land that is cut off too */
+    int way_count;
 } search;
 
-/* Among the neighbours that the levee also parts from this cell, the one that the point's water gets to
- * first. */
-static void cross_levee(const search *self, const ff_footprint *footprint, const double *from_point)
+static void cross_face(search *self, const ff_footprint *footprint, int32_t entry, const double *from_point)
 {
     const ff_ground *ground = &self->subgrid->ground;
-    const ff_mesh *mesh = ground->mesh;
-    double levee = self->spot->sill, half = 0.5 * (levee + self->spot->ground);
-    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1];
-         at++) {
-        int32_t entry = mesh->cell_faces[at], face = FF_ENTRY_SOURCE(entry),
-                other = mesh_cell_across(mesh, entry);
-        if (other == FF_NO_CELL || self->subgrid->crest[face] < half)
+    int32_t face = FF_ENTRY_SOURCE(entry), other = mesh_cell_across(ground->mesh, entry);
+    way_out onward = {FF_NO_CELL, 0.5 * (self->spot.sill + self->spot.ground), {0, 0}};
+    for (int32_t sample = footprint_count_samples(ground, face) - 1; other != FF_NO_CELL && sample >= 0; sample--) {
+        int32_t pixel = footprint_beside(ground, footprint, entry, sample, 0);
+        bool is_basin = self->subgrid->is_reached[self->subgrid->first_sample[face] + sample][1 - FF_ENTRY_SIDE(entry)];
+        way_out *best = is_basin ? &self->found : &onward;
+        if (pixel < 0 || !(from_point[pixel] < best->level))
             continue;
-        for (int32_t sample = footprint_count_samples(ground, face) - 1; sample >= 0; sample--) {
-            int32_t pixel = footprint_beside(ground, footprint, entry, sample, 0);
-            if (pixel >= 0 && from_point[pixel] < fmin(self->spot->sill, half))
-                self->spot->sill = from_point[pixel], *self->cell = other;
-        }
+        *best = (way_out){other, from_point[pixel], {0, 0}};
+        footprint_center(footprint, pixel, best->at);
     }
+    if (onward.cell != FF_NO_CELL && self->way_count < MOST_WAYS)
+        self->ways[self->way_count++] = onward;
 }
 
 static ff_status locate(void *context, const ff_footprint *footprint, ff_error *error)
 {
-    const search *self = context;
+    search *self = context;
+    const ff_mesh *mesh = self->subgrid->ground.mesh;
     FF_SCOPED_BY(flooding_destroy) ff_flooding own = {0};
     FF_SCOPED_BY(flooding_destroy) ff_flooding from_point = {0};
     FF_TRY(footprint_flood(&self->subgrid->ground, footprint, &own, error));
@@ -75,18 +86,32 @@ static ff_status locate(void *context, const ff_footprint *footprint, ff_error *
             nearest = distance, pixel = own.order[i];
     }
     double ground = footprint->height.items[pixel];
-    *self->spot = (ff_spot){ground, own.spill[pixel] > ground + 0.1 ? own.spill[pixel] : ground, 0};
-    if (self->spot->sill > ground) {
-        FF_TRY(footprint_flood_from(footprint, (const int32_t[]){pixel}, 1, &from_point, error));
-        cross_levee(self, footprint, from_point.spill);
-    }
-    footprint_center(footprint, pixel, center);
-    self->spot->rise = rise_to(self->subgrid, *self->cell, center);
+    footprint_center(footprint, pixel, self->center);
+    self->spot = (ff_spot){ground, own.spill[pixel] > ground + 0.1 ? own.spill[pixel] : ground, 0};
+    self->found = (way_out){FF_NO_CELL, 0.5 * (self->spot.sill + ground), {0, 0}};
+    if (self->spot.sill == ground)
+        return FF_OK;
+    FF_TRY(footprint_flood_from(footprint, (const int32_t[]){pixel}, NULL, 1, &from_point, error));
+    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1]; at++)
+        cross_face(self, footprint, mesh->cell_faces[at], from_point.spill);
     return FF_OK;
 }
 
 ff_status subgrid_locate(const ff_subgrid *subgrid, const double point[2], int32_t *cell, ff_spot *spot,
                          ff_error *error)
 {
-    return footprints_visit(&subgrid->ground, *cell, 1, locate, &(search){subgrid, point, cell, spot}, error);
+    search first = {.subgrid = subgrid, .point = point};
+    FF_TRY(footprints_visit(&subgrid->ground, cell, 1, locate, &first, error));
+    for (const way_out *way = first.ways; way < first.ways + first.way_count && first.found.cell == FF_NO_CELL; way++) {
+        search next = {.subgrid = subgrid, .point = way->at};
+        FF_TRY(footprints_visit(&subgrid->ground, &way->cell, 1, locate, &next, error));
+        next.found.level = fmax(next.found.level, way->level);
+        if (next.found.cell != FF_NO_CELL && next.found.level < first.found.level)
+            first.found = next.found;
+    }
+    *spot = first.spot;
+    if (first.found.cell != FF_NO_CELL)
+        *cell = first.found.cell, spot->sill = fmax(first.found.level, spot->ground);
+    spot->rise = rise_to(subgrid, *cell, first.center);
+    return FF_OK;
 }

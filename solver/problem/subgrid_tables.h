@@ -7,18 +7,30 @@ typedef struct {
     double height, share, per_manning; /* the shares of all add up to 1 or less */
 } ff_ground_sample;
 
+/* A pixel's part in a cell. */
+typedef struct {
+    double offset[2]; /* from the centroid */
+    double height, area, per_manning;
+} ff_plot;
+
+ff_plot plot_of(const ff_mesh *mesh, const ff_footprint *footprint, int32_t pixel);
+
+/* All that a cell holds. */
+typedef struct {
+    const ff_plot *plots;
+    int32_t count;
+    double area;
+    const double *fall; /* the gradient along which it drains */
+} ff_land;
+
 /* The level at which they hold a mean depth. They must be sorted by height. */
-void samples_sort(ff_ground_sample *samples, int32_t count);
 double samples_level(const ff_ground_sample *samples, int32_t count, double depth);
 
-/* Lists a cell's pixels, sorted by their heights over a plane through `origin` with that gradient, with
- * shares that add up to 1. Returns how many. */
-int32_t samples_of_cell(const ff_footprint *footprint, const double origin[2], const double gradient[2],
-                        ff_ground_sample *samples);
+/* Returns the mean bed. `samples` get the plots, sorted by their heights over the fall. */
+double tabulate_cell(const ff_mesh *mesh, int32_t cell, const ff_land *land, ff_ground_sample *samples, float *table);
 
-/* `fall` is the gradient along which the land drains. Gives the mean bed. */
-ff_status tabulate_cell(const ff_mesh *mesh, const ff_footprint *footprint, const double fall[2],
-                        float *table, double *bed, ff_error *error);
+/* Over its crest. */
+double face_height_at_row(int row, double relief);
 
 /* With no samples the face is closed. */
 void tabulate_face(const ff_ground_sample *samples, int32_t count, float *table, double *crest,

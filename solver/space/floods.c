@@ -2,12 +2,14 @@
 
 #include <string.h>
 
+#include "solver/problem/subgrid.h"
+
 #define SOAKED "infiltrated"
 
 static bool wants_records(const ff_problem *problem)
 {
     const ff_field *fields = problem->model->fields;
-    bool wanted = false;
+    bool wanted = problem->times_pixels;
     for (int i = 0; i < problem->field_count; i++)
         wanted |= fields[problem->fields[i]].is_record;
     for (int i = 0; i < problem->averaged_count; i++)
@@ -28,6 +30,22 @@ static ff_status place_records(ff_space *space, ff_error *error)
         space->kept.items[space->kept.count - 1].is_record = true;
     }
     return FF_OK;
+}
+
+static ff_status place_rungs(ff_space *space, ff_error *error)
+{
+    ff_floods *floods = &space->stage.floods;
+    int64_t stride = space->stage.stride;
+    FF_SCOPED double *tops = NULL;
+    FF_TRY(FF_NEW(tops, stride, error));
+    for (int64_t i = 0; i < stride; i++)
+        tops[i] = subgrid_full_depth(space->problem->subgrid, space->order[i], WATER_ARRIVAL_DEPTH);
+    FF_TRY(FF_SPACE_ARRAY(space, floods->rungs, FF_RUNG_ROWS * stride, NULL, error));
+    for (int row = FF_RUNGS_WET; row < FF_RUNG_ROWS; row++) {
+        FF_TRY(space_keep(space, floods->rungs + row * stride, error, "wetting_%d", row));
+        space->kept.items[space->kept.count - 1].is_record = true;
+    }
+    return space_upload(space, floods->rungs, tops, (size_t)stride * sizeof *tops, error);
 }
 
 static ff_status place_soil(ff_space *space, ff_error *error)
@@ -63,6 +81,7 @@ ff_status floods_place(ff_space *space, ff_error *error)
     const ff_problem *problem = space->problem;
     ff_floods *floods = &space->stage.floods;
     FF_TRY(wants_records(problem) ? place_records(space, error) : FF_OK);
+    FF_TRY(problem->times_pixels ? place_rungs(space, error) : FF_OK);
     FF_TRY(problem->soil[0] ? place_soil(space, error) : FF_OK);
     floods->gate_count = problem->gates.count;
     if (floods->gate_count == 0)

@@ -165,6 +165,43 @@ static ff_status sample_only_inside(ff_forcing_term *term, ff_error *error)
     return FF_OK;
 }
 
+static ff_status place_inflow_on_pixels(const ff_space *space, const ff_value *where, ff_forcing_term *term, double *area,
+                                        ff_error *error)
+{
+    const ff_mesh *mesh = space->mesh;
+    FF_SCOPED double *areas = NULL;
+    FF_TRY(FF_NEW(areas, mesh->cell_count, error));
+    FF_TRY(FF_NEW(term->inside, term->places.count, error));
+    FF_TRY(subgrid_divide_region(space->problem->subgrid, where, areas, error));
+    ff_exact sum = {0};
+    for (int32_t i = 0; i < term->places.count; i++) {
+        int32_t cell = term->places.index[i];
+        term->shares[i] = areas[cell] / mesh->cell_volume[cell];
+        term->inside[i] = areas[cell] > 0;
+        ff_exact_add(&sum, i < space->stage.cells ? areas[cell] : 0);
+    }
+    FF_TRY(collective_sum_exact(space->ranks, &sum, 1, error));
+    *area = ff_exact_round(&sum);
+    return *area > 0 ? FF_OK
+                     : FF_FAIL(error, FF_BAD_INPUT, "%s: no pixel of the mesh's terrain is inside this region", where->origin);
+}
+
+/* Collective. Rain falls on the land that a cell holds. */
+static ff_status place_source(ff_space *space, const ff_source *source, ff_forcing_term *term, double *area,
+                              ff_error *error)
+{
+    const ff_subgrid *subgrid = space->problem->subgrid;
+    bool is_rain = source->input == FF_INPUT_RATE;
+    if (subgrid && (is_rain || source->where))
+        FF_TRY(FF_NEW(term->shares, term->places.count, error));
+    if (subgrid && !is_rain && source->where)
+        return place_inflow_on_pixels(space, source->where, term, area, error);
+    for (int32_t i = 0; subgrid && is_rain && i < term->places.count; i++)
+        term->shares[i] = subgrid->cover[term->places.index[i]];
+    FF_TRY(sample_region(space->ranks, source->where, &term->places, &term->inside, error));
+    return cells_volume(space, term->inside, area, error);
+}
+
 static ff_status make_sources(ff_forcing *forcing, ff_space *space, ff_error *error)
 {
     const ff_problem *problem = space->problem;
@@ -181,9 +218,8 @@ static ff_status make_sources(ff_forcing *forcing, ff_space *space, ff_error *er
                                  .until = INFINITY};
         FF_TRY(FF_APPEND(forcing->terms, fresh, error));
         ff_forcing_term *term = &forcing->terms.items[forcing->terms.count - 1];
-        FF_TRY(sample_region(space->ranks, source->where, &term->places, &term->inside, error));
         double area;
-        FF_TRY(cells_volume(space, term->inside, &area, error));
+        FF_TRY(place_source(space, source, term, &area, error));
         term->scale = source->input == FF_INPUT_RATE ? 1 / 3.6e6 : 1 / area;
         if (source->where)
             FF_TRY(sample_only_inside(term, error));
@@ -236,10 +272,8 @@ static ff_status fill(const ff_forcing *forcing, const ff_space *space, const ff
         forcing->row[i] = term->inside && !term->inside[i]
                               ? 0
                               : term->scale * (term->value->table ? 1 : forcing->row[--left]);
-    const ff_subgrid *subgrid = space->problem->subgrid;
-    for (int32_t i = 0; subgrid && term->input == FF_INPUT_RATE && i < count;
-         i++) /* no rain falls on a map's gaps */
-        forcing->row[i] *= subgrid_cover(subgrid, term->places.index[i]);
+    for (int32_t i = 0; term->shares && i < count; i++)
+        forcing->row[i] *= term->shares[i];
     return space_upload(space, space->stage.pool + term->location.offset + (int64_t)stage * count,
                         forcing->row, (size_t)count * sizeof(double), error);
 }
@@ -330,6 +364,7 @@ void forcing_destroy(ff_forcing *forcing)
     for (size_t i = 0; i < forcing->terms.count; i++) {
         free(forcing->terms.items[i].inside);
         free(forcing->terms.items[i].chosen);
+        free(forcing->terms.items[i].shares);
     }
     free(forcing->terms.items);
     free(forcing->faces);

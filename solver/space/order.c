@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "mesh/ghosts.h"
 #include "solver/space/stencil.h"
 
 /* What a cell is to this rank. Near ghosts share a face with an own cell, and far ones are in a stencil. */
@@ -33,7 +34,7 @@ static void mark_ghosts(const ff_space *space, uint8_t *roles)
         if (roles[cell] == OWN)
             mark_neighbours(mesh, cell, NEAR, roles);
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
-        if (roles[cell] != NEAR || !(space->sloped || space->frame_gradients))
+        if (roles[cell] != NEAR || !(space->sloped || space->frame_gradients || space->problem->corner_count > 0))
             continue;
         mark_neighbours(mesh, cell, FAR, roles);
         if (!space->sloped)
@@ -128,14 +129,6 @@ ff_status order_invert(const ff_space *space, int32_t **position, ff_error *erro
 
 int32_t order_find_own(const ff_mesh *mesh, int32_t number)
 {
-    int32_t low = 0, high = mesh->cell_count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (mesh_cell_number(mesh, middle) < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    bool found = low < mesh->cell_count && mesh_cell_number(mesh, low) == number;
-    return found && mesh_owns(mesh, low) ? low : FF_NO_CELL;
+    int32_t cell = mesh_find_number(mesh, number);
+    return cell != FF_NO_CELL && mesh_owns(mesh, cell) ? cell : FF_NO_CELL;
 }

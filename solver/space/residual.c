@@ -1,5 +1,7 @@
 #include "solver/space/residual.h"
 
+#include "solver/space/corners.h"
+
 ff_stage residual_stage(const ff_space *space, double *residual)
 {
     ff_stage stage = space->stage;
@@ -32,5 +34,5 @@ ff_status residual_evaluate(ff_residual *self, ff_space *space, const ff_forcing
     stage.now = self->placed_now;
     stage.series_values = self->placed_series;
     stage.states = u;
-    return space->backend->stage(space, &stage, error);
+    return space_stage(space, &stage, error);
 }

@@ -101,6 +101,9 @@ struct ff_space {
     ff_exchange *exchange; /* NULL for one process */
     ff_halo_buffer outgoing, incoming;
 
+    ff_job corner_job;
+    bool corners_join_ranks; /* anywhere */
+
     const ff_location *pumped; /* [link] where the back end finds each pump's discharge */
     ff_stage stage;            /* what all stages share */
     ff_step_end step_end;

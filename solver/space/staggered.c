@@ -40,6 +40,7 @@ void subgrid_describe_faces(const ff_problem *problem, double *data)
     memcpy(data + faces, problem->subgrid->crest, faces * sizeof *data);
     memcpy(data + 2 * faces, problem->subgrid->face_relief, faces * sizeof *data);
     memcpy(data + 3 * faces, problem->subgrid->slant, faces * sizeof *data);
+    memcpy(data + 4 * faces, problem->subgrid->step, faces * sizeof *data);
 }
 
 /* Runs the statement that follows for each `face` of the own cells, with its place `at` in the kept arrays.

@@ -5,6 +5,7 @@
 #include "solver/space/shapes.h"
 #include "solver/time/integrator.h"
 #include "solver/time/record.h"
+#include "solver/space/corners.h"
 
 enum { MAX_BATCH = 256, RECORD_MEMORY = 1 << 22 };
 
@@ -136,7 +137,7 @@ ff_status stepper_queue_stage(const ff_stepper *stepper, const ff_stage *stage, 
 {
     ff_space *space = stepper->space;
     ff_error later;
-    ff_status status = space->backend->stage(space, stage, error);
+    ff_status status = space_stage(space, stage, error);
     if (!stage->last)
         return status;
     /* The other ranks wait for this one's links, whatever has failed. */

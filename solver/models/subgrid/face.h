@@ -87,6 +87,7 @@ FF_INLINE stream stream_of(const face_frame *frame, const face_side *left, const
 }
 
 typedef struct {
+    real critical; /* the square of the speed at which that height carries the critical discharge, over g */
     real height, depth; /* of the water over the crest; its area over the face's length */
     real drag;          /* as manning_drag */
     real narrowing;     /* from 0 to 1, where it is far smaller than the water upstream */
@@ -107,12 +108,13 @@ FF_INLINE wet_section section_of(const ff_physics *water, const face_frame *fram
     real friction_fall = it->reach * square(it->speed) * manning_drag(opening.manning, least);
     fall = choose(drop > 0, real_max(fall, real_min(friction_fall, 0.5 * drop)), fall);
     wet_section section;
-    section.narrowing = ramp(3 - 3.3 * opening.fill * head * inverse(it->up[DEPTH] + 1e-100));
+    section.narrowing = ramp(3 - 3.3 * opening.fill * head * inverse(real_max(it->up[DEPTH], opening.fill * head + frame->data[FACE_STEP]) + 1e-100));
     section.control = real_max(section.narrowing,
                                (1 - it->up[SHEET]) * ramp(4 * drop * inverse(real_abs(head) + 1e-100) - 4));
     fall = fall +
            choose(gained_head > 0, section.control * real_max(real_min(gained_head, drop) - fall, 0.0), 0.0);
     section.height = real_max(real_max(head - fall, brink), 0.0);
+    section.critical = real_max(brink, 0.0) * square(brink * inverse(section.height + 1e-100));
     real sheet = real_min(opening.fill * head, it->up[DEPTH]);
     section.depth =
         real_max(opening.fill * (head - fall), real_min(opening.fill * section.height, it->up[DEPTH]));
@@ -162,6 +164,11 @@ FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame
     double gravity = water->constants.gravity, dt = frame->whole_dt;
     real approach = real_max(real_max(dot(vec_from(it->up + VELOCITY), it->n), dot(it->carried, it->n)), 0.0);
     real leaving = choose(it->open_down, dot(vec_from(it->down + VELOCITY), it->n), 0.0);
+    /* Beside a levee, a cell's velocity is too much like that on the crest. */
+    real over_crest = real_max(it->up[LEVEL] - frame->data[CREST], 1e-100);
+    real spread = over_crest * inverse(over_crest + frame->data[FACE_STEP]);
+    approach = real_min(approach, spread * real_max(approach, it->speed));
+    leaving = real_min(leaving, spread * real_max(leaving, it->speed));
     real slant = frame->data[FACE_SLANT], over = slant * it->speed, per_distance = it->per_distance;
     real excess = real_max(over - slant * real_max(approach, leaving), 0.0);
     wet_section section =
@@ -183,7 +190,7 @@ FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame
     real velocity = against_friction(driven, it->speed, across, step * gravity * section.drag, step * loss);
     velocity = real_min(
         velocity, quick_sqrt(square(approach) +
-                             gravity * section.height * inverse(square(slant * section.control) + 1e-6) +
+                             gravity * section.critical * inverse(square(slant * section.control) + 1e-6) +
                              WATER_NEXT_TO_NOTHING));
 
     real kept = it->sign * frame->kept, per_area = inverse(dt * section.depth + 1e-200);
@@ -198,6 +205,14 @@ FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame
         real_max(real_abs(passage.velocity), quick_sqrt(dot(it->mean, it->mean) + WATER_NEXT_TO_NOTHING)) +
         quick_sqrt(gravity * deepest + WATER_NEXT_TO_NOTHING);
     return passage;
+}
+
+/* A triangle's fitted velocity is off by its rate of strain, which differences between cells would take for more
+ * strain. So each face's velocity is carried back to the centroid along the cell's slope. */
+FF_INLINE void fit_to_centroid(const face_side *cell, vec n, real depth, real across[FLUXED])
+{
+    real change = dot(minus(vec_from(cell->face + VELOCITY), vec_from(cell->center + VELOCITY)), n);
+    vec_put(plus_times(vec_from(across + SUM_FIT), depth * dot(cell->offset, n) * change, n), across + SUM_FIT);
 }
 
 FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *frame, const face_side *left,
@@ -216,6 +231,8 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
         FOR_EACH (side, FLUX_SIDES)
             vec_put(plus_times(vec_from(out.across[side] + SUM_FORCE), to_real(1.0), eddies.momentum),
                     out.across[side] + SUM_FORCE);
+        fit_to_centroid(left, frame->normal, passage.depth, out.across[0]);
+        fit_to_centroid(right, frame->normal, passage.depth, out.across[1]);
         out.speed = out.speed + 2 * eddies.speed;
     }
     out.speed = real_max(out.speed, WATER_MIN_SPEED);

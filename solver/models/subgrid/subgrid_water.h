@@ -10,7 +10,7 @@ enum {
     STATES = 7,
     PRIMITIVES = 13,
     CELL_DATA = 3,
-    FACE_DATA = 4,
+    FACE_DATA = 5,
     AUXILIARY = 5,
     DIFFUSIVE = 0,
     SOURCE_GRADIENTS = 0,

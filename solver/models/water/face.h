@@ -18,6 +18,11 @@ FF_INLINE real skew_of(const face_frame *frame)
     return real_of(bits_of(frame->data[0]) << 32 >> 12 | UINT64_C(0x4000000000000000)) - 3;
 }
 
+FF_INLINE real datum_without_skew(real friction)
+{
+    return real_of(bits_of(friction) >> 32 << 32 | UINT64_C(0x80000000));
+}
+
 /* The push of the surface's slope between a cell's centroid and its face. With the cell's own hydrostatic
  * force, which sums to nothing over its faces, this makes up the hydrostatic force at the face and the bed's
  * reaction. */

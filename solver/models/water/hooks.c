@@ -7,6 +7,7 @@
 #include "solver/models/water/tables.h"
 #include "solver/models/water/terrain.h"
 #include "solver/problem/subgrid.h"
+#include "solver/space/corners.h"
 #include "solver/space/floods.h"
 #include "solver/space/order.h"
 #include "solver/space/staggered.h"
@@ -140,6 +141,7 @@ static ff_status restart_fit(ff_space *space, int buffer, double *state, ff_bed_
 static ff_status prepare(ff_space *space, ff_error *error)
 {
     FF_TRY(space->problem->subgrid ? subgrid_place(space, error) : FF_OK);
+    FF_TRY(corners_place(space, error));
     return floods_place(space, error);
 }
 

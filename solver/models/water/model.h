@@ -3,6 +3,7 @@
 
 #include "solver/models/water/boundaries.h"
 #include "solver/models/water/cell.h"
+#include "solver/models/water/corner.h"
 #include "solver/models/water/drivers.h"
 #include "solver/models/water/face.h"
 #include "solver/models/water/links.h"

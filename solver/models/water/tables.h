@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/physics/declaration.h"
+#include "solver/physics/structures.h"
 
 #define WATER_FLUXES(ROW)                                                                                    \
     ROW(rusanov, "local Lax-Friedrichs: the most diffusive")                                                 \
@@ -39,9 +40,6 @@
 
 /* m. Thinner water still spreads and is still counted, but has no velocity of its own. */
 #define WATER_FILM 1e-6
-
-/* m: the depth at which a flood has arrived. */
-#define WATER_ARRIVAL_DEPTH 0.01
 
 /* What solver/models/water/open_boundaries.h tells an open boundary, in the places of inputs that water
  * lacks. */

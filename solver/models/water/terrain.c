@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "reduce/ordered.h"
+#include "solver/problem/corners.h"
 #include "solver/problem/sample.h"
 
 enum { FACES_WORTH_THREADS = 100000 };
@@ -33,6 +34,23 @@ static double reach_of(const ff_mesh *mesh, int64_t face, int side)
     return fabs(offset[0] * normal[0] + offset[1] * normal[1]);
 }
 
+/* In a diagonal ditch the risers of both banks cancel, and a bank runs as the ditch does. `entry` is the foot's.
+ * False if that lies in none. */
+static bool find_skew_in_ditch(const ff_mesh *mesh, const double *bed, int32_t foot, int32_t entry, double *skew)
+{
+    ff_diagonal ways[4];
+    for (int i = 0, count = corners_of_cell(mesh, bed, foot, ways); i < count; i++) {
+        double course[2], n[3];
+        if ((ways[i].out[0] != entry && ways[i].out[1] != entry) || !corners_find_course(mesh, bed, ways + i, 0, course))
+            continue;
+        mesh_normal_of(mesh, entry, n);
+        double towards = fmin(fmax(course[0] * n[0] + course[1] * n[1], 0), 0.999);
+        *skew = n[0] * ways[i].apart[1] > n[1] * ways[i].apart[0] ? -towards : towards;
+        return true;
+    }
+    return false;
+}
+
 /* From the risers of the foot and of its neighbours below the middle of the step. Those of the top would
  * bring in the far side of a narrow crest. */
 static double skew_of(const ff_mesh *mesh, const double *bed, int64_t face)
@@ -44,6 +62,9 @@ static double skew_of(const ff_mesh *mesh, const double *bed, int64_t face)
         return 0;
     int32_t foot = cells[step < 0];
     int turns = step < 0 ? mesh_turns_across(mesh, FF_ENTRY((int32_t)face, 0)) : 0;
+    double skew;
+    if (find_skew_in_ditch(mesh, bed, foot, FF_ENTRY((int32_t)face, step < 0), &skew))
+        return skew;
     add_risers(mesh, bed, foot, turns, risers);
     for (int32_t at = mesh->cell_face_start[foot]; at < mesh->cell_face_start[foot + 1]; at++) {
         int32_t other = mesh_cell_across(mesh, mesh->cell_faces[at]);

@@ -9,7 +9,8 @@ int32_t mesh_find_number(const ff_mesh *mesh, int32_t number)
 {
     if (!mesh->part.ranks || mesh->cell_count == 0)
         return number >= 0 && number < mesh->cell_count ? number : FF_NO_CELL;
-    const int32_t *found = bsearch(&number, mesh->part.number, (size_t)mesh->cell_count, sizeof number, compare_int32);
+    const int32_t *found =
+        bsearch(&number, mesh->part.number, (size_t)mesh->cell_count, sizeof number, compare_int32);
     return found ? (int32_t)(found - mesh->part.number) : FF_NO_CELL;
 }
 

@@ -1,9 +1,9 @@
 #include "solver/frames.h"
 
 #include "solver/monitors/surface.h"
+#include "solver/space/corners.h"
 #include "solver/space/order.h"
 #include "solver/space/residual.h"
-#include "solver/space/corners.h"
 
 /* The numbers that a frame has for each cell, of those fields. */
 static int width_of(const ff_problem *problem, const int *fields, int count)

@@ -1,5 +1,5 @@
-/* A line takes each face whose two centroids it parts. Those faces make an unbroken chain, on any mesh. A ditch
- * through a corner counts as a face. */
+/* A line takes each face whose two centroids it parts. Those faces make an unbroken chain, on any mesh. A
+ * ditch through a corner counts as a face. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,8 +100,8 @@ static ff_status raise_to_ground(const opening *face, const ff_line *line, const
     return FF_OK;
 }
 
-static ff_status describe_weir(const ff_mesh *mesh, const opening *face, const segment *it, double share, int sign,
-                               double *gate, ff_error *error)
+static ff_status describe_weir(const ff_mesh *mesh, const opening *face, const segment *it, double share,
+                               int sign, double *gate, ff_error *error)
 {
     const ff_line *line = it->line;
     const ff_vertex *to = line->vertices + it->end, *from = to - 1;
@@ -125,8 +125,8 @@ static ff_status describe_weir(const ff_mesh *mesh, const opening *face, const s
     gate[FF_GATE_ACROSS] = sign * along[1], gate[FF_GATE_ACROSS + 1] = -sign * along[0];
     gate[FF_GATE_STATION] = line->stations[it->end - 1] - line->breach.station +
                             (middle[0] - from->at[0]) * along[0] + (middle[1] - from->at[1]) * along[1];
-    gate[FF_GATE_LENGTH] = face->width *
-                           fmax(normal[0] * gate[FF_GATE_ACROSS] + normal[1] * gate[FF_GATE_ACROSS + 1], 0);
+    gate[FF_GATE_LENGTH] =
+        face->width * fmax(normal[0] * gate[FF_GATE_ACROSS] + normal[1] * gate[FF_GATE_ACROSS + 1], 0);
     gate[FF_GATE_BREACH_WIDTH] = line->breach.width;
     gate[FF_GATE_BREACH_FLOOR] = line->breach.floor;
     gate[FF_GATE_BREACH_START] = line->breach.start;
@@ -168,7 +168,10 @@ static size_t segments_near(const finder *self, int32_t cell, const int32_t **ne
 static ff_status cross_face(finder *self, int32_t face, ff_error *error)
 {
     const ff_mesh *mesh = &self->loaded->mesh;
-    opening it = {mesh->face_cells[face], mesh->face_normal + 2 * (int64_t)face, mesh->face_area[face], {0},
+    opening it = {mesh->face_cells[face],
+                  mesh->face_normal + 2 * (int64_t)face,
+                  mesh->face_area[face],
+                  {0},
                   self->loaded->problem.gates.of_face + face};
     const int32_t *near;
     size_t count = segments_near(self, it.cells[0], &near);

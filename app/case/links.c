@@ -37,14 +37,15 @@ static bool is_behind_a_weir(const ff_case *loaded, const double *end, const dou
 }
 
 /* Whether a cell is near an end, on its side of the structure, and down a bank from it. */
-static ff_status weigh_foot(const ff_case *loaded, const ff_link_end *end, const ff_link_end *other, int32_t cell,
-                            double *ground, ff_error *error)
+static ff_status weigh_foot(const ff_case *loaded, const ff_link_end *end, const ff_link_end *other,
+                            int32_t cell, double *ground, ff_error *error)
 {
     const double *center = loaded->mesh.cell_center + 2 * (int64_t)cell;
     double distance = distance_between(center, end->at), size = sqrt(loaded->mesh.cell_volume[cell]);
     bool is_own = mesh_cell_number(&loaded->mesh, cell) == end->cell;
     *ground = INFINITY;
-    if (!is_own && (distance > fmax(2 * end->radius, 1.5 * size) || mesh_cell_number(&loaded->mesh, cell) == other->cell ||
+    if (!is_own && (distance > fmax(2 * end->radius, 1.5 * size) ||
+                    mesh_cell_number(&loaded->mesh, cell) == other->cell ||
                     (other->cell != FF_NO_CELL && distance > 0.6 * distance_between(center, other->at)) ||
                     is_behind_a_weir(loaded, end->at, center)))
         return FF_OK;
@@ -53,10 +54,10 @@ static ff_status weigh_foot(const ff_case *loaded, const ff_link_end *end, const
     return FF_OK;
 }
 
-/* Collective. An end that was put on a bank would stay dry. So where the ground falls by more than `drop` beside
- * it, it moves to the foot; or to the nearest place as low as its `invert`. */
-static ff_status move_off_bank(const ff_node *node, ff_case *loaded, ff_link_end *end, const ff_link_end *other,
-                               double invert, double drop, ff_error *error)
+/* Collective. An end that was put on a bank would stay dry. So where the ground falls by more than `drop`
+ * beside it, it moves to the foot; or to the nearest place as low as its `invert`. */
+static ff_status move_off_bank(const ff_node *node, ff_case *loaded, ff_link_end *end,
+                               const ff_link_end *other, double invert, double drop, ff_error *error)
 {
     const ff_mesh *mesh = &loaded->mesh;
     ff_least best = {INFINITY, FF_NO_CELL};
@@ -79,8 +80,8 @@ static ff_status move_off_bank(const ff_node *node, ff_case *loaded, ff_link_end
     FF_TRY(collective_greatest(loaded->storage->ranks, place, 3, error));
     double bank = end->ground;
     end->at[0] = place[0], end->at[1] = place[1], end->ground = place[2], end->cell = (int32_t)best.key;
-    return case_describe_input(loaded, node, error, "lies on a bank at %.6g, and is taken at its foot, at %.6g", bank,
-                               end->ground);
+    return case_describe_input(
+        loaded, node, error, "lies on a bank at %.6g, and is taken at its foot, at %.6g", bank, end->ground);
 }
 
 /* `width` stays 0 for a pipe. */
@@ -114,8 +115,8 @@ static ff_status read_inverts(const ff_section *section, const ff_link_end ends[
     return FF_OK;
 }
 
-static ff_status read_culvert(const ff_section *section, ff_case *loaded, ff_link *link,
-                              ff_link_end ends[2], ff_error *error)
+static ff_status read_culvert(const ff_section *section, ff_case *loaded, ff_link *link, ff_link_end ends[2],
+                              ff_error *error)
 {
     ff_barrel *barrel = &link->barrel;
     double width = 0;
@@ -133,8 +134,8 @@ static ff_status read_culvert(const ff_section *section, ff_case *loaded, ff_lin
     FF_TRY(section_numbers(section, "inverts", 2, inverts, error));
     for (int end = 0; end < 2; end++) {
         ends[end].radius = 0.5 * link->barrels * (width > 0 ? width : barrel->height) + 2 * barrel->height;
-        FF_TRY(move_off_bank(section_find(section, end ? "to" : "from"), loaded, ends + end, ends + !end, inverts[end],
-                             barrel->height / 2, error));
+        FF_TRY(move_off_bank(section_find(section, end ? "to" : "from"), loaded, ends + end, ends + !end,
+                             inverts[end], barrel->height / 2, error));
     }
     FF_TRY(read_inverts(section, ends, link, error));
     barrel_tabulate(barrel, width, loaded->problem.constants.gravity);
@@ -168,7 +169,8 @@ static ff_status read_pump(const ff_section *section, ff_case *loaded, ff_struct
     for (int32_t row = 0; made->discharge->table && row < made->discharge->table->count; row++)
         most = fmax(most, made->discharge->table->value[row]);
     ends[0].radius = ends[1].radius = 2 * sqrt(fmax(most, 0));
-    FF_TRY(move_off_bank(section_find(section, "from"), loaded, ends, ends + 1, link->stop_level, 0.5, error));
+    FF_TRY(
+        move_off_bank(section_find(section, "from"), loaded, ends, ends + 1, link->stop_level, 0.5, error));
     for (int end = 0; end < 2; end++)
         ends[end].highest = ends[end].ground + 0.25;
     return FF_OK;

@@ -118,7 +118,8 @@ static ff_status read_maps(const ff_section *output, ff_case *loaded, int *frame
             return NODE_FAIL(item, error, "a map holds one number a pixel, and '%s' is a vector", item->text);
         include_field(frame_fields, &loaded->problem.field_count, rows[i]);
         loaded->problem.times_pixels |= loaded->problem.subgrid && (rows[i] == WATER_FIELD_arrival_time ||
-            rows[i] == WATER_FIELD_wet_duration || rows[i] == WATER_FIELD_time_of_peak);
+                                                                    rows[i] == WATER_FIELD_wet_duration ||
+                                                                    rows[i] == WATER_FIELD_time_of_peak);
     }
     FF_TRY(section_choice(&section, "format", &format, error));
     maps->format = (ff_map_format)format;

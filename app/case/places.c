@@ -25,7 +25,8 @@ ff_status case_lowest_ground(const ff_case *loaded, int32_t cell, double *ground
     const ff_value *bed = problem->materials.of[FF_INPUT_BED];
     *ground = problem->subgrid ? subgrid_level(problem->subgrid, cell, 0) : 0;
     return bed && !problem->subgrid
-               ? sample_places(bed, FF_ANY_SIGN, &(ff_places){&loaded->mesh, false, 1, &cell}, 0, ground, error)
+               ? sample_places(bed, FF_ANY_SIGN, &(ff_places){&loaded->mesh, false, 1, &cell}, 0, ground,
+                               error)
                : FF_OK;
 }
 

@@ -71,8 +71,9 @@ static double level_at(const drawing *self, const ff_footprint *footprint, int32
     const ff_cell_flood *water = self->water + footprint->cell;
     double point[2];
     footprint_center(footprint, pixel, point);
-    return water->depth > 0 ? subgrid_surface(self->subgrid, footprint->cell, point, water->depth, water->velocity)
-                            : -INFINITY;
+    return water->depth > 0
+               ? subgrid_surface(self->subgrid, footprint->cell, point, water->depth, water->velocity)
+               : -INFINITY;
 }
 
 /* Under one slope of friction, a pixel's speed goes as this. */
@@ -97,8 +98,8 @@ static double mean_pace(const drawing *self, const ff_footprint *footprint, cons
 
 typedef struct {
     const ff_footprint *footprint;
-    ff_flooding own, rim; /* the second only once it is needed */
-    double mean_pace;
+    ff_flooding own, rim;   /* the second only once it is needed */
+    double mean_pace, pool; /* the second is its level without any tilt */
 } drawn_cell;
 
 static void drawn_cell_destroy(drawn_cell *it)
@@ -123,18 +124,19 @@ static void draw_times(const drawing *self, const drawn_cell *it, int32_t pixel,
     self->map->of[FF_PIXEL_PEAK_TIME][at] = water->peak_time;
 }
 
-/* A pixel is wet if the cell's water reaches it, or if it lies in a pit within the cell. Up to a pixel's own
- * height the levels of `own` only follow a tilted surface, so a levee is what stands a tenth of a metre over
- * that. Momentum keeps a small hollow from being much faster than the water around it. */
+/* A pixel is wet if the cell's water reaches it, or if it lies in a pit within the cell. A sheet runs over
+ * a low sill, but only a pool passes a ridge. Momentum keeps a small hollow from being much faster than the
+ * water around it. */
 static ff_status draw_pixel(const drawing *self, drawn_cell *it, int32_t pixel, int64_t at, ff_error *error)
 {
     const ff_footprint *footprint = it->footprint;
     double *const *of = self->map->of, level = level_at(self, footprint, pixel);
     double ground = footprint->height.items[pixel], sill = it->own.spill[pixel];
-    bool is_cut_off = sill > ground + 0.1 && sill > level;
+    double over = fmin(level, it->pool);
+    bool is_cut_off = sill > ground + 0.1 && sill > (sill > ground + 0.25 ? over : level);
     if (is_cut_off && level > ground && !it->rim.spill)
         FF_TRY(flood_from_rim(&self->subgrid->ground, footprint, &it->rim, error));
-    is_cut_off = is_cut_off && !(level > ground && it->rim.spill[pixel] > level);
+    is_cut_off = is_cut_off && !(level > ground && it->rim.spill[pixel] > fmin(level, sill - 0.1));
     of[FF_PIXEL_GROUND][at] = ground;
     of[FF_PIXEL_CELL][at] = mesh_cell_number(self->subgrid->ground.mesh, footprint->cell);
     of[FF_PIXEL_SILL][at] = is_cut_off ? sill : -INFINITY;
@@ -142,7 +144,8 @@ static ff_status draw_pixel(const drawing *self, drawn_cell *it, int32_t pixel, 
         return FF_OK;
     of[FF_PIXEL_LEVEL][at] = level;
     of[FF_PIXEL_MEAN_DEPTH][at] = self->water[footprint->cell].depth;
-    of[FF_PIXEL_PACE][at] = fmin(pace_of(footprint->pixels.items + pixel, level - ground) / it->mean_pace, 1.5);
+    of[FF_PIXEL_PACE][at] =
+        fmin(pace_of(footprint->pixels.items + pixel, level - ground) / it->mean_pace, 1.5);
     draw_times(self, it, pixel, level, at);
     return FF_OK;
 }
@@ -155,6 +158,7 @@ static ff_status draw_cell(void *context, const ff_footprint *footprint, ff_erro
     if (self->water[footprint->cell].depth < 0)
         return FF_OK;
     FF_TRY(footprint_flood(&self->subgrid->ground, footprint, &it.own, error));
+    it.pool = subgrid_level(self->subgrid, footprint->cell, self->water[footprint->cell].depth);
     it.mean_pace = mean_pace(self, footprint, it.own.spill);
     if (pixels->step[0] > 1.001 * footprint->grain.step[0])
         note_highest(self, footprint);
@@ -196,11 +200,13 @@ static void take_water(const ff_simulation *simulation, bool at_peak, ff_cell_fl
         ff_cell_flood *own = water + (cells->rows ? cells->rows[i].item : i);
         bool is_now = !at_peak || state[i] > peak[i]; /* the records lag a step */
         double depth = is_now ? state[i] : peak[i];
-        *own = (ff_cell_flood){.depth = depth > model->trace ? depth : 0, .end = simulation->position.time, .stride = count};
+        *own = (ff_cell_flood){
+            .depth = depth > model->trace ? depth : 0, .end = simulation->position.time, .stride = count};
         for (int axis = 0; axis < 2 && own->depth > 0; axis++)
             own->velocity[axis] = is_now ? state[(1 + axis) * count + i] / depth : moving[axis * count + i];
         if (rungs && peak_time)
-            own->rungs = rungs + i, own->peak_time = state[i] > peak[i] * (1 + 1e-9) ? own->end : peak_time[i];
+            own->rungs = rungs + i,
+            own->peak_time = state[i] > peak[i] * (1 + 1e-9) ? own->end : peak_time[i];
     }
 }
 
@@ -228,7 +234,8 @@ ff_status flood_map_create(ff_flood_map *map, const ff_simulation *simulation, b
                            const ff_raster *pixels, ff_error *error)
 {
     drawing self = {.map = map, .subgrid = simulation->loaded->problem.subgrid, .pixels = pixels};
-    ff_status status = collective_status(simulation->cells.ranks, draw(&self, simulation, at_peak, error), error);
+    ff_status status =
+        collective_status(simulation->cells.ranks, draw(&self, simulation, at_peak, error), error);
     free(self.water);
     return status;
 }

@@ -1,5 +1,5 @@
-/* Land that a ridge cuts off from its cell's water takes that of the cells beside it. Where it touches several it
- * drains to the lowest, so a gully that passes a cell is no pond. */
+/* Land that a ridge cuts off from its cell's water takes that of the cells beside it. Where it touches
+ * several it drains to the lowest, so a gully that passes a cell is no pond. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,8 +21,10 @@ static void spreading_destroy(spreading *self)
 
 static int64_t pixel_beside(const ff_flood_map *map, int64_t pixel, int way)
 {
-    int64_t column = pixel % map->columns + (way == 0) - (way == 1), row = pixel / map->columns + (way == 2) - (way == 3);
-    return column < 0 || column >= map->columns || row < 0 || row >= map->rows ? -1 : row * map->columns + column;
+    int64_t column = pixel % map->columns + (way == 0) - (way == 1),
+            row = pixel / map->columns + (way == 2) - (way == 3);
+    return column < 0 || column >= map->columns || row < 0 || row >= map->rows ? -1
+                                                                               : row * map->columns + column;
 }
 
 static bool is_cut_off(const ff_flood_map *map, int64_t pixel)
@@ -32,7 +34,8 @@ static bool is_cut_off(const ff_flood_map *map, int64_t pixel)
 
 static bool is_settled(const ff_flood_map *map, int64_t pixel)
 {
-    return map->of[FF_PIXEL_GROUND][pixel] > -INFINITY && (!is_cut_off(map, pixel) || map->of[FF_PIXEL_SOURCE][pixel] >= 0);
+    return map->of[FF_PIXEL_GROUND][pixel] > -INFINITY &&
+           (!is_cut_off(map, pixel) || map->of[FF_PIXEL_SOURCE][pixel] >= 0);
 }
 
 static double top_of(const ff_flood_map *map, int64_t pixel)
@@ -54,8 +57,9 @@ static int places_beside(const ff_terrain *terrain, int32_t place, int32_t found
     for (int way = 0; way < 4; way++) {
         int64_t pixel = pixel_beside(self->map, self->pixels.items[place], way);
         if (pixel >= 0 && is_cut_off(self->map, pixel) && cell[pixel] == cell[self->pixels.items[place]])
-            found[count++] = (int32_t)((int64_t *)bsearch(&pixel, self->pixels.items, self->pixels.count, sizeof pixel,
-                                                          compare_pixels) - self->pixels.items);
+            found[count++] = (int32_t)((int64_t *)bsearch(&pixel, self->pixels.items, self->pixels.count,
+                                                          sizeof pixel, compare_pixels) -
+                                       self->pixels.items);
     }
     return count;
 }
@@ -106,7 +110,8 @@ static ff_status spread_once(spreading *self, ff_error *error)
     }
     FF_TRY(flooding_find(&(ff_terrain){count, height, is_outlet, places_beside, self}, &flooding, error));
     for (const int32_t *it = flooding.order; it < flooding.order + flooding.reached; it++) {
-        int64_t pixel = self->pixels.items[*it], from = outlet[*it] = is_outlet[*it] ? outlet[*it] : outlet[flooding.way[*it]];
+        int64_t pixel = self->pixels.items[*it],
+                from = outlet[*it] = is_outlet[*it] ? outlet[*it] : outlet[flooding.way[*it]];
         double level = map->of[FF_PIXEL_LEVEL][from];
         take_water(map, pixel, from, level >= flooding.spill[*it] && level > map->of[FF_PIXEL_GROUND][pixel]);
     }

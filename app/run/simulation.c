@@ -205,10 +205,11 @@ static ff_status require_same_window(const ff_simulation *simulation, ff_positio
     double from = loaded->problem.average_from;
     for (int i = 0; i < info->kept_count; i++)
         if (info->kept[i].is_record && !simulation->found_kept[i] && found.step > 0)
-            return FF_FAIL(error, FF_BAD_INPUT,
-                           "%s has come to t = %s without max_hazard, time_of_peak, wet_duration or the pixels' "
-                           "arrival_time, which need the whole run; leave them out, or use --overwrite",
-                           loaded->output.directory, number_text(found.time).text);
+            return FF_FAIL(
+                error, FF_BAD_INPUT,
+                "%s has come to t = %s without max_hazard, time_of_peak, wet_duration or the pixels' "
+                "arrival_time, which need the whole run; leave them out, or use --overwrite",
+                loaded->output.directory, number_text(found.time).text);
     if (loaded->problem.averaged_count == 0 || from >= found.time)
         return FF_OK;
     const ff_node *section = node_find(node_find(loaded->deck->root, "output"), "time_average");

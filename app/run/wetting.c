@@ -30,22 +30,24 @@ static ff_wetting times_of(const ladder *self, int count)
                             (row_of(self, FF_RUNGS_WET) >= count ? self->flood->end : 0)};
 }
 
-/* Over the highest rung that it reached, the level closes in on its peak, at first at the pace that it had. */
+/* Over the highest rung that it reached, the level closes in on its peak, at first at the pace that it had.
+ */
 static ff_wetting near_peak(const ladder *self, int count, double level)
 {
     const ff_cell_flood *flood = self->flood;
     double low = level_of(self, count);
-    double room = subgrid_surface(self->subgrid, self->cell, self->point, flood->depth, flood->velocity) - low;
+    double room =
+        subgrid_surface(self->subgrid, self->cell, self->point, flood->depth, flood->velocity) - low;
     double share = fmin((level - low) / fmax(room, 1e-12), 1 - 1e-9);
     ff_wetting own = times_of(self, count), below = times_of(self, count - (count > 1));
     double spans = -log(1 - share) * room / fmax(low - level_of(self, count - 1), 1e-12);
-    return (ff_wetting){
-        own.arrival + fmin(share * fmax(flood->peak_time - own.arrival, 0), spans * (own.arrival - below.arrival)),
-        own.duration - fmin(share * own.duration, spans * (below.duration - own.duration))};
+    return (ff_wetting){own.arrival + fmin(share * fmax(flood->peak_time - own.arrival, 0),
+                                           spans * (own.arrival - below.arrival)),
+                        own.duration - fmin(share * own.duration, spans * (below.duration - own.duration))};
 }
 
-ff_wetting wetting_at(const ff_subgrid *subgrid, int32_t cell, const ff_cell_flood *flood, const double point[2],
-                      double level)
+ff_wetting wetting_at(const ff_subgrid *subgrid, int32_t cell, const ff_cell_flood *flood,
+                      const double point[2], double level)
 {
     ladder self = {subgrid, cell, flood, point, subgrid_full_depth(subgrid, cell, WATER_ARRIVAL_DEPTH)};
     int reached = 0;

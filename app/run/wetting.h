@@ -16,5 +16,5 @@ typedef struct {
 } ff_wetting;
 
 /* Of the surface over a `level` at a point, which is below that of the peak. */
-ff_wetting wetting_at(const ff_subgrid *subgrid, int32_t cell, const ff_cell_flood *flood, const double point[2],
-                      double level);
+ff_wetting wetting_at(const ff_subgrid *subgrid, int32_t cell, const ff_cell_flood *flood,
+                      const double point[2], double level);

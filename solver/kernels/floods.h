@@ -24,7 +24,8 @@ FF_INLINE void rungs_update(const ff_stage *stage, double time, int64_t cell, re
     double *rungs = stage->floods.rungs + cell;
     int64_t stride = stage->stride;
     real top = load(rungs + FF_RUNG_TOP * stride), wet = load(rungs + FF_RUNGS_WET * stride);
-    if (!any((depth < FF_RUNG_DEPTH(top, wet)) | ((depth > FF_RUNG_DEPTH(top, wet + 1)) & (wet < (double)FF_RUNGS))))
+    if (!any((depth < FF_RUNG_DEPTH(top, wet)) |
+             ((depth > FF_RUNG_DEPTH(top, wet + 1)) & (wet < (double)FF_RUNGS))))
         return;
     FF_KEEP_LOOP
     for (int i = 0; i < LANES; i++) {

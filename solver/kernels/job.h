@@ -135,7 +135,7 @@ typedef enum {
     /* Per cell: brings the columns' time averages up to date. If there is an `out`, the means go there as in
        a frame, and the RMS a column's `spacing` further on. */
     FF_JOB_TIME_AVERAGE,
-    FF_JOB_CORNERS, /* per cornered cell: its row of the stage's `corner_sums` */
+    FF_JOB_CORNERS,      /* per cornered cell: its row of the stage's `corner_sums` */
     FF_JOB_GATES,        /* per crossing: what the step's stages passed through its gate, with its sign */
     FF_JOB_LINK_LEVELS,  /* per member: its values */
     FF_JOB_LINK_FLOWS,   /* per link: its discharge into its slot, and its members' gains */

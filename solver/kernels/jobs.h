@@ -2,8 +2,8 @@
 #pragma once
 
 #include "solver/kernels/convergence_job.h"
-#include "solver/kernels/fields.h"
 #include "solver/kernels/corner_job.h"
+#include "solver/kernels/fields.h"
 #include "solver/kernels/flood_jobs.h"
 #include "solver/kernels/stability_job.h"
 #include "solver/kernels/time_average_job.h"

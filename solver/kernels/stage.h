@@ -33,7 +33,7 @@ enum { FF_CORNER_SUMS = 4 };
 /* What only some floods have. Each pointer is NULL without it. */
 typedef struct {
     double *records;         /* [record][stride] */
-    double *rungs; /* [row][stride] */
+    double *rungs;           /* [row][stride] */
     const double *soil;      /* [value][stride] */
     double *soaked;          /* [buffer][stride] */
     const ff_location *wind; /* of its two components */
@@ -79,7 +79,7 @@ typedef struct {
     ff_floods floods;
     const int32_t *corner_rows; /* [stride] 0 for a cell with no ditch through a corner; NULL if none has */
     double *corner_sums;        /* [row][FF_CORNER_SUMS] what they add to the cell's sums */
-    double *stable_steps; /* if set beside `residual`, each cell leaves its own there */
+    double *stable_steps;       /* if set beside `residual`, each cell leaves its own there */
 
     const ff_bc *bcs;
     const ff_location *sources;

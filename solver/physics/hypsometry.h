@@ -104,7 +104,7 @@ FF_INLINE cell_sheet sheet_at(const float *tables, real table, const cell_storag
     cell_sheet sheet = {to_real(0.0), to_real(0.0), to_real(0.0), to_real(0.0)};
     vec gradient = vec_from(fall);
     real downhill = -dot(velocity, gradient);
-    mask runs = (downhill > 0) & (storage->pool_depth < (thin_only ? 2 * fall[2] : to_real(DBL_MAX)));
+    mask runs = (downhill > 0) & (storage->pool_depth < (thin_only ? 4 * fall[2] : to_real(DBL_MAX)));
     if (!any(runs))
         return sheet;
     table_load(tables, CELL_TABLE, table, CELL_LIFT + storage->row, lifts);
@@ -113,7 +113,7 @@ FF_INLINE cell_sheet sheet_at(const float *tables, real table, const cell_storag
                    inverse(dot(gradient, gradient) + 1e-200);
     sheet.tilt = choose(runs, ramp(2.5 * matched - 0.25), 0.0);
     sheet.lift = choose(runs, sheet.tilt * (lifts[0] + storage->share * (lifts[1] - lifts[0])), 0.0);
-    sheet.thin = choose(runs, ramp(2 * fall[2] * inverse(storage->pool_depth + 1e-100) - 1), 0.0);
+    sheet.thin = choose(runs, ramp(4 * fall[2] * inverse(storage->pool_depth + 1e-100) - 1), 0.0);
     sheet.drag = choose(runs, drag, 0.0);
     return sheet;
 }

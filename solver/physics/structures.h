@@ -28,7 +28,7 @@ typedef struct {
 /* A ditch between two cells that share only a corner. The first has the lower number. */
 typedef struct {
     int32_t cells[2];
-    int32_t gate;            /* or -1 */
+    int32_t gate;             /* or -1 */
     double normal[2], length; /* along the ditch, and between the centroids in that direction */
     double width;
     double bank; /* the lower bed of the two cells between them */
@@ -79,11 +79,19 @@ enum { FF_SOIL_RATE, FF_SOIL_DEPTH, FF_SOIL_VALUES };
  * got wet. */
 enum { FF_RECORD_HAZARD, FF_RECORD_PEAK_TIME, FF_RECORD_WET_TIME, FF_RECORD_WET_SINCE, FF_RECORDS };
 
-/* With terrain below the cell, each pixel gets wet at a depth of its own. So a cell notes the times of several mean
- * depths, its rungs, which lie evenly in the cube root. Its rows hold the highest of them; how many are under water;
- * for each 1 + the time at which it first was, or 0; and the times at which it fell dry, less those at which it got wet. */
-enum { FF_RUNGS = 24, FF_RUNG_TOP = 0, FF_RUNGS_WET, FF_RUNG_FIRST, FF_RUNG_LASTED = FF_RUNG_FIRST + FF_RUNGS };
+/* With terrain below the cell, each pixel gets wet at a depth of its own. So a cell notes the times of
+ * several mean depths, its rungs, which lie evenly in the cube root. Its rows hold the highest of them; how
+ * many are under water; for each 1 + the time at which it first was, or 0; and the times at which it fell
+ * dry, less those at which it got wet. */
+enum {
+    FF_RUNGS = 24,
+    FF_RUNG_TOP = 0,
+    FF_RUNGS_WET,
+    FF_RUNG_FIRST,
+    FF_RUNG_LASTED = FF_RUNG_FIRST + FF_RUNGS
+};
 enum { FF_RUNG_ROWS = FF_RUNG_LASTED + FF_RUNGS };
 
 /* Of the highest of so many. */
-#define FF_RUNG_DEPTH(top, count) ((top) * ((count) * (count) * (count)) * (1.0 / (FF_RUNGS * FF_RUNGS * FF_RUNGS)))
+#define FF_RUNG_DEPTH(top, count)                                                                            \
+    ((top) * ((count) * (count) * (count)) * (1.0 / (FF_RUNGS * FF_RUNGS * FF_RUNGS)))

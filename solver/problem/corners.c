@@ -52,16 +52,18 @@ int corners_of_cell(const ff_mesh *mesh, const double *bed, int32_t cell, ff_dia
     int32_t banks[4];
     int bank_count = 0, count = 0;
     for (int k = 0; k < 4 && is_quadrilateral(mesh, cell) && !mesh->face_turns; k++) {
-        int32_t entry = mesh->cell_faces[mesh->cell_face_start[cell] + k], side = mesh_cell_across(mesh, entry);
+        int32_t entry = mesh->cell_faces[mesh->cell_face_start[cell] + k],
+                side = mesh_cell_across(mesh, entry);
         if (is_quadrilateral(mesh, side) && bed[side] > bed[cell] + FF_LEAST_SILL)
             banks[bank_count++] = entry;
     }
     for (int i = 0; i < bank_count; i++)
         for (int j = i + 1; j < bank_count && count < 4; j++) {
-            found[count] = (ff_diagonal){
-                .sides = {mesh_cell_across(mesh, banks[i]), mesh_cell_across(mesh, banks[j])},
-                .out = {banks[i], banks[j]}};
-            count += found[count].sides[0] != found[count].sides[1] && find_far_cell(mesh, bed, found + count);
+            found[count] =
+                (ff_diagonal){.sides = {mesh_cell_across(mesh, banks[i]), mesh_cell_across(mesh, banks[j])},
+                              .out = {banks[i], banks[j]}};
+            count +=
+                found[count].sides[0] != found[count].sides[1] && find_far_cell(mesh, bed, found + count);
         }
     return count;
 }
@@ -115,7 +117,8 @@ bool corners_find_course(const ff_mesh *mesh, const double *bed, const ff_diagon
 /* It faces along the ditch, and is as wide as gives that its cells' volume. */
 static ff_corner describe(const ff_mesh *mesh, const double *bed, int32_t cell, const ff_diagonal *way)
 {
-    ff_corner corner = {.cells = {cell, way->far}, .gate = -1, .bank = fmin(bed[way->sides[0]], bed[way->sides[1]])};
+    ff_corner corner = {
+        .cells = {cell, way->far}, .gate = -1, .bank = fmin(bed[way->sides[0]], bed[way->sides[1]])};
     double course[2];
     for (int end = 0; end < 2; end++) {
         corners_find_course(mesh, bed, way, end, course);

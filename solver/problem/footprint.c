@@ -191,13 +191,16 @@ static ff_status sample_strictly(const ff_ground *ground, const ff_value *value,
     return sample_points(value, ff_inputs[input].sign, &point, 2, ground->mesh->part.number, 0, out, error);
 }
 
-static ff_status take_samples(batch *self, ff_footprint *it, size_t *next, size_t *next_around, ff_error *error)
+static ff_status take_samples(batch *self, ff_footprint *it, size_t *next, size_t *next_around,
+                              ff_error *error)
 {
     const ff_ground *ground = self->ground;
     bool has_ground = false;
     for (size_t pixel = 0; pixel < it->pixels.count; pixel++) {
         ff_pixel *sampled = it->pixels.items + pixel;
-        it->height.items[pixel] = sampled->area > 0 ? self->heights.items[(*next)++] : ground->margin > 0 ? self->heights.items[(*next_around)++] : NAN;
+        it->height.items[pixel] = sampled->area > 0    ? self->heights.items[(*next)++]
+                                  : ground->margin > 0 ? self->heights.items[(*next_around)++]
+                                                       : NAN;
         it->height.items[pixel] = isfinite(it->height.items[pixel]) ? it->height.items[pixel] : NAN;
         sampled->area = isfinite(it->height.items[pixel]) ? sampled->area : 0;
         if (sampled->area == 0)
@@ -267,8 +270,8 @@ static ff_status for_each_cell(batch *self, ff_footprint_visit *visit, void *con
     return status;
 }
 
-ff_status footprints_visit(const ff_ground *ground, const int32_t *cells, int32_t count, ff_footprint_visit *visit,
-                           void *context, ff_error *error)
+ff_status footprints_visit(const ff_ground *ground, const int32_t *cells, int32_t count,
+                           ff_footprint_visit *visit, void *context, ff_error *error)
 {
     FF_SCOPED_BY(batch_destroy) batch *self = NULL;
     FF_TRY(FF_NEW(self, 1, error));

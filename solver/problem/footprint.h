@@ -11,7 +11,7 @@ typedef struct {
     ff_grain grain;
     int margin; /* pixels that are sampled around a cell: 0, or FF_DITCH_MARGIN to find diagonal ditches */
     double low[3], high[3]; /* the mesh's bounds, which a margin does not pass */
-    const int32_t *seeds; /* [cell] a pixel in its basin, or -1 for the lowest on its rim; or NULL */
+    const int32_t *seeds;   /* [cell] a pixel in its basin, or -1 for the lowest on its rim; or NULL */
 } ff_ground;
 
 enum { FF_DITCH_MARGIN = 2 };
@@ -32,10 +32,10 @@ typedef struct {
 
 typedef ff_status ff_footprint_visit(void *context, const ff_footprint *footprint, ff_error *error);
 
-/* Samples the ground under the `count` cells of a list, or with no list under all, and calls `visit`, from many
- * threads at once. A cell with nothing but gaps is refused. */
-ff_status footprints_visit(const ff_ground *ground, const int32_t *cells, int32_t count, ff_footprint_visit *visit,
-                           void *context, ff_error *error);
+/* Samples the ground under the `count` cells of a list, or with no list under all, and calls `visit`, from
+ * many threads at once. A cell with nothing but gaps is refused. */
+ff_status footprints_visit(const ff_ground *ground, const int32_t *cells, int32_t count,
+                           ff_footprint_visit *visit, void *context, ff_error *error);
 
 /* The pixel of the cell that holds a point, or -1. */
 int32_t footprint_find(const ff_footprint *footprint, const double point[2]);

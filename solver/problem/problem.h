@@ -166,7 +166,7 @@ typedef struct {
     const ff_source *sources;
     const ff_value *wind[2]; /* NULL without any */
     const ff_value *soil[3]; /* conductivity, suction and deficit; or rate and initial */
-    bool times_pixels; /* a map shows when the pixels below the cells were wet */
+    bool times_pixels;       /* a map shows when the pixels below the cells were wet */
     ff_gates gates;
     int32_t corner_count;
     ff_corner *corners; /* see solver/problem/corners.h */

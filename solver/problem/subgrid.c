@@ -62,8 +62,9 @@ static void builder_destroy(builder *self)
     free(self->approaches);
 }
 
-/* The gentlest blend of the planes of a cell and its neighbours (Gilbert 1966, SIAM J. Control 4). That is
- * the slope of a hillside, and in a gully that of its floor. */
+/* The gentlest blend of the planes of a cell and its neighbours (Gilbert 1966, SIAM J. Control 4). In a gully
+ * that runs along the floor, and the cell falls as its own plane does in that direction. On a hillside, where
+ * it is not far from that plane, the cell falls as the plane. */
 static void find_fall(const builder *self, int32_t cell, double fall[2])
 {
     const ff_mesh *mesh = self->made->ground.mesh;
@@ -76,7 +77,11 @@ static void find_fall(const builder *self, int32_t cell, double fall[2])
             vec towards = minus(vec_from(self->plane[other]), least);
             least = plus_times(least, ramp(-dot(least, towards) / (dot(towards, towards) + 1e-100)), towards);
         }
-    vec_put(dot(least, least) > 1e-18 ? least : vec_zero(), fall);
+    vec own = vec_from(self->plane[cell]);
+    double gentlest = dot(least, least),
+           hillside = ramp(4 * real_sqrt(gentlest / (dot(own, own) + 1e-100)) - 1);
+    vec along = times(dot(own, least) / (gentlest + 1e-100), least);
+    vec_put(gentlest > 1e-18 ? plus_times(along, hillside, minus(own, along)) : vec_zero(), fall);
 }
 
 typedef FF_LIST(ff_plot) plot_list;
@@ -87,7 +92,8 @@ static void release_plots(plot_list *plots)
 }
 
 /* A ditch that only touches a cell's corner has a quarter of that pixel, or no water could enter. */
-static ff_status list_own_plots(const builder *self, const ff_footprint *footprint, plot_list *plots, ff_error *error)
+static ff_status list_own_plots(const builder *self, const ff_footprint *footprint, plot_list *plots,
+                                ff_error *error)
 {
     const cutoffs *own = self->cut_off + footprint->cell;
     bool needs_floor = self->floor[footprint->cell] < self->lowest[footprint->cell];
@@ -135,9 +141,11 @@ static ff_status describe_cell(void *context, const ff_footprint *footprint, ff_
     ff_land land = {plots.items, (int32_t)plots.count, 0, made->fall[cell]};
     for (size_t i = 0; i < plots.count; i++)
         land.area += plots.items[i].area;
-    made->cover[cell] = fabs(land.area / mesh->cell_volume[cell] - 1) < 1e-7 ? 1 : land.area / mesh->cell_volume[cell];
+    made->cover[cell] =
+        fabs(land.area / mesh->cell_volume[cell] - 1) < 1e-7 ? 1 : land.area / mesh->cell_volume[cell];
     find_fall(self, cell, made->fall[cell]);
-    made->bed[cell] = tabulate_cell(mesh, cell, &land, samples, made->cell_tables + (int64_t)cell * CELL_TABLE);
+    made->bed[cell] =
+        tabulate_cell(mesh, cell, &land, samples, made->cell_tables + (int64_t)cell * CELL_TABLE);
     form_drag_tabulate(mesh, footprint, land.fall, samples, land.count, land.area, self->obstacles + cell);
     return FF_OK;
 }
@@ -232,8 +240,8 @@ static ff_status average_over_pixels(ff_problem *problem, const ff_value **value
     if (!*value || (*value)->same_everywhere)
         return FF_OK;
     FF_TRY(PROBLEM_NEW(problem, means, problem->mesh->cell_count, error));
-    FF_TRY(footprints_visit(&(ff_ground){.mesh = problem->mesh, .bed = *value, .grain = grain}, NULL, problem->mesh->cell_count,
-                            average_cell, means, error));
+    FF_TRY(footprints_visit(&(ff_ground){.mesh = problem->mesh, .bed = *value, .grain = grain}, NULL,
+                            problem->mesh->cell_count, average_cell, means, error));
     return replace_by_cells(problem, value, means, error);
 }
 
@@ -261,7 +269,8 @@ ff_status subgrid_create(ff_problem *problem, ff_grain grain, ff_error *error)
     const ff_value **materials = problem->materials.of;
     FF_SCOPED_BY(builder_destroy) builder self = {.gravity = problem->constants.gravity};
     FF_TRY(PROBLEM_NEW(problem, self.made, 1, error));
-    self.made->ground = (ff_ground){mesh, materials[FF_INPUT_BED], materials[FF_INPUT_MANNING], grain, FF_DITCH_MARGIN, {0}, {0}, NULL};
+    self.made->ground = (ff_ground){
+        mesh, materials[FF_INPUT_BED], materials[FF_INPUT_MANNING], grain, FF_DITCH_MARGIN, {0}, {0}, NULL};
     mesh_bounds(mesh, self.made->ground.low, self.made->ground.high);
     FF_TRY(make_room(problem, &self, error));
     FF_TRY(ghosts_create(mesh, &self.ghosts, error));

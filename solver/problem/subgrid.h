@@ -8,21 +8,22 @@ typedef struct ff_subgrid {
     ff_ground ground;
     float *cell_tables, *face_tables; /* see solver/physics/hypsometry.h */
     double *bed;                      /* a cell's mean */
-    double *cover; /* the land that it holds, over its area: less gaps, and with what levees cut off beside it */
-    double (*fall)[2];                /* the gradient along which a cell drains */
+    double
+        *cover; /* the land that it holds, over its area: less gaps, and with what levees cut off beside it */
+    double (*fall)[2]; /* the gradient along which a cell drains */
     double *crest, *face_relief;
     double *slant; /* the faces make stairs of an oblique levee: this is a face's length over that of the
                       levee which it stands for */
-    double *step; /* how far a levee's crest stands over the ground on both sides; else 0 */
-    int64_t *first_sample;  /* [face + 1] */
+    double *step;  /* how far a levee's crest stands over the ground on both sides; else 0 */
+    int64_t *first_sample; /* [face + 1] */
     bool (*is_reached)[2]; /* [sample][side] by that cell's water, with no ridge between */
 } ff_subgrid;
 
 /* Collective. The pixels on which the problem's bed is worth sampling; all 0 if the mesh is about as fine. */
 ff_status subgrid_choose_grain(const ff_problem *problem, ff_grain *grain, ff_error *error);
 
-/* Collective. Sets the problem's `subgrid`. Its bed and its roughness become those of whole cells, and its initial level
- * that of each cell's own basin. */
+/* Collective. Sets the problem's `subgrid`. Its bed and its roughness become those of whole cells, and its
+ * initial level that of each cell's own basin. */
 ff_status subgrid_create(ff_problem *problem, ff_grain grain, ff_error *error);
 
 /* From a cell's mean depth to its level, and back. */
@@ -42,4 +43,5 @@ ff_status subgrid_locate(const ff_subgrid *subgrid, const double point[2], int32
                          ff_error *error);
 
 /* Collective. Adds to `areas`, [cell], how much of a region each cell's water would cover. */
-ff_status subgrid_divide_region(const ff_subgrid *subgrid, const ff_value *where, double *areas, ff_error *error);
+ff_status subgrid_divide_region(const ff_subgrid *subgrid, const ff_value *where, double *areas,
+                                ff_error *error);

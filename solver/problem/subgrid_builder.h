@@ -39,8 +39,8 @@ typedef struct {
 
 enum { DRAG_ROWS = 9 };
 
-/* The drag of what stands in a cell's water, for each unit of mass and of the speed squared. It goes by the level
- * of a surface that falls as the land does, at the centroid. */
+/* The drag of what stands in a cell's water, for each unit of mass and of the speed squared. It goes by the
+ * level of a surface that falls as the land does, at the centroid. */
 typedef struct {
     double lowest;
     float height[DRAG_ROWS], depth[DRAG_ROWS], drag[DRAG_ROWS]; /* over the lowest; the mean; in 1/m */
@@ -55,7 +55,7 @@ typedef struct {
     double *floor;            /* [cell] the height of its seed */
     double (*anchor)[3];      /* [cell] a point of its basin */
     double (*ridges)[3];      /* [cell] the sums of the products of the ground's slopes: xx, xy and yy */
-    int32_t *seeds; /* the ground's */
+    int32_t *seeds;           /* the ground's */
     cutoffs *cut_off;         /* [cell] */
     form_drag *obstacles;     /* [cell] */
     approach (*approaches)[2];

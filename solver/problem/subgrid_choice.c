@@ -1,5 +1,6 @@
-/* Which side of a levee a cell is on. That of its lowest ground has it, unless the other is larger or needs it, and the first can
- * do without. So a narrow river that is perched between levees keeps a chain of cells. */
+/* Which side of a levee a cell is on. That of its lowest ground has it, unless the other is larger or needs
+ * it, and the first can do without. So a narrow river that is perched between levees keeps a chain of cells.
+ */
 #include <math.h>
 #include <stdlib.h>
 
@@ -25,7 +26,8 @@ static void add_neighbours(const ff_mesh *mesh, int32_t cell, int32_t middle, ne
 {
     for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
         int32_t other = mesh_cell_across(mesh, mesh->cell_faces[at]);
-        if (other != FF_NO_CELL && other != middle && near->count < MOST_NEAR && place_in(near, other) == near->count)
+        if (other != FF_NO_CELL && other != middle && near->count < MOST_NEAR &&
+            place_in(near, other) == near->count)
             near->cells[near->count++] = other;
     }
 }
@@ -39,23 +41,26 @@ static neighbourhood cells_near(const ff_mesh *mesh, int32_t cell)
     return near;
 }
 
-/* Whether water at a level gets from beyond one face of a cell to beyond another, without that cell. The second
- * may be at the mesh's edge, all of which counts as one place. The way takes only faces of the cells near,
- * which every rank knows whole, and no cell that has one of the `rivals`. */
+/* Whether water at a level gets from beyond one face of a cell to beyond another, without that cell. The
+ * second may be at the mesh's edge, all of which counts as one place. The way takes only faces of the cells
+ * near, which every rank knows whole, and no cell that has one of the `rivals`. */
 static bool has_detour(const builder *self, const int32_t entries[2], double level, const int32_t *rivals)
 {
     const ff_mesh *mesh = self->made->ground.mesh;
     int32_t middle = mesh_cell_across(mesh, entries[0] ^ 1), goal = mesh_cell_across(mesh, entries[1]);
     neighbourhood near = cells_near(mesh, middle), reached = {1, {mesh_cell_across(mesh, entries[0])}};
     for (int i = 0; i < reached.count; i++)
-        for (int32_t at = mesh->cell_face_start[reached.cells[i]]; at < mesh->cell_face_start[reached.cells[i] + 1]; at++) {
+        for (int32_t at = mesh->cell_face_start[reached.cells[i]];
+             at < mesh->cell_face_start[reached.cells[i] + 1]; at++) {
             int32_t entry = mesh->cell_faces[at], other = mesh_cell_across(mesh, entry);
-            bool leaves_reach = place_in(&near, reached.cells[i]) == near.count && place_in(&near, other) == near.count;
+            bool leaves_reach =
+                place_in(&near, reached.cells[i]) == near.count && place_in(&near, other) == near.count;
             if (other == middle || leaves_reach || builder_crest(self, FF_ENTRY_SOURCE(entry)) > level)
                 continue;
             if (other == goal)
                 return true;
-            if (other != FF_NO_CELL && !(rivals && rivals[other] >= 0) && reached.count < MOST_NEAR && place_in(&reached, other) == reached.count)
+            if (other != FF_NO_CELL && !(rivals && rivals[other] >= 0) && reached.count < MOST_NEAR &&
+                place_in(&reached, other) == reached.count)
                 reached.cells[reached.count++] = other;
         }
     return false;
@@ -65,13 +70,15 @@ static bool has_detour(const builder *self, const int32_t entries[2], double lev
 static bool is_needed(const builder *self, int32_t cell, const int32_t *rivals)
 {
     const ff_mesh *mesh = self->made->ground.mesh;
-    const int32_t *first = mesh->cell_faces + mesh->cell_face_start[cell], *end = mesh->cell_faces + mesh->cell_face_start[cell + 1];
+    const int32_t *first = mesh->cell_faces + mesh->cell_face_start[cell],
+                  *end = mesh->cell_faces + mesh->cell_face_start[cell + 1];
     double low = INFINITY;
     for (const int32_t *it = first; it < end; it++)
         low = fmin(low, builder_crest(self, FF_ENTRY_SOURCE(*it)));
     for (const int32_t *from = first; from < end; from++)
         for (const int32_t *to = first; to < end && mesh_cell_across(mesh, *from) != FF_NO_CELL; to++) {
-            double level = fmax(builder_crest(self, FF_ENTRY_SOURCE(*from)), builder_crest(self, FF_ENTRY_SOURCE(*to)));
+            double level =
+                fmax(builder_crest(self, FF_ENTRY_SOURCE(*from)), builder_crest(self, FF_ENTRY_SOURCE(*to)));
             double fall = fmax(self->floor[mesh_cell_across(mesh, *from)] - low, 0);
             if (to != from && level < low + fall + LEAST_LEVEE &&
                 !has_detour(self, (const int32_t[]){*from, *to}, level + LEAST_WALL, rivals))
@@ -84,8 +91,10 @@ static int32_t find_rival(const builder *self, int32_t cell)
 {
     const cutoffs *own = self->cut_off + cell;
     int32_t seed = own->rival;
-    for (const bypass *it = own->bypasses.items; it && it < own->bypasses.items + own->bypasses.count && seed < 0; it++)
-        seed = it->pixel >= 0 && !has_detour(self, it->entries, it->level + LEAST_WALL, NULL) ? it->pixel : -1;
+    for (const bypass *it = own->bypasses.items;
+         it && it < own->bypasses.items + own->bypasses.count && seed < 0; it++)
+        seed =
+            it->pixel >= 0 && !has_detour(self, it->entries, it->level + LEAST_WALL, NULL) ? it->pixel : -1;
     return seed;
 }
 
@@ -99,7 +108,8 @@ static ff_status choose_seeds(builder *self, int32_t *chosen, int32_t *count, ff
         rivals[cell] = mesh_owns(mesh, cell) && self->seeds[cell] < 0 ? find_rival(self, cell) : -1;
     FF_TRY(ghosts_update(&self->ghosts, rivals, sizeof *rivals, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        chosen[cell] = mesh_owns(mesh, cell) && rivals[cell] >= 0 && !is_needed(self, cell, rivals) ? rivals[cell] : -1;
+        chosen[cell] =
+            mesh_owns(mesh, cell) && rivals[cell] >= 0 && !is_needed(self, cell, rivals) ? rivals[cell] : -1;
     FF_TRY(ghosts_update(&self->ghosts, chosen, sizeof *chosen, error));
     *count = 0;
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
@@ -122,7 +132,8 @@ ff_status builder_choose_basins(builder *self, ff_error *error)
         FF_TRY(FF_NEW(marked, mesh->cell_count, error));
         for (int32_t i = 0; i < count; i++) {
             marked[changed[i]] = true;
-            for (int32_t at = mesh->cell_face_start[changed[i]]; at < mesh->cell_face_start[changed[i] + 1]; at++)
+            for (int32_t at = mesh->cell_face_start[changed[i]]; at < mesh->cell_face_start[changed[i] + 1];
+                 at++)
                 if (mesh_cell_across(mesh, mesh->cell_faces[at]) != FF_NO_CELL)
                     marked[mesh_cell_across(mesh, mesh->cell_faces[at])] = true;
         }

@@ -1,4 +1,5 @@
-/* A cell has one level, so land that a ridge cuts off from its basin goes to the neighbour whose water reaches it. */
+/* A cell has one level, so land that a ridge cuts off from its basin goes to the neighbour whose water
+ * reaches it. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -35,8 +36,8 @@ static void frontage_destroy(frontage *it)
 }
 
 /* Where the water beyond a face meets land that is cut off. */
-static ff_status find_frontage(const builder *self, const ff_footprint *footprint, int32_t entry, frontage *it,
-                               ff_error *error)
+static ff_status find_frontage(const builder *self, const ff_footprint *footprint, int32_t entry,
+                               frontage *it, ff_error *error)
 {
     const int64_t *first = samples_of(self, entry);
     FF_TRY(FF_NEW(it->pixels, first[1] - first[0], error));
@@ -44,7 +45,8 @@ static ff_status find_frontage(const builder *self, const ff_footprint *footprin
     for (int64_t i = first[0]; i < first[1]; i++) {
         if (!is_cut_off(self, entry, i) || level_beyond(self, entry, i) == INFINITY)
             continue;
-        it->pixels[it->count] = footprint_beside(&self->made->ground, footprint, entry, (int32_t)(i - first[0]), 0);
+        it->pixels[it->count] =
+            footprint_beside(&self->made->ground, footprint, entry, (int32_t)(i - first[0]), 0);
         it->levels[it->count] = level_beyond(self, entry, i);
         it->count += it->pixels[it->count] >= 0;
     }
@@ -52,18 +54,21 @@ static ff_status find_frontage(const builder *self, const ff_footprint *footprin
 }
 
 /* The lowest pixel on the cell's rim that lies behind a levee, and that water reaches by `level`; or -1. */
-static int32_t find_seed(const builder *self, const ff_footprint *footprint, const double *spill, double level)
+static int32_t find_seed(const builder *self, const ff_footprint *footprint, const double *spill,
+                         double level)
 {
     const ff_mesh *mesh = self->made->ground.mesh;
     const double *height = footprint->passage.items;
     int32_t seed = -1;
-    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1]; at++) {
+    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1];
+         at++) {
         int32_t entry = mesh->cell_faces[at];
         const int64_t *first = samples_of(self, entry);
         for (int64_t i = first[0]; i < first[1]; i++) {
             if (!(self->approaches[i][FF_ENTRY_SIDE(entry)].barrier > LEAST_LEVEE))
                 continue;
-            int32_t pixel = footprint_beside(&self->made->ground, footprint, entry, (int32_t)(i - first[0]), 0);
+            int32_t pixel =
+                footprint_beside(&self->made->ground, footprint, entry, (int32_t)(i - first[0]), 0);
             if (pixel >= 0 && spill[pixel] <= level && (seed < 0 || height[pixel] < height[seed]))
                 seed = pixel;
         }
@@ -72,14 +77,15 @@ static int32_t find_seed(const builder *self, const ff_footprint *footprint, con
 }
 
 /* `spill` is of the water from beyond the first face. */
-static ff_status find_bypass(const builder *self, const ff_footprint *footprint, const double *spill, bypass way,
-                             ff_error *error)
+static ff_status find_bypass(const builder *self, const ff_footprint *footprint, const double *spill,
+                             bypass way, ff_error *error)
 {
     FF_SCOPED_BY(frontage_destroy) frontage end = {0};
     FF_TRY(find_frontage(self, footprint, way.entries[1], &end, error));
     for (int32_t i = 0; i < end.count; i++)
         way.level = fmin(way.level, fmax(spill[end.pixels[i]], end.levels[i]));
-    double own = fmax(builder_crest(self, FF_ENTRY_SOURCE(way.entries[0])), builder_crest(self, FF_ENTRY_SOURCE(way.entries[1])));
+    double own = fmax(builder_crest(self, FF_ENTRY_SOURCE(way.entries[0])),
+                      builder_crest(self, FF_ENTRY_SOURCE(way.entries[1])));
     if (!(way.level < own - LEAST_DAM))
         return FF_OK;
     way.pixel = way.level < own - LEAST_LEVEE ? find_seed(self, footprint, spill, way.level) : -1;
@@ -92,14 +98,16 @@ typedef struct {
     int32_t entry;
 } claim;
 
-static ff_status flood_from_face(const builder *self, const ff_footprint *footprint, int32_t at, claim *claims,
-                                 ff_error *error)
+static ff_status flood_from_face(const builder *self, const ff_footprint *footprint, int32_t at,
+                                 claim *claims, ff_error *error)
 {
     const ff_mesh *mesh = self->made->ground.mesh;
     int32_t entry = mesh->cell_faces[at], other = mesh_cell_across(mesh, entry);
     FF_SCOPED_BY(frontage_destroy) frontage start = {0};
     FF_SCOPED_BY(flooding_destroy) ff_flooding flooding = {0};
-    FF_TRY(other == FF_NO_CELL || other == footprint->cell ? FF_OK : find_frontage(self, footprint, entry, &start, error));
+    FF_TRY(other == FF_NO_CELL || other == footprint->cell
+               ? FF_OK
+               : find_frontage(self, footprint, entry, &start, error));
     if (start.count == 0)
         return FF_OK;
     FF_TRY(footprint_flood_from(footprint, start.pixels, start.levels, start.count, &flooding, error));
@@ -108,13 +116,16 @@ static ff_status flood_from_face(const builder *self, const ff_footprint *footpr
         if (own.level < it->level || (own.level == it->level && it->entry >= 0 && own.floor < it->floor))
             *it = own;
     }
-    for (int32_t to = mesh->cell_face_start[footprint->cell]; to < mesh->cell_face_start[footprint->cell + 1]; to++)
+    for (int32_t to = mesh->cell_face_start[footprint->cell]; to < mesh->cell_face_start[footprint->cell + 1];
+         to++)
         if (to != at)
-            FF_TRY(find_bypass(self, footprint, flooding.spill, (bypass){{entry, mesh->cell_faces[to]}, INFINITY, -1}, error));
+            FF_TRY(find_bypass(self, footprint, flooding.spill,
+                               (bypass){{entry, mesh->cell_faces[to]}, INFINITY, -1}, error));
     return FF_OK;
 }
 
-static ff_status give(const builder *self, const ff_footprint *footprint, int32_t pixel, int32_t entry, ff_error *error)
+static ff_status give(const builder *self, const ff_footprint *footprint, int32_t pixel, int32_t entry,
+                      ff_error *error)
 {
     const ff_mesh *mesh = self->made->ground.mesh;
     gift it = {pixel, entry, plot_of(mesh, footprint, pixel)};
@@ -126,9 +137,11 @@ static ff_status give(const builder *self, const ff_footprint *footprint, int32_
     return FF_APPEND(self->cut_off[footprint->cell].gifts, it, error);
 }
 
-/* A seed for land behind a levee that has a claim to the cell: it is a sixth of that and no neighbour's water reaches
- * it, or it is more than the basin has below that levee. Else -1. `spill` is the basin's, and is used up. */
-static int32_t find_rival(const builder *self, const ff_footprint *footprint, const claim *claims, double *spill)
+/* A seed for land behind a levee that has a claim to the cell: it is a sixth of that and no neighbour's water
+ * reaches it, or it is more than the basin has below that levee. Else -1. `spill` is the basin's, and is used
+ * up. */
+static int32_t find_rival(const builder *self, const ff_footprint *footprint, const claim *claims,
+                          double *spill)
 {
     const ff_pixel *pixels = footprint->pixels.items;
     const double *height = footprint->height.items;
@@ -156,7 +169,8 @@ static ff_status divide_cell(void *context, const ff_footprint *footprint, ff_er
     FF_TRY(footprint_flood(&self->made->ground, footprint, &own, error));
     for (size_t pixel = 0; pixel < footprint->pixels.count; pixel++)
         claims[pixel] = (claim){own.spill[pixel] - LEAST_WALL, 0, -1};
-    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1]; at++)
+    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1];
+         at++)
         FF_TRY(flood_from_face(self, footprint, at, claims, error));
     for (int32_t pixel = 0; pixel < (int32_t)footprint->pixels.count; pixel++)
         FF_TRY(claims[pixel].entry < 0 ? FF_OK : give(self, footprint, pixel, claims[pixel].entry, error));

@@ -1,6 +1,6 @@
-/* A stream that only clips the corner of a cell is not in that one's basin, and would pond before a dam that is
- * not there. So where the faces make a pit that such a bypass drains, the stream joins that basin. A true pit, as
- * behind a road or a levee, stays. */
+/* A stream that only clips the corner of a cell is not in that one's basin, and would pond before a dam that
+ * is not there. So where the faces make a pit that such a bypass drains, the stream joins that basin. A true
+ * pit, as behind a road or a levee, stays. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -56,7 +56,8 @@ static ff_status find_spills(const builder *self, double *spill, ff_error *error
             is_outlet[cell] = !mesh_owns(mesh, cell) && isfinite(spill[cell]);
             height[cell] = is_outlet[cell] ? spill[cell] : self->floor[cell];
         }
-        FF_TRY(flooding_find(&(ff_terrain){places, height, is_outlet, places_beside, mesh}, &flooding, error));
+        FF_TRY(
+            flooding_find(&(ff_terrain){places, height, is_outlet, places_beside, mesh}, &flooding, error));
         changed = false;
         for (int32_t cell = 0; cell < cells; cell++) {
             changed |= mesh->part.ranks && mesh_owns(mesh, cell) && flooding.spill[cell] < spill[cell];

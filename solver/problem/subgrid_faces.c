@@ -59,7 +59,8 @@ static ff_status describe_face(const builder *self, int32_t face, ff_error *erro
     for (int32_t i = 0; i < all; i++) {
         const approach *sides = self->approaches[made->first_sample[face] + i];
         for (int side = 0; side <= !is_edge; side++)
-            made->is_reached[made->first_sample[face] + i][side] = isfinite(sides[side].spill) && sides[side].barrier < LEAST_WALL;
+            made->is_reached[made->first_sample[face] + i][side] =
+                isfinite(sides[side].spill) && sides[side].barrier < LEAST_WALL;
         if (!isfinite(sides[0].spill) || !isfinite(sides[!is_edge].spill))
             continue;
         samples[count] = sample_between(sides[0], sides[!is_edge]);

@@ -12,6 +12,8 @@ typedef struct {
 static int lowest_first(const void *left, const void *right)
 {
     const approach *a = ((const ranked *)left)->it, *b = ((const ranked *)right)->it;
+    if (a->spill == b->spill && a->barrier != b->barrier)
+        return a->barrier > b->barrier ? -1 : 1; /* the lowest ground is where a stream runs */
     return a->spill != b->spill ? compare_doubles(&a->spill, &b->spill) : (a > b) - (a < b);
 }
 

@@ -1,11 +1,11 @@
-/* Water that goes round a pier or the corner of a house within a cell loses momentum, which no face shows. The
- * wet part of what stands clear of the water has a frontal area for each direction. A straight bank has none along
- * itself, so the least of them is what no flow can avoid. */
+/* Water that goes round a pier or the corner of a house within a cell loses momentum, which no face shows.
+ * The wet part of what stands clear of the water has a frontal area for each direction. A straight bank has
+ * none along itself, so the least of them is what no flow can avoid. */
 #include "solver/physics/hypsometry.h"
 #include "solver/problem/subgrid_builder.h"
 
-/* Half the drag coefficient, for that area summed over front and back: 2 for a square pier, and 1.2 for a round
- * one, whose sum is pi / 2 of its width (Hoerner 1965, Fluid-Dynamic Drag, chapter 3). */
+/* Half the drag coefficient, for that area summed over front and back: 2 for a square pier, and 1.2 for a
+ * round one, whose sum is pi / 2 of its width (Hoerner 1965, Fluid-Dynamic Drag, chapter 3). */
 static const double drag_of_frontal_area = 0.45;
 
 /* The steps of a pixelated bank show less than this share of its area along it. */
@@ -51,7 +51,8 @@ void form_drag_tabulate(const ff_mesh *mesh, const ff_footprint *footprint, cons
 {
     double areas[DRAG_ROWS][3] = {{0}}, range = samples[count - 1].height - samples[0].height;
     double gap = 1e3; /* m over the ground beside it; but at the mesh's edge it is no wall */
-    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1]; at++)
+    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1];
+         at++)
         gap = mesh_cell_across(mesh, mesh->cell_faces[at]) == FF_NO_CELL ? 0 : gap;
     table->lowest = samples[0].height;
     for (int row = 0; row < DRAG_ROWS; row++) {
@@ -71,8 +72,8 @@ void form_drag_tabulate(const ff_mesh *mesh, const ff_footprint *footprint, cons
     }
 }
 
-/* For the speed in a face with that mean depth, where the cell's is lower if it has more water. Over its highest
- * ground a cell has none. */
+/* For the speed in a face with that mean depth, where the cell's is lower if it has more water. Over its
+ * highest ground a cell has none. */
 static double drag_at(const form_drag *table, double level, double face_depth)
 {
     double height = level - table->lowest;
@@ -82,7 +83,8 @@ static double drag_at(const form_drag *table, double level, double face_depth)
     if (row == DRAG_ROWS || height <= 0)
         return 0;
     int before = row - (row > 0);
-    double share = row > 0 ? (height - table->height[before]) / (table->height[row] - table->height[before]) : 0;
+    double share =
+        row > 0 ? (height - table->height[before]) / (table->height[row] - table->height[before]) : 0;
     double depth = row > 0 ? table->depth[before] + share * (table->depth[row] - table->depth[before])
                            : table->depth[0] * height / table->height[0];
     return (table->drag[before] + share * (table->drag[row] - table->drag[before])) *
@@ -95,16 +97,19 @@ void builder_add_form_drag(const builder *self, int32_t face)
     const ff_mesh *mesh = made->ground.mesh;
     float *rows = made->face_tables + (int64_t)face * FACE_TABLE;
     const int32_t *cells = mesh->face_cells[face];
-    if (made->face_relief[face] == 0) { /* its rows are all alike, so they may lie where the drag needs them */
+    if (made->face_relief[face] ==
+        0) { /* its rows are all alike, so they may lie where the drag needs them */
         for (int side = 0; side < 2; side++)
             for (int row = 0; row < DRAG_ROWS; row++)
-                made->face_relief[face] = self->obstacles[cells[side]].drag[row] > 0 ? 1 : made->face_relief[face];
+                made->face_relief[face] =
+                    self->obstacles[cells[side]].drag[row] > 0 ? 1 : made->face_relief[face];
     }
     for (int64_t row = 0; row <= SPANS && made->face_relief[face] > 0; row++) {
         double height = face_height_at_row((int)row, made->face_relief[face]), drag = 0, offset[3];
         for (int side = 0; side < 2; side++) {
             mesh_offset_of(mesh, FF_ENTRY(face, side), offset);
-            double level = made->crest[face] + height - dot(vec_from(made->fall[cells[side]]), vec_from(offset));
+            double level =
+                made->crest[face] + height - dot(vec_from(made->fall[cells[side]]), vec_from(offset));
             drag += 0.5 * drag_at(self->obstacles + cells[side], level, rows[COLUMNS * row] * height);
         }
         float *manning = rows + COLUMNS * row + 1;

@@ -46,8 +46,8 @@ typedef struct {
     const ff_subgrid *subgrid;
     const double *point;
     ff_spot spot;
-    double center[2];  /* of the point's pixel */
-    way_out found;     /* into another cell's basin */
+    double center[2];        /* of the point's pixel */
+    way_out found;           /* into another cell's basin */
     way_out ways[MOST_WAYS]; /* into land that is cut off too */
     int way_count;
 } search;
@@ -57,9 +57,11 @@ static void cross_face(search *self, const ff_footprint *footprint, int32_t entr
     const ff_ground *ground = &self->subgrid->ground;
     int32_t face = FF_ENTRY_SOURCE(entry), other = mesh_cell_across(ground->mesh, entry);
     way_out onward = {FF_NO_CELL, 0.5 * (self->spot.sill + self->spot.ground), {0, 0}};
-    for (int32_t sample = footprint_count_samples(ground, face) - 1; other != FF_NO_CELL && sample >= 0; sample--) {
+    for (int32_t sample = footprint_count_samples(ground, face) - 1; other != FF_NO_CELL && sample >= 0;
+         sample--) {
         int32_t pixel = footprint_beside(ground, footprint, entry, sample, 0);
-        bool is_basin = self->subgrid->is_reached[self->subgrid->first_sample[face] + sample][1 - FF_ENTRY_SIDE(entry)];
+        bool is_basin =
+            self->subgrid->is_reached[self->subgrid->first_sample[face] + sample][1 - FF_ENTRY_SIDE(entry)];
         way_out *best = is_basin ? &self->found : &onward;
         if (pixel < 0 || !(from_point[pixel] < best->level))
             continue;
@@ -92,7 +94,8 @@ static ff_status locate(void *context, const ff_footprint *footprint, ff_error *
     if (self->spot.sill == ground)
         return FF_OK;
     FF_TRY(footprint_flood_from(footprint, (const int32_t[]){pixel}, NULL, 1, &from_point, error));
-    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1]; at++)
+    for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1];
+         at++)
         cross_face(self, footprint, mesh->cell_faces[at], from_point.spill);
     return FF_OK;
 }
@@ -102,7 +105,8 @@ ff_status subgrid_locate(const ff_subgrid *subgrid, const double point[2], int32
 {
     search first = {.subgrid = subgrid, .point = point};
     FF_TRY(footprints_visit(&subgrid->ground, cell, 1, locate, &first, error));
-    for (const way_out *way = first.ways; way < first.ways + first.way_count && first.found.cell == FF_NO_CELL; way++) {
+    for (const way_out *way = first.ways;
+         way < first.ways + first.way_count && first.found.cell == FF_NO_CELL; way++) {
         search next = {.subgrid = subgrid, .point = way->at};
         FF_TRY(footprints_visit(&subgrid->ground, &way->cell, 1, locate, &next, error));
         next.found.level = fmax(next.found.level, way->level);

@@ -36,7 +36,8 @@ static ff_status divide_cell(void *context, const ff_footprint *footprint, ff_er
             footprint_center(footprint, i, at[used]), cells[used++] = footprint->cell;
     ff_status status;
 #pragma omp critical(values)
-    status = self->where->evaluate(self->where, &(ff_points){used, (const double(*)[3])at, cells, true}, 0, inside, error);
+    status = self->where->evaluate(self->where, &(ff_points){used, (const double(*)[3])at, cells, true}, 0,
+                                   inside, error);
     FF_TRY(status);
     region_part *part = self->parts + footprint->cell;
     double deepest = 0;
@@ -70,7 +71,8 @@ static ff_status list_cells(const division *self, int32_t *cells, int32_t *count
     FF_TRY(FF_NEW(at_centers, mesh->cell_count, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         cells[cell] = cell;
-    FF_TRY(sample_places(self->where, FF_ANY_SIGN, &(ff_places){mesh, false, mesh->cell_count, cells}, 0, at_centers, error));
+    FF_TRY(sample_places(self->where, FF_ANY_SIGN, &(ff_places){mesh, false, mesh->cell_count, cells}, 0,
+                         at_centers, error));
     bool some = false;
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         some |= at_centers[cell] != 0;
@@ -81,7 +83,8 @@ static ff_status list_cells(const division *self, int32_t *cells, int32_t *count
     return FF_OK;
 }
 
-ff_status subgrid_divide_region(const ff_subgrid *subgrid, const ff_value *where, double *areas, ff_error *error)
+ff_status subgrid_divide_region(const ff_subgrid *subgrid, const ff_value *where, double *areas,
+                                ff_error *error)
 {
     const ff_mesh *mesh = subgrid->ground.mesh;
     FF_SCOPED region_part *parts = NULL;
@@ -95,14 +98,16 @@ ff_status subgrid_divide_region(const ff_subgrid *subgrid, const ff_value *where
     for (int32_t i = 0; i < count; i++) {
         region_part *part = parts + cells[i];
         int32_t receiver = cells[i];
-        FF_TRY(part->cut_off > 0 ? subgrid_locate(subgrid, part->at, &receiver, &(ff_spot){0}, error) : FF_OK);
+        FF_TRY(part->cut_off > 0 ? subgrid_locate(subgrid, part->at, &receiver, &(ff_spot){0}, error)
+                                 : FF_OK);
         part->receiver = mesh_cell_number(mesh, receiver);
     }
     FF_SCOPED_BY(ghosts_destroy) ff_ghost_route ghosts = {0};
     FF_TRY(ghosts_create(mesh, &ghosts, error));
     FF_TRY(ghosts_update(&ghosts, parts, sizeof *parts, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
-        int32_t receiver = parts[cell].cut_off > 0 ? mesh_find_number(mesh, parts[cell].receiver) : FF_NO_CELL;
+        int32_t receiver =
+            parts[cell].cut_off > 0 ? mesh_find_number(mesh, parts[cell].receiver) : FF_NO_CELL;
         areas[cell] += parts[cell].own;
         if (receiver != FF_NO_CELL)
             areas[receiver] += parts[cell].cut_off;

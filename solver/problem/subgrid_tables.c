@@ -17,7 +17,9 @@ static int compare_heights(const void *left, const void *right)
 
 ff_plot plot_of(const ff_mesh *mesh, const ff_footprint *footprint, int32_t pixel)
 {
-    ff_plot plot = {{0, 0}, footprint->height.items[pixel], footprint->pixels.items[pixel].area,
+    ff_plot plot = {{0, 0},
+                    footprint->height.items[pixel],
+                    footprint->pixels.items[pixel].area,
                     footprint->pixels.items[pixel].per_manning};
     footprint_center(footprint, pixel, plot.offset);
     for (int axis = 0; axis < 2; axis++)
@@ -81,13 +83,13 @@ static double sort_over_plane(const ff_land *land, const double gradient[2], ff_
     return lowest;
 }
 
-static void fill_header(const ff_mesh *mesh, int32_t cell, const ff_land *land, const ff_ground_sample *samples, float *table)
+static void fill_header(const ff_mesh *mesh, int32_t cell, const ff_land *land,
+                        const ff_ground_sample *samples, float *table)
 {
     double relief = 0, perimeter = 0, whole = mesh->cell_volume[cell];
     for (int32_t i = 0; i < land->count; i++)
         relief += samples[i].share * samples[i].height;
-    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1];
-         at++)
+    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++)
         perimeter += mesh->face_area[FF_ENTRY_SOURCE(mesh->cell_faces[at])];
     double full = fmax(samples[land->count - 1].height - relief, LEAST_RELIEF);
     table[CELL_RELIEF] = relief > LEAST_RELIEF ? (float)relief : 0;
@@ -96,7 +98,8 @@ static void fill_header(const ff_mesh *mesh, int32_t cell, const ff_land *land, 
     table[CELL_COMPACTNESS] = (float)(whole / perimeter);
 }
 
-double tabulate_cell(const ff_mesh *mesh, int32_t cell, const ff_land *land, ff_ground_sample *samples, float *table)
+double tabulate_cell(const ff_mesh *mesh, int32_t cell, const ff_land *land, ff_ground_sample *samples,
+                     float *table)
 {
     int32_t count = land->count;
     const double *fall = land->fall;

@@ -27,7 +27,8 @@ typedef struct {
 double samples_level(const ff_ground_sample *samples, int32_t count, double depth);
 
 /* Returns the mean bed. `samples` get the plots, sorted by their heights over the fall. */
-double tabulate_cell(const ff_mesh *mesh, int32_t cell, const ff_land *land, ff_ground_sample *samples, float *table);
+double tabulate_cell(const ff_mesh *mesh, int32_t cell, const ff_land *land, ff_ground_sample *samples,
+                     float *table);
 
 /* Over its crest. */
 double face_height_at_row(int row, double relief);

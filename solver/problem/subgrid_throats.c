@@ -1,6 +1,6 @@
-/* Where water is at its narrowest within a cell, as between two houses or through an embankment, no face shows it.
- * So the faces beyond such a throat take on its section. A cut runs from the cell's rim to its rim, and costs the
- * width of the water that it crosses. */
+/* Where water is at its narrowest within a cell, as between two houses or through an embankment, no face
+ * shows it. So the faces beyond such a throat take on its section. A cut runs from the cell's rim to its rim,
+ * and costs the width of the water that it crosses. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -19,9 +19,11 @@ typedef struct {
     approach *it;
     int32_t pixel, entry;
     double normal[2], length;
-    double before[3]; /* sums over the wet ones before it: of the normal times the length, and of the length */
-    double facing; /* the cosine between its normal and the throat's */
-    double rank[2];   /* in which it gets its share of a throat */
+    double height; /* of the approach, or of the ground just beyond if that is higher */
+    double
+        before[3];  /* sums over the wet ones before it: of the normal times the length, and of the length */
+    double facing;  /* the cosine between its normal and the throat's */
+    double rank[2]; /* in which it gets its share of a throat */
 } rim_sample;
 
 /* The cheapest way to a pixel. */
@@ -36,7 +38,7 @@ typedef struct {
 
 typedef struct {
     const ff_footprint *footprint;
-    double level, top; /* of the water that is tried; of the ground */
+    double level, top;       /* of the water that is tried; of the ground */
     FF_LIST(rim_sample) rim; /* with one more, for its sums */
     trail *trails;
     double gain; /* of the best throat: the lesser width beside it, less its own */
@@ -74,6 +76,9 @@ static ff_status add_face(const builder *build, search *self, int32_t entry, ff_
                          .entry = entry,
                          .normal = {normal[0], normal[1]},
                          .length = ground->mesh->face_area[face] / count};
+        int32_t outwards = (int32_t)(round(normal[0]) + round(normal[1]) * self->footprint->columns);
+        it.height =
+            it.pixel < 0 ? INFINITY : fmax(it.it->spill, self->footprint->passage.items[it.pixel + outwards]);
         FF_TRY(FF_APPEND(self->rim, it, error));
     }
     return FF_OK;
@@ -88,7 +93,8 @@ static ff_status list_rim(const builder *build, search *self, ff_error *error)
         int32_t next = -1;
         for (int32_t at = start[0]; at < start[1]; at++) {
             double bearing = bearing_of(mesh, mesh->cell_faces[at]);
-            next = bearing > last && (next < 0 || bearing < bearing_of(mesh, next)) ? mesh->cell_faces[at] : next;
+            next = bearing > last && (next < 0 || bearing < bearing_of(mesh, next)) ? mesh->cell_faces[at]
+                                                                                    : next;
         }
         FF_TRY(next < 0 ? FF_OK : add_face(build, self, next, error));
         last = next < 0 ? last : bearing_of(mesh, next);
@@ -98,7 +104,7 @@ static ff_status list_rim(const builder *build, search *self, ff_error *error)
 
 static bool is_wet(const search *self, const rim_sample *sample)
 {
-    return sample->pixel >= 0 && sample->it->spill <= self->level;
+    return sample->height <= self->level;
 }
 
 static void sum_rim(const search *self)
@@ -144,7 +150,10 @@ static bool sweep(const search *self, int sign)
             trail last = self->trails[pixel - y * footprint->columns - x];
             last.from = pixel - y * footprint->columns - x;
             if (last.cost < self->trails[pixel].cost)
-                changed |= step_to(self, pixel, last, x * step[0], y * step[1], y == 0 ? step[0] : x == 0 ? step[1] : diagonal);
+                changed |= step_to(self, pixel, last, x * step[0], y * step[1],
+                                   y == 0   ? step[0]
+                                   : x == 0 ? step[1]
+                                            : diagonal);
         }
     }
     return changed;
@@ -157,7 +166,8 @@ static ff_status keep_section(search *self, int32_t end, ff_error *error)
     for (int32_t pixel = end; pixel >= 0; pixel = self->trails[pixel].from) {
         int32_t apart = abs(pixel - self->trails[pixel].from);
         bool is_diagonal = self->trails[pixel].from >= 0 && apart != 1 && apart != footprint->columns;
-        section_part part = {height_of(self, pixel), footprint->grain.step[apart > 1] * (is_diagonal ? sqrt(2) : 1)};
+        section_part part = {height_of(self, pixel),
+                             footprint->grain.step[apart > 1] * (is_diagonal ? sqrt(2) : 1)};
         FF_TRY(FF_APPEND(self->section, part, error));
         if (self->trails[pixel].cost >= 0.5 * self->trails[end].cost && part.height <= self->level)
             footprint_center(footprint, pixel, self->middle);
@@ -199,16 +209,20 @@ static ff_status cut_from(search *self, int32_t first, int32_t count, ff_error *
         self->trails[pixel].cost = INFINITY;
     for (int32_t i = first; i < first + count; i++)
         if (rim[i].pixel >= 0)
-            step_to(self, rim[i].pixel, (trail){.from = -1, .start = i}, -step[0] * rim[i].normal[0], -step[1] * rim[i].normal[1], step[0]);
+            step_to(self, rim[i].pixel, (trail){.from = -1, .start = i}, -step[0] * rim[i].normal[0],
+                    -step[1] * rim[i].normal[1], step[0]);
     for (int i = 0; i < MOST_SWEEPS && (sweep(self, i % 2 ? -1 : 1) || i == 0); i++)
         continue;
     for (int32_t end = 0; end < (int32_t)self->rim.count; end++) {
         const trail *way = self->trails + rim[end].pixel;
-        double width = rim[end].pixel < 0 || !isfinite(way->cost) ? 0 : sqrt(way->wet[0] * way->wet[0] + way->wet[1] * way->wet[1]);
+        double width = rim[end].pixel < 0 || !isfinite(way->cost)
+                           ? 0
+                           : sqrt(way->wet[0] * way->wet[0] + way->wet[1] * way->wet[1]);
         if (width < 0.5 * step[0] || !is_least_nearby(self, end))
             continue;
         int32_t ends[] = {end < way->start ? end : way->start, end < way->start ? way->start : end};
-        double normal[] = {way->wet[1] / width, -way->wet[0] / width}, beside = width_beside(self, ends[0], ends[1], normal);
+        double normal[] = {way->wet[1] / width, -way->wet[0] / width},
+               beside = width_beside(self, ends[0], ends[1], normal);
         if (way->cost > narrow * (beside - 0.5 * step[0]) || beside - way->cost <= self->gain)
             continue;
         self->gain = beside - way->cost;
@@ -219,7 +233,8 @@ static ff_status cut_from(search *self, int32_t first, int32_t count, ff_error *
     return FF_OK;
 }
 
-/* From the top of each stretch of dry rim; with none of those, from each face, past what stands in the middle. */
+/* From the top of each stretch of dry rim; with none of those, from each face, past what stands in the
+ * middle. */
 static ff_status find_throat(search *self, ff_error *error)
 {
     const rim_sample *rim = self->rim.items;
@@ -230,7 +245,9 @@ static ff_status find_throat(search *self, ff_error *error)
     for (int32_t k = 1, highest = -1; k <= count && wet < count && starts < MOST_STARTS; k++) {
         int32_t i = (wet + k) % count;
         if (rim[i].pixel >= 0 && height_of(self, rim[i].pixel) > self->level) {
-            highest = highest < 0 || height_of(self, rim[i].pixel) > height_of(self, rim[highest].pixel) ? i : highest;
+            highest = highest < 0 || height_of(self, rim[i].pixel) > height_of(self, rim[highest].pixel)
+                          ? i
+                          : highest;
         } else if (highest >= 0 && rim[i].pixel >= 0) {
             FF_TRY(cut_from(self, highest, 1, error));
             highest = -1, starts++;
@@ -248,38 +265,46 @@ static int compare_ranks(const void *left, const void *right)
 {
     const rim_sample *a = left, *b = right;
     int k = a->rank[0] == b->rank[0];
-    return a->rank[k] != b->rank[k] ? compare_doubles(a->rank + k, b->rank + k) : (a->it > b->it) - (a->it < b->it);
+    return a->rank[k] != b->rank[k] ? compare_doubles(a->rank + k, b->rank + k)
+                                    : (a->it > b->it) - (a->it < b->it);
 }
 
 static int compare_parts(const void *left, const void *right)
 {
     const section_part *a = left, *b = right;
-    return a->height != b->height ? compare_doubles(&a->height, &b->height) : compare_doubles(&a->length, &b->length);
+    return a->height != b->height ? compare_doubles(&a->height, &b->height)
+                                  : compare_doubles(&a->length, &b->length);
 }
 
-/* Leaves only the arc that is beyond the throat: the higher one, or on level ground the shorter. The lowest samples
- * come first, and of those the ones that face the throat and lie in line with it. */
+/* Leaves only the arc that is beyond the throat: the higher one, or on level ground the shorter. The lowest
+ * samples come first, and of those the ones that face the throat and lie in line with it. It leaves none if
+ * water there runs below the throat's floor, and so has a way of its own. */
 static void keep_arc_beyond(search *self)
 {
     rim_sample *rim = self->rim.items;
-    double lowest[] = {INFINITY, INFINITY}, inner = rim[self->ends[1]].before[2] - rim[self->ends[0]].before[2];
+    double lowest[] = {INFINITY, INFINITY},
+           inner = rim[self->ends[1]].before[2] - rim[self->ends[0]].before[2];
     int32_t count = (int32_t)self->rim.count;
     for (int32_t i = 0; i < count; i++) {
         bool is_inner = i >= self->ends[0] && i < self->ends[1];
-        lowest[is_inner] = fmin(lowest[is_inner], rim[i].it->spill);
+        lowest[is_inner] = fmin(lowest[is_inner], rim[i].height);
     }
-    bool beyond = fabs(lowest[1] - lowest[0]) > LEAST_DAM ? lowest[1] > lowest[0] : 2 * inner < rim[count].before[2];
+    bool beyond =
+        fabs(lowest[1] - lowest[0]) > LEAST_DAM ? lowest[1] > lowest[0] : 2 * inner < rim[count].before[2];
+    if (self->section.items[0].height > lowest[beyond] + LEAST_DAM)
+        count = 0;
     self->rim.count = 0;
     for (int32_t i = 0; i < count; i++) {
-        if ((i >= self->ends[0] && i < self->ends[1]) != beyond || !isfinite(rim[i].it->spill))
+        if ((i >= self->ends[0] && i < self->ends[1]) != beyond || !isfinite(rim[i].height))
             continue;
-        rim[i].rank[0] = floor((rim[i].it->spill - lowest[beyond]) / LEAST_WALL);
+        rim[i].rank[0] = floor((rim[i].height - lowest[beyond]) / LEAST_WALL);
         rim[i].facing = fabs(rim[i].normal[0] * self->normal[0] + rim[i].normal[1] * self->normal[1]);
         rim[i].rank[0] = 2 * rim[i].rank[0] + (rim[i].facing < 0.5);
         double at[2] = {self->middle[0], self->middle[1]};
         if (rim[i].pixel >= 0)
             footprint_center(self->footprint, rim[i].pixel, at);
-        rim[i].rank[1] = fabs((at[0] - self->middle[0]) * self->normal[1] - (at[1] - self->middle[1]) * self->normal[0]);
+        rim[i].rank[1] =
+            fabs((at[0] - self->middle[0]) * self->normal[1] - (at[1] - self->middle[1]) * self->normal[0]);
         rim[self->rim.count++] = rim[i];
     }
     qsort(rim, self->rim.count, sizeof *rim, compare_ranks);
@@ -287,8 +312,8 @@ static void keep_arc_beyond(search *self)
 
 static void take_section(search *self)
 {
-    keep_arc_beyond(self);
     qsort(self->section.items, self->section.count, sizeof(section_part), compare_parts);
+    keep_arc_beyond(self);
     const section_part *part = self->section.items, *last = part + self->section.count - 1;
     double used = 0;
     for (const rim_sample *sample = self->rim.items; sample < self->rim.items + self->rim.count; sample++) {
@@ -313,7 +338,8 @@ static double measure_relief(const builder *build, search *self)
             if (footprint->pixels.items[i].area == 0)
                 continue;
             double height = footprint->height.items[i];
-            double off = height - plane[0] * column * footprint->grain.step[0] - plane[1] * row * footprint->grain.step[1];
+            double off = height - plane[0] * column * footprint->grain.step[0] -
+                         plane[1] * row * footprint->grain.step[1];
             self->top = height > self->top ? height : self->top;
             low = off < low ? off : low, high = off > high ? off : high;
         }

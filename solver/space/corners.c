@@ -43,8 +43,10 @@ static ff_status place(ff_space *space, ff_error *error)
     FF_TRY(FF_SPACE_ARRAY(space, job->corners, count, corners, error));
     FF_TRY(FF_SPACE_ARRAY(space, job->cornered, job->count, cells, error));
     FF_TRY(FF_SPACE_ARRAY(space, space->stage.corner_rows, space->stage.stride, rows, error));
-    FF_TRY(FF_SPACE_ARRAY(space, space->stage.corner_sums, FF_CORNER_SUMS * (job->count + INT64_C(1)), NULL, error));
-    static const double nothing[FF_CORNER_SUMS] = {-0.0, -0.0, -0.0, -0.0}; /* which changes no bit of a sum */
+    FF_TRY(FF_SPACE_ARRAY(space, space->stage.corner_sums, FF_CORNER_SUMS * (job->count + INT64_C(1)), NULL,
+                          error));
+    static const double nothing[FF_CORNER_SUMS] = {-0.0, -0.0, -0.0,
+                                                   -0.0}; /* which changes no bit of a sum */
     return space_upload(space, space->stage.corner_sums, nothing, sizeof nothing, error);
 }
 

@@ -165,8 +165,8 @@ static ff_status sample_only_inside(ff_forcing_term *term, ff_error *error)
     return FF_OK;
 }
 
-static ff_status place_inflow_on_pixels(const ff_space *space, const ff_value *where, ff_forcing_term *term, double *area,
-                                        ff_error *error)
+static ff_status place_inflow_on_pixels(const ff_space *space, const ff_value *where, ff_forcing_term *term,
+                                        double *area, ff_error *error)
 {
     const ff_mesh *mesh = space->mesh;
     FF_SCOPED double *areas = NULL;
@@ -183,7 +183,8 @@ static ff_status place_inflow_on_pixels(const ff_space *space, const ff_value *w
     FF_TRY(collective_sum_exact(space->ranks, &sum, 1, error));
     *area = ff_exact_round(&sum);
     return *area > 0 ? FF_OK
-                     : FF_FAIL(error, FF_BAD_INPUT, "%s: no pixel of the mesh's terrain is inside this region", where->origin);
+                     : FF_FAIL(error, FF_BAD_INPUT,
+                               "%s: no pixel of the mesh's terrain is inside this region", where->origin);
 }
 
 /* Collective. Rain falls on the land that a cell holds. */

@@ -11,7 +11,7 @@ typedef struct {
     double scale;       /* to the kernels' units */
     uint8_t *inside;    /* the places that count; NULL for all */
     ff_places sampled;  /* those that count, in order: the value need not be valid elsewhere */
-    double *shares; /* [place] of its area that counts, with terrain below the cell; or NULL */
+    double *shares;     /* [place] of its area that counts, with terrain below the cell; or NULL */
     int32_t *chosen;    /* their index, if a region picks them */
     double from, until; /* it serves the steps that start in this span, and need not be valid outside */
     double next_jump;   /* which ends what the pool holds of it */

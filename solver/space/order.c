@@ -34,7 +34,8 @@ static void mark_ghosts(const ff_space *space, uint8_t *roles)
         if (roles[cell] == OWN)
             mark_neighbours(mesh, cell, NEAR, roles);
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
-        if (roles[cell] != NEAR || !(space->sloped || space->frame_gradients || space->problem->corner_count > 0))
+        if (roles[cell] != NEAR ||
+            !(space->sloped || space->frame_gradients || space->problem->corner_count > 0))
             continue;
         mark_neighbours(mesh, cell, FAR, roles);
         if (!space->sloped)

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "solver/space/corners.h"
 #include "solver/space/shapes.h"
 #include "solver/time/integrator.h"
 #include "solver/time/record.h"
-#include "solver/space/corners.h"
 
 enum { MAX_BATCH = 256, RECORD_MEMORY = 1 << 22 };
 

@@ -108,7 +108,9 @@ FF_INLINE wet_section section_of(const ff_physics *water, const face_frame *fram
     real friction_fall = it->reach * square(it->speed) * manning_drag(opening.manning, least);
     fall = choose(drop > 0, real_max(fall, real_min(friction_fall, 0.5 * drop)), fall);
     wet_section section;
-    section.narrowing = ramp(3 - 3.3 * opening.fill * head * inverse(real_max(it->up[DEPTH], opening.fill * head + frame->data[FACE_STEP]) + 1e-100));
+    section.narrowing =
+        ramp(3 - 3.3 * opening.fill * head *
+                     inverse(real_max(it->up[DEPTH], opening.fill * head + frame->data[FACE_STEP]) + 1e-100));
     section.control = real_max(section.narrowing,
                                (1 - it->up[SHEET]) * ramp(4 * drop * inverse(real_abs(head) + 1e-100) - 4));
     fall = fall +
@@ -207,12 +209,13 @@ FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame
     return passage;
 }
 
-/* A triangle's fitted velocity is off by its rate of strain, which differences between cells would take for more
- * strain. So each face's velocity is carried back to the centroid along the cell's slope. */
+/* A triangle's fitted velocity is off by its rate of strain, which differences between cells would take for
+ * more strain. So each face's velocity is carried back to the centroid along the cell's slope. */
 FF_INLINE void fit_to_centroid(const face_side *cell, vec n, real depth, real across[FLUXED])
 {
     real change = dot(minus(vec_from(cell->face + VELOCITY), vec_from(cell->center + VELOCITY)), n);
-    vec_put(plus_times(vec_from(across + SUM_FIT), depth * dot(cell->offset, n) * change, n), across + SUM_FIT);
+    vec_put(plus_times(vec_from(across + SUM_FIT), depth * dot(cell->offset, n) * change, n),
+            across + SUM_FIT);
 }
 
 FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *frame, const face_side *left,

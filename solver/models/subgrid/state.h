@@ -4,8 +4,14 @@
 #include "solver/models/water/cell.h"
 #include "solver/physics/hypsometry.h"
 
-enum { TABLE = MANNING + 1 };                         /* a cell's last datum */
-enum { FACE_NUMBER, CREST, FACE_RELIEF, FACE_SLANT, FACE_STEP }; /* a face's data: see solver/problem/subgrid.h */
+enum { TABLE = MANNING + 1 }; /* a cell's last datum */
+enum {
+    FACE_NUMBER,
+    CREST,
+    FACE_RELIEF,
+    FACE_SLANT,
+    FACE_STEP
+}; /* a face's data: see solver/problem/subgrid.h */
 
 /* What the last stage left in a cell, per unit of area: the force that its faces are yet to feel, what they
  * brought in, and the sum of their lengths times the speeds at which water left. */

@@ -34,14 +34,16 @@ static double reach_of(const ff_mesh *mesh, int64_t face, int side)
     return fabs(offset[0] * normal[0] + offset[1] * normal[1]);
 }
 
-/* In a diagonal ditch the risers of both banks cancel, and a bank runs as the ditch does. `entry` is the foot's.
- * False if that lies in none. */
-static bool find_skew_in_ditch(const ff_mesh *mesh, const double *bed, int32_t foot, int32_t entry, double *skew)
+/* In a diagonal ditch the risers of both banks cancel, and a bank runs as the ditch does. `entry` is the
+ * foot's. False if that lies in none. */
+static bool find_skew_in_ditch(const ff_mesh *mesh, const double *bed, int32_t foot, int32_t entry,
+                               double *skew)
 {
     ff_diagonal ways[4];
     for (int i = 0, count = corners_of_cell(mesh, bed, foot, ways); i < count; i++) {
         double course[2], n[3];
-        if ((ways[i].out[0] != entry && ways[i].out[1] != entry) || !corners_find_course(mesh, bed, ways + i, 0, course))
+        if ((ways[i].out[0] != entry && ways[i].out[1] != entry) ||
+            !corners_find_course(mesh, bed, ways + i, 0, course))
             continue;
         mesh_normal_of(mesh, entry, n);
         double towards = fmin(fmax(course[0] * n[0] + course[1] * n[1], 0), 0.999);

@@ -27,7 +27,7 @@ def study(shape, resolution):
         infiltration={"type": "green_ampt", "conductivity": "0.1 * x", "suction": 0.1, "deficit": 0.3},
         wind=["10 + t", "0.1 * x"],
         coriolis={"latitude": 50},
-        **({} if resolution and shape == "triangle" else {"eddy_viscosity": {"smagorinsky": 0.2}}),
+        eddy_viscosity={"smagorinsky": 0.2},
     )
     breach = {"at": [46, 90], "start": 1, "duration": 5, "width": 12, "floor": 0.2}
     deck["structures"] = {
@@ -64,3 +64,32 @@ def test_resumed(faceflux, shape, resolution, backend):
     broken = faceflux.run(deck, "--resume", "--backend", backend, output="broken")
     assert "resuming from step 40" in broken.process.stderr
     assert_same_files(broken, faceflux.run(deck))
+
+
+def hills(shape, resolution):
+    """Pixels of 5 m, so rough that ditches, ridges and throats lie along every border between ranks."""
+    ground = noise(1).replace("* x", "* floor(x / 5)").replace("* y", "* floor(y / 5)") + " - 0.01 * x"
+    mesh = {"box": {"cells": [24, 20] if resolution else [96, 80], "to": [480, 400], "shape": shape}}
+    spring = {"spring": {"type": "inflow", "discharge": 9, "where": "abs(x - 240) < 90 && abs(y - x) < 70"}}
+    bed = {"value": ground, "resolution": resolution} if resolution else ground
+    deck = water(mesh, {"level": "-0.01 * x"}, {"steps": 40}, {"xmax": "outflow"}, rain(90) | spring, bed=bed)
+    deck["structures"] = {"sill": {"type": "weir", "line": [[100, 0], [180, 400]], "crest": -1.6}}
+    deck["monitors"] = {"section": {"type": "flux", "line": [[300, 0], [210, 400]]}}
+    return deck
+
+
+on_each_terrain = pytest.mark.parametrize(("shape", "resolution"), [("quad", None), ("quad", 5), ("triangle", 5)])
+
+
+@on_each_backend
+@on_each_terrain
+def test_rough_land_on_each_back_end(faceflux, shape, resolution, backend):
+    assert_matches_reference(faceflux, hills(shape, resolution), backend)
+
+
+@on_each_terrain
+@pytest.mark.parametrize(("count", "order"), [(2, 1), (3, 2), (5, 2)])
+def test_rough_land_on_ranks(faceflux, shape, resolution, count, order):
+    deck = hills(shape, resolution) | {"numerics": {"order": order}}
+    deck["output"] = deck["output"] | {"maps": {"fields": ["max_depth", "arrival_time", "wet_duration"]}}
+    assert_as_one_process(faceflux, deck, count)

@@ -77,12 +77,7 @@ def shear_wave(bed, shape):
     return water(mesh, start, {"end": 600}, bed=bed, manning=0, eddy_viscosity=10)
 
 
-def test_eddies_are_refused_on_triangles_with_terrain_below_them(faceflux):
-    refusal = faceflux("check", faceflux.deck(shear_wave(PIXELS, "triangle")), status=2).stderr
-    assert "eddy_viscosity" in refusal and "cannot act on triangles" in refusal
-
-
-@pytest.mark.parametrize(("bed", "shape"), [(0, "quad"), (0, "triangle"), (PIXELS, "quad")])
+@pytest.mark.parametrize(("bed", "shape"), [(0, "quad"), (0, "triangle"), (PIXELS, "quad"), (PIXELS, "triangle")])
 def test_a_shear_wave_decays_by_the_eddy_viscosity(faceflux, bed, shape):
     results = faceflux.run(shear_wave(bed, shape))
     wave = np.cos(np.pi * results.mesh["cell_center"][:, 1] / 320)

@@ -194,3 +194,13 @@ def test_a_breach_to_come_leaves_the_levee_as_high_as_the_ground(faceflux, resol
 )
 def test_heights_in_another_datum_are_refused(faceflux, structure):
     assert "datum" in faceflux("check", faceflux.deck(two_ponds(structure, 2, 1)), status=2).stderr
+
+
+@pytest.mark.parametrize("resolution", BELOW_THE_CELL)
+@pytest.mark.parametrize("inverts", [{}, {"inverts": [0, -1]}])
+def test_a_culvert_whose_ends_lie_on_the_embankment_is_taken_at_its_foot(faceflux, resolution, inverts):
+    def passed(start, end):
+        pipe = {"type": "culvert", "from": [start, 18], "to": [end, 18], "diameter": 1.2, "length": 26}
+        return last_tenth(faceflux.run(two_ponds(pipe | inverts, 2, -0.8, resolution)), "it.discharge").mean()
+
+    assert passed(51, 69) == pytest.approx(passed(47, 73), rel=0.03)

@@ -60,13 +60,28 @@ FF_INLINE face_passage passage_outwards(int type, water_boundary *boundary, cons
     return passage;
 }
 
+/* Of the surface, from the centroid. Its slope is fitted from one side, and would feed a seiche: so it counts
+ * only as far as friction, or a sheet's fall, accounts for it. */
+FF_INLINE real rise_to_edge(const ff_physics *water, const face_frame *frame, const face_side *inside,
+                            real head)
+{
+    vec velocity = vec_from(inside->center + VELOCITY);
+    face_opening opening =
+        opening_at(water->face_tables, frame->data[FACE_NUMBER], frame->data[FACE_RELIEF], head);
+    real rise = inside->face[LEVEL] - inside->center[LEVEL];
+    real most = 2 * dot(inside->offset, frame->normal) * manning_drag(opening.manning, head) *
+                    dot(velocity, velocity) +
+                inside->center[SHEET] * real_abs(rise);
+    return real_min(real_max(rise, -most), most);
+}
+
 FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, const prescribed_data *inputs,
                                         const face_frame *frame, const face_side *inside)
 {
     real crest = frame->data[CREST], head = inside->center[LEVEL] - inside->center[LIFT] - crest;
     real height = choose(
         inside->center[DEPTH] > 0,
-        real_max(real_max(inside->face[LEVEL] - inside->center[LIFT] - crest, (2.0 / 3) * head), 0.0), 0.0);
+        real_max(real_max(head + rise_to_edge(physics, frame, inside, head), (2.0 / 3) * head), 0.0), 0.0);
     height = choose(head > 0, real_min(height, 1.5 * head), 0.0);
     face_side over_crest = *inside;
     over_crest.center[DEPTH] = head;

@@ -138,12 +138,22 @@ FF_INLINE real against_friction(real driven, real last, real across, real fricti
     return choose(driven < 0, -1.0, 1.0) * real_min(newton, bound);
 }
 
+/* A pool that has risen a centimetre over the foot of a sheet meets that foot, whatever the sheet's level
+ * further up. */
+FF_INLINE real level_towards(const real cell[PRIMITIVES], const real other[PRIMITIVES], real crest)
+{
+    real foot = cell[LEVEL] - cell[LIFT];
+    real drowned = ramp(100 * ((other[LEVEL] - other[LIFT]) - foot));
+    return cell[LEVEL] -
+           cell[LIFT] * choose((other[DEPTH] > 0) & (foot > crest), (1 - other[SHEET]) * drowned, 0.0);
+}
+
 /* The drop along the normal. Where the centroids lie askew, the surface's slope along the face is taken off:
  * but no more than the drop and the friction would account for, since a slope may have seen across a levee.
  */
-FF_INLINE real driving_drop(const stream *it, real ahead, real drag)
+FF_INLINE real driving_drop(const stream *it, real crest, real ahead, real drag)
 {
-    real drop = it->up[LEVEL] - it->down[LEVEL];
+    real drop = level_towards(it->up, it->down, crest) - level_towards(it->down, it->up, crest);
     real most = 0.9 * real_abs(drop) + it->skew * drag * dot(it->mean, it->mean);
     real swell =
         it->up[INFLOW] * it->up[RISE] - choose(it->open_down, it->down[INFLOW] * it->down[RISE], 0.0);
@@ -186,7 +196,9 @@ FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame
         it->force *
         choose(it->force < 0, real_min(real_max(it->mass * inverse(section.depth + 1e-100), 1.0), 3.0), 1.0);
     real driven =
-        it->speed + step * (gravity * driving_drop(it, ahead * dt, section.drag) * per_distance + force);
+        it->speed +
+        step *
+            (gravity * driving_drop(it, frame->data[CREST], ahead * dt, section.drag) * per_distance + force);
     real across = it->mean.at[0] * it->n.at[1] - it->mean.at[1] * it->n.at[0];
     real loss = 0.5 * section.narrowing * per_distance * square(excess * inverse(it->speed + 1e-100));
     real velocity = against_friction(driven, it->speed, across, step * gravity * section.drag, step * loss);

@@ -77,11 +77,11 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(settle_crs(&top, loaded, error));
     FF_TRY(read_initial(&top, request->resuming, loaded, error));
     FF_TRY(read_model(&top, loaded, error));
+    FF_TRY(read_boundaries(&top, loaded, error));
     FF_TRY(read_weirs(&top, loaded, error));
     FF_TRY(request->one_height_a_cell ? FF_OK : take_terrain_below_cells(&top, loaded, error));
     FF_TRY(loaded->problem.subgrid ? FF_OK : corners_find(&loaded->problem, error));
     FF_TRY(read_links(&top, loaded, error));
-    FF_TRY(read_boundaries(&top, loaded, error));
     FF_TRY(orient_free_stream(&loaded->problem, error));
     FF_TRY(read_sources(&top, loaded, error));
     FF_TRY(read_monitors(&top, loaded, error));

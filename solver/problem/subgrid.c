@@ -55,6 +55,7 @@ static void builder_destroy(builder *self)
     }
     free(self->cut_off);
     ghosts_destroy(&self->ghosts);
+    free(self->outlets);
     free(self->obstacles);
     free(self->floor);
     free(self->anchor);
@@ -91,24 +92,21 @@ static void release_plots(plot_list *plots)
     free(plots->items);
 }
 
-/* A ditch that only touches a cell's corner has a quarter of that pixel, or no water could enter. */
+/* A ditch that only touches a cell's corner has that pixel, or no water could enter. */
 static ff_status list_own_plots(const builder *self, const ff_footprint *footprint, plot_list *plots,
                                 ff_error *error)
 {
     const cutoffs *own = self->cut_off + footprint->cell;
     bool needs_floor = self->floor[footprint->cell] < self->lowest[footprint->cell];
-    FF_TRY(FF_RESERVE(*plots, footprint->pixels.count + 1, error));
+    FF_TRY(FF_RESERVE(*plots, footprint->pixels.count, error));
     for (size_t pixel = 0, given = 0; pixel < footprint->pixels.count; pixel++) {
         bool is_given = given < own->gifts.count && own->gifts.items[given].pixel == (int32_t)pixel;
         given += is_given;
         if (is_given || footprint->pixels.items[pixel].area == 0)
             continue;
         ff_plot plot = plot_of(self->made->ground.mesh, footprint, (int32_t)pixel);
-        if (needs_floor && footprint->passage.items[pixel] == self->floor[footprint->cell]) {
-            ff_plot *ditch = plots->items + plots->count++;
-            *ditch = plot, ditch->area /= 4, ditch->height = self->floor[footprint->cell];
-            plot.area -= ditch->area, needs_floor = false;
-        }
+        if (needs_floor && footprint->passage.items[pixel] == self->floor[footprint->cell])
+            plot.height = self->floor[footprint->cell], needs_floor = false;
         plots->items[plots->count++] = plot;
     }
     return FF_OK;
@@ -127,6 +125,25 @@ static ff_status add_received_plots(const builder *self, int32_t cell, plot_list
     return FF_OK;
 }
 
+/* A stream that goes on through a gap has half the cell's length there. */
+static ff_status add_carried_stream(const builder *self, int32_t cell, plot_list *plots, ff_error *error)
+{
+    const outlet *it = self->outlets[cell].carried;
+    double length = 0.5 * real_sqrt(self->made->ground.mesh->cell_volume[cell]);
+    for (int i = 0; it && i < it->count && (i + 0.5) * it->width < 2 * length; i++)
+        FF_TRY(FF_APPEND(*plots, ((ff_plot){{0, 0}, it->heights[i], length * it->width, it->per_manning}),
+                         error));
+    return FF_OK;
+}
+
+static double area_of(const plot_list *plots)
+{
+    double area = 0;
+    for (size_t i = 0; i < plots->count; i++)
+        area += plots->items[i].area;
+    return area;
+}
+
 static ff_status describe_cell(void *context, const ff_footprint *footprint, ff_error *error)
 {
     const builder *self = context;
@@ -137,12 +154,11 @@ static ff_status describe_cell(void *context, const ff_footprint *footprint, ff_
     FF_SCOPED ff_ground_sample *samples = NULL;
     FF_TRY(list_own_plots(self, footprint, &plots, error));
     FF_TRY(add_received_plots(self, cell, &plots, error));
+    double cover = area_of(&plots) / mesh->cell_volume[cell];
+    made->cover[cell] = fabs(cover - 1) < 1e-7 ? 1 : cover;
+    FF_TRY(add_carried_stream(self, cell, &plots, error));
     FF_TRY(FF_NEW(samples, plots.count, error));
-    ff_land land = {plots.items, (int32_t)plots.count, 0, made->fall[cell]};
-    for (size_t i = 0; i < plots.count; i++)
-        land.area += plots.items[i].area;
-    made->cover[cell] =
-        fabs(land.area / mesh->cell_volume[cell] - 1) < 1e-7 ? 1 : land.area / mesh->cell_volume[cell];
+    ff_land land = {plots.items, (int32_t)plots.count, area_of(&plots), made->fall[cell]};
     find_fall(self, cell, made->fall[cell]);
     made->bed[cell] =
         tabulate_cell(mesh, cell, &land, samples, made->cell_tables + (int64_t)cell * CELL_TABLE);
@@ -189,6 +205,7 @@ static ff_status make_room(ff_problem *problem, builder *self, ff_error *error)
     made->ground.seeds = memset(self->seeds, -1, (size_t)cells * sizeof *self->seeds);
     FF_TRY(FF_NEW(self->floor, cells, error));
     FF_TRY(FF_NEW(self->cut_off, cells, error));
+    FF_TRY(FF_NEW(self->outlets, cells, error));
     FF_TRY(FF_NEW(self->obstacles, cells, error));
     FF_TRY(PROBLEM_NEW(problem, made->cover, cells, error));
     FF_TRY(FF_NEW(self->anchor, cells, error));
@@ -275,6 +292,7 @@ ff_status subgrid_create(ff_problem *problem, ff_grain grain, ff_error *error)
     FF_TRY(make_room(problem, &self, error));
     FF_TRY(ghosts_create(mesh, &self.ghosts, error));
     FF_TRY(builder_choose_basins(&self, error));
+    FF_TRY(builder_open_outlets(&self, problem, error));
     FF_TRY(builder_open_false_dams(&self, error));
     FF_TRY(describe_cells(&self, error));
     FF_TRY(builder_describe_faces(&self, error));

@@ -94,6 +94,7 @@ static ff_status survey_cell(void *context, const ff_footprint *footprint, ff_er
     self->manning[cell] *= self->manning[cell] > 1e-9;
     self->floor[cell] = footprint->passage.items[flooding.order[0]];
     fit_plane(self, footprint);
+    outlet_measure(footprint, flooding.spill, self->outlets + cell);
     memset(self->ridges[cell], 0, sizeof self->ridges[cell]);
     find_ridges(footprint, self->ridges[cell]);
     find_anchor(mesh, footprint, &flooding, self->anchor[cell]);

@@ -37,6 +37,16 @@ typedef struct {
     int32_t rival; /* a seed for land that has a claim to the whole cell, or -1 */
 } cutoffs;
 
+enum { OUTLET_PIXELS = 12 };
+
+/* The lowest pixels of a cell that lie beside a gap in the map. */
+typedef struct outlet {
+    double heights[OUTLET_PIXELS]; /* at which its water gets there, ascending */
+    int count;
+    double width, per_manning;    /* of one */
+    const struct outlet *carried; /* a neighbour's, whose stream goes on through this cell's gap; or NULL */
+} outlet;
+
 enum { DRAG_ROWS = 9 };
 
 /* The drag of what stands in a cell's water, for each unit of mass and of the speed squared. It goes by the
@@ -57,6 +67,7 @@ typedef struct {
     double (*ridges)[3];      /* [cell] the sums of the products of the ground's slopes: xx, xy and yy */
     int32_t *seeds;           /* the ground's */
     cutoffs *cut_off;         /* [cell] */
+    outlet *outlets;          /* [cell] */
     form_drag *obstacles;     /* [cell] */
     approach (*approaches)[2];
 } builder;
@@ -78,6 +89,11 @@ ff_status builder_choose_basins(builder *self, ff_error *error);
 
 /* The lowest level at which water passes a face, by its approaches. */
 double builder_crest(const builder *self, int32_t face);
+
+void outlet_measure(const ff_footprint *footprint, const double *spill, outlet *found);
+
+/* Collective. Lets streams out that end at a map's gaps. */
+ff_status builder_open_outlets(builder *self, const ff_problem *problem, ff_error *error);
 
 /* Collective. Lowers the approaches of the bypasses that the land needs to drain. */
 ff_status builder_open_false_dams(const builder *self, ff_error *error);

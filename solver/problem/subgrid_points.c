@@ -18,7 +18,7 @@ double subgrid_full_depth(const ff_subgrid *subgrid, int32_t cell, double over)
 {
     const float *table = subgrid->cell_tables + (int64_t)cell * CELL_TABLE;
     double share = square(SPANS / (double)table[CELL_SPANS]);
-    return (table[CELL_RELIEF] * share / fmax(1 - share, 1e-6) + over) * subgrid->cover[cell];
+    return (table[CELL_RELIEF] * share / fmax(1 - share, 1e-6) + over) / table[CELL_PER_COVER];
 }
 
 static double rise_to(const ff_subgrid *subgrid, int32_t cell, const double point[2])

@@ -142,7 +142,8 @@ static ff_status draw_pixel(const drawing *self, drawn_cell *it, int32_t pixel, 
     of[FF_PIXEL_SILL][at] = is_cut_off ? sill : -INFINITY;
     if (is_cut_off || level <= ground)
         return FF_OK;
-    of[FF_PIXEL_LEVEL][at] = level;
+    of[FF_PIXEL_DEEPEST][at] = it->pool - subgrid_level(self->subgrid, footprint->cell, 0);
+    of[FF_PIXEL_LEVEL][at] = level = fmin(level, ground + of[FF_PIXEL_DEEPEST][at]);
     of[FF_PIXEL_MEAN_DEPTH][at] = self->water[footprint->cell].depth;
     of[FF_PIXEL_PACE][at] =
         fmin(pace_of(footprint->pixels.items + pixel, level - ground) / it->mean_pace, 1.5);

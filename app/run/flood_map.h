@@ -6,8 +6,9 @@
 /* Arrays by the map's pixels, which are -infinity outside the mesh and in gaps of the terrain. */
 enum {
     FF_PIXEL_GROUND,
-    FF_PIXEL_LEVEL,      /* -infinity also where it is dry, as are the next five */
+    FF_PIXEL_LEVEL,      /* -infinity also where it is dry, as are the next six */
     FF_PIXEL_MEAN_DEPTH, /* of the cell whose water it has */
+    FF_PIXEL_DEEPEST,    /* that this water could be anywhere */
     FF_PIXEL_PACE,       /* its speed over that cell's */
     FF_PIXEL_ARRIVAL,
     FF_PIXEL_DURATION,

@@ -85,6 +85,8 @@ static void take_water(const ff_flood_map *map, int64_t pixel, int64_t outlet, b
 {
     for (int k = FF_PIXEL_LEVEL; k <= FF_PIXEL_PEAK_TIME; k++)
         map->of[k][pixel] = is_wet ? map->of[k][outlet] : -INFINITY;
+    map->of[FF_PIXEL_LEVEL][pixel] = fmin(map->of[FF_PIXEL_LEVEL][pixel],
+                                          map->of[FF_PIXEL_GROUND][pixel] + map->of[FF_PIXEL_DEEPEST][pixel]);
     double *source = map->of[FF_PIXEL_SOURCE];
     source[pixel] = source[outlet] >= 0 ? source[outlet] : (double)outlet;
 }

@@ -14,7 +14,8 @@ typedef struct ff_subgrid {
     double *crest, *face_relief;
     double *slant; /* the faces make stairs of an oblique levee: this is a face's length over that of the
                       levee which it stands for */
-    double *step;  /* how far a levee's crest stands over the ground on both sides; else 0 */
+    double *step;  /* how far a levee's crest stands over the ground on both sides. On a slope it is negative:
+                    * the face lies  below the higher cell's lowest pixel */
     int64_t *first_sample; /* [face + 1] */
     bool (*is_reached)[2]; /* [sample][side] by that cell's water, with no ridge between */
 } ff_subgrid;

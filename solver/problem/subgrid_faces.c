@@ -34,9 +34,10 @@ static void describe_sill(const builder *self, int32_t face)
     const int32_t *cells = made->ground.mesh->face_cells[face];
     double step = made->crest[face] - fmin(self->lowest[cells[0]], self->lowest[cells[1]]), high = 0;
     double sill = ramp((step - 0.05) / (2 * made->face_relief[face] + 0.05) - 1);
+    double clear = made->crest[face] - fmax(self->floor[cells[0]], self->floor[cells[1]]);
+    made->step[face] = clear > 0 ? sill * clear : clear;
     if (sill == 0)
         return;
-    made->step[face] = sill * fmax(made->crest[face] - fmax(self->floor[cells[0]], self->floor[cells[1]]), 0);
     double facing = facing_ridge(self->ridges[cells[0]], self->ridges[cells[1]],
                                  made->ground.mesh->face_normal + 2 * (int64_t)face);
     made->slant[face] = 1 / real_sqrt(fmax(1 - sill * (1 - facing), 0.01));

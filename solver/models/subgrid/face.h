@@ -96,7 +96,8 @@ typedef struct {
 
 /* The surface falls to the face with its slope, or in a narrowing by the velocity head that the water gains,
  * but at a brink only to two thirds of its height. It falls at least as friction makes it, so uniform flow is
- * exact. A sheet leaves with its cell's mean depth, and its friction. */
+ * exact. A sheet leaves with its cell's mean depth, and its friction. On a steep slope, a trickle is no
+ * deeper at the face for lying above it. */
 FF_INLINE wet_section section_of(const ff_physics *water, const face_frame *frame, const stream *it,
                                  real gained_head)
 {
@@ -120,6 +121,9 @@ FF_INLINE wet_section section_of(const ff_physics *water, const face_frame *fram
     real sheet = real_min(opening.fill * head, it->up[DEPTH]);
     section.depth =
         real_max(opening.fill * (head - fall), real_min(opening.fill * section.height, it->up[DEPTH]));
+    real most = 2 * real_max(head + real_min(frame->data[FACE_STEP], 0.0), 0.0);
+    section.height = real_min(section.height, most);
+    section.depth = real_min(section.depth, opening.fill * most);
     section.depth = section.depth + it->up[SHEET] * (sheet - section.depth);
     section.drag = manning_drag(opening.manning, section.height);
     section.drag = section.drag + it->up[SHEET] * real_max(it->up[SHEET_DRAG] - section.drag, 0.0);
@@ -178,7 +182,7 @@ FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame
     real leaving = choose(it->open_down, dot(vec_from(it->down + VELOCITY), it->n), 0.0);
     /* Beside a levee, a cell's velocity is too much like that on the crest. */
     real over_crest = real_max(it->up[LEVEL] - frame->data[CREST], 1e-100);
-    real spread = over_crest * inverse(over_crest + frame->data[FACE_STEP]);
+    real spread = over_crest * inverse(over_crest + real_max(frame->data[FACE_STEP], 0.0));
     approach = real_min(approach, spread * real_max(approach, it->speed));
     leaving = real_min(leaving, spread * real_max(leaving, it->speed));
     real slant = frame->data[FACE_SLANT], over = slant * it->speed, per_distance = it->per_distance;

@@ -34,7 +34,10 @@ typedef struct {
 typedef struct {
     FF_LIST(gift) gifts; /* by ascending pixels */
     FF_LIST(bypass) bypasses;
-    int32_t rival; /* a seed for land that has a claim to the whole cell, or -1 */
+    int32_t rival;  /* a seed for much land behind a levee, or -1 */
+    bool is_orphan; /* no neighbour's water reaches a sixth of the cell there */
+    bool is_larger; /* than the basin below that levee */
+    bool is_levee;  /* and no spur of a hill: its crest is about level, and high over both sides */
 } cutoffs;
 
 enum { OUTLET_PIXELS = 12 };

@@ -1,12 +1,13 @@
-/* Which side of a levee a cell is on. That of its lowest ground has it, unless the other is larger or needs
+/* Which side of a levee a cell is on. That of its lowest ground has it, unless the other is narrower or needs
  * it, and the first can do without. So a narrow river that is perched between levees keeps a chain of cells.
  */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "solver/problem/subgrid_builder.h"
 
-enum { ROUNDS = 3, MOST_NEAR = 128 };
+enum { ROUNDS = 3, MOST_NEAR = 128, WIDEST = 6 };
 
 /* The cells within two faces of one, but for itself. */
 typedef struct {
@@ -87,10 +88,72 @@ static bool is_needed(const builder *self, int32_t cell, const int32_t *rivals)
     return false;
 }
 
-static int32_t find_rival(const builder *self, int32_t cell)
+typedef struct {
+    int8_t inland; /* how many faces from a cell that a levee crosses, up to WIDEST */
+    int8_t width;  /* the most of that which its water reaches, going inland */
+} room;
+
+static bool is_open(const builder *self, int32_t entry)
+{
+    const int32_t *cells = self->made->ground.mesh->face_cells[FF_ENTRY_SOURCE(entry)];
+    return cells[1] != FF_NO_CELL && builder_crest(self, FF_ENTRY_SOURCE(entry)) <
+                                         fmax(self->floor[cells[0]], self->floor[cells[1]]) + LEAST_LEVEE;
+}
+
+static room widen(const builder *self, const room *rooms, int32_t cell, int round)
+{
+    const ff_mesh *mesh = self->made->ground.mesh;
+    room own = rooms[cell];
+    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
+        int32_t other = mesh_cell_across(mesh, mesh->cell_faces[at]);
+        if (other == FF_NO_CELL)
+            continue;
+        if (round < WIDEST && rooms[other].inland + 1 < own.inland && is_open(self, mesh->cell_faces[at]))
+            own.inland = own.width = (int8_t)(rooms[other].inland + 1);
+        if (round >= WIDEST && rooms[other].inland >= own.inland + (own.inland > 0) &&
+            rooms[other].width > own.width && is_open(self, mesh->cell_faces[at]))
+            own.width = rooms[other].width;
+    }
+    return own;
+}
+
+/* Collective. Each round sees only the last, so ranks do not matter. */
+static ff_status measure_rooms(const builder *self, room *rooms, ff_error *error)
+{
+    const ff_mesh *mesh = self->made->ground.mesh;
+    FF_SCOPED room *next = NULL;
+    FF_TRY(FF_NEW(next, mesh->cell_count, error));
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        next[cell].inland = next[cell].width = self->cut_off[cell].rival >= 0 ? 0 : WIDEST;
+    for (int round = 0; round <= 2 * WIDEST + 1; round++) {
+        FF_TRY(ghosts_update(&self->ghosts, next, sizeof *next, error));
+        memcpy(rooms, next, (size_t)mesh->cell_count * sizeof *next);
+        for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+            next[cell] = widen(self, rooms, cell, round);
+    }
+    return FF_OK;
+}
+
+/* 1 if it is clearly the narrower side, -1 if the wider, and else 0. Flow needs all the section of a river,
+ * and little of the plain's beside it. */
+static int narrowness_of_rival(const builder *self, const room *rooms, int32_t cell)
 {
     const cutoffs *own = self->cut_off + cell;
-    int32_t seed = own->rival;
+    int width = 0;
+    for (size_t i = 0; i < own->gifts.count; i++) {
+        const room *other = rooms + mesh_cell_across(self->made->ground.mesh, own->gifts.items[i].entry);
+        width = other->width > width ? other->width : width;
+    }
+    return (width + 2 <= rooms[cell].width) - (width >= rooms[cell].width + 2);
+}
+
+static int32_t find_rival(const builder *self, const room *rooms, int32_t cell)
+{
+    const cutoffs *own = self->cut_off + cell;
+    int32_t seed =
+        own->rival >= 0 && (own->is_orphan || narrowness_of_rival(self, rooms, cell) + own->is_larger > 0)
+            ? own->rival
+            : -1;
     for (const bypass *it = own->bypasses.items;
          it && it < own->bypasses.items + own->bypasses.count && seed < 0; it++)
         seed =
@@ -103,13 +166,20 @@ static ff_status choose_seeds(builder *self, int32_t *chosen, int32_t *count, ff
 {
     const ff_mesh *mesh = self->made->ground.mesh;
     FF_SCOPED int32_t *rivals = NULL;
+    FF_SCOPED room *rooms = NULL;
     FF_TRY(FF_NEW(rivals, mesh->cell_count, error));
+    FF_TRY(FF_NEW(rooms, mesh->cell_count, error));
+    FF_TRY(measure_rooms(self, rooms, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        rivals[cell] = mesh_owns(mesh, cell) && self->seeds[cell] < 0 ? find_rival(self, cell) : -1;
+        rivals[cell] = mesh_owns(mesh, cell) && self->seeds[cell] < 0 ? find_rival(self, rooms, cell) : -1;
     FF_TRY(ghosts_update(&self->ghosts, rivals, sizeof *rivals, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        chosen[cell] =
-            mesh_owns(mesh, cell) && rivals[cell] >= 0 && !is_needed(self, cell, rivals) ? rivals[cell] : -1;
+        chosen[cell] = mesh_owns(mesh, cell) && rivals[cell] >= 0 &&
+                               ((self->cut_off[cell].is_levee && rivals[cell] == self->cut_off[cell].rival &&
+                                 narrowness_of_rival(self, rooms, cell) > 0) ||
+                                !is_needed(self, cell, rivals))
+                           ? rivals[cell]
+                           : -1;
     FF_TRY(ghosts_update(&self->ghosts, chosen, sizeof *chosen, error));
     *count = 0;
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)

@@ -137,26 +137,32 @@ static ff_status give(const builder *self, const ff_footprint *footprint, int32_
     return FF_APPEND(self->cut_off[footprint->cell].gifts, it, error);
 }
 
-/* A seed for land behind a levee that has a claim to the cell: it is a sixth of that and no neighbour's water
- * reaches it, or it is more than the basin has below that levee. Else -1. `spill` is the basin's, and is used
+/* Land behind a levee is a rival for the cell from a twentieth of that. `spill` is the basin's, and is used
  * up. */
-static int32_t find_rival(const builder *self, const ff_footprint *footprint, const claim *claims,
-                          double *spill)
+static void find_rival(const builder *self, const ff_footprint *footprint, const claim *claims, double *spill)
 {
     const ff_pixel *pixels = footprint->pixels.items;
     const double *height = footprint->height.items;
-    double behind = 0, orphaned = 0, own = 0, levee = INFINITY;
+    double behind = 0, orphaned = 0, levee = INFINITY,
+           area = self->made->ground.mesh->cell_volume[footprint->cell];
     for (size_t i = 0; i < footprint->pixels.count; i++)
         if (isfinite(spill[i]) && spill[i] > height[i] + LEAST_LEVEE) {
             behind += pixels[i].area, orphaned += claims[i].entry < 0 ? pixels[i].area : 0;
             levee = fmin(levee, spill[i]);
         }
-    bool is_orphan = 6 * orphaned > self->made->ground.mesh->cell_volume[footprint->cell];
+    cutoffs *own = self->cut_off + footprint->cell;
+    own->is_orphan = 6 * orphaned > area;
+    double basin = 0, top = -INFINITY;
     for (size_t i = 0; i < footprint->pixels.count; i++) {
-        own += spill[i] < levee - LEAST_LEVEE ? pixels[i].area : 0;
-        spill[i] = is_orphan && claims[i].entry >= 0;
+        top = pixels[i].area > 0 ? fmax(top, height[i]) : top;
+        basin += spill[i] < levee - LEAST_LEVEE ? pixels[i].area : 0;
+        spill[i] = own->is_orphan && claims[i].entry >= 0;
     }
-    return is_orphan || behind > own ? find_seed(self, footprint, spill, 0) : -1;
+    own->is_larger = behind > basin;
+    int32_t seed = 20 * behind > area ? find_seed(self, footprint, spill, 0) : -1;
+    own->is_levee = seed >= 0 && fmax(height[seed] - self->floor[footprint->cell], 2 * (top - levee)) <
+                                     levee - height[seed];
+    own->rival = own->is_levee || own->is_orphan ? seed : -1;
 }
 
 static ff_status divide_cell(void *context, const ff_footprint *footprint, ff_error *error)
@@ -174,7 +180,7 @@ static ff_status divide_cell(void *context, const ff_footprint *footprint, ff_er
         FF_TRY(flood_from_face(self, footprint, at, claims, error));
     for (int32_t pixel = 0; pixel < (int32_t)footprint->pixels.count; pixel++)
         FF_TRY(claims[pixel].entry < 0 ? FF_OK : give(self, footprint, pixel, claims[pixel].entry, error));
-    self->cut_off[footprint->cell].rival = find_rival(self, footprint, claims, own.spill);
+    find_rival(self, footprint, claims, own.spill);
     return FF_OK;
 }
 
@@ -200,7 +206,7 @@ ff_status builder_find_cutoffs(builder *self, const bool *marked, ff_error *erro
         if (!marked[cell])
             continue;
         self->cut_off[cell].gifts.count = self->cut_off[cell].bypasses.count = 0;
-        self->cut_off[cell].rival = -1;
+        self->cut_off[cell].rival = -1, self->cut_off[cell].is_levee = false;
         if (has_cutoffs(self, cell))
             cells[count++] = cell;
     }

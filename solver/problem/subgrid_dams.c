@@ -87,6 +87,8 @@ static bool open_bypasses(const builder *self, int32_t cell, const double *spill
 {
     const ff_mesh *mesh = self->made->ground.mesh;
     cutoffs *own = self->cut_off + cell;
+    if (own->is_levee) /* which holds */
+        return false;
     size_t all = own->bypasses.count;
     own->bypasses.count = 0;
     for (const bypass *it = own->bypasses.items; it && it < own->bypasses.items + all; it++) {

@@ -44,7 +44,7 @@ static ff_status weigh_foot(const ff_case *loaded, const ff_link_end *end, const
     double distance = distance_between(center, end->at), size = sqrt(loaded->mesh.cell_volume[cell]);
     bool is_own = mesh_cell_number(&loaded->mesh, cell) == end->cell;
     *ground = INFINITY;
-    if (!is_own && (distance > fmax(2 * end->radius, 1.5 * size) ||
+    if (!is_own && (distance > fmax(4 * end->radius, 1.5 * size) ||
                     mesh_cell_number(&loaded->mesh, cell) == other->cell ||
                     (other->cell != FF_NO_CELL && distance > 0.6 * distance_between(center, other->at)) ||
                     is_behind_a_weir(loaded, end->at, center)))

@@ -10,6 +10,9 @@
  */
 static const double widest_embankment = 300, gentlest_side = 0.02;
 
+/* m from the line. */
+static const double farthest_top = 10;
+
 /* The strip through an embankment in which the ground is cut down to a breach's floor. */
 typedef struct {
     const ff_value *bed; /* or NULL */
@@ -39,12 +42,43 @@ static ff_status evaluate_cut_bed(const ff_value *value, const ff_points *points
     return FF_OK;
 }
 
+/* Collective. How far to the right of the line the embankment's top is, since a line may be drawn along its
+ * toe. */
+static ff_status find_top(const ff_case *loaded, const cutting *self, double *top, ff_error *error)
+{
+    enum { SAMPLES = 9 };
+    const ff_mesh *mesh = &loaded->mesh;
+    ff_least best = ff_least_none();
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+        double center[3], along, right, size = sqrt(mesh->cell_volume[cell]);
+        mesh_cell_center(mesh, cell, center);
+        place_in(self, center, &along, &right);
+        if (!mesh_owns(mesh, cell) || fabs(along) > size || fabs(right) > farthest_top + size)
+            continue;
+        for (int i = 0; i < SAMPLES; i++) {
+            double aside = ((i + 0.5) / SAMPLES - 0.5) * size, height;
+            const double at[1][3] = {
+                {center[0] + aside * self->middle.along[1], center[1] - aside * self->middle.along[0]}};
+            FF_TRY(self->bed->evaluate(self->bed, &(ff_points){1, at, &cell, true}, 0, &height, error));
+            double cost = 0.1 * fabs(right + aside) - fmax(height, self->floor);
+            if (fabs(right + aside) < farthest_top && cost < best.value)
+                best = (ff_least){cost, mesh_cell_number(mesh, cell)}, *top = right + aside;
+        }
+    }
+    ff_least own = best;
+    FF_TRY(collective_least(loaded->storage->ranks, &best, 1, error));
+    *top = own.key == best.key ? *top : -INFINITY;
+    return collective_greatest(loaded->storage->ranks, top, 1, error);
+}
+
 /* Each side's foot is the nearest cell that is as low as the floor, or where the embankment levels out. */
 static ff_status find_feet(const ff_case *loaded, cutting *self, ff_error *error)
 {
     const ff_mesh *mesh = &loaded->mesh;
     ff_least feet[2] = {ff_least_none(), ff_least_none()}, own[2];
     double facts[3] = {0}; /* how far each foot is, and the size of the cells */
+    double top = 0;
+    FF_TRY(find_top(loaded, self, &top, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
         double at[1][3], along, right, height, size = sqrt(mesh->cell_volume[cell]);
         mesh_cell_center(mesh, cell, at[0]);
@@ -57,7 +91,8 @@ static ff_status find_feet(const ff_case *loaded, cutting *self, ff_error *error
         facts[2] = fabs(right) < size ? fmax(facts[2], size) : facts[2];
         ff_least foot = {fmax(height - self->floor, 0) + gentlest_side * fabs(right),
                          mesh_cell_number(mesh, cell)};
-        if (isfinite(height) && foot.value < feet[right > 0].value)
+        if (isfinite(height) && !(right * top > 0 && fabs(right) < fabs(top)) &&
+            foot.value < feet[right > 0].value)
             feet[right > 0] = foot, facts[right > 0] = fabs(right);
     }
     own[0] = feet[0], own[1] = feet[1];

@@ -19,7 +19,7 @@ typedef enum { OTHER, LABEL, RING_LABEL, CORNER_NAME } role;
 typedef struct {
     ff_sheet sheet;
     int axes[2];
-    double *x, *y;
+    double *x, *y, *z; /* the last only of lines that have heights */
     uint8_t roles[SHEET_MAX_COLUMNS];
     bool has_label, is_lines;
 } corner_table;
@@ -144,20 +144,42 @@ static void print_attributes(const corner_table *table, const sheet_row *row, FI
     fputc('\n', out);
 }
 
-static ff_status print_corners(corner_table *table, const char *label, FILE *out, ff_error *error)
+/* A line's heights are in the column of its attribute, which is then used up; or under a heading that is just
+ * such a word. */
+static ff_status find_heights(corner_table *table, ff_map_request *request, ff_error *error)
+{
+    const ff_sheet *sheet = &table->sheet;
+    int column = sheet_column_with(sheet, HEIGHT_WORDS);
+    if (request->attribute)
+        FF_TRY(sheet_find_column(sheet, request->attribute, &column, error));
+    else if (column < 0 || !sheet_is_word(sheet_heading(sheet, column), HEIGHT_WORDS))
+        return FF_OK;
+    for (int32_t row = 0; row < sheet->count; row++)
+        if (!sheet_is_value(field_at(table, row, column))) /* as where only a line's first row has it */
+            return FF_OK;
+    request->attribute = NULL;
+    return sheet_numbers(sheet, column, &table->z, error);
+}
+
+static ff_status print_corners(corner_table *table, ff_map_request *request, const char *label, FILE *out,
+                               ff_error *error)
 {
     const ff_sheet *sheet = &table->sheet;
     FF_TRY(find_axes(table, error));
     FF_TRY(find_roles(table, label, error));
+    FF_TRY(request->keeps_lines ? find_heights(table, request, error) : FF_OK);
     fputs("WKT", out);
     print_attributes(table, sheet->names, out);
     for (int32_t row = 0, ring = 0, first = 0; row < sheet->count; row++) {
         fprintf(out, "%s%s %s",
                 row > ring        ? ","
                 : row > first     ? "),("
+                : table->z        ? "\"MULTILINESTRING Z (("
                 : table->is_lines ? "\"MULTILINESTRING(("
                                   : "\"POLYGON((",
                 number_text(table->x[row]).text, number_text(table->y[row]).text);
+        if (table->z)
+            fprintf(out, " %s", number_text(table->z[row]).text);
         role next = row + 1 == sheet->count ? LABEL : break_before(table, row + 1, ring);
         if (next && row + 1 - ring < 3 - table->is_lines)
             return SHEET_FAIL(sheet, &sheet->data[row], error,
@@ -206,7 +228,7 @@ static int print_geometries(const char *text, FILE *out)
     return count;
 }
 
-ff_status outlines_as_text(const ff_map_request *request, const char *label, ff_text *text, ff_error *error)
+ff_status outlines_as_text(ff_map_request *request, const char *label, ff_text *text, ff_error *error)
 {
     const char *path = request->paths[0], *suffix = strrchr(path, '.');
     if (suffix && sheet_is_word(suffix + 1, " shp gpkg fgb zip "))
@@ -227,7 +249,7 @@ ff_status outlines_as_text(const ff_map_request *request, const char *label, ff_
     ff_status status = out ? FF_OK : FF_FAIL(error, FF_SYSTEM_FAILED, "out of memory for %s", path);
     if (out && print_geometries(start, out) == 0) {
         status = sheet_read(&table.sheet, path, (const char *[]){X_WORDS, Y_WORDS, NULL}, error);
-        status = status == FF_OK ? print_corners(&table, label, out, error) : status;
+        status = status == FF_OK ? print_corners(&table, request, label, out, error) : status;
     } else if (out && (request->filter || request->attribute)) { /* OGR has to read the columns beside them */
         rewind(out);
         fputs(start, out);
@@ -240,5 +262,6 @@ ff_status outlines_as_text(const ff_map_request *request, const char *label, ff_
     sheet_destroy(&table.sheet);
     free(table.x);
     free(table.y);
+    free(table.z);
     return status;
 }

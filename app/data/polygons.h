@@ -21,5 +21,5 @@ double polygons_value(const ff_polygons *polygons, double x, double y);
 
 /* Gives a text file as the module of maps takes it: as GeoJSON, or as CSV with a column WKT. Leaves the text
  * empty for any other file. `label` names the column that tells a table's outlines apart, and may be NULL or
- * "none". */
-ff_status outlines_as_text(const ff_map_request *request, const char *label, ff_text *text, ff_error *error);
+ * "none". An attribute that a table gives for each point of a line becomes its z, and leaves the request. */
+ff_status outlines_as_text(ff_map_request *request, const char *label, ff_text *text, ff_error *error);

@@ -142,7 +142,11 @@ static ff_status draw_pixel(const drawing *self, drawn_cell *it, int32_t pixel, 
     of[FF_PIXEL_SILL][at] = is_cut_off ? sill : -INFINITY;
     if (is_cut_off || level <= ground)
         return FF_OK;
-    of[FF_PIXEL_DEEPEST][at] = it->pool - subgrid_level(self->subgrid, footprint->cell, 0);
+    const double *velocity = self->water[footprint->cell].velocity;
+    bool runs =
+        fabs(velocity[0]) + fabs(velocity[1]) > 0.01; /* and so may pass land that lies far below it */
+    of[FF_PIXEL_DEEPEST][at] =
+        runs ? 2 * (it->pool - subgrid_level(self->subgrid, footprint->cell, 0)) : INFINITY;
     of[FF_PIXEL_LEVEL][at] = level = fmin(level, ground + of[FF_PIXEL_DEEPEST][at]);
     of[FF_PIXEL_MEAN_DEPTH][at] = self->water[footprint->cell].depth;
     of[FF_PIXEL_PACE][at] =
@@ -217,6 +221,8 @@ static ff_status draw(drawing *self, const ff_simulation *simulation, bool at_pe
     int32_t cells = simulation->loaded->mesh.cell_count;
     ff_flood_map *map = self->map;
     map->columns = self->pixels->columns, map->rows = self->pixels->rows;
+    for (int i = 0; i < simulation->loaded->problem.source_count; i++)
+        map->has_rain |= simulation->loaded->problem.sources[i].input == FF_INPUT_RATE;
     FF_TRY(FF_NEW(map->of[0], all, error));
     FF_TRY(FF_NEW(self->water, cells, error));
     for (int k = 1; k < FF_PIXEL_ARRAYS; k++)
@@ -283,7 +289,7 @@ static double value_at(const ff_flood_map *map, int field, int64_t pixel, double
 
 void flood_map_refine(const ff_flood_map *map, int field, ff_raster *pixels)
 {
-    bool is_of_cell = field == WATER_FIELD_stable_step || field == WATER_FIELD_infiltrated;
+    bool is_of_cell = field == WATER_FIELD_stable_step || (field == WATER_FIELD_infiltrated && map->has_rain);
     const double *source = map->of[FF_PIXEL_SOURCE];
     for (int64_t i = 0; i < count_pixels(pixels) && !is_of_cell; i++)
         if (source[i] >= 0)

@@ -23,6 +23,7 @@ enum {
 /* Starts zeroed. */
 typedef struct {
     int32_t columns, rows;
+    bool has_rain; /* which soaks in on dry pixels too */
     double *of[FF_PIXEL_ARRAYS];
 } ff_flood_map;
 

@@ -88,7 +88,8 @@ FF_INLINE void job_link_flow(const ff_stage *stage, const ff_job *job, int32_t i
     double last = links->values[link->first[0] * (int64_t)FF_MEMBER_VALUES + FF_MEMBER_MEMORY];
     bool is_pump = link->barrels == 0, runs = last > 0;
     double discharge = model_link_discharge(&stage->physics, link, ends,
-                                            is_pump ? pump_wanted(stage, job, item, &runs) : last, dt);
+                                            is_pump ? pump_wanted(stage, job, item, &runs) : last, dt,
+                                            job->after_step ? stage->now->whole_dt : 0);
     job->slots[item].value = discharge;
     if (memory && job->after_step)
         *memory = is_pump ? runs : discharge;

@@ -43,6 +43,6 @@ FF_INLINE double model_undisturbed_level(const ff_physics *physics, const ff_lin
                                          double discharge, double dt);
 
 /* The discharge of a link in a step, from its first end to its second. `wanted` is a pump's, or a culvert's
- * in the last step. */
+ * in the last step. The two steps are as in ff_step_state. */
 FF_INLINE double model_link_discharge(const ff_physics *physics, const ff_link *link,
-                                      const ff_link_water ends[2], double wanted, double dt);
+                                      const ff_link_water ends[2], double wanted, double dt, double whole_dt);

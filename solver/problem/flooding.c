@@ -90,3 +90,22 @@ void flooding_destroy(ff_flooding *flooding)
     free(flooding->order);
     *flooding = (ff_flooding){0};
 }
+
+int flooding_cells_and_faces(const ff_terrain *terrain, int32_t place, int32_t found[FF_MAX_NEIGHBOURS])
+{
+    const ff_mesh *mesh = terrain->context;
+    int count = 0;
+    if (place >= mesh->cell_count) {
+        for (int side = 0; side < 2; side++) {
+            int32_t cell = mesh->face_cells[place - mesh->cell_count][side];
+            if (cell != FF_NO_CELL && mesh_owns(mesh, cell))
+                found[count++] = cell;
+        }
+        return count;
+    }
+    for (int32_t at = mesh->cell_face_start[place]; at < mesh->cell_face_start[place + 1]; at++) {
+        found[count] = mesh->cell_count + FF_ENTRY_SOURCE(mesh->cell_faces[at]);
+        count += isfinite(terrain->height[found[count]]);
+    }
+    return count;
+}

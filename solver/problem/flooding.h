@@ -22,3 +22,7 @@ typedef struct {
 
 ff_status flooding_find(const ff_terrain *terrain, ff_flooding *flooding, ff_error *error);
 void flooding_destroy(ff_flooding *flooding);
+
+/* The neighbours in a terrain whose context is a mesh, and whose places are its cells and then its faces.
+ * Water enters only the own cells, and no face of infinite height. */
+int flooding_cells_and_faces(const ff_terrain *terrain, int32_t place, int32_t found[FF_MAX_NEIGHBOURS]);

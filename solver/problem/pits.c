@@ -4,6 +4,7 @@
 
 #include "solver/problem/flooding.h"
 #include "solver/problem/sample.h"
+#include "solver/problem/subgrid.h"
 
 typedef struct {
     const ff_mesh *mesh;
@@ -34,15 +35,45 @@ static bool lets_out(const ff_problem *problem, const ff_boundary *boundary)
     return false;
 }
 
+/* By cells; or with terrain below them by faces, which follow the cells. */
 static void mark_outlets(const ff_problem *problem, const ff_mesh *mesh, uint8_t *is_outlet)
 {
     bool closed = true;
     for (int32_t i = 0; problem->boundary_count > 0 && i < mesh->boundary_face_count; i++)
         closed &= !lets_out(problem, &problem->boundaries[problem->boundary_of_face[i]]);
     for (int32_t i = 0; i < mesh->boundary_face_count; i++)
-        is_outlet[mesh->face_cells[mesh->boundary_faces[i]][0]] |=
+        is_outlet[problem->subgrid ? mesh->cell_count + mesh->boundary_faces[i]
+                                   : mesh->face_cells[mesh->boundary_faces[i]][0]] |=
             closed ? !mesh->on_baffle[i]
                    : lets_out(problem, &problem->boundaries[problem->boundary_of_face[i]]);
+}
+
+static ff_status measure_below_cells(const ff_problem *problem, const ff_mesh *mesh, ff_pits *pits,
+                                     ff_error *error)
+{
+    const ff_subgrid *subgrid = problem->subgrid;
+    int32_t cells = mesh->cell_count, places = cells + mesh->face_count;
+    FF_SCOPED double *height = NULL;
+    FF_SCOPED uint8_t *is_outlet = NULL;
+    FF_SCOPED_BY(flooding_destroy) ff_flooding flooding = {0};
+    FF_TRY(FF_NEW(height, places, error));
+    FF_TRY(FF_NEW(is_outlet, places, error));
+    for (int32_t place = 0; place < places; place++)
+        height[place] = place < cells ? subgrid_level(subgrid, place, 0) : subgrid->crest[place - cells];
+    mark_outlets(problem, mesh, is_outlet);
+    FF_TRY(flooding_find(&(ff_terrain){places, height, is_outlet, flooding_cells_and_faces, mesh}, &flooding,
+                         error));
+    for (int32_t cell = 0; cell < cells; cell++) {
+        double deepest = flooding.spill[cell] - height[cell];
+        if (!(deepest > 1e-6 && flooding.spill[cell] < FF_NEVER_REACHED))
+            continue;
+        double depth = subgrid_depth(subgrid, cell, flooding.spill[cell]);
+        double lower = subgrid_depth(subgrid, cell, flooding.spill[cell] - 1e-6);
+        pits->volume += depth * mesh->cell_volume[cell];
+        pits->area += 1e6 * (depth - lower) * mesh->cell_volume[cell];
+        pits->depth = fmax(pits->depth, deepest);
+    }
+    return FF_OK;
 }
 
 ff_status pits_measure(const ff_problem *problem, const ff_mesh *mesh, ff_pits *pits, ff_error *error)
@@ -50,6 +81,8 @@ ff_status pits_measure(const ff_problem *problem, const ff_mesh *mesh, ff_pits *
     *pits = (ff_pits){0};
     if (!problem->materials.of[FF_INPUT_BED])
         return FF_OK;
+    if (problem->subgrid)
+        return measure_below_cells(problem, mesh, pits, error);
     FF_SCOPED double *bed = NULL;
     FF_SCOPED uint8_t *is_outlet = NULL;
     FF_SCOPED_BY(flooding_destroy) ff_flooding flooding = {0};

@@ -125,11 +125,14 @@ static ff_status add_received_plots(const builder *self, int32_t cell, plot_list
     return FF_OK;
 }
 
-/* A stream that goes on through a gap has half the cell's length there. */
+/* A stream that goes on through a gap has half the cell's length there. A sliver needs that room too, since
+ * no more than a cell holds can leave it in a step. */
 static ff_status add_carried_stream(const builder *self, int32_t cell, plot_list *plots, ff_error *error)
 {
     const outlet *it = self->outlets[cell].carried;
     double length = 0.5 * real_sqrt(self->made->ground.mesh->cell_volume[cell]);
+    if (it == self->outlets + cell && self->made->cover[cell] > 0.25)
+        return FF_OK;
     for (int i = 0; it && i < it->count && (i + 0.5) * it->width < 2 * length; i++)
         FF_TRY(FF_APPEND(*plots, ((ff_plot){{0, 0}, it->heights[i], length * it->width, it->per_manning}),
                          error));

@@ -3,6 +3,9 @@
 
 #include "solver/problem/footprint.h"
 
+/* m: the crest of a face that lies in a gap of the map. */
+#define FF_NEVER_REACHED 1e9
+
 /* The problem owns it. Arrays are by the mesh's cells and faces. */
 typedef struct ff_subgrid {
     ff_ground ground;

@@ -30,9 +30,10 @@ static void fit_plane(const builder *self, const ff_footprint *footprint)
     self->plane[footprint->cell][1] = (xx * sums[1][2] - xy * sums[0][2]) / (xx * yy - xy * xy);
 }
 
-/* At the mesh's edge, water leaves across any gap of the map. */
+/* At the mesh's edge, water leaves across any gap of the map, also from ground that is lower than the
+ * `floor`. */
 static approach approach_of(const ff_ground *ground, const ff_footprint *footprint, const double *spill,
-                            int32_t entry, int32_t sample)
+                            double floor, int32_t entry, int32_t sample)
 {
     int32_t pixel = footprint_beside(ground, footprint, entry, sample, 0), steps = 1;
     bool is_edge = mesh_cell_across(ground->mesh, entry) == FF_NO_CELL;
@@ -40,6 +41,9 @@ static approach approach_of(const ff_ground *ground, const ff_footprint *footpri
         pixel = footprint_beside(ground, footprint, entry, sample, steps);
     if (pixel < 0)
         return (approach){INFINITY, 0, 0, 0};
+    if (steps > 1 && spill[pixel] <= floor)
+        return (approach){footprint->passage.items[pixel], 0, 0,
+                          (float)footprint->pixels.items[pixel].per_manning};
     int32_t behind = footprint_beside(ground, footprint, entry, sample, steps);
     double rise = behind < 0 ? 0 : spill[pixel] - spill[behind];
     return (approach){spill[pixel], (float)(spill[pixel] - footprint->passage.items[pixel]),
@@ -94,7 +98,7 @@ static ff_status survey_cell(void *context, const ff_footprint *footprint, ff_er
     self->manning[cell] *= self->manning[cell] > 1e-9;
     self->floor[cell] = footprint->passage.items[flooding.order[0]];
     fit_plane(self, footprint);
-    outlet_measure(footprint, flooding.spill, self->outlets + cell);
+    outlet_measure(footprint, flooding.spill, self->floor[cell], self->outlets + cell);
     memset(self->ridges[cell], 0, sizeof self->ridges[cell]);
     find_ridges(footprint, self->ridges[cell]);
     find_anchor(mesh, footprint, &flooding, self->anchor[cell]);
@@ -103,10 +107,11 @@ static ff_status survey_cell(void *context, const ff_footprint *footprint, ff_er
         const int64_t *first = self->made->first_sample + FF_ENTRY_SOURCE(entry);
         for (int32_t sample = 0; sample < first[1] - first[0]; sample++)
             self->approaches[first[0] + sample][FF_ENTRY_SIDE(entry)] =
-                approach_of(ground, footprint, flooding.spill, entry, sample);
+                approach_of(ground, footprint, flooding.spill, self->floor[cell], entry, sample);
     }
-    FF_TRY(builder_narrow_to_gaps(self, footprint, error));
-    return builder_narrow_to_throat(self, footprint, error);
+    bool has_throat = false;
+    FF_TRY(builder_narrow_to_throat(self, footprint, &has_throat, error));
+    return has_throat ? FF_OK : builder_narrow_to_gaps(self, footprint, error);
 }
 
 ff_status builder_survey_basins(builder *self, const int32_t *cells, int32_t count, ff_error *error)

@@ -46,8 +46,9 @@ enum { OUTLET_PIXELS = 12 };
 typedef struct outlet {
     double heights[OUTLET_PIXELS]; /* at which its water gets there, ascending */
     int count;
-    double width, per_manning;    /* of one */
-    const struct outlet *carried; /* a neighbour's, whose stream goes on through this cell's gap; or NULL */
+    double width, per_manning; /* of one */
+    const struct outlet
+        *carried; /* its own or a neighbour's, whose stream goes on through this cell's gap; or NULL */
 } outlet;
 
 enum { DRAG_ROWS = 9 };
@@ -81,8 +82,9 @@ ff_status builder_survey_basins(builder *self, const int32_t *cells, int32_t cou
 /* Raises a cell's approaches, so that they are no wider than the gaps in what stands before them. */
 ff_status builder_narrow_to_gaps(const builder *self, const ff_footprint *footprint, ff_error *error);
 
-/* The same for the narrowest section of its basin, where that is no higher than the ground before it. */
-ff_status builder_narrow_to_throat(const builder *build, const ff_footprint *footprint, ff_error *error);
+/* The same for the narrowest section of its basin, which is exact where it is `found`. */
+ff_status builder_narrow_to_throat(const builder *build, const ff_footprint *footprint, bool *found,
+                                   ff_error *error);
 
 /* Of the cells that are marked. */
 ff_status builder_find_cutoffs(builder *self, const bool *marked, ff_error *error);
@@ -93,7 +95,7 @@ ff_status builder_choose_basins(builder *self, ff_error *error);
 /* The lowest level at which water passes a face, by its approaches. */
 double builder_crest(const builder *self, int32_t face);
 
-void outlet_measure(const ff_footprint *footprint, const double *spill, outlet *found);
+void outlet_measure(const ff_footprint *footprint, const double *spill, double floor, outlet *found);
 
 /* Collective. Lets streams out that end at a map's gaps. */
 ff_status builder_open_outlets(builder *self, const ff_problem *problem, ff_error *error);

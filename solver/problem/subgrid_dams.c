@@ -6,26 +6,6 @@
 
 #include "solver/problem/subgrid_builder.h"
 
-/* Places are the cells, and then the faces. */
-static int places_beside(const ff_terrain *terrain, int32_t place, int32_t found[FF_MAX_NEIGHBOURS])
-{
-    const ff_mesh *mesh = terrain->context;
-    int count = 0;
-    if (place >= mesh->cell_count) {
-        for (int side = 0; side < 2; side++) {
-            int32_t cell = mesh->face_cells[place - mesh->cell_count][side];
-            if (cell != FF_NO_CELL && mesh_owns(mesh, cell))
-                found[count++] = cell;
-        }
-        return count;
-    }
-    for (int32_t at = mesh->cell_face_start[place]; at < mesh->cell_face_start[place + 1]; at++) {
-        found[count] = mesh->cell_count + FF_ENTRY_SOURCE(mesh->cell_faces[at]);
-        count += isfinite(terrain->height[found[count]]);
-    }
-    return count;
-}
-
 double builder_crest(const builder *self, int32_t face)
 {
     bool is_edge = self->made->ground.mesh->face_cells[face][1] == FF_NO_CELL;
@@ -56,8 +36,8 @@ static ff_status find_spills(const builder *self, double *spill, ff_error *error
             is_outlet[cell] = !mesh_owns(mesh, cell) && isfinite(spill[cell]);
             height[cell] = is_outlet[cell] ? spill[cell] : self->floor[cell];
         }
-        FF_TRY(
-            flooding_find(&(ff_terrain){places, height, is_outlet, places_beside, mesh}, &flooding, error));
+        FF_TRY(flooding_find(&(ff_terrain){places, height, is_outlet, flooding_cells_and_faces, mesh},
+                             &flooding, error));
         changed = false;
         for (int32_t cell = 0; cell < cells; cell++) {
             changed |= mesh->part.ranks && mesh_owns(mesh, cell) && flooding.spill[cell] < spill[cell];

@@ -73,13 +73,14 @@ void form_drag_tabulate(const ff_mesh *mesh, const ff_footprint *footprint, cons
 }
 
 /* For the speed in a face with that mean depth, where the cell's is lower if it has more water. Over its
- * highest ground a cell has none. */
-static double drag_at(const form_drag *table, double level, double face_depth)
+ * highest ground a cell has none. `weight` gets the cell's mean depth. */
+static double drag_at(const form_drag *table, double level, double face_depth, double *weight)
 {
     double height = level - table->lowest;
     int row = 0;
     while (row < DRAG_ROWS && table->height[row] < height)
         row++;
+    *weight = row == DRAG_ROWS ? table->depth[row - 1] + (height - table->height[row - 1]) : 0;
     if (row == DRAG_ROWS || height <= 0)
         return 0;
     int before = row - (row > 0);
@@ -87,6 +88,7 @@ static double drag_at(const form_drag *table, double level, double face_depth)
         row > 0 ? (height - table->height[before]) / (table->height[row] - table->height[before]) : 0;
     double depth = row > 0 ? table->depth[before] + share * (table->depth[row] - table->depth[before])
                            : table->depth[0] * height / table->height[0];
+    *weight = depth;
     return (table->drag[before] + share * (table->drag[row] - table->drag[before])) *
            square(fmin(face_depth / (depth + 1e-100), 1));
 }
@@ -105,15 +107,19 @@ void builder_add_form_drag(const builder *self, int32_t face)
                     self->obstacles[cells[side]].drag[row] > 0 ? 1 : made->face_relief[face];
     }
     for (int64_t row = 0; row <= SPANS && made->face_relief[face] > 0; row++) {
-        double height = face_height_at_row((int)row, made->face_relief[face]), drag = 0, offset[3];
+        double height = face_height_at_row((int)row, made->face_relief[face]), drag = 0, mass = 1e-100,
+               offset[3];
         for (int side = 0; side < 2; side++) {
             mesh_offset_of(mesh, FF_ENTRY(face, side), offset);
             double level =
                 made->crest[face] + height - dot(vec_from(made->fall[cells[side]]), vec_from(offset));
-            drag += 0.5 * drag_at(self->obstacles + cells[side], level, rows[COLUMNS * row] * height);
+            double depth,
+                own = drag_at(self->obstacles + cells[side], level, rows[COLUMNS * row] * height, &depth);
+            drag += depth * made->cover[cells[side]] * own, mass += depth * made->cover[cells[side]];
         }
         float *manning = rows + COLUMNS * row + 1;
         if (drag > 0)
-            *manning = (float)real_sqrt(square(*manning) + drag / (self->gravity * manning_drag(1, height)));
+            *manning =
+                (float)real_sqrt(square(*manning) + drag / (mass * self->gravity * manning_drag(1, height)));
     }
 }

@@ -1,11 +1,11 @@
-/* Where a map is clipped, a stream may reach its NODATA in a cell that has no boundary face. If water may
- * leave there, the stream goes on through the gap, to such a face of a neighbour. */
+/* Where a map is clipped, a stream may reach its NODATA in a cell whose boundary faces miss it, or that has
+ * none. If water may leave there, the stream goes on through the gap, to such a face of a neighbour. */
 #include <math.h>
 #include <string.h>
 
 #include "solver/problem/subgrid_builder.h"
 
-void outlet_measure(const ff_footprint *footprint, const double *spill, outlet *found)
+void outlet_measure(const ff_footprint *footprint, const double *spill, double floor, outlet *found)
 {
     const double *height = footprint->height.items;
     int32_t columns = footprint->columns;
@@ -14,13 +14,14 @@ void outlet_measure(const ff_footprint *footprint, const double *spill, outlet *
         if (!isfinite(spill[i]) ||
             !isnan(height[i - 1] + height[i + 1] + height[i - columns] + height[i + columns]))
             continue;
+        double level = spill[i] > floor ? spill[i] : height[i];
         int place = found->count;
         found->count += found->count < OUTLET_PIXELS;
-        for (; place > 0 && found->heights[place - 1] > spill[i]; place--)
+        for (; place > 0 && found->heights[place - 1] > level; place--)
             if (place < OUTLET_PIXELS)
                 found->heights[place] = found->heights[place - 1];
         if (place < OUTLET_PIXELS)
-            found->heights[place] = spill[i];
+            found->heights[place] = level;
         found->per_manning = place == 0 ? footprint->pixels.items[i].per_manning : found->per_manning;
     }
     found->width = footprint->grain.step[0];
@@ -35,8 +36,8 @@ static int32_t find_edge(const ff_mesh *mesh, const bool *is_open, int32_t cell)
     return -1;
 }
 
-/* Of the faces to cells with such an edge, the one that lies most in gaps; or -1. Also -1 if the cell's water
- * has a lower way. */
+/* The cell's own edge; or of the faces to cells with one, that that lies most in gaps; or -1. Also -1 if the
+ * cell's water has a lower way. */
 static int32_t choose_way(const builder *self, const bool *is_open, int32_t cell)
 {
     const ff_mesh *mesh = self->made->ground.mesh;
@@ -44,8 +45,10 @@ static int32_t choose_way(const builder *self, const bool *is_open, int32_t cell
     for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
         int32_t entry = mesh->cell_faces[at], face = FF_ENTRY_SOURCE(entry),
                 other = mesh_cell_across(mesh, entry), gaps = 0;
-        if (is_open[face] || builder_crest(self, face) < self->outlets[cell].heights[0] - LEAST_DAM)
+        if (builder_crest(self, face) < self->outlets[cell].heights[0] - LEAST_DAM)
             return -1;
+        if (is_open[face] && most < INT32_MAX)
+            most = INT32_MAX, best = entry;
         if (other == FF_NO_CELL || find_edge(mesh, is_open, other) < 0)
             continue;
         for (int64_t i = self->made->first_sample[face]; i < self->made->first_sample[face + 1]; i++)
@@ -92,6 +95,10 @@ ff_status builder_open_outlets(builder *self, const ff_problem *problem, ff_erro
         int32_t other = mesh_cell_across(mesh, ways[cell]);
         const outlet *it = self->outlets + cell;
         cut_through(self, FF_ENTRY_SOURCE(ways[cell]), it);
+        if (other == FF_NO_CELL) {
+            self->outlets[cell].carried = self->outlets[cell].carried ? self->outlets[cell].carried : it;
+            continue;
+        }
         cut_through(self, find_edge(mesh, is_open, other), it);
         if (it->heights[0] < self->floor[other])
             self->floor[other] = it->heights[0], self->outlets[other].carried = it;

@@ -97,6 +97,8 @@ static ff_status locate(void *context, const ff_footprint *footprint, ff_error *
     for (int32_t at = mesh->cell_face_start[footprint->cell]; at < mesh->cell_face_start[footprint->cell + 1];
          at++)
         cross_face(self, footprint, mesh->cell_faces[at], from_point.spill);
+    if (own.spill[pixel] == own.spill[own.order[0]] && self->found.cell == FF_NO_CELL && self->way_count == 0)
+        self->spot.sill = ground; /* a hollow of the basin itself */
     return FF_OK;
 }
 

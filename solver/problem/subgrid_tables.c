@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "solver/physics/hypsometry.h"
-
-/* m: the crest of a face that lies in a gap of the map. */
-static const double never_reached = 1e9;
+#include "solver/problem/subgrid.h"
 
 static int compare_heights(const void *left, const void *right)
 {
@@ -137,7 +135,7 @@ void tabulate_face(const ff_ground_sample *samples, int32_t count, float *table,
                    double *relief)
 {
     double cover = 0;
-    *crest = never_reached, *relief = 0;
+    *crest = FF_NEVER_REACHED, *relief = 0;
     for (int32_t i = 0; i < count; i++)
         *crest = fmin(*crest, samples[i].height), cover += samples[i].share;
     for (int32_t i = 0; i < count; i++)

@@ -347,7 +347,8 @@ static double measure_relief(const builder *build, search *self)
 }
 
 /* Water is tried halfway up the cell's ground, and then under a low wall. */
-ff_status builder_narrow_to_throat(const builder *build, const ff_footprint *footprint, ff_error *error)
+ff_status builder_narrow_to_throat(const builder *build, const ff_footprint *footprint, bool *found,
+                                   ff_error *error)
 {
     FF_SCOPED_BY(search_destroy) search self = {.footprint = footprint, .top = -INFINITY};
     double floor = build->floor[footprint->cell];
@@ -363,5 +364,6 @@ ff_status builder_narrow_to_throat(const builder *build, const ff_footprint *foo
     }
     if (self.gain > 0)
         take_section(&self);
+    *found = self.gain > 0 && self.rim.count > 0;
     return FF_OK;
 }

@@ -25,7 +25,7 @@ def between_levees(degrees, floor, size, shape):
 @pytest.mark.parametrize("degrees", [0, 20, 33, 45])
 @pytest.mark.parametrize("floor", [-1, 0.5])
 def test_a_river_between_levees_keeps_its_water_and_its_own_room(faceflux, degrees, floor, shape):
-    history = faceflux.run(between_levees(degrees, floor, 20, shape)).history
+    history = faceflux.run(between_levees(degrees, floor, 20 if shape == "quad" else 10, shape)).history
     area = 28 * 400 / np.cos(np.radians(degrees))
     assert history["river.depth"][-100:].mean() == pytest.approx(14007 / area, rel=0.05)
     assert history["left.depth"][-1] == history["right.depth"][-1] == 0

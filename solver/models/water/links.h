@@ -40,9 +40,10 @@ FF_INLINE double barrel_losses(const ff_barrel *barrel, double gravity, double d
 
 /* The headwater over the outlet's invert that the barrel needs (section 3.1.4). HDS-5 takes it as full, with
  * the water at its outlet at least halfway from critical depth to the crown. That holds from a headwater of
- * about the barrel's height; below three quarters of it, the flow is that of an open channel. */
+ * about the barrel's height; below three quarters of it, the flow is that of an open channel. That goes by
+ * the higher invert, of which the outlet's is `rise` over the inlet's. */
 FF_INLINE double outlet_control(const ff_barrel *barrel, double gravity, double discharge, double headwater,
-                                double tailwater)
+                                double tailwater, double rise)
 {
     double critical = barrel_table(barrel->critical_depth, sqrt(discharge / barrel->submerging)),
            height = barrel->height;
@@ -53,7 +54,7 @@ FF_INLINE double outlet_control(const ff_barrel *barrel, double gravity, double 
                   barrel_losses(barrel, gravity, discharge, height, height);
     double out = fmax(tailwater, critical),
            open = out + barrel_losses(barrel, gravity, discharge, fmin(headwater, height), fmin(out, height));
-    return open + fmin(fmax(4 * headwater / height - 3, 0.0), 1.0) * (full - open);
+    return open + fmin(fmax(4 * (headwater - fmax(rise, 0.0)) / height - 3, 0.0), 1.0) * (full - open);
 }
 
 /* How far an end's level gives way for each m3/s: as a wave from its rim, and by what one step takes. */
@@ -73,15 +74,15 @@ FF_INLINE double model_undisturbed_level(const ff_physics *physics, const ff_lin
 }
 
 /* Each trial is judged at the levels that its change from the `last` discharge would leave, so the flow does
- * not ring. */
+ * not ring. Nor does it slosh: where the barrel's losses vanish with the flow, a linear one is left. */
 FF_INLINE double culvert_discharge(const ff_physics *physics, const ff_link *link, const ff_link_water *from,
                                    const ff_link_water *to, double inlet, double outlet, double last,
-                                   double dt)
+                                   double dt, double whole_dt)
 {
-    double gravity = physics->constants.gravity, falls = end_yield(physics, from, dt),
-           rises = end_yield(physics, to, dt);
-    double head = model_undisturbed_level(physics, from, last, dt) - inlet,
-           tail = model_undisturbed_level(physics, to, last, dt) - outlet;
+    double gravity = physics->constants.gravity, falls = end_yield(physics, from, whole_dt),
+           rises = end_yield(physics, to, whole_dt);
+    double head = model_undisturbed_level(physics, from, last, whole_dt) - inlet,
+           tail = model_undisturbed_level(physics, to, last, whole_dt) - outlet;
     const ff_barrel *barrel = &link->barrel;
     double fall = (inlet - outlet) / barrel->length, low = 0;
     double high = 2 * barrel->area[FF_BARREL_ROWS - 1] * sqrt(2 * gravity * fmax(head, 0.0));
@@ -91,24 +92,27 @@ FF_INLINE double culvert_discharge(const ff_physics *physics, const ff_link *lin
         double trial = 0.5 * (low + high), more = trial * link->barrels - last;
         double headwater = head - falls * more, tailwater = tail + rises * more;
         bool passes =
+            (headwater + inlet) - (tailwater + outlet) > 0.1 * (falls + rises) * trial * link->barrels &&
             headwater > inlet_control(barrel, trial, fall) &&
-            headwater + inlet - outlet > outlet_control(barrel, gravity, trial, headwater, tailwater);
+            headwater + inlet - outlet >
+                outlet_control(barrel, gravity, trial, headwater, tailwater, outlet - inlet);
         *(passes ? &low : &high) = trial;
     }
     return low * link->barrels;
 }
 
 FF_INLINE double model_link_discharge(const ff_physics *physics, const ff_link *link,
-                                      const ff_link_water ends[2], double wanted, double dt)
+                                      const ff_link_water ends[2], double wanted, double dt, double whole_dt)
 {
     if (link->barrels == 0)
         return ends[0].volume <= 0 ? 0 : dt > 0 ? fmin(wanted, ends[0].volume / dt) : wanted;
-    int from =
-        model_undisturbed_level(physics, ends, wanted, dt) + wanted * end_yield(physics, ends, dt) <
-        model_undisturbed_level(physics, ends + 1, wanted, dt) - wanted * end_yield(physics, ends + 1, dt);
+    int from = model_undisturbed_level(physics, ends, wanted, whole_dt) +
+                   wanted * end_yield(physics, ends, whole_dt) <
+               model_undisturbed_level(physics, ends + 1, wanted, whole_dt) -
+                   wanted * end_yield(physics, ends + 1, whole_dt);
     if ((from == 1 && link->has_flap) || ends[from].volume <= 0)
         return 0;
     double discharge = culvert_discharge(physics, link, ends + from, ends + !from, link->floor[from],
-                                         link->floor[!from], from ? -wanted : wanted, dt);
+                                         link->floor[!from], from ? -wanted : wanted, dt, whole_dt);
     return from ? 0 - discharge : discharge;
 }

@@ -5,7 +5,6 @@
 #include "app/case/extent.h"
 #include "app/case/value.h"
 #include "reduce/exact.h"
-#include "solver/models/water/tables.h"
 #include "solver/problem/subgrid.h"
 
 static ff_status read_schedule(const ff_section *section, ff_case *loaded, ff_error *error)
@@ -117,9 +116,8 @@ static ff_status read_maps(const ff_section *output, ff_case *loaded, int *frame
         if (loaded->problem.model->fields[rows[i]].vector)
             return NODE_FAIL(item, error, "a map holds one number a pixel, and '%s' is a vector", item->text);
         include_field(frame_fields, &loaded->problem.field_count, rows[i]);
-        loaded->problem.times_pixels |= loaded->problem.subgrid && (rows[i] == WATER_FIELD_arrival_time ||
-                                                                    rows[i] == WATER_FIELD_wet_duration ||
-                                                                    rows[i] == WATER_FIELD_time_of_peak);
+        loaded->problem.times_pixels |=
+            loaded->problem.subgrid && loaded->problem.model->fields[rows[i]].on_pixels >= FF_SHOWS_ARRIVAL;
     }
     FF_TRY(section_choice(&section, "format", &format, error));
     maps->format = (ff_map_format)format;

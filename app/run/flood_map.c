@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "app/run/wetting.h"
-#include "solver/models/water/tables.h"
 
 typedef struct {
     ff_flood_map *map;
@@ -253,49 +252,41 @@ void flood_map_destroy(ff_flood_map *map)
     *map = (ff_flood_map){0};
 }
 
-bool flood_map_is_of_peak(int field)
-{
-    return field != WATER_FIELD_depth && field != WATER_FIELD_level && field != WATER_FIELD_froude &&
-           field != WATER_FIELD_kinetic_energy;
-}
-
 /* `value` is that of the cell whose water it has. An infinity is no data. */
-static double value_at(const ff_flood_map *map, int field, int64_t pixel, double value)
+static double value_at(const ff_flood_map *map, ff_pixel_showing shows, int64_t pixel, double value)
 {
     double *const *of = map->of, depth = fmax(of[FF_PIXEL_LEVEL][pixel] - of[FF_PIXEL_GROUND][pixel], 0);
-    switch (field) {
-    case WATER_FIELD_bed:
+    switch (shows) {
+    case FF_SHOWS_GROUND:
         return of[FF_PIXEL_GROUND][pixel];
-    case WATER_FIELD_depth:
-    case WATER_FIELD_max_depth:
+    case FF_SHOWS_DEPTH:
         return depth;
-    case WATER_FIELD_level:
-    case WATER_FIELD_max_level:
+    case FF_SHOWS_LEVEL:
         return of[FF_PIXEL_LEVEL][pixel];
-    case WATER_FIELD_arrival_time:
+    case FF_SHOWS_ARRIVAL:
         return of[FF_PIXEL_ARRIVAL][pixel];
-    case WATER_FIELD_time_of_peak:
+    case FF_SHOWS_PEAK_TIME:
         return of[FF_PIXEL_PEAK_TIME][pixel];
-    case WATER_FIELD_wet_duration:
+    case FF_SHOWS_DURATION:
         return fmax(of[FF_PIXEL_DURATION][pixel], 0);
-    case WATER_FIELD_max_speed:
+    case FF_SHOWS_SPEED:
         return depth > 0 ? value * of[FF_PIXEL_PACE][pixel] : 0;
-    case WATER_FIELD_max_hazard:
+    case FF_SHOWS_DISCHARGE:
         return depth > 0 ? value * of[FF_PIXEL_PACE][pixel] * depth / of[FF_PIXEL_MEAN_DEPTH][pixel] : 0;
     default:
         return depth > 0 ? value : 0;
     }
 }
 
-void flood_map_refine(const ff_flood_map *map, int field, ff_raster *pixels)
+void flood_map_refine(const ff_flood_map *map, const ff_field *field, ff_raster *pixels)
 {
-    bool is_of_cell = field == WATER_FIELD_stable_step || (field == WATER_FIELD_infiltrated && map->has_rain);
+    bool is_of_cell = field->is_step || (field->on_pixels == FF_SHOWS_LOSS && map->has_rain);
     const double *source = map->of[FF_PIXEL_SOURCE];
     for (int64_t i = 0; i < count_pixels(pixels) && !is_of_cell; i++)
         if (source[i] >= 0)
             pixels->values[i] = pixels->values[(int64_t)source[i]];
     for (int64_t i = 0; i < count_pixels(pixels); i++) {
-        double value = is_of_cell ? pixels->values[i] : value_at(map, field, i, pixels->values[i]);
+        double value = is_of_cell ? pixels->values[i] : value_at(map, field->on_pixels, i, pixels->values[i]);
         pixels->values[i] = map->of[FF_PIXEL_GROUND][i] > -INFINITY && isfinite(value) ? value : NAN;
     }
 }

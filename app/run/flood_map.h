@@ -35,8 +35,5 @@ void flood_map_destroy(ff_flood_map *map);
 /* Gives what lies behind a ridge the water on that side. */
 ff_status flood_map_spread(const ff_flood_map *map, ff_error *error);
 
-/* Whether the map of one of water's fields goes by the peak. */
-bool flood_map_is_of_peak(int field);
-
 /* Turns a map that holds each pixel's cell's value of a field into the pixels' own. */
-void flood_map_refine(const ff_flood_map *map, int field, ff_raster *pixels);
+void flood_map_refine(const ff_flood_map *map, const ff_field *field, ff_raster *pixels);

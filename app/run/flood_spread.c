@@ -115,6 +115,8 @@ static ff_status spread_once(spreading *self, ff_error *error)
         int64_t pixel = self->pixels.items[*it],
                 from = outlet[*it] = is_outlet[*it] ? outlet[*it] : outlet[flooding.way[*it]];
         double level = map->of[FF_PIXEL_LEVEL][from];
+        if (flooding.spill[*it] >= map->of[FF_PIXEL_SILL][pixel])
+            continue; /* only over the ridge */
         take_water(map, pixel, from, level >= flooding.spill[*it] && level > map->of[FF_PIXEL_GROUND][pixel]);
     }
     return FF_OK;

@@ -69,8 +69,7 @@ ff_status maps_require_fields(const ff_case *loaded, int64_t step, ff_error *err
 typedef struct {
     const ff_case *loaded;
     int64_t step;
-    const char *name;
-    int field;
+    const ff_field *field;
     ff_raster raster;
     double *values;     /* room for a slab of the field */
     ff_flood_map flood; /* with terrain below the cell */
@@ -154,8 +153,8 @@ static void paint(const outline *shape, double value, ff_raster *raster)
 static ff_status paint_cells(painter *self, ff_slabs outlines, ff_slabs values, ff_error *error)
 {
     ff_array field = {.type = FF_FLOAT64, .rows = mesh_whole_cells(&self->loaded->mesh), .width = 1};
-    snprintf(field.name, sizeof field.name, "%s", self->name);
-    bool is_time = strcmp(self->name, "arrival_time") == 0 || strcmp(self->name, "time_of_peak") == 0;
+    snprintf(field.name, sizeof field.name, "%s", self->field->name);
+    bool is_time = self->field->on_pixels == FF_SHOWS_ARRIVAL || self->field->on_pixels == FF_SHOWS_PEAK_TIME;
     for (int64_t first = 0; first < field.rows; first += FF_SLAB_ROWS) {
         int64_t rows = slab_rows(&field, first);
         const void *value_slab;
@@ -189,7 +188,7 @@ static ff_status write_map(void *context, ff_slabs outlines, int64_t words, ff_e
         flood_map_refine(&self->flood, self->field, raster);
     const ff_maps *maps = &self->loaded->output.maps;
     bool is_grid = maps->format == FF_MAP_ASC;
-    ff_path stem = path_in(folder, self->name),
+    ff_path stem = path_in(folder, self->field->name),
             path = path_format("%s.%s", stem.text, is_grid ? "asc" : "tif");
     FF_TRY(folder_remove_sidecars(path.text, error));
     status = maps->gis->write_raster(path_of_draft(path.text).text, is_grid ? "AAIGrid" : "GTiff", raster,
@@ -231,9 +230,8 @@ ff_status maps_write(const ff_simulation *simulation, int64_t step, ff_error *er
         status = FF_ON_ALL(cells->ranks, FF_NEW(self.is_blank, loaded->mesh.cell_count, error), error);
     for (int at_peak = 0; at_peak < 2; at_peak++) {
         for (int map = 0; map < maps->field_count && status == FF_OK; map++) {
-            self.name = field_name(loaded, map);
-            self.field = maps->fields[map];
-            if ((loaded->problem.subgrid && flood_map_is_of_peak(self.field)) != at_peak)
+            self.field = loaded->problem.model->fields + maps->fields[map];
+            if (self.field->at_peak != at_peak)
                 continue;
             if (loaded->problem.subgrid && !self.flood.of[0])
                 status = flood_map_create(&self.flood, simulation, at_peak, &self.raster, error);

@@ -95,6 +95,21 @@ typedef struct {
                         */
 } ff_boundary_type;
 
+/* What a map shows on the pixels below a cell. From FF_SHOWS_ARRIVAL on, the cell must note when each was
+ * wet. */
+typedef enum {
+    FF_SHOWS_CELL_IF_WET,
+    FF_SHOWS_LOSS, /* the cell's value where there was water or rain */
+    FF_SHOWS_GROUND,
+    FF_SHOWS_DEPTH,
+    FF_SHOWS_LEVEL,
+    FF_SHOWS_SPEED,
+    FF_SHOWS_DISCHARGE,
+    FF_SHOWS_ARRIVAL,
+    FF_SHOWS_PEAK_TIME,
+    FF_SHOWS_DURATION
+} ff_pixel_showing;
+
 typedef struct {
     const char *name;
     bool vector;
@@ -103,6 +118,8 @@ typedef struct {
     bool from_gradient; /* so only frames have it, and no monitor */
     bool is_step;       /* the cell's stable step, which is such a one, and the same for every model */
     bool is_record;     /* it needs a flood's further records */
+    bool at_peak;       /* its map goes by the greatest depth, and not by the present one */
+    ff_pixel_showing on_pixels;
     const char *help;
     const char
         *shown_by; /* a map is blank where this variable and the first are at most the model's `trace` */

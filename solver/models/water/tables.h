@@ -21,18 +21,24 @@
     ROW(rating, "water leaves as a table of level and discharge says", .extrapolates = true)
 
 #define WATER_FIELDS(ROW)                                                                                    \
-    ROW(depth, "m", .standard = true, .integrated = true)                                                    \
-    ROW(level, "m, of the surface", .standard = true, .shown_by = "depth")                                   \
+    ROW(depth, "m", .standard = true, .integrated = true, .on_pixels = FF_SHOWS_DEPTH)                       \
+    ROW(level, "m, of the surface", .standard = true, .shown_by = "depth", .on_pixels = FF_SHOWS_LEVEL)      \
     ROW(velocity, "m/s", .standard = true, .vector = true)                                                   \
-    ROW(bed, "m", .standard = false)                                                                         \
-    ROW(max_depth, "m, the greatest so far", .standard = false)                                              \
-    ROW(max_level, "m, the highest so far", .shown_by = "max_depth")                                         \
-    ROW(max_speed, "m/s, the greatest so far", .standard = false)                                            \
-    ROW(arrival_time, "s, when the depth first passed 1 cm; -1 until then", .standard = false)               \
-    ROW(max_hazard, "m2/s, the greatest depth times speed so far", .is_record = true)                        \
-    ROW(time_of_peak, "s, when the depth was greatest; -1 until it has passed 1 cm", .is_record = true)      \
-    ROW(wet_duration, "s, how long the depth has been over 1 cm", .is_record = true)                         \
-    ROW(infiltrated, "m, that the soil has taken where it was wet", .standard = false)                       \
+    ROW(bed, "m", .at_peak = true, .on_pixels = FF_SHOWS_GROUND)                                             \
+    ROW(max_depth, "m, the greatest so far", .at_peak = true, .on_pixels = FF_SHOWS_DEPTH)                   \
+    ROW(max_level, "m, the highest so far", .shown_by = "max_depth", .at_peak = true,                        \
+        .on_pixels = FF_SHOWS_LEVEL)                                                                         \
+    ROW(max_speed, "m/s, the greatest so far", .at_peak = true, .on_pixels = FF_SHOWS_SPEED)                 \
+    ROW(arrival_time, "s, when the depth first passed 1 cm; -1 until then", .at_peak = true,                 \
+        .on_pixels = FF_SHOWS_ARRIVAL)                                                                       \
+    ROW(max_hazard, "m2/s, the greatest depth times speed so far", .is_record = true, .at_peak = true,       \
+        .on_pixels = FF_SHOWS_DISCHARGE)                                                                     \
+    ROW(time_of_peak, "s, when the depth was greatest; -1 until it has passed 1 cm", .is_record = true,      \
+        .at_peak = true, .on_pixels = FF_SHOWS_PEAK_TIME)                                                    \
+    ROW(wet_duration, "s, how long the depth has been over 1 cm", .is_record = true, .at_peak = true,        \
+        .on_pixels = FF_SHOWS_DURATION)                                                                      \
+    ROW(infiltrated, "m, that the soil has taken where it was wet", .at_peak = true,                         \
+        .on_pixels = FF_SHOWS_LOSS)                                                                          \
     ROW(froude, "the speed over that of waves", .standard = false)                                           \
     FF_COMMON_FIELDS(ROW)                                                                                    \
     ROW(momentum, "m2/s, depth times velocity", .vector = true, .integrated = true)                          \

@@ -92,7 +92,7 @@ ff_status pits_measure(const ff_problem *problem, const ff_mesh *mesh, ff_pits *
     mark_outlets(problem, mesh, is_outlet);
     FF_SCOPED int32_t(*diagonal)[5] = NULL;
     FF_TRY(problem->corner_count > 0 ? FF_NEW(diagonal, mesh->cell_count, error) : FF_OK);
-    for (int32_t i = 0; i < 2 * problem->corner_count; i++) {
+    for (int32_t i = 0; diagonal && i < 2 * problem->corner_count; i++) {
         const int32_t *cells = problem->corners[i / 2].cells;
         int32_t *list = diagonal[cells[i % 2]];
         list[++list[0]] = cells[1 - i % 2];

@@ -155,6 +155,7 @@ typedef struct {
     double fixed_dt; /* 0 to follow numerics.cfl */
     double end;      /* of the run; INFINITY if it has none */
     bool steady, implicit;
+    bool times_pixels; /* a map shows when the pixels below the cells were wet */
     ff_keeping keeping;
     bool is_insulated; /* it is scaled, and no heat can leave it: so whatever drives it warms it for ever */
 
@@ -163,12 +164,11 @@ typedef struct {
     const int32_t *boundary_of_face; /* [the mesh's boundary faces] an index into boundaries */
 
     int source_count;
+    int32_t corner_count;
     const ff_source *sources;
     const ff_value *wind[2]; /* NULL without any */
     const ff_value *soil[3]; /* conductivity, suction and deficit; or rate and initial */
-    bool times_pixels;       /* a map shows when the pixels below the cells were wet */
     ff_gates gates;
-    int32_t corner_count;
     ff_corner *corners; /* see solver/problem/corners.h */
     int weir_count, link_count;
     const ff_monitor *weirs; /* each is a line */

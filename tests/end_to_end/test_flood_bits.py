@@ -78,7 +78,9 @@ def hills(shape, resolution):
     return deck
 
 
-on_each_terrain = pytest.mark.parametrize(("shape", "resolution"), [("quad", None), ("quad", 5), ("triangle", 5)])
+on_each_terrain = pytest.mark.parametrize(
+    ("shape", "resolution"), [("quad", None), ("quad", 5), ("triangle", 5)]
+)
 
 
 @on_each_backend

@@ -77,7 +77,9 @@ def shear_wave(bed, shape):
     return water(mesh, start, {"end": 600}, bed=bed, manning=0, eddy_viscosity=10)
 
 
-@pytest.mark.parametrize(("bed", "shape"), [(0, "quad"), (0, "triangle"), (PIXELS, "quad"), (PIXELS, "triangle")])
+@pytest.mark.parametrize(
+    ("bed", "shape"), [(0, "quad"), (0, "triangle"), (PIXELS, "quad"), (PIXELS, "triangle")]
+)
 def test_a_shear_wave_decays_by_the_eddy_viscosity(faceflux, bed, shape):
     results = faceflux.run(shear_wave(bed, shape))
     wave = np.cos(np.pi * results.mesh["cell_center"][:, 1] / 320)

@@ -209,7 +209,7 @@ def test_a_culvert_whose_ends_lie_on_the_embankment_is_taken_at_its_foot(faceflu
 
 
 def test_a_culvert_that_runs_uphill_passes_more_as_the_water_rises(faceflux):
-    """Its outlet is free, half a metre over its inlet. Critical flow there needs 0.5 m of head for 0.38 m3/s."""
+    """Its outlet is free, 0.5 m over its inlet. Critical flow there needs 0.5 m of head for 0.38 m3/s."""
     pipe = culvert(diameter=1, inverts=[0, 0.5])
     heads = [0.8, 0.9, 1, 1.1, 1.3, 1.5]
     passed = [last_tenth(faceflux.run(two_ponds(pipe, it, -0.8)), "it.discharge").mean() for it in heads]
@@ -226,19 +226,31 @@ def test_a_short_step_before_a_frame_leaves_a_culverts_flow_as_it_is(faceflux, r
 @pytest.mark.parametrize("resolution", BELOW_THE_CELL)
 def test_a_breach_opens_an_embankment_that_lies_beside_its_line(faceflux, resolution):
     breach = {"at": [56, 20], "start": 0, "duration": 10, "width": 10, "floor": 0}
-    deck = water(basin(), {"level": "1.4 * (x < 56)"}, {"end": 600}, bed=bed("2 * (abs(x - 62.5) < 2)", resolution), manning=0.03)
+    deck = water(
+        basin(),
+        {"level": "1.4 * (x < 56)"},
+        {"end": 600},
+        bed=bed("2 * (abs(x - 62.5) < 2)", resolution),
+        manning=0.03,
+    )
     deck["structures"] = {"it": {"type": "weir", "line": [[56, -1], [56, 41]], "crest": 2, "breach": breach}}
     results = faceflux.run(deck | {"monitors": {"pond": {"type": "probe", "at": [20, 20]}}})
     assert last_tenth(results, "pond.level").mean() == pytest.approx(1.4 * 55 / 118, rel=0.05)
 
 
-@pytest.mark.parametrize(("heading", "crest"), [("z", {}), ("top (ft)", {"crest": {"attribute": "top (ft)"}})])
+@pytest.mark.parametrize(
+    ("heading", "crest"), [("z", {}), ("top (ft)", {"crest": {"attribute": "top (ft)"}})]
+)
 def test_each_point_of_a_line_in_a_table_has_its_own_crest(faceflux, heading, crest):
     def passed(weir):
         ends = {"xmin": held(2), "xmax": "overfall"}
         deck = water(basin(), {"level": "2 * (x < 60)"}, {"end": 200}, ends, manning=0.03)
-        return faceflux.run(deck | {"structures": {"it": {"type": "weir", **weir}}}).history["it.discharge"][-1]
+        return faceflux.run(deck | {"structures": {"it": {"type": "weir", **weir}}}).history["it.discharge"][
+            -1
+        ]
 
     unit = FOOT if crest else 1
     (faceflux.folder / "line.csv").write_text(f"x,y,{heading}\n60,-1,{1 / unit}\n60,41,{3 / unit}\n")
-    assert passed({"line": "line.csv", **crest}) == pytest.approx(passed({"line": [[60, -1, 1], [60, 41, 3]]}))
+    assert passed({"line": "line.csv", **crest}) == pytest.approx(
+        passed({"line": [[60, -1, 1], [60, 41, 3]]})
+    )

@@ -164,7 +164,7 @@ def test_a_cell_loses_what_its_pixels_do(faceflux):
 
 @pytest.mark.parametrize(("degrees", "radius"), [(10, 62), (25, 64), (25, 66), (45, 66), (45, 68), (120, 68)])
 def test_a_stream_leaves_a_clipped_map_without_a_pond(faceflux, degrees, radius):
-    """Its normal depth is 0.24 m. The cell where it meets the NODATA has no boundary face, or that lies in the gap."""
+    """Its normal depth is 0.24 m. The cell where it meets the NODATA has no boundary face, or is a sliver."""
     x, y = np.meshgrid(np.arange(200) - 99.5, np.arange(200)[::-1] - 99.5)
     cosine, sine = float(np.cos(np.radians(degrees))), float(np.sin(np.radians(degrees)))
     ground = 10 - 0.01 * (cosine * x + sine * y) + 0.3 * np.maximum(np.abs(cosine * y - sine * x) - 1.5, 0)
@@ -182,7 +182,9 @@ def test_a_trickle_on_a_mountain_is_no_faster_than_friction_lets_it(faceflux):
     """Were all the rain to run in one pixel's width at a slope of 1, it would reach 2.2 m/s."""
     mountain = {"value": "300 * sin(x / 400) * cos(y / 330) + 90 * sin(x / 130 + y / 170)", "resolution": 250}
     mesh = {"box": {"cells": [8, 8], "to": [4000, 4000]}}
-    deck = water(mesh, {"depth": 0}, {"end": 1800}, {"default": "overfall"}, rain(20), bed=mountain, manning=0.05)
+    deck = water(
+        mesh, {"depth": 0}, {"end": 1800}, {"default": "overfall"}, rain(20), bed=mountain, manning=0.05
+    )
     assert faceflux.run(deck).frame()["max_speed"].max() < 5
 
 
@@ -191,13 +193,20 @@ def test_soil_takes_water_only_on_the_pixels_that_had_some(faceflux):
     deck = water(strip(1, 10), {"level": 1}, {"end": 360}, bed=pixels("2 * (x > 3)"), infiltration=soil)
     results = faceflux.run(deck, settings={"output.maps": {"fields": ["infiltrated"], "format": "asc"}})
     mapped = np.loadtxt(results.path / "infiltrated.asc", skiprows=6).sum()
-    assert mapped == pytest.approx(0.3, rel=0.01) and results.history["volume_infiltrated"][-1] == pytest.approx(0.3, rel=0.1)
+    assert mapped == pytest.approx(0.3, rel=0.01) and results.history["volume_infiltrated"][
+        -1
+    ] == pytest.approx(0.3, rel=0.1)
 
 
-@pytest.mark.parametrize(("ground", "volume"), [("-0.01 * x - (abs(y - 0.3 * x - 20) < 2)", 0), ("2 * (abs(hypot - 20) < 1)", 2268)])
+@pytest.mark.parametrize(
+    ("ground", "volume"),
+    [("-0.01 * x - (abs(y - 0.3 * x - 20) < 2)", 0), ("2 * (abs(hypot - 20) < 1)", 2268)],
+)
 def test_check_counts_the_pits_of_the_pixels(faceflux, ground, volume):
     """An oblique ditch has none, and a ring of levees holds what is inside it."""
     bed = pixels(ground.replace("hypot", "sqrt((x - 50)^2 + (y - 40)^2)"))
-    deck = water({"box": {"cells": [10, 8], "to": [100, 80]}}, {"depth": 0}, {"end": 1}, {"xmax": "overfall"}, bed=bed)
+    deck = water(
+        {"box": {"cells": [10, 8], "to": [100, 80]}}, {"depth": 0}, {"end": 1}, {"xmax": "overfall"}, bed=bed
+    )
     report = json.loads(faceflux("check", faceflux.deck(deck), "--json").stdout)
     assert report["pit_volume"] == pytest.approx(volume, rel=0.05, abs=1)

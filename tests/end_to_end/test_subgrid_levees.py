@@ -17,7 +17,9 @@ def between_levees(degrees, floor, size, shape):
     deck = water(mesh, {"depth": 0}, {"end": 1500}, None, {"spring": spring}, bed=bed, manning=0.03)
     gauges = {"river": 37, "left": 77, "right": 3}
     return deck | {
-        "monitors": {name: {"type": "probe", "at": [200, float(y + 200 * sine / cosine)]} for name, y in gauges.items()}
+        "monitors": {
+            name: {"type": "probe", "at": [200, float(y + 200 * sine / cosine)]} for name, y in gauges.items()
+        }
     }
 
 
@@ -42,11 +44,21 @@ def test_rain_stays_on_its_side_of_a_levee(faceflux):
 
 @pytest.mark.parametrize(
     ("size", "degrees", "x", "y"),
-    [(10, 0, 105, 32), (10, 0, 112, 40), (20, 0, 105, 32), (20, 0, 112, 40), (20, 20, 107, 33), (20, 45, 105, 35)],
+    [
+        (10, 0, 105, 32),
+        (10, 0, 112, 40),
+        (20, 0, 105, 32),
+        (20, 0, 112, 40),
+        (20, 20, 107, 33),
+        (20, 45, 105, 35),
+    ],
 )
 def test_an_opening_at_ground_level_passes_critical_flow(faceflux, size, degrees, x, y):
     cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    across, along = f"({cosine} * (x - {x}) + {sine} * (y - {y}))", f"({cosine} * (y - {y}) - {sine} * (x - {x}))"
+    across, along = (
+        f"({cosine} * (x - {x}) + {sine} * (y - {y}))",
+        f"({cosine} * (y - {y}) - {sine} * (x - {x}))",
+    )
     wall = pixels(f"4 * (abs({across}) < 2 && abs({along}) > 2)")
     mesh = {"box": {"cells": [200 // size, 80 // size], "to": [200, 80]}}
     ends = {"xmin": {"type": "discharge", "discharge": 8}, "xmax": "overfall"}
@@ -90,13 +102,19 @@ def test_each_pixel_of_a_beach_has_its_own_times(faceflux):
     assert arrival[flooded] == pytest.approx(exact[flooded], abs=200)
     assert duration[flooded] == pytest.approx(40000 - 2 * exact[flooded], abs=400)
     assert peak[flooded] == pytest.approx(20000, abs=200)
-    assert (arrival[:3] == 0).all() and (arrival[exact > 20100] < -1).all() and (duration[exact > 20100] == 0).all()
+    assert (
+        (arrival[:3] == 0).all()
+        and (arrival[exact > 20100] < -1).all()
+        and (duration[exact > 20100] == 0).all()
+    )
 
 
 def test_a_rising_pool_runs_up_a_rainy_slope(faceflux):
     tide = {"xmin": {"type": "level", "level": {"table": [[0, 0], [12000, 1.2]]}}}
     mesh = {"box": {"cells": [4, 1], "to": [80, 20]}}
-    deck = water(mesh, {"level": 0}, {"end": 12000}, tide, rain(20), bed=pixels("0.06 * x - 0.3"), manning=0.03)
+    deck = water(
+        mesh, {"level": 0}, {"end": 12000}, tide, rain(20), bed=pixels("0.06 * x - 0.3"), manning=0.03
+    )
     history = faceflux.run(deck | {"monitors": {"foot": {"type": "probe", "at": [20.5, 9]}}}).history
     late = history["time"] > 10000
     assert history["foot.level"][late] == pytest.approx(1e-4 * history["time"][late], abs=0.02)

@@ -64,6 +64,10 @@ static ff_status move_off_bank(const ff_node *node, ff_case *loaded, ff_link_end
     double place[3] = {-INFINITY, -INFINITY, -INFINITY}, ground;
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
         const double *center = mesh->cell_center + 2 * (int64_t)cell;
+        double x = center[0] - end->at[0], y = center[1] - end->at[1];
+        if (x * x + y * y > 16 * (end->radius * end->radius + mesh->cell_volume[cell]) &&
+            mesh_cell_number(mesh, cell) != end->cell)
+            continue;
         FF_TRY(weigh_foot(loaded, end, other, cell, &ground, error));
         double cost = fmax(ground, invert) + 0.05 * distance_between(center, end->at);
         if (mesh_owns(mesh, cell) && end->ground - fmax(ground, invert) > drop && cost < best.value) {

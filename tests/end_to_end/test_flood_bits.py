@@ -1,5 +1,6 @@
 """A flood with every part gives the same bits on every back end, on any ranks, and when resumed."""
 
+import numpy as np
 import pytest
 from test_ranks import assert_as_one_process, built_with_mpi  # noqa: F401
 from test_restart import assert_same_files
@@ -94,4 +95,16 @@ def test_rough_land_on_each_back_end(faceflux, shape, resolution, backend):
 def test_rough_land_on_ranks(faceflux, shape, resolution, count, order):
     deck = hills(shape, resolution) | {"numerics": {"order": order}}
     deck["output"] = deck["output"] | {"maps": {"fields": ["max_depth", "arrival_time", "wet_duration"]}}
+    assert_as_one_process(faceflux, deck, count)
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_a_clipped_map_on_ranks(faceflux, count):
+    x, y = np.meshgrid(np.arange(100) - 49.5, np.arange(100) - 49.5)
+    ground = np.random.default_rng(3).uniform(0, 1, x.shape) - 0.1 * np.hypot(x, y)
+    ground[np.hypot(x, y) > 44 + 4 * np.sin(0.3 * x)] = -9999
+    heading = "ncols 100\nnrows 100\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9999"
+    np.savetxt(faceflux.folder / "ground.asc", ground, "%.4f", header=heading, comments="")
+    mesh = {"raster": {"file": "ground.asc", "cell_size": 5}}
+    deck = water(mesh, {"depth": 0.3}, {"steps": 40}, {"nodata": "outflow"}, rain(90), manning=0.03)
     assert_as_one_process(faceflux, deck, count)

@@ -89,7 +89,7 @@ static bool is_needed(const builder *self, int32_t cell, const int32_t *rivals)
 }
 
 typedef struct {
-    int8_t inland; /* how many faces from a cell that a levee crosses, up to WIDEST */
+    int8_t inland; /* how many faces from a cell in which or beside which a levee lies, up to WIDEST */
     int8_t width;  /* the most of that which its water reaches, going inland */
 } room;
 
@@ -98,6 +98,16 @@ static bool is_open(const builder *self, int32_t entry)
     const int32_t *cells = self->made->ground.mesh->face_cells[FF_ENTRY_SOURCE(entry)];
     return cells[1] != FF_NO_CELL && builder_crest(self, FF_ENTRY_SOURCE(entry)) <
                                          fmax(self->floor[cells[0]], self->floor[cells[1]]) + LEAST_LEVEE;
+}
+
+static bool is_at_levee(const builder *self, int32_t cell)
+{
+    const ff_mesh *mesh = self->made->ground.mesh;
+    bool found = self->cut_off[cell].rival >= 0;
+    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1] && !found; at++)
+        found = mesh_cell_across(mesh, mesh->cell_faces[at]) != FF_NO_CELL &&
+                !is_open(self, mesh->cell_faces[at]);
+    return found;
 }
 
 static room widen(const builder *self, const room *rooms, int32_t cell, int round)
@@ -124,7 +134,7 @@ static ff_status measure_rooms(const builder *self, room *rooms, ff_error *error
     FF_SCOPED room *next = NULL;
     FF_TRY(FF_NEW(next, mesh->cell_count, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        next[cell].inland = next[cell].width = self->cut_off[cell].rival >= 0 ? 0 : WIDEST;
+        next[cell].inland = next[cell].width = is_at_levee(self, cell) ? 0 : WIDEST;
     for (int round = 0; round <= 2 * WIDEST + 1; round++) {
         FF_TRY(ghosts_update(&self->ghosts, next, sizeof *next, error));
         memcpy(rooms, next, (size_t)mesh->cell_count * sizeof *next);

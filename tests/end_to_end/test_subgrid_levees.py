@@ -70,13 +70,12 @@ def test_an_opening_at_ground_level_passes_critical_flow(faceflux, size, degrees
 @on_each_shape
 @pytest.mark.parametrize("place", [100, 104])
 def test_a_drowned_levee_passes_what_bernoulli_says(faceflux, shape, place):
-    """A sudden expansion would regain a fifth more."""
     mesh = {"box": {"cells": [24, 4], "to": [240, 40], "shape": shape}}
     ends = {"xmin": {"type": "level", "level": 2.5}, "xmax": {"type": "level", "level": 2.4}}
     levee = pixels(f"2 * (abs(x - {place}) < 2)")
     deck = water(mesh, {"level": f"if(x < {place}, 2.5, 2.4)"}, {"end": 1200}, ends, bed=levee, manning=0.02)
     passed = faceflux.run(deck | {"monitors": {"out": "flux"}}).history["out.xmax.volume"][-300:].mean()
-    assert passed / 40 == pytest.approx(0.4 * (2 * 9.81 * 0.1) ** 0.5, rel=0.2)
+    assert passed / 40 == pytest.approx(0.4 * (2 * 9.81 * 0.1) ** 0.5, rel=0.1)
 
 
 def test_piers_within_cells_drag_on_a_river(faceflux):

@@ -2,6 +2,7 @@
  * stage has written, so they know exactly what there is to take. */
 #pragma once
 
+#include "solver/kernels/corner_job.h"
 #include "solver/kernels/fields.h"
 
 #ifdef FF_FLOODS
@@ -119,7 +120,9 @@ FF_INLINE void job_flood(const ff_stage *stage, const ff_job *job, int32_t item)
 {
     if (job->after_step && stage->now->halted)
         return;
-    if (job->kind == FF_JOB_GATES)
+    if (job->kind == FF_JOB_CORNERS)
+        job_corners(stage, job, item);
+    else if (job->kind == FF_JOB_GATES)
         job_gate(stage, job, item);
     else if (job->kind == FF_JOB_LINK_LEVELS)
         job_link_levels(stage, job, item);

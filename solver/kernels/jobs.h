@@ -2,7 +2,6 @@
 #pragma once
 
 #include "solver/kernels/convergence_job.h"
-#include "solver/kernels/corner_job.h"
 #include "solver/kernels/fields.h"
 #include "solver/kernels/flood_jobs.h"
 #include "solver/kernels/stability_job.h"
@@ -145,8 +144,6 @@ FF_INLINE void job_item(const ff_stage *stage, const ff_job *job, int32_t item)
         job_time_average(stage, job, item);
         break;
     case FF_JOB_CORNERS:
-        job_corners(stage, job, item);
-        break;
     case FF_JOB_GATES:
     case FF_JOB_LINK_LEVELS:
     case FF_JOB_LINK_FLOWS:

@@ -7,6 +7,12 @@
 
 enum { CELLS_WORTH_THREADS = 50000 };
 
+/* Other meshes do not follow pixels, and a sector must equal its annulus. */
+static bool has_corners(const ff_mesh *mesh)
+{
+    return mesh->grid.cells[0] > 0 && !mesh->face_turns;
+}
+
 static bool is_quadrilateral(const ff_mesh *mesh, int32_t cell)
 {
     return cell != FF_NO_CELL && mesh->cell_shape[cell] == FF_QUAD;
@@ -51,7 +57,7 @@ int corners_of_cell(const ff_mesh *mesh, const double *bed, int32_t cell, ff_dia
 {
     int32_t banks[4];
     int bank_count = 0, count = 0;
-    for (int k = 0; k < 4 && is_quadrilateral(mesh, cell) && !mesh->face_turns; k++) {
+    for (int k = 0; k < 4 && is_quadrilateral(mesh, cell) && has_corners(mesh); k++) {
         int32_t entry = mesh->cell_faces[mesh->cell_face_start[cell] + k],
                 side = mesh_cell_across(mesh, entry);
         if (is_quadrilateral(mesh, side) && bed[side] > bed[cell] + FF_LEAST_SILL)
@@ -163,7 +169,7 @@ ff_status corners_find(ff_problem *problem, ff_error *error)
 {
     const ff_mesh *mesh = problem->mesh;
     const ff_value *value = problem->materials.of[FF_INPUT_BED];
-    if (!value || value->same_everywhere)
+    if (!value || value->same_everywhere || !has_corners(mesh))
         return FF_OK;
     FF_SCOPED double *bed = NULL;
     FF_SCOPED uint8_t *counts = NULL;

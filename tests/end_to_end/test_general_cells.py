@@ -101,6 +101,8 @@ def test_a_probe_finds_its_cell_and_a_run_starts_from_another_mesh(faceflux, cub
 
 @pytest.mark.parametrize("method", ["atomic", "thrust"])
 def test_other_ways_to_sum_agree(faceflux, cube, method):
+    if method == "thrust" and "cuda" not in faceflux("--version").stdout:
+        pytest.skip("built without the CUDA Toolkit, which holds Thrust")
     axes, mesh = cube
     deck = swirl("navier_stokes", axes, 3) | {"mesh": mesh | {"axisymmetric": axes == 2}}
     ours, theirs = faceflux.run(deck), faceflux.run(deck, settings={"numerics.reduce": method})

@@ -12,14 +12,21 @@ add_compile_options(-O1 -g -ffp-contract=off -fsanitize=fuzzer-no-link,address,u
 add_compile_options(-fno-sanitize-coverage=stack-depth) # it varies with where the stack starts
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
-add_library(ff_reduce STATIC ${root}/reduce/status.c)
+add_library(ff_reduce STATIC ${root}/reduce/segment_plan.c ${root}/reduce/status.c)
 target_link_libraries(ff_reduce PUBLIC m)
 add_subdirectory(${root}/mesh mesh EXCLUDE_FROM_ALL)
 add_subdirectory(${root}/app/data data EXCLUDE_FROM_ALL)
 file(GLOB solver CONFIGURE_DEPENDS ${root}/solver/physics/*.c ${root}/solver/problem/*.c ${root}/solver/models/*.c
   ${root}/solver/models/gas/*.c ${root}/solver/models/transport/*.c)
 add_library(ff_solver STATIC ${solver})
-target_compile_definitions(ff_solver PRIVATE FF_DIMENSION=3 "FF_LANES_HEADER=\"solver/numeric/lanes_scalar.h\"")
+target_compile_definitions(ff_solver PRIVATE "FF_LANES_HEADER=\"solver/numeric/lanes_scalar.h\"")
+foreach(source IN LISTS solver)
+  if(source MATCHES "/problem/")
+    set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS FF_DIMENSION=2)
+  else()
+    set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS FF_DIMENSION=3)
+  endif()
+endforeach()
 target_link_libraries(ff_solver PUBLIC ff_mesh)
 add_library(ff_csv STATIC ${root}/app/results/csv.c ${root}/app/results/files.c)
 target_link_libraries(ff_csv PUBLIC ff_mesh csv)

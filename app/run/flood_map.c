@@ -116,7 +116,7 @@ static void draw_times(const drawing *self, const drawn_cell *it, int32_t pixel,
         return;
     footprint_center(footprint, pixel, point);
     ff_wetting times = wetting_at(self->subgrid, footprint->cell, water, point, wet);
-    if (sill > wet + 0.1 && sill < level)
+    if (sill > wet + LEAST_DAM && sill < level)
         times.arrival = wetting_at(self->subgrid, footprint->cell, water, point, sill).arrival;
     self->map->of[FF_PIXEL_ARRIVAL][at] = times.arrival;
     self->map->of[FF_PIXEL_DURATION][at] = fmin(times.duration, water->end - times.arrival);
@@ -132,10 +132,10 @@ static ff_status draw_pixel(const drawing *self, drawn_cell *it, int32_t pixel, 
     double *const *of = self->map->of, level = level_at(self, footprint, pixel);
     double ground = footprint->height.items[pixel], sill = it->own.spill[pixel];
     double over = fmin(level, it->pool);
-    bool is_cut_off = sill > ground + 0.1 && sill > (sill > ground + 0.25 ? over : level);
+    bool is_cut_off = sill > ground + LEAST_DAM && sill > (sill > ground + LEAST_WALL ? over : level);
     if (is_cut_off && level > ground && !it->rim.spill)
         FF_TRY(flood_from_rim(&self->subgrid->ground, footprint, &it->rim, error));
-    is_cut_off = is_cut_off && !(level > ground && it->rim.spill[pixel] > fmin(level, sill - 0.1));
+    is_cut_off = is_cut_off && !(level > ground && it->rim.spill[pixel] > fmin(level, sill - LEAST_DAM));
     of[FF_PIXEL_GROUND][at] = ground;
     of[FF_PIXEL_CELL][at] = mesh_cell_number(self->subgrid->ground.mesh, footprint->cell);
     of[FF_PIXEL_SILL][at] = is_cut_off ? sill : -INFINITY;

@@ -102,13 +102,11 @@ static ff_status spread_once(spreading *self, ff_error *error)
     FF_TRY(FF_NEW(height, count, error));
     FF_TRY(FF_NEW(is_outlet, count, error));
     FF_TRY(FF_NEW(outlet, count, error));
-    for (int32_t i = 0; i < count; i++)
-        height[i] = top_of(map, self->pixels.items[i]);
     for (int32_t i = 0; i < count; i++) {
-        double level;
+        double level, top = top_of(map, self->pixels.items[i]);
         outlet[i] = find_outlet(map, self->pixels.items[i], &level);
         is_outlet[i] = outlet[i] >= 0;
-        height[i] = is_outlet[i] ? fmax(height[i], level) : height[i];
+        height[i] = is_outlet[i] ? fmax(top, level) : top;
     }
     FF_TRY(flooding_find(&(ff_terrain){count, height, is_outlet, places_beside, self}, &flooding, error));
     for (const int32_t *it = flooding.order; it < flooding.order + flooding.reached; it++) {

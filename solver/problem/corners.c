@@ -94,11 +94,10 @@ static double bed_opposite(const ff_mesh *mesh, const double *bed, int32_t entry
     return cell == FF_NO_CELL ? NAN : bed[cell];
 }
 
-static double to_unit_length(double vector[2])
+static void to_unit_length(double vector[2])
 {
     double length = sqrt(vector[0] * vector[0] + vector[1] * vector[1]);
     vector[0] /= length, vector[1] /= length;
-    return length;
 }
 
 bool corners_find_course(const ff_mesh *mesh, const double *bed, const ff_diagonal *way, int end,

@@ -257,7 +257,7 @@ static ff_status for_each_cell(batch *self, ff_footprint_visit *visit, void *con
 #pragma omp parallel for schedule(dynamic, 16) if (self->count > 64)
     for (int32_t i = 0; i < self->count; i++) {
         ff_error own;
-        if (visit)
+        if (visit && self->ground->margin > 0)
             footprint_find_passages(self->cells + i);
         ff_status found =
             visit ? visit(context, self->cells + i, &own) : trace(self->ground, self->cells + i, &own);

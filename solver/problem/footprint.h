@@ -27,7 +27,7 @@ typedef struct {
     ff_grain grain; /* its corner is the rectangle's */
     FF_LIST(ff_pixel) pixels;
     FF_LIST(double) height;  /* NaN in gaps; without a margin also outside the cell */
-    FF_LIST(double) passage; /* the same, but lower where a diagonal ditch passes the pixel's corner */
+    FF_LIST(double) passage; /* with a margin: the same, but lower where a ditch passes the corner */
 } ff_footprint;
 
 typedef ff_status ff_footprint_visit(void *context, const ff_footprint *footprint, ff_error *error);

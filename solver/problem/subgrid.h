@@ -3,6 +3,11 @@
 
 #include "solver/problem/footprint.h"
 
+/* m: a shallower pond does no harm, and a lower wall is the roughness of the ground. */
+#define LEAST_DAM 0.1
+#define LEAST_WALL 0.25
+#define LEAST_LEVEE 0.5
+
 /* m: the crest of a face that lies in a gap of the map. */
 #define FF_NEVER_REACHED 1e9
 
@@ -18,7 +23,7 @@ typedef struct ff_subgrid {
     double *slant; /* the faces make stairs of an oblique levee: this is a face's length over that of the
                       levee which it stands for */
     double *step;  /* how far a levee's crest stands over the ground on both sides. On a slope it is negative:
-                    * the face lies  below the higher cell's lowest pixel */
+                    * the face lies below the higher cell's lowest pixel */
     int64_t *first_sample; /* [face + 1] */
     bool (*is_reached)[2]; /* [sample][side] by that cell's water, with no ridge between */
 } ff_subgrid;

@@ -13,11 +13,6 @@ typedef struct {
     float per_manning;
 } approach;
 
-/* m: a shallower pond does no harm, and a lower wall is the roughness of the ground. */
-#define LEAST_DAM 0.1
-#define LEAST_WALL 0.25
-#define LEAST_LEVEE 0.5
-
 /* A pixel that a ridge cuts off from its cell's basin, and that a neighbour's water reaches. */
 typedef struct {
     int32_t pixel, entry; /* of the mesh's `cell_faces`, towards that neighbour */

@@ -171,6 +171,15 @@ static int32_t find_rival(const builder *self, const room *rooms, int32_t cell)
     return seed;
 }
 
+/* A basin yields to the narrower side of a levee, and to any rival if it has a way round. */
+static bool gives_way(const builder *self, const room *rooms, const int32_t *rivals, int32_t cell)
+{
+    const cutoffs *own = self->cut_off + cell;
+    if (own->is_levee && rivals[cell] == own->rival && narrowness_of_rival(self, rooms, cell) > 0)
+        return true;
+    return !is_needed(self, cell, rivals);
+}
+
 /* Collective. Lists the cells that have just got a seed. */
 static ff_status choose_seeds(builder *self, int32_t *chosen, int32_t *count, ff_error *error)
 {
@@ -184,10 +193,7 @@ static ff_status choose_seeds(builder *self, int32_t *chosen, int32_t *count, ff
         rivals[cell] = mesh_owns(mesh, cell) && self->seeds[cell] < 0 ? find_rival(self, rooms, cell) : -1;
     FF_TRY(ghosts_update(&self->ghosts, rivals, sizeof *rivals, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        chosen[cell] = mesh_owns(mesh, cell) && rivals[cell] >= 0 &&
-                               ((self->cut_off[cell].is_levee && rivals[cell] == self->cut_off[cell].rival &&
-                                 narrowness_of_rival(self, rooms, cell) > 0) ||
-                                !is_needed(self, cell, rivals))
+        chosen[cell] = mesh_owns(mesh, cell) && rivals[cell] >= 0 && gives_way(self, rooms, rivals, cell)
                            ? rivals[cell]
                            : -1;
     FF_TRY(ghosts_update(&self->ghosts, chosen, sizeof *chosen, error));
@@ -209,6 +215,10 @@ ff_status builder_choose_basins(builder *self, ff_error *error)
     for (int round = 0; round <= ROUNDS; round++) {
         FF_SCOPED bool *marked = NULL;
         FF_TRY(round > 0 ? choose_seeds(self, changed, &count, error) : FF_OK);
+        bool has_changed = count > 0;
+        FF_TRY(collective_any(mesh->part.ranks, &has_changed, error));
+        if (!has_changed)
+            break;
         FF_TRY(FF_NEW(marked, mesh->cell_count, error));
         for (int32_t i = 0; i < count; i++) {
             marked[changed[i]] = true;

@@ -5,7 +5,7 @@
 #include "solver/problem/subgrid_builder.h"
 
 /* Half the drag coefficient, for that area summed over front and back: 2 for a square pier, and 1.2 for a
- * round one, whose sum is pi / 2 of its width (Hoerner 1965, Fluid-Dynamic Drag, chapter 3). */
+ * round one, whose sum is pi / 2 of its width. */
 static const double drag_of_frontal_area = 0.45;
 
 /* The steps of a pixelated bank show less than this share of its area along it. */

@@ -89,7 +89,7 @@ static ff_status locate(void *context, const ff_footprint *footprint, ff_error *
     }
     double ground = footprint->height.items[pixel];
     footprint_center(footprint, pixel, self->center);
-    self->spot = (ff_spot){ground, own.spill[pixel] > ground + 0.1 ? own.spill[pixel] : ground, 0};
+    self->spot = (ff_spot){ground, own.spill[pixel] > ground + LEAST_DAM ? own.spill[pixel] : ground, 0};
     self->found = (way_out){FF_NO_CELL, 0.5 * (self->spot.sill + ground), {0, 0}};
     if (self->spot.sill == ground)
         return FF_OK;

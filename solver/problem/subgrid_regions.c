@@ -46,7 +46,7 @@ static ff_status divide_cell(void *context, const ff_footprint *footprint, ff_er
             continue;
         FF_TRY(flooding.spill ? FF_OK : footprint_flood(&self->subgrid->ground, footprint, &flooding, error));
         double barrier = flooding.spill[i] - footprint->height.items[i];
-        *(barrier > 0.1 ? &part->cut_off : &part->own) += footprint->pixels.items[i].area;
+        *(barrier > LEAST_DAM ? &part->cut_off : &part->own) += footprint->pixels.items[i].area;
         if (barrier > deepest)
             deepest = barrier, footprint_center(footprint, i, part->at);
     }

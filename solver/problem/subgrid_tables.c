@@ -25,7 +25,8 @@ ff_plot plot_of(const ff_mesh *mesh, const ff_footprint *footprint, int32_t pixe
     return plot;
 }
 
-double samples_level(const ff_ground_sample *samples, int32_t count, double depth)
+/* The level at which they hold a mean depth. They must be sorted by height. */
+static double samples_level(const ff_ground_sample *samples, int32_t count, double depth)
 {
     double wet = samples[0].share;
     int32_t last = 0;

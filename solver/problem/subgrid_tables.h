@@ -23,9 +23,6 @@ typedef struct {
     const double *fall; /* the gradient along which it drains */
 } ff_land;
 
-/* The level at which they hold a mean depth. They must be sorted by height. */
-double samples_level(const ff_ground_sample *samples, int32_t count, double depth);
-
 /* Returns the mean bed. `samples` get the plots, sorted by their heights over the fall. */
 double tabulate_cell(const ff_mesh *mesh, int32_t cell, const ff_land *land, ff_ground_sample *samples,
                      float *table);

@@ -8,6 +8,7 @@ has() { command -v "$1"; }
 has_library() { pkg-config --exists "$1"; }
 has_module() { "$python" -c 'import importlib.util as u, sys; sys.exit(not u.find_spec(sys.argv[1]))' "$1"; }
 has_fuzzer() { compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*"; }
+has_mpi_header() { mpicc -E -include mpi.h -x c /dev/null; } # mpicc may be there without it
 has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 'ok installed'; }
 
 # shellcheck disable=SC2034 # read by name in require
@@ -32,7 +33,7 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'libgdal-dev has_library gdal'
     )
     mpi_needs=(
-        'libopenmpi-dev has mpicc'
+        'libopenmpi-dev has_mpi_header'
         'openmpi-bin has mpirun'
         'libmetis-dev has_package libmetis-dev'
     )

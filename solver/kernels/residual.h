@@ -1,7 +1,7 @@
 /* A cell's arrays, and its residual once its fluxes are summed. Nothing here knows how time goes on. */
 #pragma once
 
-#include "solver/kernels/stage.h"
+#include "solver/kernels/sources.h"
 #include "solver/numeric/functions.h"
 #include "solver/physics/muscl.h"
 #include "solver/physics/sector.h"
@@ -64,20 +64,6 @@ FF_INLINE void state_store(const ff_stage *stage, double *buffer, int64_t cell, 
 {
     FOR_EACH (k, STATES)
         store(buffer + k * stage->stride + cell, state[k]);
-}
-
-/* Per unit of volume and time. */
-FF_INLINE real source_rate(const ff_stage *stage, int64_t cell)
-{
-    int32_t slot[LANES];
-    FOR_EACH (i, LANES)
-        slot[i] = (int32_t)cell + i;
-    prescribed_data sources = {
-        stage->sources, stage->pool, stage->series_values, stage->index, slot, NULL, 0, NULL};
-    real rate = to_real(0.0);
-    for (int s = 0; s < stage->source_count; s++)
-        rate = rate + prescribed(&sources, s);
-    return rate;
 }
 
 FF_INLINE void damping_store(const ff_stage *stage, const ff_step_state *now, int row, int64_t cell,

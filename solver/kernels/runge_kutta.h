@@ -155,7 +155,7 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
     report.stable_dt = stage->last || stage->local_steps ? 2 * volume / sums[SPEED_SUM] : to_real(0.0);
     real dt = cell_dt(stage, now, sums[SPEED_SUM], report.stable_dt);
     real per_volume = inverse(volume), added = to_real(0.0);
-    if (stage->source_count > 0) {
+    if (stage->sources.count > 0) {
         added = source_rate(stage, cell);
         report.stable_dt = model_source_dt(&stage->physics, volume, added, report.stable_dt);
     }

@@ -1,8 +1,8 @@
 /* The arguments of the kernels. Pointers lead to memory where the back end computes. */
 #pragma once
 
+#include "solver/kernels/source_data.h"
 #include "solver/kernels/step_state.h"
-#include "solver/physics/settings.h"
 
 /* One condition of a boundary; the one that follows it in time is next in memory. */
 typedef struct {
@@ -82,8 +82,7 @@ typedef struct {
     double *stable_steps;       /* if set beside `residual`, each cell leaves its own there */
 
     const ff_bc *bcs;
-    const ff_location *sources;
-    int source_count;
+    ff_sources sources;
     const double *pool;
     const double *series_values; /* of this stage */
 
@@ -126,7 +125,7 @@ FF_INLINE bool stage_stores_sums(const ff_stage *stage)
 FF_INLINE bool stage_reduces(const ff_stage *stage, int term)
 {
     if (term == FF_SUM_ADDED)
-        return stage->source_count > 0;
+        return stage->sources.count > 0;
     if (term == FF_SUM_INFILTRATED)
         return stage->last && stage->floods.soil;
     return stage->last && (term != FF_SUM_MACH || stage->physics.preconditioned);

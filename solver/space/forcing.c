@@ -207,8 +207,8 @@ static ff_status make_sources(ff_forcing *forcing, ff_space *space, ff_error *er
 {
     const ff_problem *problem = space->problem;
     ff_stage *stage = &space->stage;
-    stage->source_count = problem->source_count;
-    FF_TRY(FF_SPACE_ARRAY(space, stage->sources, problem->source_count, NULL, error));
+    stage->sources.count = problem->source_count;
+    FF_TRY(FF_SPACE_ARRAY(space, stage->sources.locations, problem->source_count, NULL, error));
     const ff_places cells = {space->mesh, false, space->ghosts.first, space->order};
     for (int s = 0; s < problem->source_count; s++) {
         const ff_source *source = &problem->sources[s];
@@ -221,12 +221,14 @@ static ff_status make_sources(ff_forcing *forcing, ff_space *space, ff_error *er
         ff_forcing_term *term = &forcing->terms.items[forcing->terms.count - 1];
         double area;
         FF_TRY(place_source(space, source, term, &area, error));
+        for (int32_t i = 0; space->inlets && i < space->stage.cells; i++)
+            space->inlets[i] |= term->inside[i];
         term->scale = source->input == FF_INPUT_RATE ? 1 / 3.6e6 : 1 / area;
         if (source->where)
             FF_TRY(sample_only_inside(term, error));
         ff_location location;
         FF_TRY(place_term(forcing, problem, &location, error));
-        FF_TRY(space_upload(space, stage->sources + s, &location, sizeof location, error));
+        FF_TRY(space_upload(space, stage->sources.locations + s, &location, sizeof location, error));
     }
     return FF_OK;
 }

@@ -88,10 +88,11 @@ struct ff_space {
     FF_LIST(void *) arrays;
     size_t array_bytes, tile_bytes;
 
-    int32_t *order;       /* [stride] the mesh's cell at each index; the one before fills padding */
-    int32_t *place;       /* [ghosts.first] in a frame; with one process, this is the order */
-    int32_t *bc, *slot;   /* [boundary face] its boundary's first condition, and its index in that patch */
-    bool sloped;          /* stages need slopes */
+    int32_t *order;     /* [stride] the mesh's cell at each index; the one before fills padding */
+    int32_t *place;     /* [ghosts.first] in a frame; with one process, this is the order */
+    int32_t *bc, *slot; /* [boundary face] its boundary's first condition, and its index in that patch */
+    uint8_t *inlets;    /* [ghosts.first] 1 where a dry cell may fill by itself; NULL if no cell can be dry */
+    bool sloped;        /* stages need slopes */
     bool frame_gradients; /* a field in the frames does */
     int frame_slots;
     int64_t frame_doubles;

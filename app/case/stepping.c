@@ -118,6 +118,15 @@ static ff_status check_bdf2(const ff_node *node, const ff_problem *problem, ff_e
     return FF_OK;
 }
 
+static ff_status check_hancock(const ff_node *node, const ff_problem *problem, ff_error *error)
+{
+    if (!problem->model->predicts)
+        return NODE_FAIL(node, error, "hancock is for water and a gas without turbulence; write rk2");
+    return problem->steady
+               ? NODE_FAIL(node, error, "hancock follows time, and this run is steady; leave it out")
+               : FF_OK;
+}
+
 ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error)
 {
     ff_problem *problem = &loaded->problem;
@@ -129,6 +138,8 @@ ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error)
     if (problem->numerics.integrator == FF_INTEGRATOR_MULTISTAGE && !problem_steps_locally(problem))
         return NODE_FAIL(section_find(&section, "integrator"), error,
                          "multistage needs the local time steps of a steady gas or transport run; write rk2");
+    if (problem->numerics.integrator == FF_INTEGRATOR_HANCOCK)
+        FF_TRY(check_hancock(section_find(&section, "integrator"), problem, error));
     problem->implicit = problem->numerics.integrator == FF_INTEGRATOR_BDF2;
     if (problem->implicit)
         FF_TRY(check_bdf2(section_find(&section, "integrator"), problem, error));

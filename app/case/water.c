@@ -103,6 +103,9 @@ ff_status take_terrain_below_cells(const ff_section *top, ff_case *loaded, ff_er
         problem->numerics.integrator = problem->model->unsteady.integrator;
         integrator->text = ff_integrators[problem->numerics.integrator].name;
     }
+    if (problem->numerics.integrator == FF_INTEGRATOR_HANCOCK)
+        return NODE_FAIL(integrator, error,
+                         "with terrain below the cell a step has one stage already; leave this out");
     loaded->storage->pixel_size = fmax(grain.step[0], grain.step[1]);
     FF_TRY(subgrid_create(problem, grain, error));
     return case_describe_input(loaded, section_find(top, "model"), error,

@@ -128,13 +128,15 @@ static json_t *describe(const ff_node *node)
     return json_of_text(!node ? "not given" : memory ? text : node->text ? node->text : "empty");
 }
 
-/* Format 1 lacks the defaults that came later, and has others for the numerics. */
+/* An older checkpoint lacks the defaults that came later, and may have others for the numerics. */
 static ff_status judge(comparison *self, const ff_node *old, const ff_node *now, ff_error *error)
 {
     ff_label key = node_path(now ? now : old);
     change_rule rule = rule_for(key.text);
-    bool is_new_default = self->found->version == 1 && now && now->is_default &&
-                          (!old || (self->is_over && !strncmp(key.text, "numerics", 8)));
+    bool was_default = self->found->version == 1
+                           ? !strncmp(key.text, "numerics", 8)
+                           : old && !strcmp(key.text, "numerics.integrator") && node_is(old, "rk2");
+    bool is_new_default = now && now->is_default && (!old || (self->is_over && was_default));
     bool stays_in_time = !strcmp(key.text, "time.steady") && !(old && old->first) && !(now && now->first);
     if (rule == FREE || is_new_default || stays_in_time || is_same(self, old, now))
         return FF_OK;

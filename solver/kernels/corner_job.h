@@ -32,7 +32,7 @@ FF_INLINE void job_corners(const ff_stage *stage, const ff_job *job, int32_t ite
 {
     const ff_cornered_cell *cell = job->cornered + item;
     double sums[SUMS] = {0}, width;
-    if (stage->now->halted && !stage->evaluates)
+    if (stage_steps(stage) && (stage->now->halted || cell_sleeps(&stage->awake, cell->cell)))
         return;
     FF_KEEP_LOOP
     for (int i = 0; i < cell->count; i++) {

@@ -30,7 +30,7 @@ FF_INLINE void face_state_load(const ff_stage *stage, const ff_step_state *now, 
 FF_INLINE void face_state_store(const ff_stage *stage, const ff_step_state *now, const face_frame *frame,
                                 const face_flux *flux)
 {
-    if (!STAGGERED || stage->evaluates || stage->residual)
+    if (!STAGGERED || !stage_steps(stage))
         return;
     int32_t number[LANES];
     face_numbers(frame, number);

@@ -55,7 +55,7 @@ typedef struct {
 } ff_links;
 
 typedef struct {
-    int32_t count, entries[4]; /* 2 * corner + side */
+    int32_t cell, count, entries[4]; /* 2 * corner + side */
 } ff_cornered_cell;
 
 /* A boundary face whose force is wanted. */

@@ -9,6 +9,7 @@ typedef struct {
     real term[FF_STEP_SUMS];
     real stable_dt;
     real fault;
+    mask is_wet;
 } cell_report;
 
 /* The first stage brings the auxiliary fields up to date, since only it starts from a state that stands. */
@@ -193,6 +194,7 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
     FOR_EACH (k, STATES)
         store(out + k * stage->stride + cell, after[k]);
 
+    report.is_wet = after[0] != 0;
     report.term[FF_SUM_TOTAL] = volume * after[0];
     report.term[FF_SUM_RATE] = square(rate);
     report.term[FF_SUM_ADDED] = stage->weight * volume * added;

@@ -1,6 +1,7 @@
 /* The arguments of the kernels. Pointers lead to memory where the back end computes. */
 #pragma once
 
+#include "solver/kernels/dry_tiles.h"
 #include "solver/kernels/source_data.h"
 #include "solver/kernels/step_state.h"
 
@@ -91,6 +92,7 @@ typedef struct {
     double *boundary_fluxes;
 
     ff_reductions reductions;
+    ff_awake awake;
 } ff_stage;
 
 /* Most stages are plain: part of a real step in time, with the ordered sum, and on a mesh with no axis,
@@ -114,6 +116,12 @@ FF_INLINE void stage_make_plain(ff_stage *stage, int order)
     stage->physics.numerics.order = order;
     stage->physics.shock_sensor &= order > 1;
     stage->physics.gradients_only = stage->physics.steady = false;
+}
+
+/* Whether it is part of a real step. */
+FF_INLINE bool stage_steps(const ff_stage *stage)
+{
+    return !stage->evaluates && !stage->residual;
 }
 
 /* No plain stage does. */

@@ -14,21 +14,22 @@ typedef enum {
     FF_PASS_UPDATE, /* the update, from sums that another method made */
 } ff_pass;
 
-/* A tile's arrays, in the order of its data, with their rows. */
+/* A tile's arrays, in the order of its data, with their rows. From the stencil on, like tiles share them. */
 enum {
-    FF_TILE_STENCIL, /* uint16 [stencil][sloped cell] */
-    FF_TILE_WEIGHTS, /* float [stencil * axes][sloped cell] */
-    FF_TILE_REACH,   /* float [sides * axes][sloped cell], from centroid to face; 0 if flat */
-    FF_TILE_HALO,    /* int32, the back end's index of each cell that is not the tile's own; then in a sector
-                        their turns */
-    FF_TILE_STARTS,  /* ff_group_start [group + 1], if the tile is ragged */
-    FF_TILE_FACE_CELLS,   /* uint16 [2][face] */
-    FF_TILE_FACE_SHAPE,   /* double [axes + 1 + face data][face]: normal, area, data; then if axisymmetric 1 /
-                             radius */
-    FF_TILE_FACE_OFFSETS, /* float [2 * axes][face] */
+    FF_TILE_HALO, /* int32, the back end's index of each cell that is not the tile's own; then in a sector
+                     their turns */
+    FF_TILE_FACE_DATA,    /* double [face data][face] */
     FF_TILE_BOUNDARY,     /* int32 [3][boundary face]: condition, index in its patch, number */
+    FF_TILE_STENCIL,      /* uint16 [stencil][sloped cell] */
+    FF_TILE_WEIGHTS,      /* float [stencil * axes][sloped cell] */
+    FF_TILE_REACH,        /* float [sides * axes][sloped cell], from centroid to face; 0 if flat */
+    FF_TILE_STARTS,       /* ff_group_start [group + 1], if the tile is ragged */
+    FF_TILE_FACE_CELLS,   /* uint16 [2][face] */
+    FF_TILE_FACE_SHAPE,   /* double [axes + 1][face]: normal and area; then if axisymmetric 1 / radius */
+    FF_TILE_FACE_OFFSETS, /* float [2 * axes][face] */
     FF_TILE_ENTRIES,      /* uint16 [sides][own cell], from a plan of reduce/short_plan.h */
     FF_TILE_ARRAYS,
+    FF_TILE_SHARED = FF_TILE_STENCIL,
 };
 
 enum { FF_BOUNDARY_BC, FF_BOUNDARY_INDEX, FF_BOUNDARY_NUMBER, FF_BOUNDARY_ROWS };
@@ -52,6 +53,7 @@ typedef struct __attribute__((aligned(8))) {
 /* Counts are whole numbers of lanes: the last cell or face of a kind is repeated to fill them. */
 typedef struct __attribute__((aligned(16))) {
     const char *data;
+    const char *pattern;                   /* the data that hold the shared arrays, which may be its own */
     int32_t first;                         /* the back end's index of its first cell */
     int32_t first_face;                    /* among all tiles' faces */
     uint16_t cells, near_cells, all_cells; /* own; with their neighbours; with the stencils' */
@@ -75,9 +77,15 @@ FF_INLINE uint32_t ragged_place(int group, int start, int width, uint32_t item)
 
 FF_INLINE const char *tile_array(const ff_tile *tile, int array)
 {
-    const char *data = tile->data;
+    const char *data = array < FF_TILE_SHARED ? tile->data : tile->pattern;
     FF_IN_DEVICE_MEMORY(data);
     return data + (array == 0 ? 0 : tile->end[array - 1]);
+}
+
+/* Of what its `data` lead to. */
+FF_INLINE uint32_t tile_bytes(const ff_tile *tile)
+{
+    return tile->end[(tile->data == tile->pattern ? FF_TILE_ARRAYS : FF_TILE_SHARED) - 1];
 }
 
 FF_INLINE const ff_group_start *tile_group_start(const ff_tile *tile, int group, uint32_t item)

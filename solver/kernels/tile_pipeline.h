@@ -30,17 +30,17 @@ FF_INLINE face_side tile_side(const tile_work *work, int face, int side)
 
 FF_INLINE face_frame tile_frame(const tile_work *work, int face)
 {
-    enum { ROWS = AXES + 1 + FACE_DATA };
     bool has_radius = is_axisymmetric(work->stage);
-    const double *shape = TILE_ROWS(double, work, FF_TILE_FACE_SHAPE, ROWS + has_radius, face);
+    const double *shape = TILE_ROWS(double, work, FF_TILE_FACE_SHAPE, AXES + 1 + has_radius, face);
+    const double *data = TILE_ROWS(double, work, FF_TILE_FACE_DATA, FACE_DATA, face);
     face_frame frame;
     frame.beta_cutoff = &work->now->beta_cutoff;
     FOR_EACH (a, AXES)
         frame.normal.at[a] = load(shape + a * GROUP);
     frame.area = load(shape + AXES * GROUP);
     FOR_EACH (k, AT_LEAST_ONE(FACE_DATA))
-        frame.data[k] = k < FACE_DATA ? load(shape + (AXES + 1 + k) * GROUP) : to_real(0.0);
-    frame.per_radius = has_radius ? load(shape + ROWS * GROUP) : to_real(0.0);
+        frame.data[k] = k < FACE_DATA ? load(data + k * GROUP) : to_real(0.0);
+    frame.per_radius = has_radius ? load(shape + (AXES + 1) * GROUP) : to_real(0.0);
     face_state_load(work->stage, work->now, &frame);
     return frame;
 }

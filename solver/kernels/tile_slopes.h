@@ -112,3 +112,19 @@ FF_INLINE bool tile_slopes(const tile_work *work, ff_pass pass, int cell, bool a
                       slopes[SLOPES - 1]);
     return ROUGH && any(slopes[0] == ROUGH_MARK);
 }
+
+/* Once no slope needs the values as they were. */
+FF_INLINE void tile_predict(const tile_work *work, int cell)
+{
+    int32_t index[LANES], far[LANES];
+    real value[PRIMITIVES], slopes[SLOPES], data[ALL_CELL_DATA];
+    indices_from(cell, index);
+    cell_data_gather(work->stage, far, tile_indices(work, cell, far), data);
+    records_load(work->values, VALUE_PITCH, index, PRIMITIVES, value);
+    if (FUSED)
+        records_load(work->slopes, SLOPE_PITCH, index, SLOPES, slopes);
+    else
+        far_records_load(work->stage->slopes, far, SLOPES, slopes);
+    predict_value(&work->stage->physics, data, slopes, to_real(0.5 * work->now->dt), value);
+    records_store(work->values, VALUE_PITCH, cell, PRIMITIVES, value);
+}

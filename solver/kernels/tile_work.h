@@ -61,6 +61,29 @@ FF_INLINE bool tile_is_ragged(const tile_work *work)
     return (AXES == 3 || work->stage->has_polygons) && work->tile->sides == FF_RAGGED;
 }
 
+/* In the back end's order. Returns whether they follow each other there. */
+FF_INLINE bool tile_indices(const tile_work *work, int cell, int32_t index[LANES])
+{
+    bool own = cell < work->tile->cells;
+    indices_from(work->tile->first + cell, index);
+    if (!own)
+        FOR_EACH (i, LANES)
+            index[i] = ((const int32_t *)tile_array(work->tile, FF_TILE_HALO))[cell - work->tile->cells + i];
+    return own || LANES == 1;
+}
+
+FF_INLINE void cell_data_gather(const ff_stage *stage, const int32_t index[LANES], bool in_a_row,
+                                real data[ALL_CELL_DATA])
+{
+    if (in_a_row) {
+        cell_data_load(stage, index[0], data);
+        return;
+    }
+    FOR_EACH (k, CELL_DATA)
+        data[k] = stage->cell_data ? gather(stage->cell_data + k * stage->stride, index) : to_real(0.0);
+    data[PER_RADIUS] = is_axisymmetric(stage) ? gather(stage->per_radius, index) : to_real(0.0);
+}
+
 /* Returns whether any of the cells holds something. */
 FF_INLINE bool tile_load(const tile_work *work, ff_pass pass, int cell)
 {
@@ -68,20 +91,13 @@ FF_INLINE bool tile_load(const tile_work *work, ff_pass pass, int cell)
     const double *buffer = state_buffer(stage, work->now, stage->reads);
     real state[STATES], data[ALL_CELL_DATA], value[PRIMITIVES];
     int32_t index[LANES];
-    bool own = cell < work->tile->cells;
-    indices_from(work->tile->first + cell, index);
-    if (!own)
-        FOR_EACH (i, LANES)
-            index[i] = ((const int32_t *)tile_array(work->tile, FF_TILE_HALO))[cell - work->tile->cells + i];
-    if (own || LANES == 1) {
+    bool own = cell < work->tile->cells, in_a_row = tile_indices(work, cell, index);
+    if (in_a_row)
         state_load(stage, buffer, index[0], state);
-        cell_data_load(stage, index[0], data);
-    } else {
+    else
         FOR_EACH (k, STATES)
             state[k] = gather(buffer + k * stage->stride, index);
-        FOR_EACH (k, CELL_DATA)
-            data[k] = stage->cell_data ? gather(stage->cell_data + k * stage->stride, index) : to_real(0.0);
-    }
+    cell_data_gather(stage, index, in_a_row, data);
     model_primitives(&stage->physics, state, data, value);
     if (stage->rotation && !own)
         values_turn(stage->rotation,

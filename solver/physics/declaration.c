@@ -45,6 +45,7 @@ const ff_choice ff_limiters[] = {
 
 const ff_choice ff_integrators[] = {
     {"euler", "forward Euler, one stage"},
+    {"hancock", "MUSCL-Hancock: second order in one stage; for water and a gas without turbulence"},
     {"rk2", "strong-stability-preserving Runge-Kutta, two stages"},
     {"rk3", "strong-stability-preserving Runge-Kutta, three stages"},
     {"multistage", "five stages that make for the steady state; not accurate in time"},

@@ -71,6 +71,7 @@ typedef enum {
 } ff_limiter;
 typedef enum {
     FF_INTEGRATOR_EULER,
+    FF_INTEGRATOR_HANCOCK,
     FF_INTEGRATOR_RK2,
     FF_INTEGRATOR_RK3,
     FF_INTEGRATOR_MULTISTAGE,
@@ -153,6 +154,11 @@ typedef struct {
     bool low_mach; /* gas: scale the upwind damping with the Mach number; when steady, precondition */
 } ff_numerics;
 
+FF_INLINE bool has_one_stage(const ff_numerics *numerics)
+{
+    return numerics->integrator == FF_INTEGRATOR_EULER || numerics->integrator == FF_INTEGRATOR_HANCOCK;
+}
+
 /* A model's own faults follow these. */
 enum { FF_FAULT_NONE, FF_FAULT_STALLED, FF_FAULT_UNSTABLE, FF_FAULT_NOT_FINITE };
 
@@ -177,6 +183,7 @@ typedef struct {
     ff_input_set face_materials; /* the materials that are kept for faces; the others are kept for cells */
     bool viscous;
     bool staggered;               /* it keeps velocities on faces, and a forward step of it is stable */
+    bool predicts;                /* it takes `integrator: hancock` */
     bool steps_locally;           /* a steady run may use local time stepping */
     bool starts_empty;            /* with no initial values, its cells hold nothing */
     bool has_budget;              /* the history tells what has come in and gone out of the total */

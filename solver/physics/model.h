@@ -18,6 +18,7 @@
  * It defines SENSES_SHOCKS as 1, the SENSING_FLUX and the number of CALM_SENSORS, or takes those and their
  * functions from solver/physics/no_shock_sensor.h.
  * A model that keeps a value on each face defines FF_STAGGERED, and the sizes and the function below.
+ * One that takes `integrator: hancock` defines FF_PREDICTS, and model_predict.
  * With its functions it defines FLUXES, the number of its Riemann solvers.
  * solver/physics/no_coefficients.h has the functions for a model with neither COEFFICIENTS nor source rates.
  * solver/physics/no_dry_cells.h has the functions about empty cells for a model that has none.
@@ -35,6 +36,12 @@
  * FITTED     the first primitives, which have slopes */
 #ifndef FF_STAGGERED
 enum { STAGGERED = 0, CONSERVED = STATES, FLUXED = STATES, FITTED = PRIMITIVES };
+#endif
+
+#ifdef FF_FLOODS
+enum { CAN_BE_DRY = 1 };
+#else
+enum { CAN_BE_DRY = 0 };
 #endif
 
 /* A cell's data end with 1 / its radius, which is 0 unless the flow is axisymmetric. */
@@ -158,6 +165,20 @@ FF_INLINE real model_calm_sensor(int kind);
 /* Found once for each cell, so that its faces need not. `gradients` are as in source_cell. */
 FF_INLINE void model_coefficients(const ff_physics *physics, const real value[PRIMITIVES], const real *data,
                                   const real *gradients, real *coefficients);
+
+/* Advances a cell's primitives by the time `span`, from their limited slopes alone. */
+FF_INLINE void model_predict(const ff_physics *physics, const real *data, const vec slope[PRIMITIVES],
+                             real span, real value[PRIMITIVES]);
+#ifdef FF_PREDICTS
+enum { PREDICTS = 1 };
+#else
+enum { PREDICTS = 0 };
+FF_INLINE void model_predict(const ff_physics *physics, const real *data, const vec slope[PRIMITIVES],
+                             real span, real value[PRIMITIVES]) // NOLINT(readability-non-const-parameter)
+{
+    (void)physics, (void)data, (void)slope, (void)span, (void)value;
+}
+#endif
 
 /* Where a cell can offer `value` at a face and stay physical. */
 FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value[PRIMITIVES]);

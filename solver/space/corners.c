@@ -17,6 +17,7 @@ static int32_t list_cells(const ff_space *space, const ff_corner *corners, int32
                 continue;
             rows[cell] = rows[cell] > 0 ? rows[cell] : ++count;
             ff_cornered_cell *it = cells + rows[cell] - 1;
+            it->cell = cell;
             it->entries[it->count++] = FF_ENTRY(i, side);
         }
     return count;

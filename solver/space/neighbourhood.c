@@ -74,6 +74,12 @@ static bool is_thin(const cell_metric *metric)
     return metric_elongation(metric) > thin * thin;
 }
 
+bool cell_is_thin(const ff_mesh *mesh, int32_t cell)
+{
+    cell_metric metric = metric_from(moment_of(mesh, cell), mesh->dimension);
+    return is_thin(&metric);
+}
+
 /* A thin cell among thin ones, but for one on top of the layer. Any other is a sliver. */
 typedef struct {
     bool in_layer; /* or the rest is not set */

@@ -35,3 +35,5 @@ void neighbourhood_begin(const ff_mesh *mesh, int32_t cell, neighbourhood *near)
 
 /* Adds their neighbours. */
 void neighbourhood_widen(neighbourhood *near);
+
+bool cell_is_thin(const ff_mesh *mesh, int32_t cell);

@@ -110,6 +110,7 @@ ff_status space_order(ff_space *space, int tile_cells, ff_error *error)
     ff_status status = list_cells(space, roles, tile_cells, error);
     free(roles);
     FF_TRY(status);
+    FF_TRY(space->problem->model->starts_empty ? FF_NEW(space->inlets, space->ghosts.first, error) : FF_OK);
     space->place = space->order;
     return mesh->part.ranks ? find_places(space, error) : FF_OK;
 }

@@ -127,6 +127,8 @@ void space_destroy(ff_space *space)
     exchange_destroy(space->exchange);
     if (space->place != space->order)
         free(space->place);
+    dry_tiles_destroy(&space->dry);
+    free(space->inlets);
     free(space->order);
     free(space->bc);
     free(space->slot);

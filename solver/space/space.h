@@ -9,6 +9,7 @@
 #include "solver/kernels/linear_pass.h"
 #include "solver/problem/outcome.h"
 #include "solver/problem/sample.h"
+#include "solver/space/dry_tiles.h"
 
 typedef struct ff_space ff_space;
 typedef ff_status ff_step_function(void *context, ff_error *error);
@@ -102,6 +103,7 @@ struct ff_space {
     ff_exchange *exchange; /* NULL for one process */
     ff_halo_buffer outgoing, incoming;
 
+    ff_dry_tiles dry;
     ff_job corner_job;
     bool corners_join_ranks; /* anywhere */
 

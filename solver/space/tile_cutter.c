@@ -262,6 +262,7 @@ static void lay_out_arrays(const ff_cutter *cutter, ff_tile *tile)
         [FF_TILE_HALO] = sizeof(int32_t) * rounded_up(tile->all_cells - tile->cells, group) *
                          (cutter->mesh->face_turns ? 2 : 1),
         [FF_TILE_STARTS] = tile->sides == FF_RAGGED ? sizeof(ff_group_start) * cutter->of_group.count : 0,
+        [FF_TILE_FACE_DATA] = sizeof(double) * faces * cutter->sizes->face_data,
         [FF_TILE_FACE_CELLS] = sizeof(uint16_t) * faces * 2,
         [FF_TILE_FACE_SHAPE] = sizeof(double) * faces * cutter_shape_rows(cutter),
         [FF_TILE_FACE_OFFSETS] = sizeof(float) * faces * cutter_offset_rows(cutter),

@@ -70,6 +70,15 @@ static void fill_boundary(const ff_cutter *cutter, const ff_tile *tile, int loca
     rows[FF_BOUNDARY_NUMBER * group] = turns ? -turns * FF_ENTRY_SIDE(listed->entry) : listed->bface;
 }
 
+void tile_put_face_data(const ff_cutting *cutting, const ff_tile *tile, int local, int64_t face)
+{
+    const ff_sizes *sizes = &cutting->space->kernels->sizes;
+    double *data =
+        (double *)tile_array(tile, FF_TILE_FACE_DATA) + tile_place(sizes->group, sizes->face_data, local);
+    for (int k = 0; k < sizes->face_data; k++)
+        data[k * sizes->group] = cutting->face_data[k * (int64_t)cutting->space->mesh->face_count + face];
+}
+
 static void fill_face(const ff_cutter *cutter, const ff_tile *tile, int local)
 {
     const ff_mesh *mesh = cutter->mesh;
@@ -84,8 +93,7 @@ static void fill_face(const ff_cutter *cutter, const ff_tile *tile, int local)
     for (int a = 0; a < axes; a++)
         shape[a * group] = mesh->face_normal[face * axes + a];
     shape[axes * group] = mesh->face_area[face];
-    for (int k = 0; k < cutter->sizes->face_data; k++)
-        shape[(axes + 1 + k) * group] = cutter->cutting->face_data[k * (int64_t)mesh->face_count + face];
+    tile_put_face_data(cutter->cutting, tile, local, face);
     if (mesh->axisymmetric)
         shape[(cutter_shape_rows(cutter) - 1) * group] = face_per_radius(mesh, (int32_t)face);
     for (int k = 0; k < cutter_offset_rows(cutter); k++)

@@ -89,9 +89,11 @@ static ff_status sum_with_thrust(const ff_tiling *tiling, const ff_space *space)
 static void run_first_pass(const ff_tiling *tiling, ff_space *space, ff_pass pass, const ff_stage *stage,
                            int count)
 {
+    bool sleeps = stage->awake.list && pass == FF_PASS_STAGE && stage_steps(stage);
     halo_send(space, stage);
     if (tiling->interior > 0)
-        tiling->run_pass(space, pass, stage, 0, tiling->interior);
+        tiling->run_pass(space, pass, stage, sleeps ? FF_AWAKE_TILES : 0,
+                         sleeps ? space->dry.room : tiling->interior);
     halo_receive(space, stage);
     if (count > tiling->interior)
         tiling->run_pass(space, pass, stage, tiling->interior, count - tiling->interior);

@@ -60,10 +60,13 @@ struct ff_cutter {
 int cutter_local(const ff_cutter *cutter, const ff_tile *tile, int32_t key);
 int32_t cutter_key(const ff_cutter *cutter, const ff_tile *tile, int local);
 
+/* `local` is the face's number in the tile. */
+void tile_put_face_data(const ff_cutting *cutting, const ff_tile *tile, int local, int64_t face);
+
 /* Of each face. */
 static inline int cutter_shape_rows(const ff_cutter *cutter)
 {
-    return cutter->mesh->dimension + 1 + cutter->sizes->face_data + cutter->mesh->axisymmetric;
+    return cutter->mesh->dimension + 1 + cutter->mesh->axisymmetric;
 }
 
 static inline int cutter_offset_rows(const ff_cutter *cutter)

@@ -6,17 +6,18 @@
 #include <string.h>
 
 #include "solver/space/order.h"
-#include "solver/space/tile_cutter.h"
+#include "solver/space/tile_pattern.h"
 
 enum {
     MIN_BATCH_CELLS = 1 << 15,
-    MAX_BATCH_CELLS = 1 << 17,
+    MAX_BATCH_CELLS = 1 << 19,
     SAMPLES = 64,
 };
 
 /* One thread's share of a batch. */
 typedef struct {
     ff_cutter *cutter;
+    int32_t *walk; /* for the pattern */
     FF_LIST(char) data;
     FF_LIST(ff_tile) tiles;
     ff_status status;
@@ -30,6 +31,9 @@ typedef struct {
     int32_t *position;
     int32_t first, end; /* of the cells being cut: the own, and later the ghosts */
     size_t budget;      /* of scratch for one tile */
+    ff_pattern *pattern;
+    ff_tile model;      /* the tile that it comes from, with its data on the host */
+    const char *placed; /* those data, where the back end computes */
     int worker_count;
     worker *workers;
     FF_LIST(ff_tile) tiles; /* the interior ones, until the others join them */
@@ -70,6 +74,13 @@ static int compare_sizes(const void *a, const void *b)
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
+static int32_t sampled_tile(const builder *build, int sample)
+{
+    int tile_cells = build->tiling->tile_cells;
+    int64_t count = ((int64_t)build->end + tile_cells - 1) / tile_cells;
+    return (int32_t)((2 * sample + 1) * count / (2 * (int64_t)SAMPLES) * tile_cells);
+}
+
 /* Every block of a launch gets the largest tile's scratch. So that a few ragged tiles do not keep others off
  * the chip, the budget is the largest that lets as many run together as most tiles would. */
 static ff_status choose_budget(builder *build, ff_error *error)
@@ -78,10 +89,9 @@ static ff_status choose_budget(builder *build, ff_error *error)
     const ff_tiling *tiling = build->tiling;
     if (tiling->scratch_pool == 0 || build->end == 0)
         return FF_OK;
-    int64_t count = ((int64_t)build->space->stage.cells + tiling->tile_cells - 1) / tiling->tile_cells;
     size_t sizes[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
-        int32_t first = (int32_t)((2 * i + 1) * count / (2 * (int64_t)SAMPLES) * tiling->tile_cells);
+        int32_t first = sampled_tile(build, i);
         ff_tile tile;
         FF_TRY(cutter_survey(build->workers[0].cutter, first, cells_from(build, first), &tile, error));
         sizes[i] = tile.cells > 0 ? scratch_of(build->space, &tile) : tiling->scratch_pool;
@@ -92,9 +102,69 @@ static ff_status choose_budget(builder *build, ff_error *error)
     return FF_OK;
 }
 
+/* Leaves no pattern unless that of this sample fits a good part of the others. */
+static ff_status try_pattern(builder *build, int sample, ff_error *error)
+{
+    worker *self = build->workers;
+    int32_t first = sampled_tile(build, sample);
+    FF_TRY(cutter_survey(self->cutter, first, cells_from(build, first), &build->model, error));
+    FF_TRY(pattern_create(self->cutter, &build->model, &build->pattern, error));
+    if (!build->pattern)
+        return FF_OK;
+    FF_SCOPED int32_t *walk = NULL;
+    FF_TRY(FF_NEW(walk, pattern_length(build->pattern), error));
+    int fitting = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        int32_t other = sampled_tile(build, i);
+        fitting += other != first && pattern_fits(build->pattern, other, cells_from(build, other), walk);
+    }
+    if (fitting < SAMPLES / 16 || scratch_of(build->space, &build->model) > build->budget) {
+        pattern_destroy(build->pattern);
+        build->pattern = NULL;
+    }
+    return FF_OK;
+}
+
+static ff_status choose_pattern(builder *build, ff_error *error)
+{
+    enum { TRIES = 8, SPREAD = 23 }; /* which has no factor in common with the samples' number */
+    for (int i = 1; i <= TRIES && !build->pattern && build->end > 4 * build->tiling->tile_cells; i++)
+        FF_TRY(try_pattern(build, i * SPREAD % SAMPLES, error));
+    if (!build->pattern)
+        return FF_OK;
+    size_t bytes = build->model.end[FF_TILE_ARRAYS - 1];
+    char *data;
+    FF_TRY(FF_NEW(data, bytes, error));
+    build->model.data = build->model.pattern = data;
+    cutter_fill(build->workers[0].cutter, &build->model);
+    for (int w = 0; w < build->worker_count; w++)
+        FF_TRY(FF_NEW(build->workers[w].walk, pattern_length(build->pattern), error));
+    return FF_SPACE_ARRAY(build->space, build->placed, bytes, data, error);
+}
+
+/* Zeroed, and for the time being at the end of the worker's. */
+static ff_status add_data(worker *self, size_t bytes, ff_tile *tile)
+{
+    FF_TRY(FF_RESERVE(self->data, bytes, &self->error));
+    tile->data = memset(self->data.items + self->data.count, 0, bytes);
+    self->data.count += bytes;
+    return FF_OK;
+}
+
+static ff_status repeat_pattern(const builder *build, worker *self, int32_t first)
+{
+    ff_tile tile = build->model;
+    tile.first = first;
+    FF_TRY(add_data(self, tile.end[FF_TILE_SHARED - 1], &tile));
+    pattern_fill(build->pattern, self->walk, &tile);
+    return FF_APPEND(self->tiles, tile, &self->error);
+}
+
 static ff_status cut_tile(const builder *build, worker *self, int32_t first, int count)
 {
     const ff_tiling *tiling = build->tiling;
+    if (build->pattern && pattern_fits(build->pattern, first, count, self->walk))
+        return repeat_pattern(build, self, first);
     ff_tile tile;
     FF_TRY(cutter_survey(self->cutter, first, count, &tile, &self->error));
     int half = (count / 2 + 31) / 32 * 32;
@@ -108,11 +178,9 @@ static ff_status cut_tile(const builder *build, worker *self, int32_t first, int
                        "the cells around cell %d have too many faces between them%s",
                        mesh_cell_number(build->space->mesh, build->space->order[first]),
                        tile.cells > 0 ? " for the GPU; use --backend cpu" : "");
-    size_t bytes = tile.end[FF_TILE_ARRAYS - 1];
-    FF_TRY(FF_RESERVE(self->data, bytes, &self->error));
-    tile.data = memset(self->data.items + self->data.count, 0, bytes);
+    FF_TRY(add_data(self, tile.end[FF_TILE_ARRAYS - 1], &tile));
+    tile.pattern = tile.data;
     cutter_fill(self->cutter, &tile);
-    self->data.count += bytes;
     return FF_APPEND(self->tiles, tile, &self->error);
 }
 
@@ -122,7 +190,9 @@ static ff_status adopt(builder *build, const worker *self, char *target, ff_erro
     size_t at = 0;
     for (size_t i = 0; i < self->tiles.count; i++) {
         ff_tile tile = self->tiles.items[i];
+        bool repeats = tile.data != tile.pattern;
         tile.data = self->data.items + at;
+        tile.pattern = repeats ? tile.pattern : tile.data;
         tile.first_face = (int32_t)build->faces;
         build->faces += tile.faces;
         bool own = !holds_ghosts(build->space, &tile), outer = reads_ghosts(build->space, &tile);
@@ -134,7 +204,8 @@ static ff_status adopt(builder *build, const worker *self, char *target, ff_erro
             *most = bytes > *most ? bytes : *most;
         }
         tile.data = target + at;
-        at += tile.end[FF_TILE_ARRAYS - 1];
+        tile.pattern = repeats ? build->placed : tile.data;
+        at += tile_bytes(&tile);
         build->tiling->count += own;
         FF_TRY(outer ? FF_APPEND(build->outer, tile, error) : FF_APPEND(build->tiles, tile, error));
     }
@@ -174,7 +245,7 @@ static ff_status cut_batch(builder *build, int64_t first_tile, int64_t tiles, ff
 static int32_t batch_cells(int32_t cells)
 {
     int32_t batch = MAX_BATCH_CELLS;
-    while (batch > MIN_BATCH_CELLS && batch > cells / 16)
+    while (batch > MIN_BATCH_CELLS && batch > cells / 24)
         batch /= 2;
     return batch;
 }
@@ -206,6 +277,7 @@ static ff_status cut_all(builder *build, ff_error *error)
     const ff_sizes *sizes = &space->kernels->sizes;
     build->end = cells;
     FF_TRY(choose_budget(build, error));
+    FF_TRY(choose_pattern(build, error));
     FF_TRY(cut_range(build, 0, cells, error));
     FF_TRY(cut_range(build, space->ghosts.first, sizes->fused ? 0 : space->ghosts.sloped, error));
     tiling->interior = (int)build->tiles.count;
@@ -214,7 +286,8 @@ static ff_status cut_all(builder *build, ff_error *error)
     tiling->ghost_count = (int)build->tiles.count - tiling->count;
     space->stage.reductions.parts = tiling->count;
     FF_TRY(FF_SPACE_ARRAY(space, tiling->tiles.tiles, build->tiles.count, build->tiles.items, error));
-
+    FF_TRY(
+        dry_tiles_create(space, build->tiles.items, tiling->interior, tiling->count, build->position, error));
     return methods_create(tiling, space, &build->map, error);
 }
 
@@ -233,9 +306,12 @@ ff_status tiling_build(ff_tiling *tiling, ff_space *space, const double *face_da
     ff_status status = cut_all(&build, error);
     for (int w = 0; w < build.worker_count; w++) {
         cutter_destroy(build.workers[w].cutter);
+        free(build.workers[w].walk);
         free(build.workers[w].data.items);
         free(build.workers[w].tiles.items);
     }
+    pattern_destroy(build.pattern);
+    free((void *)build.model.data);
     free(build.workers);
     free(build.position);
     free(build.tiles.items);

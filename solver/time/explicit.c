@@ -146,6 +146,7 @@ ff_status explicit_advance(ff_stepper *stepper, int64_t last_step, double until,
     *rows = (ff_rows){0};
     until = fmin(until, forcing_next_jump(stepper->forcing, stepper->controller->now.time));
     FF_TRY(stepper_plan(stepper, last_step, until, error));
+    FF_TRY(dry_tiles_review(stepper->space, stepper->controller->step, error));
     bool on_host = stepper_ends_on_host(stepper);
     ff_status status = on_host ? take_batch_on_host(stepper, error) : take_batch(stepper, error);
     if (status == FF_SYSTEM_FAILED)

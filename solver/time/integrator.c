@@ -9,6 +9,7 @@ static const struct {
     double blend[FF_MAX_STAGES], weight[FF_MAX_STAGES], fraction[FF_MAX_STAGES];
 } integrators[] = {
     [FF_INTEGRATOR_EULER] = {1, {1}, {1}, {0.5}}, /* so that a ramp delivers its area */
+    [FF_INTEGRATOR_HANCOCK] = {1, {1}, {1}, {0.5}},
     [FF_INTEGRATOR_RK2] = {2, {1, 0.5}, {0.5, 0.5}, {0, 1}},
     [FF_INTEGRATOR_RK3] = {3, {1, 0.25, 2.0 / 3}, {1.0 / 6, 1.0 / 6, 2.0 / 3}, {0, 1, 0.5}},
     /* The blends that carry a wave furthest, 2.6 dt, while Fromm's scheme stays damped up to a CFL number

@@ -125,6 +125,7 @@ ff_status stepper_move_to(ff_stepper *stepper, const ff_position *position, ff_e
                                   .step = position->step,
                                   .stable = {position->stable_dt, (int32_t)position->limiting_cell}};
     trade_scalars(controller, own, false);
+    FF_TRY(dry_tiles_wake(stepper->space, controller->step, error));
     return stepper_plan(stepper, controller->step, INFINITY, error);
 }
 

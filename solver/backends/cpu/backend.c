@@ -69,6 +69,9 @@ static void run_pass(ff_space *space, ff_pass pass, const ff_stage *stage, int f
 {
     cpu *self = space->own;
     int threads = threads_now(self);
+    const int32_t *list = first == FF_AWAKE_TILES ? stage->awake.list : NULL;
+    if (list)
+        first = 0, count = *stage->awake.count;
     for (int t = 0; t < threads; t++) {
         atomic_init(&self->shares[t].next, first + (int)((int64_t)count * t / threads));
         self->shares[t].end = first + (int)((int64_t)count * (t + 1) / threads);
@@ -81,8 +84,8 @@ static void run_pass(ff_space *space, ff_pass pass, const ff_stage *stage, int f
             for (int tile;
                  atomic_load_explicit(&run->next, memory_order_relaxed) < run->end &&
                  (tile = atomic_fetch_add_explicit(&run->next, 1, memory_order_relaxed)) < run->end;) {
-                space->kernels->tile(pass, stage, &self->tiling.tiles, tile, self->shares[worker].scratch,
-                                     worker);
+                space->kernels->tile(pass, stage, &self->tiling.tiles, list ? list[tile] : tile,
+                                     self->shares[worker].scratch, worker);
                 if (worker == 0)
                     halo_nudge(space);
             }

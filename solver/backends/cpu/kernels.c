@@ -37,6 +37,13 @@ PHASE void find_slopes(const tile_work *shared, ff_pass pass)
         tile_slopes(&work, pass, cell, true);
 }
 
+PHASE void predict_values(const tile_work *shared)
+{
+    PRIVATE_WORK(work, shared);
+    for (int cell = 0; cell < work.tile->near_cells; cell += LANES)
+        tile_predict(&work, cell);
+}
+
 /* A Riemann solver is one long chain of divisions and roots, which leaves the core waiting. Two groups of
  * faces side by side, with no branch between them, fill each other's gaps. */
 FF_INLINE void put_flux_pair(const tile_work *work, int face, const face_frame frame[2], face_side side[2][2])
@@ -118,11 +125,19 @@ PHASE void update_cells(const tile_work *shared, const ff_tiles *summed, int par
     PRIVATE_WORK(work, shared);
     real terms[FF_STEP_SUMS][MAX_WAITING / LANES];
     host_reduce term = reduction_begin(work.stage, worker, terms);
+    mask is_wet = NOWHERE;
     for (int cell = 0; cell < work.tile->cells; cell += LANES) {
         cell_report report = tile_update(&work, summed, cell);
+        is_wet |= report.is_wet;
         reduction_add(&term, work.stage, work.tile->first + cell, &report);
     }
     reduction_end(&term, work.stage, part);
+    const ff_awake *awake = &work.stage->awake;
+    if (!CAN_BE_DRY || !awake->wet_step || !stage_steps(work.stage) || !any(is_wet))
+        return;
+    for (int i = 0; i < FF_TILE_NEIGHBOURS && !tile_was_wet(awake, part, work.now->step); i++)
+        tile_wake_neighbour(awake, part, i);
+    awake->wet_step[part] = work.now->step;
 }
 
 static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, int index, double *scratch,
@@ -145,6 +160,8 @@ static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles,
         find_boundary_fluxes(&work);
         return;
     }
+    if (stage_predicts(stage) && filled)
+        predict_values(&work);
     find_inner_fluxes(&work, filled);
     if (ROUGH && filled)
         find_rough_fluxes(&work);

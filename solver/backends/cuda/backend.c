@@ -26,7 +26,8 @@ typedef struct {
     bool chained;
     cudaStream_t stream, copy_stream;
     cudaGraphExec_t graphs[FF_LENGTH(graph_steps)];
-    double *frame; /* on the device */
+    int graph_version; /* of the dry tiles */
+    double *frame;     /* on the device */
     cudaEvent_t frame_made;
     frame_slot *slots, *last_sent;
     cudaEvent_t packed; /* the outgoing halo buffer */
@@ -183,10 +184,22 @@ static ff_status capture(gpu *self, int steps, ff_step_function *step, void *con
     return status == FF_OK ? checked(result, error) : status;
 }
 
+static void drop_graphs(gpu *self)
+{
+    for (int g = 0; g < FF_LENGTH(graph_steps); g++) {
+        if (self->graphs[g])
+            cudaGraphExecDestroy(self->graphs[g]);
+        self->graphs[g] = NULL;
+    }
+}
+
 /* Thrust waits for the stream, so its steps cannot be a graph. */
 static ff_status repeat(ff_space *space, int count, ff_step_function *step, void *context, ff_error *error)
 {
     gpu *self = space->own;
+    if (self->graph_version != space->dry.version)
+        drop_graphs(self);
+    self->graph_version = space->dry.version;
     for (; space->problem->numerics.reduce == FF_REDUCE_THRUST && count > 0; count--)
         FF_TRY(step(context, error));
     for (int g = 0; g < FF_LENGTH(graph_steps); g++)
@@ -258,9 +271,7 @@ static void close_gpu(ff_space *space)
         return;
     cudaDeviceSynchronize();
     tiling_destroy(&self->tiling);
-    for (int g = 0; g < FF_LENGTH(graph_steps); g++)
-        if (self->graphs[g])
-            cudaGraphExecDestroy(self->graphs[g]);
+    drop_graphs(self);
     for (int slot = 0; self->slots && slot < space->frame_slots; slot++) {
         cudaFreeHost(self->slots[slot].frame);
         if (self->slots[slot].arrived)

@@ -16,6 +16,11 @@
  * memory, and each phase starts from them afresh: nothing stays in registers from one phase to the next. */
 static __shared__ ff_tile tile;
 static __shared__ ff_step_state now;
+static __shared__ struct {
+    int number, next; /* of the tile, and of the one that this block takes after it */
+    int turn;         /* where the first is on the list of those awake */
+    bool was_wet;
+} visit;
 extern __shared__ double scratch[];
 
 /* In 2D, where registers are scarcest, each round of a hot loop reads the headers again too. */
@@ -40,6 +45,7 @@ FF_DEVICE void prefetch_tile(const ff_stage *stage, int first_array, int last_ar
         DATA = 2 * STATES,
         RECORDS = DATA + CELL_DATA,
         ARRAYS = RECORDS + AUXILIARY,
+        SHARED_ARRAYS,
         VOLUMES,
         NUMBERS
     };
@@ -60,18 +66,23 @@ FF_DEVICE void prefetch_tile(const ff_stage *stage, int first_array, int last_ar
         bytes /= 2;
         wanted = updates && stage->last;
     } else if (k == ARRAYS) {
+        from = tile.data;
+        bytes = (int)tile.end[updates ? FF_TILE_SHARED - 1 : FF_TILE_HALO];
+        wanted = bytes > 0;
+    } else if (k == SHARED_ARRAYS) {
         from = tile_array(&tile, first_array);
-        bytes = (int)(tile_array(&tile, last_array + 1) - tile_array(&tile, first_array));
-        wanted = true;
+        bytes = (int)(tile.end[last_array] - tile.end[first_array - 1]);
+        wanted = tile.pattern == tile.data;
     }
     if (wanted)
         FF_PREFETCH(from, bytes);
 }
 
 /* Whole warps go through here, because the global sums are taken by warps. */
-FF_DEVICE void update_cells(const tile_work work, const ff_tiles *summed, int part)
+FF_DEVICE void update_cells(const tile_work work, const ff_tiles *summed)
 {
     const ff_stage *stage = work.stage;
+    int part = visit.number;
     ff_exact *sums = stage->reductions.sums + (unsigned)part % FF_CUDA_REPLICAS * FF_STEP_SUMS;
     ff_least stable = ff_least_none();
     EACH_THREAD (cell, (tile.cells + 31) & ~31) {
@@ -89,6 +100,13 @@ FF_DEVICE void update_cells(const tile_work work, const ff_tiles *summed, int pa
         FOR_EACH (term, FF_STEP_SUMS)
             if (stage_reduces(stage, term))
                 ff_exact_add_warp(sums + term, report.term[term]);
+        if (CAN_BE_DRY && stage->awake.wet_step && stage_steps(stage) &&
+            __any_sync(FF_ALL_LANES, report.is_wet)) {
+            if (ff_lane() == 0)
+                stage->awake.wet_step[part] = now.step;
+            if (!visit.was_wet && ff_lane() < FF_TILE_NEIGHBOURS)
+                tile_wake_neighbour(&stage->awake, part, ff_lane());
+        }
     }
     if (stage->last) {
         stable = ff_least_in_block(stable);
@@ -155,6 +173,81 @@ static bool has_flood_parts(const ff_stage *stage)
            stage->physics.constants.coriolis != 0;
 }
 
+template <ff_pass pass, int order> FF_DEVICE void run_tile(const ff_stage *stage, const ff_tiles *tiles)
+{
+    bool sloped = needs_slopes(&stage->physics);
+    bool finds_slopes = pass == FF_PASS_SLOPES || (FUSED && sloped);
+#define WORK begin_round(pass, sloped, stage)
+    if (pass == FF_PASS_UPDATE) {
+        update_cells(WORK, tiles);
+        return;
+    }
+
+    if (threadIdx.x >= blockDim.x - 32)
+        prefetch_tile(stage, finds_slopes ? FF_TILE_STENCIL : FF_TILE_STARTS,
+                      pass == FF_PASS_SLOPES ? FF_TILE_STARTS : FF_TILE_ENTRIES, pass == FF_PASS_STAGE);
+    tile_work work = WORK;
+    bool filled = false;
+    bool predicts = pass == FF_PASS_STAGE && stage_predicts(stage);
+    EACH_THREAD (cell, work.loaded) {
+        filled |= tile_load(&work, pass, cell);
+        if (!FUSED && predicts)
+            tile_predict(&work, cell);
+    }
+    filled = __syncthreads_or(filled) || !CAN_BE_DRY;
+
+    if (finds_slopes) {
+        find_slopes<pass, order == 2>(stage);
+        if (pass == FF_PASS_SLOPES)
+            return;
+        __syncthreads();
+    }
+    if (FUSED && predicts && filled) {
+        work = WORK;
+        EACH_THREAD (cell, tile.near_cells)
+            tile_predict(&work, cell);
+        __syncthreads();
+    }
+
+    /* Boundary faces go to the last threads, which have the fewest others. */
+    work = WORK;
+    for (int face = tile.faces - (blockDim.x - threadIdx.x); face >= tile.inner_faces; face -= blockDim.x)
+        tile_boundary_flux(&work, face);
+    if (threadIdx.x == 0)
+        tile_clear_spare_row(&work);
+    if (filled)
+        find_inner_fluxes<(order > 0)>(stage, sloped);
+    else
+        EACH_THREAD (face, tile.inner_faces)
+            tile_empty_flux(&work, face);
+    __syncthreads();
+
+    work = WORK;
+    if (stage->physics.numerics.reduce == FF_REDUCE_ORDERED)
+        update_cells(work, NULL);
+    else
+        EACH_THREAD (row, tile.faces * FLUX_SIDES)
+            tile_spill(&work, tiles, row);
+}
+
+/* Returns false at the end of the list. The list may grow meanwhile, so one thread reads it for all. */
+FF_DEVICE bool take_awake_tile(const ff_stage *stage, const ff_tiles *tiles, bool is_first)
+{
+    if (threadIdx.x < 32) {
+        int turn = is_first ? blockIdx.x : visit.turn + gridDim.x, at = turn + threadIdx.x * gridDim.x;
+        int listed = threadIdx.x < 2 && at < stage->reductions.parts ? stage->awake.list[at] : FF_NO_TILE;
+        int number = __shfl_sync(FF_ALL_LANES, listed, 0);
+        if (number != FF_NO_TILE)
+            share(&tile, tiles->tiles + number);
+        if (threadIdx.x == 1) {
+            visit.was_wet = number == FF_NO_TILE || tile_was_wet(&stage->awake, number, stage->now->step);
+            visit.number = number, visit.next = listed, visit.turn = turn;
+        }
+    }
+    __syncthreads();
+    return visit.number != FF_NO_TILE;
+}
+
 /* With an `order` of 1 or 2 the stage is a plain one; with 0 it is any. */
 template <ff_pass pass, int order>
 static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
@@ -166,58 +259,27 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
         stage_make_plain(&stage, order);
     if (order > 0 && HAS_GATES && !STAGGERED)
         stage.floods = {}, stage.physics.constants.coriolis = 0;
-    bool sloped = needs_slopes(&stage.physics);
-    bool finds_slopes = pass == FF_PASS_SLOPES || (FUSED && sloped);
-    int part = launch.first + blockIdx.x;
-#define WORK begin_round(pass, sloped, &stage)
+    bool is_listed = CAN_BE_DRY && pass == FF_PASS_STAGE && launch.first == FF_AWAKE_TILES;
 
-    share(&tile, tiles.tiles + part);
+    if (!is_listed)
+        share(&tile, tiles.tiles + launch.first + blockIdx.x);
     chain_wait();
     share(&now, stage.now);
-    __syncthreads();
-    if (now.halted && !stage.evaluates)
-        return;
-    if (pass == FF_PASS_UPDATE) {
-        update_cells(WORK, &tiles, part);
-        return;
+    if (!is_listed) {
+        if (threadIdx.x == 32) {
+            visit.number = launch.first + blockIdx.x;
+            visit.was_wet = !CAN_BE_DRY || tile_was_wet(&stage.awake, visit.number, stage.now->step);
+        }
+        __syncthreads();
     }
-
-    if (threadIdx.x >= blockDim.x - 32)
-        prefetch_tile(&stage, finds_slopes ? FF_TILE_STENCIL : FF_TILE_HALO,
-                      pass == FF_PASS_SLOPES ? FF_TILE_STARTS : FF_TILE_ENTRIES, pass == FF_PASS_STAGE);
-    tile_work work = WORK;
-    const real nothing[PRIMITIVES] = {};
-    bool can_be_empty = model_is_empty(nothing), filled = false;
-    EACH_THREAD (cell, work.loaded)
-        filled |= tile_load(&work, pass, cell);
-    filled = __syncthreads_or(filled) || !can_be_empty;
-
-    if (finds_slopes) {
-        find_slopes<pass, order == 2>(&stage);
-        if (pass == FF_PASS_SLOPES)
+    for (bool is_first = true; !is_listed || take_awake_tile(&stage, &tiles, is_first); is_first = false) {
+        if (now.halted && !stage.evaluates)
+            return;
+        run_tile<pass, order>(&stage, &tiles);
+        if (!is_listed || visit.next == FF_NO_TILE)
             return;
         __syncthreads();
     }
-
-    /* Boundary faces go to the last threads, which have the fewest others. */
-    work = WORK;
-    for (int face = tile.faces - (blockDim.x - threadIdx.x); face >= tile.inner_faces; face -= blockDim.x)
-        tile_boundary_flux(&work, face);
-    if (threadIdx.x == 0)
-        tile_clear_spare_row(&work);
-    if (filled)
-        find_inner_fluxes<(order > 0)>(&stage, sloped);
-    else
-        EACH_THREAD (face, tile.inner_faces)
-            tile_empty_flux(&work, face);
-    __syncthreads();
-
-    work = WORK;
-    if (stage.physics.numerics.reduce == FF_REDUCE_ORDERED)
-        update_cells(work, NULL, part);
-    else
-        EACH_THREAD (row, tile.faces * FLUX_SIDES)
-            tile_spill(&work, &tiles, row);
 }
 
 static __global__ void job_kernel(const __grid_constant__ ff_stage stage, const __grid_constant__ ff_job job)

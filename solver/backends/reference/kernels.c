@@ -81,6 +81,17 @@ static void find_slopes(const ff_stage *stage, const ff_reference_arrays *arrays
     }
 }
 
+static void predict_values(const ff_stage *stage, const ff_reference_arrays *arrays)
+{
+    for (int32_t cell = 0; cell < arrays->sloped; cell++) {
+        real data[ALL_CELL_DATA], slopes[SLOPES];
+        cell_data_load(stage, cell, data);
+        far_records_load(stage->slopes, &cell, SLOPES, slopes);
+        predict_value(&stage->physics, data, slopes, 0.5 * stage->now->dt,
+                      arrays->values + (int64_t)cell * PRIMITIVES);
+    }
+}
+
 static face_side side_of(const ff_stage *stage, const ff_reference_arrays *arrays, bool sloped, int64_t face,
                          int side)
 {
@@ -154,6 +165,8 @@ static void run_stage(const ff_stage *stage, const ff_reference_arrays *arrays)
         find_slopes(stage, arrays);
     else
         find_primitives(stage, arrays);
+    if (stage_predicts(stage))
+        predict_values(stage, arrays);
     sum_fluxes(stage, arrays, sloped);
     ff_least stable = ff_least_none();
     for (int32_t cell = 0; cell < stage->cells; cell++) {

@@ -31,7 +31,8 @@ static const ff_problem_hooks gas_hooks = {gas_free_stream, gas_plan_sealed_room
     .fragile_fluxes = FF_BIT(GAS_FLUX_hllc) | FF_BIT(GAS_FLUX_roe),                                          \
     .steady = GAS_NUMERICS(.integrator = FF_INTEGRATOR_MULTISTAGE, .cfl = 0.95, .smoothing = 0.05)
 #define LAMINAR_MEMBERS                                                                                      \
-    .initial = GAS_STATE_INPUTS, .fields = gas_fields, .equations = gas_equations, .variables = gas_variables
+    .predicts = true, .initial = GAS_STATE_INPUTS, .fields = gas_fields, .equations = gas_equations,         \
+    .variables = gas_variables
 
 #define NAVIER_STOKES_KEYS GAS_KEYS " viscosity prandtl turbulence"
 #define NAVIER_STOKES_MEMBERS                                                                                \
@@ -43,7 +44,7 @@ static const ff_problem_hooks gas_hooks = {gas_free_stream, gas_plan_sealed_room
         GAS_MEMBERS, LAMINAR_MEMBERS,                                                                        \
             .name = "euler", .help = "a perfect gas without viscosity", .keys = GAS_KEYS,                    \
             .boundary_types = inviscid_boundaries,                                                           \
-            .unsteady = GAS_NUMERICS(.integrator = FF_INTEGRATOR_RK2, .cfl = 0.8, .smoothing = 0.001)        \
+            .unsteady = GAS_NUMERICS(.integrator = FF_INTEGRATOR_HANCOCK, .cfl = 0.8, .smoothing = 0.001)    \
     }
 #define NAVIER_STOKES_MODEL                                                                                  \
     {                                                                                                        \

@@ -3,6 +3,8 @@
 
 #include "solver/physics/settings.h"
 
+#define FF_PREDICTS
+
 enum {
     TURBULENCE = 0,
     STATES = FF_DIMENSION + 2,
@@ -21,4 +23,5 @@ enum {
 
 #include "solver/models/gas/laminar.h"
 #include "solver/models/gas/model.h"
+#include "solver/models/gas/predictor.h"
 #include "solver/models/gas/residual_scales.h"

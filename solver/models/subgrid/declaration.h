@@ -12,4 +12,4 @@ static const ff_variable subgrid_variables[] = {WATER_STATES,
                                                 WATER_SAVED};
 
 #define SUBGRID_WATER_MODEL                                                                                  \
-    WATER_MODEL(EULER, .variables = subgrid_variables, .variant = "subgrid_water", .staggered = true)
+    WATER_MODEL(EULER, EULER, .variables = subgrid_variables, .variant = "subgrid_water", .staggered = true)

@@ -30,7 +30,7 @@ extern const struct ff_space_hooks water_hooks;
 
 #define WATER_NUMERICS(limiter, way, ...)                                                                    \
     FF_SECOND_ORDER(WATER_FLUX_hll, limiter, .integrator = FF_INTEGRATOR_##way, .cfl = 0.8, __VA_ARGS__)
-#define WATER_MODEL(integrator, ...)                                                                         \
+#define WATER_MODEL(in_time, to_rest, ...)                                                                   \
     {                                                                                                        \
         .name = "shallow_water", .help = "depth-averaged water over terrain, with wetting and drying",       \
         .keys = "gravity sources structures infiltration eddy_viscosity wind wind_drag coriolis",            \
@@ -39,7 +39,7 @@ extern const struct ff_space_hooks water_hooks;
         .boundary_types = water_boundaries, .fields = water_fields, .equations = water_equations,            \
         .total = "volume", .faults = water_faults, .starts_empty = true, .has_budget = true,                 \
         .trace = WATER_FILM, .space_hooks = &water_hooks,                                                    \
-        .unsteady = WATER_NUMERICS(BARTH_JESPERSEN, integrator, .smoothing = 0.005),                         \
-        .steady = WATER_NUMERICS(VENKATAKRISHNAN, integrator, .smoothing = 0.05), __VA_ARGS__                \
+        .unsteady = WATER_NUMERICS(BARTH_JESPERSEN, in_time, .smoothing = 0.005),                            \
+        .steady = WATER_NUMERICS(VENKATAKRISHNAN, to_rest, .smoothing = 0.05), __VA_ARGS__                   \
     }
-#define SHALLOW_WATER_MODEL WATER_MODEL(RK2, .variables = water_variables)
+#define SHALLOW_WATER_MODEL WATER_MODEL(HANCOCK, RK2, .predicts = true, .variables = water_variables)

@@ -22,6 +22,5 @@ FF_INLINE vec driving_force(const ff_physics *water, const real state[STATES], v
     vec force =
         plus_times(times(AIR_OVER_WATER * drag * speed * ramp(state[DEPTH] * (1 / WIND_FULL_DEPTH)), wind),
                    to_real(f), turned);
-    return water->numerics.integrator == FF_INTEGRATOR_EULER ? plus_times(force, -0.5 * f * f * dt, momentum)
-                                                             : force;
+    return has_one_stage(&water->numerics) ? plus_times(force, -0.5 * f * f * dt, momentum) : force;
 }

@@ -7,6 +7,7 @@
 #include "solver/models/water/drivers.h"
 #include "solver/models/water/face.h"
 #include "solver/models/water/links.h"
+#include "solver/models/water/predictor.h"
 #include "solver/models/water/slopes.h"
 #include "solver/models/water/soil.h"
 #include "solver/models/water/weir_face.h"
@@ -87,15 +88,6 @@ FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, con
     return out;
 }
 
-/* Manning friction is dq/dt = -g n^2 |q| q / h^(7/3). This is `factor` times the rate at which q decays. */
-FF_INLINE real manning_rate(const ff_physics *physics, real manning, const real state[STATES], real factor)
-{
-    vec momentum = vec_from(state + MOMENTUM);
-    real third = inverse_cube_root(real_max(state[DEPTH], WATER_FILM));
-    real drag = factor * physics->constants.gravity * square(manning) * third * square(third * square(third));
-    return drag * quick_sqrt(dot(momentum, momentum) + WATER_NEXT_TO_NOTHING);
-}
-
 /* The last of a draining film would gather speed for as long as it lingers in a cell, so it has a little
  * viscous drag even on a smooth bed. */
 FF_INLINE void model_source(const ff_physics *physics, const source_cell *cell, real factor, real sum[STATES])
@@ -114,11 +106,11 @@ FF_INLINE void model_integrate_source(const ff_physics *physics, const source_ce
     mask wet = after[DEPTH] > WATER_FILM;
     real left = choose(wet, 1.0, 0.0);
     if (any(wet & (cell->data[MANNING] > 0))) {
-        /* The slope pushed the depth that the cell had before. Without this, discharge would lag behind
-         * depth, and waves on a steep slope would grow. */
+        /* The slope pushed the depth that the cell had before, or half way. Without this, discharge would lag
+         * behind depth, and waves on a steep slope would grow. */
         real span = dt * real_max(cell->state[DEPTH] * inverse(real_max(after[DEPTH], WATER_FILM)), 0.5);
-        left =
-            left * inverse(0.5 + quick_sqrt(0.25 + manning_rate(physics, cell->data[MANNING], after, span)));
+        span = physics->numerics.integrator == FF_INTEGRATOR_HANCOCK ? 0.5 * (span + dt) : span;
+        left = left * manning_share(physics, cell->data[MANNING], after, span);
     }
     mask thin = wet & (after[DEPTH] < WATER_THIN);
     if (any(thin))

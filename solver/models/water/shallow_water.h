@@ -2,6 +2,7 @@
 #pragma once
 
 #define FF_FLOODS
+#define FF_PREDICTS
 
 enum {
     STATES = 3,

@@ -77,7 +77,10 @@ static ff_integrator default_integrator(const ff_problem *problem)
         return FF_INTEGRATOR_BDF2;
     ff_problem cheapest = *problem;
     cheapest.numerics.integrator = FF_INTEGRATOR_EULER;
-    return problem_euler_amplifies(&cheapest) ? problem->numerics.integrator : FF_INTEGRATOR_EULER;
+    if (!problem_euler_amplifies(&cheapest))
+        return FF_INTEGRATOR_EULER;
+    bool lacks_slopes = problem->numerics.integrator == FF_INTEGRATOR_HANCOCK && problem->numerics.order == 1;
+    return lacks_slopes ? FF_INTEGRATOR_RK2 : problem->numerics.integrator;
 }
 
 /* The problem's numerics come holding the defaults. */
@@ -140,6 +143,8 @@ ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error)
                          "multistage needs the local time steps of a steady gas or transport run; write rk2");
     if (problem->numerics.integrator == FF_INTEGRATOR_HANCOCK)
         FF_TRY(check_hancock(section_find(&section, "integrator"), problem, error));
+    if (problem->numerics.integrator == FF_INTEGRATOR_HANCOCK && problem->numerics.order == 1)
+        problem->numerics.integrator = FF_INTEGRATOR_EULER; /* which it is without slopes */
     problem->implicit = problem->numerics.integrator == FF_INTEGRATOR_BDF2;
     if (problem->implicit)
         FF_TRY(check_bdf2(section_find(&section, "integrator"), problem, error));

@@ -18,13 +18,13 @@ FF_INLINE void face_numbers(const face_frame *frame, int32_t number[LANES])
 /* Completes a frame that has its data. */
 FF_INLINE void face_state_load(const ff_stage *stage, const ff_step_state *now, face_frame *frame)
 {
+    frame->dt = stage->evaluates ? 0 : now->dt;
+    frame->whole_dt = stage->evaluates ? 0 : now->whole_dt;
     if (!STAGGERED)
         return;
     int32_t number[LANES];
     face_numbers(frame, number);
     frame->kept = gather(face_buffer(stage, now, stage->reads), number);
-    frame->dt = stage->evaluates ? 0 : now->dt;
-    frame->whole_dt = stage->evaluates ? 0 : now->whole_dt;
 }
 
 FF_INLINE void face_state_store(const ff_stage *stage, const ff_step_state *now, const face_frame *frame,

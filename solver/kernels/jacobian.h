@@ -37,7 +37,7 @@ FF_INLINE real face_shape(const ff_implicit_job *job, int row, int32_t face)
 FF_INLINE face_frame listed_frame(const ff_stage *stage, const ff_implicit_job *job, int32_t face)
 {
     static_assert(FACE_DATA == 0, "a list of faces holds no data");
-    face_frame frame;
+    face_frame frame = {};
     FOR_EACH (a, AXES)
         frame.normal.at[a] = face_shape(job, a, face);
     frame.area = face_shape(job, 2 * AXES, face);

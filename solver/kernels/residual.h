@@ -29,8 +29,7 @@ FF_INLINE bool update_needs_slopes(const ff_stage *stage)
 FF_INLINE bool stage_predicts(const ff_stage *stage)
 {
     const ff_numerics *numerics = &stage->physics.numerics;
-    return PREDICTS && numerics->integrator == FF_INTEGRATOR_HANCOCK && numerics->order > 1 &&
-           stage_steps(stage);
+    return PREDICTS && numerics->integrator == FF_INTEGRATOR_HANCOCK && stage_steps(stage);
 }
 
 FF_INLINE void cell_data_load(const ff_stage *stage, int64_t cell, real data[ALL_CELL_DATA])

@@ -72,7 +72,8 @@ typedef struct {
     real data[AT_LEAST_ONE(FACE_DATA)];
     const double *beta_cutoff; /* of the step, if it is preconditioned */
     real kept;                 /* its own value, if STAGGERED */
-    double dt, whole_dt; /* as in ff_step_state, if STAGGERED. What keeps a step stable goes by the second */
+    double dt,
+        whole_dt; /* as in ff_step_state; 0 between steps. What keeps a step stable goes by the second */
 } face_frame;
 
 /* All per unit of area. */

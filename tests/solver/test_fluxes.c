@@ -62,7 +62,7 @@ static gas_flux flux_of(const trial *t, gas_state left, gas_state right, vec n)
 {
     double speed;
     face_frame frame = frame_of(n);
-    return flux_between(&t->gas, left, right, &frame, t->sensor, &speed);
+    return flux_between(&t->gas, left, right, &frame, t->sensor, 0, &speed);
 }
 
 static gas_flux amounts_in(gas_state gas)
@@ -186,7 +186,7 @@ static void check_positive(trial *t)
 {
     double speed;
     face_frame frame = frame_of(t->n);
-    gas_flux out = flux_between(&t->gas, t->left, t->right, &frame, t->sensor, &speed);
+    gas_flux out = flux_between(&t->gas, t->left, t->right, &frame, t->sensor, 0, &speed);
     gas_flux net = flux_sum(euler_flux(t->left, t->n), scaled(-1, out));
     gas_flux after = flux_sum(amounts_in(t->left), scaled(0.4 / speed, net));
     assert_true(after.mass > 0);

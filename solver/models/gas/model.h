@@ -99,8 +99,11 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
         near = near_axis(frame, left, right);
         sensor = real_max(sensor, near);
     }
+    real dt_per_length = to_real(0.0);
+    if (is_hancock(physics))
+        dt_per_length = frame->dt * inverse(real_abs(dot(minus(left->offset, right->offset), frame->normal)));
     gas_flux flux = flux_between(physics, gas_state_from(left->face), gas_state_from(right->face), frame,
-                                 sensor, &out.speed);
+                                 sensor, dt_per_length, &out.speed);
     if (has_axis && !DIFFUSIVE)
         out.speed = out.speed + 2 * mix_streaks(physics, near, gas_state_from(left->center),
                                                 gas_state_from(right->center), &flux);

@@ -3,6 +3,7 @@
 
 #include "mesh/builder.h"
 #include "mesh/geometry.h"
+#include "mesh/point_tree.h"
 
 /* The point is relative to the cell's origin in all of these, and `slack` is a distance. */
 static bool is_within_bounds(const cell_geometry *geometry, vector point, double slack)
@@ -90,17 +91,26 @@ static bool holds(const ff_mesh *mesh, int32_t cell, vector point)
                                 : is_in_solid(&geometry, point, slack);
 }
 
-int32_t mesh_find_cell(const ff_mesh *mesh, const double point[3])
+static ff_verdict judge_by_overlap(const void *spot, const ff_bounds *box)
 {
-    int32_t found = INT32_MAX;
+    return bounds_overlap(spot, box) ? FF_IN_DOUBT : FF_OUTSIDE;
+}
+
+ff_status mesh_find_cell(const ff_mesh *mesh, ff_point_tree *tree, const double point[3], int32_t *cell,
+                         ff_error *error)
+{
     vector wanted = vector_from(point, mesh->dimension);
+    *cell = FF_NO_CELL;
     if (!isfinite(length_of(wanted)))
-        return FF_NO_CELL;
-#pragma omp parallel for reduction(min : found) if (mesh->cell_count > MESH_PARALLEL_FROM)
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        if (cell < found && holds(mesh, cell, wanted))
-            found = cell;
-    return found == INT32_MAX ? FF_NO_CELL : found;
+        return FF_OK;
+    ff_bounds spot = bounds_empty();
+    bounds_include(&spot, point, mesh->dimension);
+    spot = bounds_grown(spot, 16 * DBL_EPSILON * length_of(wanted), mesh->dimension);
+    FF_SCOPED_BY(indices_destroy) ff_indices near = {0};
+    FF_TRY(point_tree_search(tree, judge_by_overlap, &spot, &near, error));
+    for (size_t i = 0; i < near.count && *cell == FF_NO_CELL; i++)
+        *cell = holds(mesh, near.items[i], wanted) ? near.items[i] : FF_NO_CELL;
+    return FF_OK;
 }
 
 /* Counts the edges to the point's right, each taken from its lower end. */

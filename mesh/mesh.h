@@ -319,9 +319,6 @@ int mesh_face_nodes(const ff_mesh *mesh, int32_t face, int32_t nodes[FF_MAX_FACE
 /* In 2D. A point on an edge is in exactly one of its two cells. */
 bool mesh_holds_in_plan(const ff_mesh *mesh, int32_t cell, const double point[2]);
 
-/* The lowest-numbered cell that holds the point, or FF_NO_CELL. */
-int32_t mesh_find_cell(const ff_mesh *mesh, const double point[3]);
-
 /* Reorders `cells` so that each run of `group` of them is compact, runs that follow each other are close,
  * and so are the halves of a run. The result does not depend on the number of threads. */
 ff_status mesh_order_cells(const ff_mesh *mesh, int32_t *cells, int32_t count, int32_t group,

@@ -8,6 +8,7 @@
 struct ff_id_plan {
     ff_context *context;
     int32_t count;
+    bool ids_are_targets;
     int32_t *order, *ids;
     ff_layout layout;
     ff_exact *long_sums;
@@ -21,7 +22,7 @@ static ff_status rank_ids(ff_id_plan *plan, ff_arena *kept, ff_arena *scratch, f
     FF_TRY(context->backend->memory->copy(context, plan->ids, segments.target,
                                           segments.count * sizeof(int32_t)));
     plan->count = segments.count;
-    segments.target = NULL;
+    segments.target = plan->ids_are_targets ? segments.target : NULL;
     return ff_layout_build(context, kept, scratch, segments, &plan->layout);
 }
 
@@ -56,7 +57,8 @@ static ff_status check_ids(ff_context *context, int64_t n, const int32_t *ids)
     return ff_check_array(context, "ids", ids, n);
 }
 
-ff_status ff_id_plan_create(ff_id_plan **plan, ff_context *context, int64_t n, const int32_t *ids)
+static ff_status create_plan(ff_id_plan **plan, ff_context *context, int64_t n, const int32_t *ids,
+                             bool ids_are_targets)
 {
     if (plan)
         *plan = NULL;
@@ -66,6 +68,7 @@ ff_status ff_id_plan_create(ff_id_plan **plan, ff_context *context, int64_t n, c
     ff_id_plan *made;
     FF_TRY(FF_NEW(made, 1, &context->error));
     made->context = context;
+    made->ids_are_targets = ids_are_targets;
     ff_arena scratch = {0};
     ff_status status = n ? build_plan(made, &scratch, (int32_t)n, ids) : FF_OK;
     ff_arena_release(context, &scratch);
@@ -74,6 +77,16 @@ ff_status ff_id_plan_create(ff_id_plan **plan, ff_context *context, int64_t n, c
     else
         ff_id_plan_destroy(made);
     return status;
+}
+
+ff_status ff_id_plan_create(ff_id_plan **plan, ff_context *context, int64_t n, const int32_t *ids)
+{
+    return create_plan(plan, context, n, ids, false);
+}
+
+ff_status ff_index_plan_create(ff_id_plan **plan, ff_context *context, int64_t n, const int32_t *ids)
+{
+    return create_plan(plan, context, n, ids, true);
 }
 
 void ff_id_plan_destroy(ff_id_plan *plan)
@@ -134,6 +147,11 @@ ff_status ff_sum_by_id(ff_id_plan *plan, ff_mode mode, const double *values, dou
 ff_status ff_sum_by_id_float(ff_id_plan *plan, ff_mode mode, const float *values, float *out)
 {
     return sum_by_id(plan, mode, values, (ff_output){.array = out, .single = true});
+}
+
+ff_status ff_rounded_by_id(ff_id_plan *plan, const double *values, double *out)
+{
+    return sum_by_id(plan, FF_EXACT, values, (ff_output){.array = out, .fresh = true});
 }
 
 ff_status ff_partial_by_id(ff_id_plan *plan, const double *values, ff_exact *sums)

@@ -26,6 +26,7 @@ target_sources(ff_solver PRIVATE frames.c monitors/line.c monitors/links.c monit
   problem/subgrid_obstacles.c problem/footprint.c problem/subgrid.c problem/subgrid_faces.c problem/subgrid_gaps.c
   problem/subgrid_points.c problem/subgrid_tables.c space/floods.c space/staggered.c space/dry_tiles.c
   space/tile_pattern.c)
+target_sources(ff_solver PRIVATE monitors/sums.c space/forcing_boundaries.c space/forcing_sources.c)
 target_link_libraries(ff_solver PUBLIC ff_mesh ff_reduce)
 set_source_files_properties(models/gas/free_stream.c PROPERTIES
   COMPILE_DEFINITIONS "FF_DIMENSION=3;FF_LANES_HEADER=\"solver/numeric/lanes_scalar.h\"")

@@ -115,7 +115,9 @@ static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error 
     FF_TRY(deck_read(deck, request->path, error));
     for (int i = 0; i < request->setting_count; i++)
         FF_TRY(tree_set(&deck->arena, deck->root, request->settings[i], error));
-    FF_TRY(read_sections(request, loaded, error));
+    ff_status status = read_sections(request, loaded, error);
+    point_tree_destroy(&loaded->storage->cell_tree);
+    FF_TRY(status);
     if (!request->output)
         return FF_OK;
     return deck_expand_home(deck, request->output, &loaded->output.directory, error);

@@ -6,8 +6,10 @@
 
 #include "app/case/lines.h"
 #include "app/case/places.h"
+#include "app/case/regions.h"
 #include "app/case/structures.h"
 #include "app/data/bins.h"
+#include "mesh/ghosts.h"
 #include "solver/problem/barrels.h"
 
 /* m over the ground. A structure that would begin to work only above that is in another datum. */
@@ -54,6 +56,25 @@ static ff_status weigh_foot(const ff_case *loaded, const ff_link_end *end, const
     return FF_OK;
 }
 
+typedef struct {
+    const ff_mesh *mesh;
+    const ff_link_end *end;
+    int32_t cell; /* the end's own, or FF_NO_CELL */
+} surroundings;
+
+/* Takes in all that weigh_foot may find near. No cell is larger than its box, unless it is a ring. */
+static ff_verdict judge_surroundings(const void *context, const ff_bounds *box)
+{
+    const surroundings *self = context;
+    double size = fmax(box->high[0] - box->low[0], box->high[1] - box->low[1]);
+    ff_bounds near = bounds_empty();
+    bounds_include(&near, self->end->at, 2);
+    near = bounds_grown(near, fmax(4 * self->end->radius, 1.5 * size), 2);
+    if (self->cell != FF_NO_CELL)
+        bounds_include(&near, self->mesh->cell_center + 2 * (int64_t)self->cell, 2);
+    return self->mesh->axisymmetric || bounds_overlap(&near, box) ? FF_IN_DOUBT : FF_OUTSIDE;
+}
+
 /* Collective. An end that was put on a bank would stay dry. So where the ground falls by more than `drop`
  * beside it, it moves to the foot; or to the nearest place as low as its `invert`. */
 static ff_status move_off_bank(const ff_node *node, ff_case *loaded, ff_link_end *end,
@@ -62,12 +83,12 @@ static ff_status move_off_bank(const ff_node *node, ff_case *loaded, ff_link_end
     const ff_mesh *mesh = &loaded->mesh;
     ff_least best = {INFINITY, FF_NO_CELL};
     double place[3] = {-INFINITY, -INFINITY, -INFINITY}, ground;
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+    FF_SCOPED_BY(indices_destroy) ff_indices near = {0};
+    FF_TRY(case_search_cells(loaded, judge_surroundings,
+                             &(surroundings){mesh, end, mesh_find_number(mesh, end->cell)}, &near, error));
+    for (size_t i = 0; i < near.count; i++) {
+        int32_t cell = near.items[i];
         const double *center = mesh->cell_center + 2 * (int64_t)cell;
-        double x = center[0] - end->at[0], y = center[1] - end->at[1];
-        if (x * x + y * y > 16 * (end->radius * end->radius + mesh->cell_volume[cell]) &&
-            mesh_cell_number(mesh, cell) != end->cell)
-            continue;
         FF_TRY(weigh_foot(loaded, end, other, cell, &ground, error));
         double cost = fmax(ground, invert) + 0.05 * distance_between(center, end->at);
         if (mesh_owns(mesh, cell) && end->ground - fmax(ground, invert) > drop && cost < best.value) {

@@ -6,6 +6,7 @@
 #include "app/case/extent.h"
 #include "app/case/lines.h"
 #include "app/case/places.h"
+#include "app/case/regions.h"
 #include "app/deck/limits.h"
 #include "mesh/text/text.h"
 #include "solver/problem/wind_axes.h"

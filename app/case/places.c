@@ -30,6 +30,12 @@ ff_status case_lowest_ground(const ff_case *loaded, int32_t cell, double *ground
                : FF_OK;
 }
 
+ff_status case_cell_tree(const ff_case *loaded, ff_point_tree **tree, ff_error *error)
+{
+    *tree = &loaded->storage->cell_tree;
+    return (*tree)->nodes.count > 0 ? FF_OK : point_tree_of_cells(&loaded->mesh, *tree, error);
+}
+
 /* On the rank that owns the cell. `facts` are the cell's number and its spot. */
 static ff_status describe_spot(const ff_case *loaded, const double point[3], int32_t cell, double facts[4],
                                ff_error *error)
@@ -47,7 +53,10 @@ ff_status case_find_spot(const ff_case *loaded, const ff_node *node, const doubl
                          ff_spot *spot, ff_error *error)
 {
     const ff_mesh *mesh = &loaded->mesh;
-    int32_t found = mesh_find_cell(mesh, point);
+    ff_point_tree *tree;
+    int32_t found;
+    FF_TRY(case_cell_tree(loaded, &tree, error));
+    FF_TRY(mesh_find_cell(mesh, tree, point, &found, error));
     ff_least first = {INFINITY, FF_NO_CELL};
     if (found != FF_NO_CELL)
         first = (ff_least){0, mesh_cell_number(mesh, found)};

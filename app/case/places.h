@@ -17,3 +17,6 @@ ff_status case_first_center(const ff_case *loaded, double center[3], ff_error *e
 
 /* Of a cell of this rank's mesh. */
 ff_status case_lowest_ground(const ff_case *loaded, int32_t cell, double *ground, ff_error *error);
+
+/* The tree of the mesh's cells, which is made when it is first wanted. */
+ff_status case_cell_tree(const ff_case *loaded, ff_point_tree **tree, ff_error *error);

@@ -8,13 +8,24 @@
 #include "app/data/polygons.h"
 #include "app/data/units.h"
 
-enum { CELLS_AT_A_TIME = 1024, MAX_WIDTHS_IN_A_CELL = 500 };
+enum { MAX_WIDTHS_IN_A_CELL = 500 };
+
+typedef struct {
+    const ff_group *group;
+    ff_bounds centers;
+} zone_cells;
+
+static ff_verdict judge_zone(const ff_value *value, const ff_bounds *box, double time)
+{
+    (void)time;
+    return bounds_overlap(&((const zone_cells *)value->context)->centers, box) ? FF_IN_DOUBT : FF_OUTSIDE;
+}
 
 static ff_status evaluate_zone(const ff_value *value, const ff_points *points, double time, double *out,
                                ff_error *error)
 {
     (void)time, (void)error;
-    const ff_group *zone = value->context;
+    const ff_group *zone = ((const zone_cells *)value->context)->group;
     for (int32_t i = 0; i < points->count; i++)
         out[i] = zone->count > 0 && bsearch(&points->cell[i], zone->members, (size_t)zone->count,
                                             sizeof(int32_t), compare_int32);
@@ -30,14 +41,24 @@ static ff_status read_zone(ff_case *loaded, const ff_node *node, ff_value **made
         return NODE_FAIL(node, error, "%s has no zones; give the region as a formula", mesh->source);
     FF_TRY(case_group_names(loaded, mesh->zones, mesh->zone_count, &names, error));
     FF_TRY(deck_choice(node, NAMES_OF(names), "zone", &zone, error));
-    return value_make(loaded, node, evaluate_zone, &mesh->zones[zone], made, error);
+    zone_cells *cells;
+    FF_TRY(ARENA_NEW(case_arena(loaded), cells, 1, error));
+    *cells = (zone_cells){mesh->zones + zone, bounds_empty()};
+    for (int32_t i = 0; i < cells->group->count; i++)
+        bounds_include(&cells->centers,
+                       mesh->cell_center + (int64_t)cells->group->members[i] * mesh->dimension,
+                       mesh->dimension);
+    FF_TRY(value_make(loaded, node, evaluate_zone, cells, made, error));
+    (*made)->judge = judge_zone;
+    return FF_OK;
 }
 
 typedef struct {
     ff_polygons polygons;
     double offset[2];
     bool has_values;
-    double line_width; /* 0 for polygons */
+    double line_width;    /* 0 for polygons */
+    double longest_spoke; /* of any cell, along an axis; 0 for polygons */
     const ff_mesh *mesh;
     const double *pixel_size; /* of terrain below the cell, once that is known */
 } outline_layer;
@@ -104,6 +125,20 @@ static ff_status evaluate_polygons(const ff_value *value, const ff_points *point
                          "%s: some cells are over %d times as wide as the lines; give a greater `width`",
                          value->origin, MAX_WIDTHS_IN_A_CELL)
                : FF_OK;
+}
+
+/* Lines that are too fine for some cell are refused only if that cell is near them. */
+static ff_verdict judge_polygons(const ff_value *value, const ff_bounds *box, double time)
+{
+    (void)time;
+    const outline_layer *it = value->context;
+    double reach = it->line_width > 0 ? fmax(it->longest_spoke, *it->pixel_size) : 0;
+    bin_box moved;
+    for (int axis = 0; axis < 2; axis++) {
+        moved.low[axis] = box->low[axis] - reach - it->offset[axis];
+        moved.high[axis] = box->high[axis] + reach - it->offset[axis];
+    }
+    return polygons_judge(&it->polygons, &moved);
 }
 
 static void release_polygons(void *it)
@@ -213,43 +248,12 @@ ff_status region_read_named(ff_case *loaded, ff_node *node, ff_value **made, ff_
         return read_zone(loaded, section_find(&section, "zone"), made, error);
     FF_TRY(read_outlines(&section, loaded, NULL, &it, error));
     FF_TRY(value_make(loaded, section_find(&section, section.type), evaluate_polygons, it, made, error));
+    (*made)->judge = judge_polygons;
+    if (it->line_width > 0) {
+        ff_point_tree *cells;
+        FF_TRY(case_cell_tree(loaded, &cells, error));
+        it->longest_spoke = cells->nodes.items[0].reach;
+    }
     (*made)->narrowest = it->line_width > 0 ? it->line_width : it->polygons.outlines.narrowest;
     return FF_OK;
-}
-
-/* Stops at the first batch that holds a cell or fails, and gives that cell's number. Batches go by the
- * numbers in the whole mesh, so that ranks look at the cells that one process would. */
-static ff_status search_cells(const ff_case *loaded, const ff_value *region, double *stop, ff_error *error)
-{
-    const ff_mesh *mesh = &loaded->mesh;
-    double at[CELLS_AT_A_TIME][3], inside[CELLS_AT_A_TIME];
-    int32_t cells[CELLS_AT_A_TIME], found;
-    for (int32_t cell = 0; cell < mesh->cell_count;) {
-        ff_points points = {0, (const double(*)[3])at, cells, false};
-        int32_t batch = mesh_cell_number(mesh, cell) / CELLS_AT_A_TIME;
-        for (; cell < mesh->cell_count && mesh_cell_number(mesh, cell) / CELLS_AT_A_TIME == batch; cell++) {
-            cells[points.count] = cell;
-            mesh_cell_center(mesh, cell, at[points.count++]);
-        }
-        ff_status status = case_evaluate(loaded, region, &points, inside, &found, error);
-        while (status == FF_OK && found < points.count && inside[found] == 0)
-            found++;
-        if (found < points.count) {
-            *stop = mesh_cell_number(mesh, cells[found]);
-            return status;
-        }
-    }
-    *stop = INFINITY;
-    return FF_OK;
-}
-
-ff_status region_holds_a_cell(const ff_case *loaded, const ff_value *region, bool *holds, ff_error *error)
-{
-    double stop;
-    ff_status status = search_cells(loaded, region, &stop, error);
-    ff_least first = {floor(stop / CELLS_AT_A_TIME), 0};
-    FF_TRY(collective_least(loaded->storage->ranks, &first, 1, error));
-    *holds = isfinite(first.value);
-    return collective_first_failure(
-        loaded->storage->ranks, floor(stop / CELLS_AT_A_TIME) == first.value ? status : FF_OK, stop, error);
 }

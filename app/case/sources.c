@@ -1,5 +1,5 @@
 /* The section `sources`. */
-#include "app/case/value.h"
+#include "app/case/regions.h"
 
 static ff_status read_source(ff_case *loaded, ff_node *entry, ff_source *source, ff_error *error)
 {
@@ -13,10 +13,8 @@ static ff_status read_source(ff_case *loaded, ff_node *entry, ff_source *source,
     ff_node *amount = section_find(&section, ff_inputs[source->input].name);
     FF_TRY(value_read(loaded, amount, FF_IN_SPACE | FF_IN_TIME, &source->value, error));
     FF_TRY(value_check_table(source->value, ff_inputs[source->input].sign, error));
-    ff_node *where = section_find(&section, "where");
-    if (where && loaded->problem.subgrid && type != FF_SOURCE_RAIN) /* which is placed on the pixels */
-        return region_read(loaded, where, FF_IN_SPACE, &source->where, error);
-    return region_read_cells(&section, loaded, &source->where, error);
+    return region_read_watered(&section, loaded, loaded->problem.subgrid && type != FF_SOURCE_RAIN,
+                               &source->where, error);
 }
 
 ff_status read_sources(const ff_section *top, ff_case *loaded, ff_error *error)

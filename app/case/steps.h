@@ -13,7 +13,8 @@ struct ff_case_storage {
     bool *boundary_is_shared;     /* [the problem's] some faces of its group count under another name */
     const ff_value *mesh_terrain; /* of mesh.raster, or NULL */
     const char *terrain_path;
-    double pixel_size; /* of terrain below the cell */
+    double pixel_size;       /* of terrain below the cell */
+    ff_point_tree cell_tree; /* while the deck is read: see case_cell_tree */
     struct ff_timetable *tables;
     struct ff_line *lines;
     const ff_node *circulation; /* the first that a far field has */

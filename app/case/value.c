@@ -4,6 +4,7 @@
 
 #include "app/case/extent.h"
 #include "app/data/sheet.h"
+#include "app/deck/formula_bounds.h"
 
 ff_status value_make(ff_case *loaded, const ff_node *node, ff_evaluate *evaluate, void *context,
                      ff_value **value, ff_error *error)
@@ -20,6 +21,14 @@ static ff_status evaluate_formula(const ff_value *value, const ff_points *points
     return formula_evaluate(value->context, points->count, points->at, time, out, error);
 }
 
+static ff_verdict judge_formula(const ff_value *value, const ff_bounds *box, double time)
+{
+    ff_interval range = formula_bounds(value->context, box->low, box->high, time);
+    return range.low == 0 && range.high == 0 ? FF_OUTSIDE
+           : range.low > 0 || range.high < 0 ? FF_INSIDE
+                                             : FF_IN_DOUBT;
+}
+
 ff_status value_read_formula(ff_case *loaded, const ff_node *node, unsigned allowed, const ff_value **value,
                              ff_error *error)
 {
@@ -28,6 +37,7 @@ ff_status value_read_formula(ff_case *loaded, const ff_node *node, unsigned allo
     FF_TRY(ARENA_NEW(case_arena(loaded), formula, 1, error));
     FF_TRY(deck_formula(&loaded->storage->deck, node, allowed, formula, error));
     FF_TRY(value_make(loaded, node, evaluate_formula, formula, &made, error));
+    made->judge = judge_formula;
     made->varies_in_time = formula->variables & FF_IN_TIME;
     made->same_everywhere = !(formula->variables & FF_IN_SPACE);
     made->is_constant = formula->variables == 0;

@@ -12,15 +12,9 @@ typedef ff_status ff_evaluate(const ff_value *value, const ff_points *points, do
 ff_status value_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff_value **value,
                      ff_error *error);
 
-/* A value that is not 0 inside. */
+/* A value that is not 0 inside, and has a `judge`. */
 ff_status region_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff_value **region,
                       ff_error *error);
-
-/* The section's `where`, which must hold a cell; NULL if there is none. */
-ff_status region_read_cells(const ff_section *section, ff_case *loaded, const ff_value **region,
-                            ff_error *error);
-
-ff_status region_holds_a_cell(const ff_case *loaded, const ff_value *region, bool *holds, ff_error *error);
 
 /* Reads those of the section's `inputs` that it gives. */
 ff_status prescribed_read(const ff_section *section, ff_case *loaded, unsigned allowed, ff_prescribed *given,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/case/extent.h"
-#include "app/case/value.h"
+#include "app/case/regions.h"
 #include "app/deck/limits.h"
 
 /* A NaN is neither inside nor outside. */
@@ -19,6 +19,12 @@ static ff_status evaluate_condition(const ff_value *value, const ff_points *poin
     return FF_OK;
 }
 
+static ff_verdict judge_condition(const ff_value *value, const ff_bounds *box, double time)
+{
+    const ff_value *condition = value->context;
+    return condition->judge ? condition->judge(condition, box, time) : FF_IN_DOUBT;
+}
+
 static ff_status read_condition(ff_case *loaded, ff_node *node, unsigned allowed, ff_value **made,
                                 ff_error *error)
 {
@@ -31,6 +37,7 @@ static ff_status read_condition(ff_case *loaded, ff_node *node, unsigned allowed
         return NODE_FAIL(node, error, "for the mesh's zone, write {zone: %.100s}", node->text);
     FF_TRY(status);
     FF_TRY(value_make(loaded, node, evaluate_condition, (void *)condition, made, error));
+    (*made)->judge = judge_condition;
     (*made)->varies_in_time = condition->varies_in_time;
     return FF_OK;
 }
@@ -42,21 +49,6 @@ ff_status region_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff
     FF_TRY(node->kind == FF_NODE_MAP ? region_read_named(loaded, node, &made, error)
                                      : read_condition(loaded, node, allowed, &made, error));
     *region = made;
-    return FF_OK;
-}
-
-ff_status region_read_cells(const ff_section *section, ff_case *loaded, const ff_value **region,
-                            ff_error *error)
-{
-    ff_node *where = section_find(section, "where");
-    bool holds;
-    if (!where)
-        return FF_OK;
-    FF_TRY(region_read(loaded, where, FF_IN_SPACE, region, error));
-    FF_TRY(region_holds_a_cell(loaded, *region, &holds, error));
-    if (!holds)
-        return NODE_FAIL(where, error, "no cell's centre is inside this region; the mesh spans %s",
-                         extent_text(&loaded->mesh).text);
     return FF_OK;
 }
 

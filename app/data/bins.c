@@ -75,3 +75,23 @@ size_t bins_find(const ff_bins *bins, double x, double y, const int32_t **member
     *members += bins->start[bin];
     return bins->start[bin + 1] - bins->start[bin];
 }
+
+bool bins_any(const ff_bins *bins, const bin_box *box, bool (*test)(void *context, int32_t member),
+              void *context)
+{
+    size_t first[2], last[2];
+    for (int axis = 0; axis < 2; axis++) {
+        double low = fmax(box->low[axis], bins->bounds.low[axis]),
+               high = fmin(box->high[axis], bins->bounds.high[axis]);
+        if (low > high)
+            return false;
+        first[axis] = bin_along(bins, axis, low), last[axis] = bin_along(bins, axis, high);
+    }
+    for (size_t row = first[1]; row <= last[1]; row++) {
+        const size_t *start = bins->start + row * bins->counts[0];
+        for (size_t slot = start[first[0]]; slot < start[last[0] + 1]; slot++)
+            if (test(context, bins->members[slot]))
+                return true;
+    }
+    return false;
+}

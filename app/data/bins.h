@@ -1,6 +1,7 @@
 /* Finds the boxes that may hold a point, through a uniform grid over them. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "reduce/status.h"
@@ -24,3 +25,7 @@ void bins_destroy(ff_bins *bins);
 
 /* Returns how many boxes share the point's bin, and points at their indices. */
 size_t bins_find(const ff_bins *bins, double x, double y, const int32_t **members);
+
+/* Whether one of the boxes that share a bin with this one passes the test. Some may be tried twice. */
+bool bins_any(const ff_bins *bins, const bin_box *box, bool (*test)(void *context, int32_t member),
+              void *context);

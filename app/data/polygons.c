@@ -70,3 +70,53 @@ double polygons_value(const ff_polygons *polygons, double x, double y)
             return polygons->outlines.polygons.items[members[i]].value;
     return NAN;
 }
+
+/* It may if their boxes overlap, and its line does not pass clearly to one side of the box. */
+static bool edge_may_cross(const ff_edge *edge, const bin_box *box)
+{
+    const double *low = edge->low, *high = edge->high;
+    if (high[1] < box->low[1] || low[1] > box->high[1] || fmax(low[0], high[0]) < box->low[0] ||
+        fmin(low[0], high[0]) > box->high[0])
+        return false;
+    int sides = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        double across = ((corner & 1 ? box->high : box->low)[0] - low[0]) * (high[1] - low[1]);
+        double along = (high[0] - low[0]) * ((corner & 2 ? box->high : box->low)[1] - low[1]);
+        double rounding = 1e-12 * (fabs(across) + fabs(along));
+        sides += (across - along > rounding) - (along - across > rounding);
+    }
+    return abs(sides) < 4;
+}
+
+typedef struct {
+    const ff_polygons *polygons;
+    const bin_box *box;
+    int32_t polygon;
+    ff_verdict verdict;
+} trial;
+
+static bool try_edge(void *context, int32_t edge)
+{
+    const trial *self = context;
+    return edge_may_cross(
+        self->polygons->outlines.edges.items + first_edge(self->polygons, self->polygon) + edge, self->box);
+}
+
+/* With no edge in it, the whole box is on the side of its corner. */
+static bool try_polygon(void *context, int32_t polygon)
+{
+    trial *self = context;
+    self->polygon = polygon;
+    self->verdict = bins_any(self->polygons->bands + polygon, self->box, try_edge, self) ? FF_IN_DOUBT
+                    : polygon_contains(self->polygons, polygon, self->box->low[0], self->box->low[1])
+                        ? FF_INSIDE
+                        : FF_OUTSIDE;
+    return self->verdict != FF_OUTSIDE;
+}
+
+ff_verdict polygons_judge(const ff_polygons *polygons, const bin_box *box)
+{
+    trial self = {polygons, box, 0, FF_OUTSIDE};
+    bins_any(&polygons->grid, box, try_polygon, &self);
+    return self.verdict;
+}

@@ -71,7 +71,7 @@ static ff_status add_segments_exactly(ff_context *context, const ff_layout *layo
         ff_span span;
         ff_span_start(&span);
         ff_terms_add_exactly(&span, terms, start[segment], start[segment + 1], 1);
-        deliver(goal, segment, &span);
+        deliver(goal, ff_segment_target(layout->segments, segment), &span);
     }
     return FF_OK;
 }

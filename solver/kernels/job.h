@@ -123,6 +123,8 @@ typedef enum {
 
 typedef enum {
     FF_JOB_FIELDS,    /* per cell: the columns */
+    FF_JOB_MEMBERS,   /* per listed cell: rows of the columns times its volume */
+    FF_JOB_FLUXES,    /* per listed boundary face: the first `column_count` rows of its fluxes */
     FF_JOB_PROBES,    /* per probe: one value into its slot */
     FF_JOB_ERROR,     /* per cell: rows of the difference between the first column and `exact` */
     FF_JOB_FORCE,     /* per surface face: rows of force and moment */
@@ -158,7 +160,11 @@ typedef struct {
 
     int step_field;             /* the model's field of the stable step, */
     const double *stable_steps; /* which is here if it is wanted */
-    const ff_crossing *crossings;
+    union {
+        const void *members;
+        const int32_t *listed;
+        const ff_crossing *crossings;
+    };
     ff_links links;
     const ff_corner *corners;
     const ff_cornered_cell *cornered;

@@ -43,6 +43,22 @@ FF_INLINE void job_fields(const ff_stage *stage, const ff_job *job, int32_t cell
     }
 }
 
+FF_INLINE void job_member(const ff_stage *stage, const ff_job *job, int32_t item)
+{
+    int32_t cell = job->listed[item];
+    cell_view view = job_cell(stage, job, cell);
+    double *out = job->out + item;
+    for (int i = 0; i < job->column_count; i++) {
+        double value[3];
+        view_field(stage, &view, job->columns[i].field, value);
+        FOR_EACH (c, 3)
+            if (c < job->columns[i].count) {
+                *out = stage->volume[cell] * value[c];
+                out += job->count;
+            }
+    }
+}
+
 FF_INLINE void job_error(const ff_stage *stage, const ff_job *job, int32_t cell)
 {
     int64_t row = job->count;
@@ -118,6 +134,14 @@ FF_INLINE void job_item(const ff_stage *stage, const ff_job *job, int32_t item)
     switch (job->kind) {
     case FF_JOB_FIELDS:
         job_fields(stage, job, item);
+        break;
+    case FF_JOB_MEMBERS:
+        job_member(stage, job, item);
+        break;
+    case FF_JOB_FLUXES:
+        for (int64_t row = 0; row < job->column_count; row++)
+            job->out[row * job->count + item] =
+                stage->boundary_fluxes[row * stage->boundary_faces + job->listed[item]];
         break;
     case FF_JOB_PROBES: {
         ff_probe probe = job->probes[item];

@@ -4,16 +4,19 @@
 #include "solver/kernels/stage.h"
 #include "solver/physics/prescribed.h"
 
-/* Per unit of volume and time. */
+/* Per unit of volume and time. `cell` is a multiple of the lanes. */
 FF_INLINE real source_rate(const ff_stage *stage, int64_t cell)
 {
-    int32_t slot[LANES];
-    FOR_EACH (i, LANES)
-        slot[i] = (int32_t)cell + i;
-    prescribed_data sources = {
-        stage->sources.locations, stage->pool, stage->series_values, stage->index, slot, NULL, 0, NULL};
+    ff_source_list list = {0, stage->sources.count};
+    if (stage->sources.lists)
+        list = stage->sources.lists[(uint32_t)cell / FF_SOURCE_GROUP];
     real rate = to_real(0.0);
-    for (int s = 0; s < stage->sources.count; s++)
-        rate = rate + prescribed(&sources, s);
+    FF_KEEP_LOOP
+    for (int32_t s = list.first; s < list.end; s++) {
+        ff_location location = stage->sources.locations[s];
+        real value =
+            load(stage->pool + (location.offset + (int64_t)stage->index * location.stage_stride + cell));
+        rate = rate + (location.series < 0 ? value : value * stage->series_values[location.series]);
+    }
     return rate;
 }

@@ -1,7 +1,4 @@
-/* What leaves through each boundary per second: the sum by id of the boundary faces' fluxes. */
-#include <stdlib.h>
-
-#include "reduce/partial.h"
+/* What leaves through each boundary per second: the sum of its faces' fluxes. */
 #include "solver/monitors/monitors.h"
 
 static int quantities_of(const ff_space *space)
@@ -24,45 +21,34 @@ static ff_status name_columns(ff_monitors *set, const ff_monitor *monitor, ff_er
     return FF_OK;
 }
 
-/* Behind the faces each boundary has a spare one that passes nothing, so every rank has a sum for each. */
 static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_error *error)
 {
     ff_space *space = set->space;
-    int32_t faces = space->stage.boundary_faces, first_spare = space->mesh->boundary_face_count;
-    int32_t *listed = NULL, *ids;
-    FF_TRY(FF_NEW(listed, faces, error));
-    for (int32_t face = 0; face < faces; face++)
-        listed[face] = face < first_spare ? space->problem->boundary_of_face[face] : face - first_spare;
-    ff_status status = FF_SPACE_ARRAY(space, ids, faces, listed, error);
-    free(listed);
-    FF_TRY(status);
-    FF_TRY(space_check(space, ff_id_plan_create(&instance->plan, space->context, faces, ids), error));
-    instance->sum_count = quantities_of(space) * (int)ff_id_plan_count(instance->plan);
+    const ff_mesh *mesh = space->mesh;
+    int rows = quantities_of(space);
+    FF_SCOPED int32_t *listed = NULL;
+    FF_TRY(FF_NEW(listed, mesh->boundary_face_count, error));
+    for (int i = 0; i < instance->monitor->boundary_count; i++) {
+        ff_sum_list faces = {FF_SUMS_OF_FACES, {.kind = FF_JOB_FLUXES, .column_count = rows}, rows, 0, listed,
+                             sizeof *listed};
+        for (int32_t face = 0; face < mesh->boundary_face_count; face++)
+            if (space->problem->boundary_of_face[face] == instance->monitor->boundaries[i] &&
+                mesh_owns(mesh, mesh->face_cells[mesh->boundary_faces[face]][0]))
+                listed[faces.count++] = face;
+        FF_TRY(list_sums_add(&set->lists, space, &faces, error));
+    }
     instance->needs_boundary_fluxes = true;
     return name_columns(set, instance->monitor, error);
 }
 
-static ff_status reduce(ff_monitors *set, const ff_monitor_instance *instance, ff_exact *sums,
-                        ff_least *leasts)
-{
-    (void)leasts;
-    const ff_stage *stage = &set->space->stage;
-    for (int k = 0; k < quantities_of(set->space); k++)
-        FF_TRY(ff_partial_by_id(instance->plan, stage->boundary_fluxes + k * (int64_t)stage->boundary_faces,
-                                sums + k * ff_id_plan_count(instance->plan)));
-    return FF_OK;
-}
-
+/* Radial momentum cancels around the ring. */
 static void report(const ff_monitors *set, const ff_monitor_instance *instance, const ff_outcome *outcome,
                    double *columns)
 {
-    int quantities = quantities_of(set->space);
-    for (int i = 0; i < instance->monitor->boundary_count; i++)
-        for (int k = 0; k < quantities; k++) {
-            const ff_exact *sums = outcome->sums + k * (instance->sum_count / quantities);
-            bool cancels = set->space->mesh->axisymmetric && k == 2; /* radial momentum, around the ring */
-            *columns++ = cancels ? 0 : ff_exact_round(sums + instance->monitor->boundaries[i]);
-        }
+    (void)outcome;
+    int64_t quantities = quantities_of(set->space);
+    for (int i = 0; set->space->mesh->axisymmetric && quantities > 2 && i < instance->list_count; i++)
+        columns[i * quantities + 2] = 0;
 }
 
-const ff_monitor_methods ff_flux_monitor = {.create = create, .reduce = reduce, .report = report};
+const ff_monitor_methods ff_flux_monitor = {.create = create, .report = report};

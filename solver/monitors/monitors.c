@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "reduce/partial.h"
+#include "solver/space/order.h"
 
 static const ff_monitor_methods *const types[] = {
     [FF_MONITOR_PROBE] = &ff_probe_monitor,       [FF_MONITOR_FLUX] = &ff_flux_monitor,
@@ -83,6 +84,13 @@ ff_status monitor_sum_rows(ff_monitors *set, const ff_monitor_instance *instance
                            instance->job.count, sums);
 }
 
+ff_status monitors_find_cell(ff_monitors *set, int32_t cell, int32_t *index, ff_error *error)
+{
+    FF_TRY(set->position ? FF_OK : order_invert(set->space, &set->position, error));
+    *index = set->position[cell];
+    return FF_OK;
+}
+
 static ff_status add_monitor(ff_monitors *set, const ff_monitor_methods *type, const ff_monitor *monitor,
                              ff_error *error)
 {
@@ -91,12 +99,14 @@ static ff_status add_monitor(ff_monitors *set, const ff_monitor_methods *type, c
                                  .monitor = monitor,
                                  .first_column = (int)set->columns.count,
                                  .first_sum = step_end->monitor_sum_count,
-                                 .first_least = step_end->monitor_least_count};
+                                 .first_least = step_end->monitor_least_count,
+                                 .first_list = (int)set->lists.places.count};
     FF_TRY(FF_APPEND(set->instances, fresh, error));
     ff_monitor_instance *instance = &set->instances.items[set->instances.count - 1];
     FF_TRY(type->create(set, instance, error));
     step_end->monitor_sum_count += instance->sum_count;
     step_end->monitor_least_count += instance->least_count;
+    instance->list_count = (int)set->lists.places.count - instance->first_list;
     set->live |= instance->live;
     return FF_OK;
 }
@@ -139,6 +149,17 @@ static ff_status require_distinct_columns(const ff_monitors *set, ff_error *erro
                    instance->monitor->origin, twin);
 }
 
+/* They start as they stay on a rank that has no cell for them. */
+static ff_status place_slots(ff_space *space, ff_error *error)
+{
+    int count = space->step_end.monitor_least_count;
+    FF_SCOPED ff_least *slots = NULL;
+    FF_TRY(FF_NEW(slots, count, error));
+    for (int i = 0; i < count; i++)
+        slots[i] = ff_least_none();
+    return FF_SPACE_ARRAY(space, space->step_end.monitor_leasts, count, slots, error);
+}
+
 ff_status monitors_create(ff_monitors *set, ff_space *space, ff_error *error)
 {
     const ff_problem *problem = space->problem;
@@ -158,7 +179,11 @@ ff_status monitors_create(ff_monitors *set, ff_space *space, ff_error *error)
         FF_TRY(add_monitor(set, &ff_residual_monitor, NULL, error));
     set->residual_columns = (int)(set->columns.count - named);
 
+    free(set->position);
+    set->position = NULL;
+
     int64_t scratch = 0;
+    FF_TRY(list_sums_finish(&set->lists, space, &scratch, error));
     bool needs_boundary_fluxes = false;
     for (size_t i = 0; i < set->instances.count; i++) {
         scratch = set->instances.items[i].scratch_doubles > scratch ? set->instances.items[i].scratch_doubles
@@ -167,11 +192,7 @@ ff_status monitors_create(ff_monitors *set, ff_space *space, ff_error *error)
     }
     FF_TRY(FF_SPACE_ARRAY(space, set->scratch, scratch, NULL, error));
     FF_TRY(FF_SPACE_ARRAY(space, step_end->monitor_sums, step_end->monitor_sum_count, NULL, error));
-    FF_TRY(FF_SPACE_ARRAY(space, step_end->monitor_leasts, step_end->monitor_least_count, NULL, error));
-    for (int i = 0; i < step_end->monitor_least_count; i++) { /* as it stays on a rank with no cell for it */
-        ff_least none = ff_least_none();
-        FF_TRY(space_upload(space, step_end->monitor_leasts + i, &none, sizeof none, error));
-    }
+    FF_TRY(place_slots(space, error));
     if (needs_boundary_fluxes)
         FF_TRY(FF_SPACE_ARRAY(space, space->stage.boundary_fluxes,
                               (int64_t)(space->host->sizes.states + space->host->sizes.surface_values) *
@@ -207,6 +228,7 @@ ff_status monitors_measure(ff_monitors *set, const ff_stage *stage, ff_error *er
     time_average_sample(&set->time_average, set->space,
                         stage->evaluates ? FF_SAMPLE_IN_EVALUATION : FF_SAMPLE_IN_STEP);
     run_job(set, stage, set->probe_job);
+    FF_TRY(list_sums_measure(&set->lists, set->space, stage, set->scratch, error));
     for (size_t i = 0; i < set->instances.count; i++) {
         const ff_monitor_instance *instance = &set->instances.items[i];
         if (!instance->type->reduce)
@@ -229,6 +251,8 @@ void monitors_report(const ff_monitors *set, ff_record *record, double *columns)
         ff_outcome outcome = {record->dt, withdrawn, reductions,
                               reductions + FF_STEP_SUMS + instance->first_sum,
                               record_leasts(&set->space->step_end, record) + instance->first_least};
+        list_sums_report(&set->lists, set->space, record, instance->first_list, instance->list_count,
+                         columns + instance->first_column);
         if (instance->type->report)
             instance->type->report(set, instance, &outcome, columns + instance->first_column);
     }
@@ -252,10 +276,10 @@ ff_status monitors_table(ff_monitors *set, int monitor, ff_monitor_table *table,
 
 void monitors_destroy(ff_monitors *set)
 {
-    for (size_t i = 0; i < set->instances.count; i++) {
-        ff_id_plan_destroy(set->instances.items[i].plan);
+    for (size_t i = 0; i < set->instances.count; i++)
         free(set->instances.items[i].own);
-    }
+    list_sums_destroy(&set->lists);
+    free(set->position);
     names_clear(&set->columns);
     names_clear(&set->table_names);
     free(set->instances.items);

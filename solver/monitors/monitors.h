@@ -2,6 +2,7 @@
  * host in the step's record and are rounded only there. */
 #pragma once
 
+#include "solver/monitors/sums.h"
 #include "solver/monitors/time_average.h"
 
 typedef struct ff_monitors ff_monitors;
@@ -42,12 +43,12 @@ struct ff_monitor_instance {
     const ff_monitor *monitor; /* NULL for the budget and the residuals */
     int first_column, first_sum, first_least;
     int sum_count, least_count;
+    int first_list, list_count; /* that it has added to the set's; their sums are its columns */
     int64_t scratch_doubles;
     bool live, needs_boundary_fluxes;
     ff_job job; /* run after each step if it has items and `reduce` exists; its `out` is the scratch */
     double *scalars[7]; /* of the restart scalars */
     const uint8_t *mask;
-    ff_id_plan *plan;
     void *own; /* on the host; freed with the monitor */
 };
 
@@ -61,6 +62,9 @@ struct ff_monitors {
     ff_names columns;
     FF_LIST(ff_probe) probes;
     ff_job probe_job;
+    ff_list_sums lists;
+    ff_job integral_job;          /* that the integrals over small regions share */
+    int32_t *position;            /* while they are made: see monitors_find_cell */
     ff_time_average time_average; /* set up with the frames */
     double *scratch;
     bool live;
@@ -86,6 +90,9 @@ void monitors_destroy(ff_monitors *set);
 double links_withdrawn(const ff_monitors *set, ff_record *record);
 
 /* For the types of monitor. */
+
+/* The index in the space's order of one of the mesh's own cells. */
+ff_status monitors_find_cell(ff_monitors *set, int32_t cell, int32_t *index, ff_error *error);
 
 /* A `report` whose columns are the values that its job left in its slots. */
 void monitor_report_slots(const ff_monitors *set, const ff_monitor_instance *instance,

@@ -1,14 +1,13 @@
 /* The fields of one cell. All probes share one job, which leaves each value in a slot of the record. */
 #include "solver/monitors/monitors.h"
+#include "solver/space/order.h"
 
 static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_error *error)
 {
     const ff_space *space = set->space;
     const ff_field *fields = space->problem->model->fields;
-    int32_t index = 0;
-    while (index < space->stage.cells &&
-           mesh_cell_number(space->mesh, space->order[index]) != instance->monitor->cell)
-        index++;
+    int32_t cell = order_find_own(space->mesh, instance->monitor->cell), index = 0;
+    FF_TRY(cell == FF_NO_CELL ? FF_OK : monitors_find_cell(set, cell, &index, error));
     for (int field = 0; fields[field].name; field++) {
         if (!field_is_monitored(space->problem, field))
             continue;
@@ -21,7 +20,7 @@ static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_erro
                               instance->first_least + instance->least_count++,
                               space->problem->subgrid != NULL,
                               instance->monitor->spot};
-            if (index < space->stage.cells)
+            if (cell != FF_NO_CELL)
                 FF_TRY(FF_APPEND(set->probes, probe, error));
         }
     }

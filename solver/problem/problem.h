@@ -1,8 +1,7 @@
 /* What to solve. The solver borrows a problem, and its mesh, for as long as it lives. */
 #pragma once
 
-#include "mesh/list.h"
-#include "mesh/mesh.h"
+#include "mesh/point_tree.h"
 #include "solver/physics/settings.h"
 
 FF_BEGIN_C
@@ -54,8 +53,17 @@ typedef struct ff_value {
     /* Called from one thread at a time. */
     ff_status (*evaluate)(const struct ff_value *value, const ff_points *points, double time, double *out,
                           ff_error *error);
+    /* Of a region: what is sure of the points in a box that also holds the centres of their cells. */
+    ff_verdict (*judge)(const struct ff_value *value, const ff_bounds *box, double time);
     void *context;
 } ff_value;
+
+/* Some of this rank's cells, its halo's too, ascending. */
+typedef struct {
+    int32_t count;
+    int32_t *cells;
+    double *areas; /* of a region on pixels: how much of it each cell's water would cover; else NULL */
+} ff_region;
 
 /* NULL where an input is not given. A vector is given with one value for each of the mesh's axes. */
 typedef struct {
@@ -81,7 +89,7 @@ typedef struct {
 typedef struct {
     ff_input input; /* FF_INPUT_RATE in mm per hour, or FF_INPUT_DISCHARGE in m3/s spread over the region */
     const ff_value *value;
-    const ff_value *where; /* not 0 inside; NULL for everywhere */
+    const ff_region *where; /* NULL for everywhere */
 } ff_source;
 
 typedef enum {
@@ -109,7 +117,7 @@ typedef struct {
     ff_crossing *crossings;
     int boundary_count;           /* flux, force */
     const int *boundaries;        /* flux, force: indices into the problem's boundaries */
-    const ff_value *where;        /* integral: not 0 inside; NULL for everywhere */
+    const ff_region *where;       /* integral: NULL for everywhere */
     bool along[3];                /* average: the axes of the mesh's grid to average over */
     ff_force_reference reference; /* force */
     int field, component;         /* error: a row of the model's fields, not from_gradient; a vector's axis */

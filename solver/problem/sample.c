@@ -64,17 +64,36 @@ ff_status sample_check_table(const ff_value *value, ff_sign sign, ff_error *erro
     return FF_OK;
 }
 
+static void locate_one(const ff_places *places, int32_t place, double at[3], int32_t *cell)
+{
+    int32_t index = places->index[place];
+    if (places->faces)
+        mesh_face_center(places->mesh, index, at);
+    else
+        mesh_cell_center(places->mesh, index, at);
+    *cell = places->faces ? places->mesh->face_cells[index][0] : index;
+}
+
 static void locate(const ff_places *places, int32_t first, int32_t count, double (*at)[3], int32_t *cell)
 {
 #pragma omp parallel for schedule(static) if (count > 20000)
-    for (int32_t i = 0; i < count; i++) {
-        int32_t index = places->index[first + i];
-        if (places->faces)
-            mesh_face_center(places->mesh, index, at[i]);
-        else
-            mesh_cell_center(places->mesh, index, at[i]);
-        cell[i] = places->faces ? places->mesh->face_cells[index][0] : index;
-    }
+    for (int32_t i = 0; i < count; i++)
+        locate_one(places, first + i, at[i], cell + i);
+}
+
+static ff_status sample_once(const ff_value *value, ff_sign sign, const ff_places *places, double time,
+                             double *out, ff_error *error)
+{
+    double at[1][3] = {{0}};
+    int32_t cell = 0;
+    if (places->index)
+        locate_one(places, 0, at[0], &cell);
+    FF_TRY(sample_points(value, sign, &(ff_points){1, (const double(*)[3])at, &cell, false},
+                         places->mesh->dimension, places->index ? places->mesh->part.number : NULL, time, out,
+                         error));
+    for (int32_t i = 1; i < places->count; i++)
+        out[i] = out[0];
+    return FF_OK;
 }
 
 ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *places, double time,
@@ -82,9 +101,8 @@ ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *pl
 {
     if (places->count == 0)
         return FF_OK;
-    if (!places->index) /* a value of time alone */
-        return sample_points(value, sign, &(ff_points){1, (const double[1][3]){{0}}, &(int32_t){0}, false}, 2,
-                             NULL, time, out, error);
+    if (value->same_everywhere || !places->index)
+        return sample_once(value, sign, places, time, out, error);
     int32_t room = places->count < FF_SAMPLE_CHUNK ? places->count : FF_SAMPLE_CHUNK;
     FF_SCOPED int32_t *cell = NULL;
     FF_SCOPED double(*at)[3] = NULL;
@@ -112,25 +130,4 @@ ff_status sample_material(const ff_problem *problem, const ff_mesh *mesh, ff_inp
         cells[cell] = cell;
     ff_places places = {mesh, false, mesh->cell_count, cells};
     return sample_places(value, ff_inputs[material].sign, &places, 0, values, error);
-}
-
-ff_status sample_region(const ff_ranks *ranks, const ff_value *where, const ff_places *places,
-                        uint8_t **inside, ff_error *error)
-{
-    double *values = NULL;
-    FF_TRY(FF_NEW(*inside, places->count, error));
-    FF_TRY(FF_NEW(values, places->count, error));
-    ff_status status = where ? sample_places(where, FF_ANY_SIGN, places, 0, values, error) : FF_OK;
-    bool some = false;
-    for (int32_t i = 0; i < places->count; i++) {
-        (*inside)[i] = !where || values[i] != 0;
-        some |= (*inside)[i];
-    }
-    free(values);
-    FF_TRY(status);
-    FF_TRY(collective_any(ranks, &some, error));
-    if (where && !some)
-        return FF_FAIL(error, FF_BAD_INPUT,
-                       "%s holds no cell's centre; make the region larger or the mesh finer", where->origin);
-    return FF_OK;
 }

@@ -51,6 +51,7 @@ double subgrid_surface(const ff_subgrid *subgrid, int32_t cell, const double poi
 ff_status subgrid_locate(const ff_subgrid *subgrid, const double point[2], int32_t *cell, ff_spot *spot,
                          ff_error *error);
 
-/* Collective. Adds to `areas`, [cell], how much of a region each cell's water would cover. */
-ff_status subgrid_divide_region(const ff_subgrid *subgrid, const ff_value *where, double *areas,
-                                ff_error *error);
+/* Collective. The cells whose water covers the pixels that `where` holds. All of those lie in `near` cells.
+ */
+ff_status subgrid_divide_region(ff_problem *problem, const ff_value *where, const ff_indices *near,
+                                ff_region *region, ff_error *error);

@@ -9,14 +9,15 @@
 /* Of the region's area in one cell. */
 typedef struct {
     double own, cut_off;
-    double at[2];     /* a point of the second */
-    int32_t receiver; /* the number of the cell whose water is there */
+    double at[2]; /* a point of the second */
 } region_part;
 
 typedef struct {
     const ff_subgrid *subgrid;
     const ff_value *where;
-    region_part *parts; /* [cell] */
+    int32_t count;
+    const int32_t *cells;
+    region_part *parts; /* of those */
 } division;
 
 static ff_status divide_cell(void *context, const ff_footprint *footprint, ff_error *error)
@@ -39,7 +40,9 @@ static ff_status divide_cell(void *context, const ff_footprint *footprint, ff_er
     status = self->where->evaluate(self->where, &(ff_points){used, (const double(*)[3])at, cells, true}, 0,
                                    inside, error);
     FF_TRY(status);
-    region_part *part = self->parts + footprint->cell;
+    const int32_t *listed =
+        bsearch(&footprint->cell, self->cells, (size_t)self->count, sizeof *listed, compare_int32);
+    region_part *part = self->parts + (listed - self->cells);
     double deepest = 0;
     for (int32_t i = 0, next = 0; i < count; i++) {
         if (footprint->pixels.items[i].area == 0 || inside[next++] == 0)
@@ -53,64 +56,76 @@ static ff_status divide_cell(void *context, const ff_footprint *footprint, ff_er
     return FF_OK;
 }
 
-static bool is_near(const ff_mesh *mesh, const double *at_centers, int32_t cell)
+/* Some of a cell's area, and the cell whose water is there. Both go by their numbers in the whole mesh. */
+typedef struct {
+    int32_t receiver, giver;
+    bool is_cut_off;
+    double area;
+} gift;
+
+/* The order of a receiver's sum, which no rank's share of the mesh may change. */
+static int compare_gifts(const void *left, const void *right)
 {
-    bool near = at_centers[cell] != 0;
-    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
-        int32_t other = mesh_cell_across(mesh, mesh->cell_faces[at]);
-        near |= other != FF_NO_CELL && at_centers[other] != 0;
-    }
-    return near;
+    const gift *a = left, *b = right;
+    return a->receiver != b->receiver ? a->receiver - b->receiver
+           : a->giver != b->giver     ? a->giver - b->giver
+                                      : a->is_cut_off - b->is_cut_off;
 }
 
-/* Collective. The cells at and beside the centres that it holds; with none of those, all. */
-static ff_status list_cells(const division *self, int32_t *cells, int32_t *count, ff_error *error)
+/* `gifts` has room for two from each cell. */
+static ff_status list_gifts(const division *self, gift *gifts, int64_t *count, ff_error *error)
 {
     const ff_mesh *mesh = self->subgrid->ground.mesh;
-    FF_SCOPED double *at_centers = NULL;
-    FF_TRY(FF_NEW(at_centers, mesh->cell_count, error));
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        cells[cell] = cell;
-    FF_TRY(sample_places(self->where, FF_ANY_SIGN, &(ff_places){mesh, false, mesh->cell_count, cells}, 0,
-                         at_centers, error));
-    bool some = false;
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        some |= at_centers[cell] != 0;
-    FF_TRY(collective_any(mesh->part.ranks, &some, error));
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        if (mesh_owns(mesh, cell) && (!some || is_near(mesh, at_centers, cell)))
-            cells[(*count)++] = cell;
+    for (int32_t i = 0; i < self->count; i++) {
+        const region_part *part = self->parts + i;
+        int32_t receiver = self->cells[i], giver = mesh_cell_number(mesh, receiver);
+        if (part->own > 0)
+            gifts[(*count)++] = (gift){giver, giver, false, part->own};
+        if (part->cut_off == 0)
+            continue;
+        FF_TRY(subgrid_locate(self->subgrid, part->at, &receiver, &(ff_spot){0}, error));
+        gifts[(*count)++] = (gift){mesh_cell_number(mesh, receiver), giver, true, part->cut_off};
+    }
     return FF_OK;
 }
 
-ff_status subgrid_divide_region(const ff_subgrid *subgrid, const ff_value *where, double *areas,
-                                ff_error *error)
+static ff_status receive(ff_problem *problem, gift *gifts, int64_t count, ff_region *region, ff_error *error)
 {
-    const ff_mesh *mesh = subgrid->ground.mesh;
-    FF_SCOPED region_part *parts = NULL;
-    FF_SCOPED int32_t *cells = NULL;
-    FF_TRY(FF_NEW(parts, mesh->cell_count, error));
-    FF_TRY(FF_NEW(cells, mesh->cell_count, error));
-    division self = {subgrid, where, parts};
-    int32_t count = 0;
-    FF_TRY(list_cells(&self, cells, &count, error));
-    FF_TRY(footprints_visit(&subgrid->ground, cells, count, divide_cell, &self, error));
-    for (int32_t i = 0; i < count; i++) {
-        region_part *part = parts + cells[i];
-        int32_t receiver = cells[i];
-        FF_TRY(part->cut_off > 0 ? subgrid_locate(subgrid, part->at, &receiver, &(ff_spot){0}, error)
-                                 : FF_OK);
-        part->receiver = mesh_cell_number(mesh, receiver);
+    int64_t kept = 0;
+    for (int64_t i = 0; i < count; i++) {
+        gifts[kept] = gifts[i];
+        gifts[kept].receiver = mesh_find_number(problem->mesh, gifts[i].receiver);
+        kept += gifts[kept].receiver != FF_NO_CELL;
     }
-    FF_SCOPED_BY(ghosts_destroy) ff_ghost_route ghosts = {0};
-    FF_TRY(ghosts_create(mesh, &ghosts, error));
-    FF_TRY(ghosts_update(&ghosts, parts, sizeof *parts, error));
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
-        int32_t receiver =
-            parts[cell].cut_off > 0 ? mesh_find_number(mesh, parts[cell].receiver) : FF_NO_CELL;
-        areas[cell] += parts[cell].own;
-        if (receiver != FF_NO_CELL)
-            areas[receiver] += parts[cell].cut_off;
+    qsort(gifts, (size_t)kept, sizeof *gifts, compare_gifts);
+    FF_TRY(PROBLEM_NEW(problem, region->cells, kept, error));
+    FF_TRY(PROBLEM_NEW(problem, region->areas, kept, error));
+    for (int64_t i = 0; i < kept; i++) {
+        if (i == 0 || gifts[i].receiver != gifts[i - 1].receiver)
+            region->cells[region->count++] = gifts[i].receiver;
+        region->areas[region->count - 1] += gifts[i].area;
     }
     return FF_OK;
+}
+
+ff_status subgrid_divide_region(ff_problem *problem, const ff_value *where, const ff_indices *near,
+                                ff_region *region, ff_error *error)
+{
+    const ff_mesh *mesh = problem->mesh;
+    FF_SCOPED region_part *parts = NULL;
+    FF_SCOPED int32_t *cells = NULL;
+    FF_SCOPED gift *gifts = NULL;
+    FF_TRY(FF_NEW(parts, near->count, error));
+    FF_TRY(FF_NEW(cells, near->count, error));
+    FF_TRY(FF_NEW(gifts, 2 * near->count, error));
+    division self = {problem->subgrid, where, 0, cells, parts};
+    for (size_t i = 0; i < near->count; i++)
+        if (mesh_owns(mesh, near->items[i]))
+            cells[self.count++] = near->items[i];
+    int64_t count = 0;
+    FF_TRY(footprints_visit(&problem->subgrid->ground, cells, self.count, divide_cell, &self, error));
+    FF_TRY(list_gifts(&self, gifts, &count, error));
+    if (mesh->part.ranks)
+        FF_TRY(collective_gather(mesh->part.ranks, (void **)&gifts, &count, sizeof *gifts, error));
+    return receive(problem, gifts, count, region, error);
 }

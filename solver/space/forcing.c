@@ -1,10 +1,10 @@
 #include "solver/space/forcing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "solver/numeric/interpolation.h"
-#include "solver/problem/subgrid.h"
-#include "solver/space/cells.h"
+#include "solver/space/forcing_parts.h"
 
 static bool is_live(const ff_value *value)
 {
@@ -26,10 +26,19 @@ static bool has_jumps(const ff_value *value)
     return isfinite(next_jump(value, -INFINITY));
 }
 
+/* As the columns of one file do. */
+static bool repeats_last_events(const ff_forcing *forcing, const ff_table *table)
+{
+    size_t count = (size_t)table->count;
+    return count <= forcing->events.count && memcmp(forcing->events.items + forcing->events.count - count,
+                                                    table->time, count * sizeof(double)) == 0;
+}
+
 /* Steps end on a table's rows, so that none steps over a pulse. */
 static ff_status add_events(ff_forcing *forcing, const ff_value *value, ff_error *error)
 {
-    for (int32_t row = 0; value->table && row < value->table->count; row++)
+    bool is_new = value->table && !repeats_last_events(forcing, value->table);
+    for (int32_t row = 0; is_new && row < value->table->count; row++)
         FF_TRY(FF_APPEND(forcing->events, value->table->time[row], error));
     for (int part = 0; part < value->part_count; part++)
         FF_TRY(add_events(forcing, value->parts[part], error));
@@ -48,11 +57,9 @@ static ff_status add_series(ff_forcing *forcing, ff_forcing_term *term, ff_error
     return FF_APPEND(forcing->series_start, (int32_t)forcing->series_time.count, error);
 }
 
-/* Finds the last feeder its place in the pool. */
-static ff_status place_term(ff_forcing *forcing, const ff_problem *problem, ff_location *location,
-                            ff_error *error)
+static ff_status place_term(ff_forcing *forcing, const ff_problem *problem, ff_forcing_term *term,
+                            int64_t *live_placed, ff_error *error)
 {
-    ff_forcing_term *term = &forcing->terms.items[forcing->terms.count - 1];
     bool live = is_live(term->value);
     if (has_jumps(term->value) && (problem->steady || problem->implicit))
         return FF_FAIL(
@@ -64,221 +71,119 @@ static ff_status place_term(ff_forcing *forcing, const ff_problem *problem, ff_l
                        "%s: patches cannot join rasters in time with a table or a formula in t; give each a "
                        "source of its own",
                        term->value->origin);
-    term->location = (ff_location){forcing->pool_size, live ? term->places.count : 0, -1};
-    forcing->pool_size += (int64_t)term->places.count * (live ? FF_MAX_STAGES : 1);
+    int64_t *placed = live ? live_placed : &forcing->pool_size;
+    term->location = (ff_location){*placed, live ? (int32_t)forcing->live_width : 0, -1};
+    *placed += term->width;
     forcing->live |= live;
     if (term->value->table)
         FF_TRY(add_series(forcing, term, error));
     if (problem->fixed_dt == 0) /* a fixed dt is the user's word */
         FF_TRY(add_events(forcing, term->value, error));
-    *location = term->location;
     return FF_OK;
 }
 
-/* Lists a boundary's faces on own cells from `faces` on, and adds up their area. */
-static ff_places list_faces(ff_space *space, int boundary, int bc, int32_t *faces, ff_exact *area)
+static ff_status lay_out_pool(ff_forcing *forcing, const ff_problem *problem, ff_error *error)
 {
-    const ff_mesh *mesh = space->mesh;
-    ff_places places = {mesh, true, 0, faces};
-    for (int32_t bface = 0; bface < mesh->boundary_face_count; bface++) {
-        int32_t face = mesh->boundary_faces[bface];
-        if (space->problem->boundary_of_face[bface] != boundary ||
-            !mesh_owns(mesh, mesh->face_cells[face][0]))
-            continue;
-        space->bc[bface] = bc;
-        space->slot[bface] = places.count;
-        faces[places.count++] = face;
-        ff_exact_add(area, mesh->face_area[face]);
+    ff_forcing_term *terms = forcing->terms.items;
+    int32_t longest = 0;
+    for (size_t i = 0; i < forcing->terms.count; i++) {
+        forcing->live_width += is_live(terms[i].value) ? terms[i].width : 0;
+        longest = terms[i].width > longest ? terms[i].width : longest;
     }
-    return places;
-}
-
-static ff_status make_bc(ff_forcing *forcing, ff_space *space, const ff_condition *condition, double from,
-                         const ff_places *places, double area, ff_bc *bc, ff_error *error)
-{
-    const ff_problem *problem = space->problem;
-    bc->type = condition->type;
-    bc->from = from;
-    bc->until = condition->until;
-    if (isfinite(condition->until))
-        FF_TRY(FF_APPEND(forcing->events, condition->until, error));
-    for (int input = 0; input < FF_INPUT_COUNT; input++) {
-        bc->locations[input] = (ff_location){-1, 0, -1};
-        if (!condition->given.of[input])
-            continue;
-        ff_forcing_term term = {.value = condition->given.of[input],
-                                .input = input_base(input),
-                                .places = *places,
-                                .sampled = *places,
-                                .scale = input == FF_INPUT_DISCHARGE ? 1 / area : 1,
-                                .from = from,
-                                .until = condition->until};
-        FF_TRY(FF_APPEND(forcing->terms, term, error));
-        FF_TRY(place_term(forcing, problem, &bc->locations[input], error));
-    }
-    if (!space->hooks)
-        return FF_OK;
-    return space->hooks->describe_condition(space, condition, places, area, bc, &forcing->pool_size, error);
-}
-
-static ff_status make_bcs(ff_forcing *forcing, ff_space *space, ff_error *error)
-{
-    const ff_problem *problem = space->problem;
-    int32_t bfaces = space->mesh->boundary_face_count, listed = 0;
-    space->stage.boundary_faces =
-        bfaces + problem->boundary_count; /* the flux monitor needs the spare ones */
-    int count = 0;
-    for (int b = 0; b < problem->boundary_count; b++)
-        count += problem->boundaries[b].condition_count;
-    FF_TRY(FF_NEW(space->bc, bfaces, error));
-    FF_TRY(FF_NEW(space->slot, bfaces, error));
-    FF_TRY(FF_NEW(forcing->faces, bfaces, error));
-    FF_TRY(FF_SPACE_ARRAY(space, space->stage.bcs, count, NULL, error));
-    for (int b = 0, next = 0; b < problem->boundary_count; b++) {
-        ff_exact area = {0};
-        ff_places places = list_faces(space, b, next, forcing->faces + listed, &area);
-        FF_TRY(collective_sum_exact(space->ranks, &area, 1, error));
-        listed += places.count;
-        double from = 0;
-        for (int c = 0; c < problem->boundaries[b].condition_count; c++, next++) {
-            ff_bc bc = {0};
-            FF_TRY(make_bc(forcing, space, &problem->boundaries[b].conditions[c], from, &places,
-                           ff_exact_round(&area), &bc, error));
-            FF_TRY(space_upload(space, space->stage.bcs + next, &bc, sizeof bc, error));
-            from = bc.until;
-        }
-    }
+    if (forcing->live_width > INT32_MAX)
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "the formulas in t cover the mesh too many times over; join some of them");
+    forcing->pool_size = FF_MAX_STAGES * forcing->live_width;
+    FF_TRY(FF_NEW(forcing->live_rows, forcing->pool_size, error));
+    FF_TRY(FF_NEW(forcing->row, longest, error));
+    FF_TRY(FF_NEW(forcing->samples, longest, error));
+    FF_TRY(FF_APPEND(forcing->series_start, 0, error));
+    int64_t live_placed = 0;
+    for (size_t i = 0; i < forcing->terms.count; i++)
+        FF_TRY(place_term(forcing, problem, terms + i, &live_placed, error));
+    if (problem->steady)
+        forcing->events.count = 0;
+    if (forcing->events.count > 0)
+        qsort(forcing->events.items, forcing->events.count, sizeof(double), compare_doubles);
     return FF_OK;
 }
 
-static ff_status sample_only_inside(ff_forcing_term *term, ff_error *error)
+static ff_status add_plain_term(ff_forcing *forcing, const ff_value *value, ff_input input, ff_places places,
+                                ff_error *error)
 {
-    int32_t count = 0;
-    for (int32_t i = 0; i < term->places.count; i++)
-        count += term->inside[i];
-    FF_TRY(FF_NEW(term->chosen, count, error));
-    term->sampled.count = count;
-    term->sampled.index = term->chosen;
-    for (int32_t i = 0, next = 0; i < term->places.count; i++)
-        if (term->inside[i])
-            term->chosen[next++] = term->places.index[i];
-    return FF_OK;
-}
-
-static ff_status place_inflow_on_pixels(const ff_space *space, const ff_value *where, ff_forcing_term *term,
-                                        double *area, ff_error *error)
-{
-    const ff_mesh *mesh = space->mesh;
-    FF_SCOPED double *areas = NULL;
-    FF_TRY(FF_NEW(areas, mesh->cell_count, error));
-    FF_TRY(FF_NEW(term->inside, term->places.count, error));
-    FF_TRY(subgrid_divide_region(space->problem->subgrid, where, areas, error));
-    ff_exact sum = {0};
-    for (int32_t i = 0; i < term->places.count; i++) {
-        int32_t cell = term->places.index[i];
-        term->shares[i] = areas[cell] / mesh->cell_volume[cell];
-        term->inside[i] = areas[cell] > 0;
-        ff_exact_add(&sum, i < space->stage.cells ? areas[cell] : 0);
-    }
-    FF_TRY(collective_sum_exact(space->ranks, &sum, 1, error));
-    *area = ff_exact_round(&sum);
-    return *area > 0 ? FF_OK
-                     : FF_FAIL(error, FF_BAD_INPUT,
-                               "%s: no pixel of the mesh's terrain is inside this region", where->origin);
-}
-
-/* Collective. Rain falls on the land that a cell holds. */
-static ff_status place_source(ff_space *space, const ff_source *source, ff_forcing_term *term, double *area,
-                              ff_error *error)
-{
-    const ff_subgrid *subgrid = space->problem->subgrid;
-    bool is_rain = source->input == FF_INPUT_RATE;
-    if (subgrid && (is_rain || source->where))
-        FF_TRY(FF_NEW(term->shares, term->places.count, error));
-    if (subgrid && !is_rain && source->where)
-        return place_inflow_on_pixels(space, source->where, term, area, error);
-    for (int32_t i = 0; subgrid && is_rain && i < term->places.count; i++)
-        term->shares[i] = subgrid->cover[term->places.index[i]];
-    FF_TRY(sample_region(space->ranks, source->where, &term->places, &term->inside, error));
-    return cells_volume(space, term->inside, area, error);
-}
-
-static ff_status make_sources(ff_forcing *forcing, ff_space *space, ff_error *error)
-{
-    const ff_problem *problem = space->problem;
-    ff_stage *stage = &space->stage;
-    stage->sources.count = problem->source_count;
-    FF_TRY(FF_SPACE_ARRAY(space, stage->sources.locations, problem->source_count, NULL, error));
-    const ff_places cells = {space->mesh, false, space->ghosts.first, space->order};
-    for (int s = 0; s < problem->source_count; s++) {
-        const ff_source *source = &problem->sources[s];
-        ff_forcing_term fresh = {.value = source->value,
-                                 .input = source->input,
-                                 .places = cells,
-                                 .sampled = cells,
-                                 .until = INFINITY};
-        FF_TRY(FF_APPEND(forcing->terms, fresh, error));
-        ff_forcing_term *term = &forcing->terms.items[forcing->terms.count - 1];
-        double area;
-        FF_TRY(place_source(space, source, term, &area, error));
-        for (int32_t i = 0; space->inlets && i < space->stage.cells; i++)
-            space->inlets[i] |= term->inside[i];
-        term->scale = source->input == FF_INPUT_RATE ? 1 / 3.6e6 : 1 / area;
-        if (source->where)
-            FF_TRY(sample_only_inside(term, error));
-        ff_location location;
-        FF_TRY(place_term(forcing, problem, &location, error));
-        FF_TRY(space_upload(space, stage->sources.locations + s, &location, sizeof location, error));
-    }
-    return FF_OK;
-}
-
-static ff_status add_plain_term(ff_forcing *forcing, ff_space *space, const ff_value *value, ff_input input,
-                                ff_places places, const ff_location *placed, ff_error *error)
-{
-    ff_forcing_term term = {
-        .value = value, .input = input, .places = places, .sampled = places, .scale = 1, .until = INFINITY};
-    ff_location location;
-    FF_TRY(FF_APPEND(forcing->terms, term, error));
-    FF_TRY(place_term(forcing, space->problem, &location, error));
-    return space_upload(space, placed, &location, sizeof location, error);
+    ff_forcing_term term = {.value = value,
+                            .input = input,
+                            .sampled = places,
+                            .width = places.count,
+                            .scale = 1,
+                            .until = INFINITY};
+    return value ? FF_APPEND(forcing->terms, term, error) : FF_OK;
 }
 
 /* A pump's discharge is the same everywhere, so it has no place. */
-static ff_status make_wind_and_structures(ff_forcing *forcing, ff_space *space, ff_error *error)
+static ff_status add_wind_and_pumps(ff_forcing *forcing, const ff_space *space, ff_error *error)
 {
     const ff_problem *problem = space->problem;
     const ff_places cells = {space->mesh, false, space->ghosts.first, space->order},
                     one = {space->mesh, false, 1, NULL};
-    FF_TRY(problem->wind[0] ? FF_SPACE_ARRAY(space, space->stage.floods.wind, 2, NULL, error) : FF_OK);
-    for (int a = 0; a < 2 && problem->wind[a]; a++)
-        FF_TRY(add_plain_term(forcing, space, problem->wind[a], FF_INPUT_VELOCITY, cells,
-                              space->stage.floods.wind + a, error));
-    FF_TRY(problem->link_count ? FF_SPACE_ARRAY(space, space->pumped, problem->link_count, NULL, error)
-                               : FF_OK);
+    for (int a = 0; a < 2; a++)
+        FF_TRY(add_plain_term(forcing, problem->wind[a], FF_INPUT_VELOCITY, cells, error));
     for (int i = 0; i < problem->link_count; i++)
-        if (problem->links[i].discharge)
-            FF_TRY(add_plain_term(forcing, space, problem->links[i].discharge, FF_INPUT_DISCHARGE, one,
-                                  space->pumped + i, error));
+        FF_TRY(add_plain_term(forcing, problem->links[i].discharge, FF_INPUT_DISCHARGE, one, error));
     return FF_OK;
 }
 
-static ff_status fill(const ff_forcing *forcing, const ff_space *space, const ff_forcing_term *term,
-                      int stage, double time, ff_error *error)
+static ff_status upload_wind_and_pumps(ff_space *space, const ff_forcing_term *terms, ff_error *error)
 {
-    int32_t count = term->places.count;
+    const ff_problem *problem = space->problem;
+    if (problem->wind[0]) {
+        ff_location wind[] = {terms[0].location, terms[1].location};
+        FF_TRY(FF_SPACE_ARRAY(space, space->stage.floods.wind, 2, wind, error));
+        terms += 2;
+    }
+    FF_SCOPED ff_location *pumped = NULL;
+    FF_TRY(FF_NEW(pumped, problem->link_count, error));
+    for (int i = 0; i < problem->link_count; i++)
+        if (problem->links[i].discharge)
+            pumped[i] = terms++->location;
+    return problem->link_count ? FF_SPACE_ARRAY(space, space->pumped, problem->link_count, pumped, error)
+                               : FF_OK;
+}
+
+/* Leaves the rest of the row alone. */
+static ff_status sample_row(const ff_forcing *forcing, const ff_forcing_term *term, double time, double *row,
+                            ff_error *error)
+{
+    double *samples = term->slots ? forcing->samples : row;
     if (!term->value->table)
-        FF_TRY(sample_places(term->value, ff_inputs[term->input].sign, &term->sampled, time, forcing->row,
-                             error));
-    /* The samples spread out within the row, so the last moves first. */
-    for (int32_t i = count - 1, left = term->sampled.count; i >= 0; i--)
-        forcing->row[i] = term->inside && !term->inside[i]
-                              ? 0
-                              : term->scale * (term->value->table ? 1 : forcing->row[--left]);
-    for (int32_t i = 0; term->shares && i < count; i++)
-        forcing->row[i] *= term->shares[i];
-    return space_upload(space, space->stage.pool + term->location.offset + (int64_t)stage * count,
-                        forcing->row, (size_t)count * sizeof(double), error);
+        FF_TRY(sample_places(term->value, ff_inputs[term->input].sign, &term->sampled, time, samples, error));
+    for (int32_t i = 0; i < term->sampled.count; i++) {
+        double scaled = term->scale * (term->value->table ? 1 : samples[i]);
+        row[term->slots ? term->slots[i] : i] = term->shares ? scaled * term->shares[i] : scaled;
+    }
+    return FF_OK;
+}
+
+static ff_status fill_live(const ff_forcing *forcing, const ff_forcing_term *term, int stage, double time,
+                           ff_error *error)
+{
+    return sample_row(forcing, term, time,
+                      forcing->live_rows + stage * forcing->live_width + term->location.offset, error);
+}
+
+static ff_status upload_live(const ff_forcing *forcing, const ff_space *space, int stages, ff_error *error)
+{
+    size_t bytes = (size_t)(stages * forcing->live_width) * sizeof(double);
+    return bytes > 0 ? space_upload(space, space->stage.pool, forcing->live_rows, bytes, error) : FF_OK;
+}
+
+static ff_status fill(const ff_forcing *forcing, const ff_space *space, const ff_forcing_term *term,
+                      double time, ff_error *error)
+{
+    size_t bytes = (size_t)term->width * sizeof(double);
+    memset(forcing->row, 0, bytes);
+    FF_TRY(sample_row(forcing, term, time, forcing->row, error));
+    return space_upload(space, space->stage.pool + term->location.offset, forcing->row, bytes, error);
 }
 
 /* So that a gap in the tenth hour's rain does not stop the run in its tenth hour. */
@@ -297,27 +202,26 @@ static ff_status try_jumps(const ff_forcing *forcing, const ff_forcing_term *ter
 
 ff_status forcing_create(ff_forcing *forcing, ff_space *space, ff_error *error)
 {
-    FF_TRY(FF_APPEND(forcing->series_start, 0, error));
-    FF_TRY(make_bcs(forcing, space, error));
-    FF_TRY(make_sources(forcing, space, error));
-    FF_TRY(make_wind_and_structures(forcing, space, error));
-    if (space->problem->steady)
-        forcing->events.count = 0;
-    if (forcing->events.count > 0)
-        qsort(forcing->events.items, forcing->events.count, sizeof(double), compare_doubles);
+    FF_TRY(FF_RESERVE(forcing->terms, 1, error));
+    FF_TRY(forcing_add_boundaries(forcing, space, error));
+    size_t first_source = forcing->terms.count;
+    FF_TRY(forcing_add_sources(forcing, space, error));
+    FF_TRY(add_wind_and_pumps(forcing, space, error));
+    FF_TRY(lay_out_pool(forcing, space->problem, error));
 
-    int32_t longest = 0;
-    for (size_t i = 0; i < forcing->terms.count; i++)
-        if (forcing->terms.items[i].places.count > longest)
-            longest = forcing->terms.items[i].places.count;
-    FF_TRY(FF_NEW(forcing->row, longest, error));
+    const ff_forcing_term *sources = forcing->terms.items + first_source;
+    FF_TRY(forcing_upload_boundaries(forcing, space, forcing->terms.items, error));
+    FF_TRY(forcing_upload_sources(space, sources, error));
+    FF_TRY(upload_wind_and_pumps(space, sources + space->problem->source_count, error));
     FF_TRY(FF_SPACE_ARRAY(space, space->stage.pool, forcing->pool_size, NULL, error));
     for (size_t i = 0; i < forcing->terms.count; i++) {
         ff_forcing_term *term = &forcing->terms.items[i];
-        FF_TRY(fill(forcing, space, term, 0, term->from, error));
+        FF_TRY(is_live(term->value) ? fill_live(forcing, term, 0, term->from, error)
+                                    : fill(forcing, space, term, term->from, error));
         FF_TRY(try_jumps(forcing, term, term->value, error));
         term->next_jump = next_jump(term->value, term->from);
     }
+    FF_TRY(upload_live(forcing, space, 1, error));
     return space->hooks ? space->hooks->upload(space, error) : FF_OK;
 }
 
@@ -345,7 +249,7 @@ ff_status forcing_follow_jumps(const ff_forcing *forcing, const ff_space *space,
     for (size_t i = 0; i < forcing->terms.count; i++) {
         ff_forcing_term *term = &forcing->terms.items[i];
         double next = next_jump(term->value, time);
-        FF_TRY(next == term->next_jump ? FF_OK : fill(forcing, space, term, 0, time, error));
+        FF_TRY(next == term->next_jump ? FF_OK : fill(forcing, space, term, time, error));
         term->next_jump = next;
     }
     return FF_OK;
@@ -354,23 +258,31 @@ ff_status forcing_follow_jumps(const ff_forcing *forcing, const ff_space *space,
 ff_status forcing_refresh(const ff_forcing *forcing, const ff_space *space, double start, const double *times,
                           int stages, ff_error *error)
 {
+    bool has_changed = false;
     for (size_t i = 0; i < forcing->terms.count; i++) {
         const ff_forcing_term *term = &forcing->terms.items[i];
-        for (int stage = 0; stage < stages && forcing_is_live_at(term, start); stage++)
-            FF_TRY(fill(forcing, space, term, stage, times[stage], error));
+        for (int stage = 0; stage < stages && forcing_is_live_at(term, start); stage++) {
+            FF_TRY(fill_live(forcing, term, stage, times[stage], error));
+            has_changed = true;
+        }
     }
+    FF_TRY(has_changed ? upload_live(forcing, space, stages, error) : FF_OK);
     return forcing_follow_jumps(forcing, space, start, error);
 }
 
 void forcing_destroy(ff_forcing *forcing)
 {
     for (size_t i = 0; i < forcing->terms.count; i++) {
-        free(forcing->terms.items[i].inside);
+        free(forcing->terms.items[i].slots);
+        free(forcing->terms.items[i].groups);
         free(forcing->terms.items[i].chosen);
         free(forcing->terms.items[i].shares);
     }
     free(forcing->terms.items);
-    free(forcing->faces);
+    ff_segment_plan_destroy(&forcing->faces);
+    free(forcing->areas);
+    free(forcing->live_rows);
+    free(forcing->samples);
     free(forcing->row);
     free(forcing->events.items);
     free(forcing->series_start.items);

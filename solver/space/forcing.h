@@ -1,18 +1,20 @@
 /* Brings the values of boundaries and sources to the kernels: see ff_location. */
 #pragma once
 
+#include "reduce/segment_plan.h"
 #include "solver/problem/sample.h"
 #include "solver/space/space.h"
 
 typedef struct {
     const ff_value *value;
     ff_input input;
-    ff_places places;
-    double scale;       /* to the kernels' units */
-    uint8_t *inside;    /* the places that count; NULL for all */
-    ff_places sampled;  /* those that count, in order: the value need not be valid elsewhere */
-    double *shares;     /* [place] of its area that counts, with terrain below the cell; or NULL */
-    int32_t *chosen;    /* their index, if a region picks them */
+    ff_places sampled; /* the value need not be valid elsewhere */
+    double scale;      /* to the kernels' units */
+    double *shares;    /* [place] of its area that counts, with terrain below the cell; or NULL */
+    int32_t width;     /* of its row in the pool, which is 0 where it has no place */
+    /* Of a source in a region, else NULL: its cells, their places in the row, and the groups that make that
+     * up. */
+    int32_t *chosen, *slots, *groups;
     double from, until; /* it serves the steps that start in this span, and need not be valid outside */
     double next_jump;   /* which ends what the pool holds of it */
     ff_location location;
@@ -20,10 +22,16 @@ typedef struct {
 
 typedef struct {
     FF_LIST(ff_forcing_term) terms;
-    int32_t *faces; /* the boundary faces, boundary by boundary */
+    ff_segment_plan faces; /* of each boundary */
+    double *areas;         /* [boundary] */
     int64_t pool_size;
-    double *row; /* room for the longest term */
-    bool live;   /* the host must refresh some before each step */
+    double *row, *samples; /* room for the longest term */
+
+    /* The host must refresh some terms before each step. The pool begins with those, [stage][live_width], so
+     * that one copy brings them all. */
+    bool live;
+    int64_t live_width;
+    double *live_rows;
 
     FF_LIST(double) events;
     FF_LIST(int32_t) series_start;

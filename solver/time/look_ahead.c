@@ -40,23 +40,30 @@ static ff_status evaluate(const scan *self, double time, double *out, ff_error *
 }
 
 /* A level has no size but by how much it changes. */
+static void measure_place(const scan *self, int32_t i, double fraction, double terms[SUMS])
+{
+    double first = self->first[i], last = self->last[i], now = self->now[i];
+    double high = fmax(fmax(first, last), now), low = fmin(fmin(first, last), now);
+    terms[OFF_IN_SUM] = now - (first + fraction * (last - first));
+    terms[OFF_SINGLY] = fabs(terms[OFF_IN_SUM]);
+    terms[SIZE] = self->term->input == FF_INPUT_LEVEL ? fmax(high - low, 0.1) : fmax(high, -low);
+}
+
 static ff_status sum_places(const scan *self, double fraction, double sums[SUMS], ff_error *error)
 {
-    bool alone = self->term->value->same_everywhere, is_level = self->term->input == FF_INPUT_LEVEL;
+    if (self->term->value->same_everywhere) {
+        measure_place(self, 0, fraction, sums);
+        return FF_OK;
+    }
     ff_exact exact[SUMS] = {0};
     for (int32_t i = 0; i < self->count; i++) {
         if (i > 0 && self->places.index[i] == self->places.index[i - 1])
             continue; /* padding */
-        double first = self->first[i], last = self->last[i], now = self->now[i];
-        double off = now - (first + fraction * (last - first));
-        double high = fmax(fmax(first, last), now), low = fmin(fmin(first, last), now),
-               size = fmax(high, -low);
-        ff_exact_add(&exact[OFF_IN_SUM], off);
-        ff_exact_add(&exact[OFF_SINGLY], fabs(off));
-        ff_exact_add(&exact[SIZE], is_level ? fmax(high - low, 0.1) : size);
+        measure_place(self, i, fraction, sums);
+        for (int k = 0; k < SUMS; k++)
+            ff_exact_add(exact + k, sums[k]);
     }
-    if (!alone)
-        FF_TRY(collective_sum_exact(self->ranks, exact, SUMS, error));
+    FF_TRY(collective_sum_exact(self->ranks, exact, SUMS, error));
     for (int k = 0; k < SUMS; k++)
         sums[k] = ff_exact_round(&exact[k]);
     return FF_OK;

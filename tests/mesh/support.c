@@ -124,6 +124,17 @@ void assert_sound(const ff_mesh *mesh)
         assert_cell_is_sound(mesh, cell);
 }
 
+int32_t cell_at(const ff_mesh *mesh, const double point[3])
+{
+    ff_point_tree tree = {0};
+    ff_error error;
+    int32_t cell;
+    assert_ok(point_tree_of_cells(mesh, &tree, &error));
+    assert_ok(mesh_find_cell(mesh, &tree, point, &cell, &error));
+    point_tree_destroy(&tree);
+    return cell;
+}
+
 double total_volume(const ff_mesh *mesh)
 {
     double volume = 0;

@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-#include "mesh/mesh.h"
+#include "mesh/point_tree.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
@@ -46,6 +46,9 @@ void finish(ff_mesh *mesh);
 
 /* Checks the invariants that mesh.h states, and that each cell's area vectors close to round-off. */
 void assert_sound(const ff_mesh *mesh);
+
+/* As mesh_find_cell, with a tree of its own. */
+int32_t cell_at(const ff_mesh *mesh, const double point[3]);
 
 double total_volume(const ff_mesh *mesh);
 

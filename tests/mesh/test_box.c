@@ -115,11 +115,11 @@ TEST(a_point_is_found_in_the_lowest_cell_that_holds_it)
         for (int32_t cell = 0; cell < mesh.cell_count; cell++) {
             double center[3];
             mesh_cell_center(&mesh, cell, center);
-            assert_int_equal(mesh_find_cell(&mesh, center), cell);
+            assert_int_equal(cell_at(&mesh, center), cell);
         }
         for (int i = 0; i < mesh.cell_node_start[1]; i++)
-            assert_int_equal(mesh_find_cell(&mesh, mesh.points[mesh.cell_nodes[i]]), 0);
-        assert_int_equal(mesh_find_cell(&mesh, (double[]){6354264.999, 6354266, 6354266}), FF_NO_CELL);
+            assert_int_equal(cell_at(&mesh, mesh.points[mesh.cell_nodes[i]]), 0);
+        assert_int_equal(cell_at(&mesh, (double[]){6354264.999, 6354266, 6354266}), FF_NO_CELL);
         mesh_destroy(&mesh);
     }
 }

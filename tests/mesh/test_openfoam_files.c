@@ -44,8 +44,8 @@ TEST(thousands_of_cells_keep_their_order)
     write_grid(*state, POLYMESH, (foam_grid){.cells = {13, 13, 13}});
     ff_mesh mesh = read_case(*state, "");
     for (int cell = 0; cell < 13 * 13 * 13; cell++)
-        assert_int_equal(mesh_find_cell(&mesh, (double[]){(cell % 13 + 0.5) / 13, (cell / 13 % 13 + 0.5) / 13,
-                                                          (floor(cell / 169.0) + 0.5) / 13}),
+        assert_int_equal(cell_at(&mesh, (double[]){(cell % 13 + 0.5) / 13, (cell / 13 % 13 + 0.5) / 13,
+                                                   (floor(cell / 169.0) + 0.5) / 13}),
                          cell);
     mesh_destroy(&mesh);
 }

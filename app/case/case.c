@@ -117,6 +117,7 @@ static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error 
         FF_TRY(tree_set(&deck->arena, deck->root, request->settings[i], error));
     ff_status status = read_sections(request, loaded, error);
     point_tree_destroy(&loaded->storage->cell_tree);
+    table_files_destroy(&loaded->storage->table_files);
     FF_TRY(status);
     if (!request->output)
         return FF_OK;

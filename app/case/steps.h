@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/case/case.h"
+#include "app/data/table.h"
 #include "app/deck/section.h"
 
 enum { FF_MAX_WARNINGS = 50 };
@@ -13,8 +14,10 @@ struct ff_case_storage {
     bool *boundary_is_shared;     /* [the problem's] some faces of its group count under another name */
     const ff_value *mesh_terrain; /* of mesh.raster, or NULL */
     const char *terrain_path;
-    double pixel_size;       /* of terrain below the cell */
-    ff_point_tree cell_tree; /* while the deck is read: see case_cell_tree */
+    double pixel_size; /* of terrain below the cell */
+    /* These two last while the deck is read. For the first, see case_cell_tree. */
+    ff_point_tree cell_tree;
+    ff_table_files table_files;
     struct ff_timetable *tables;
     struct ff_line *lines;
     const ff_node *circulation; /* the first that a far field has */

@@ -143,6 +143,7 @@ ff_status value_read_table(const ff_section *section, ff_case *loaded, const ff_
     FF_TRY(section_number(section, "scale", &scale, error));
     FF_TRY(section_choice(section, "after", &table->after, error));
     FF_TRY(read_table_request(section, &request, error));
+    request.files = &loaded->storage->table_files;
     FF_TRY(table->node->kind == FF_NODE_LIST ? read_rows(section->deck, &request, table, error)
                                              : deck_path(section->deck, table->node, &table->path, error));
     if (table->path)

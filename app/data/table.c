@@ -143,20 +143,74 @@ static ff_status require_one_gauge(const ff_sheet *sheet, ff_error *error)
 static const char *const time_headings[] = {" time date datetime timestamp ",
                                             " t zeit datum year yy hours minutes seconds days ", NULL};
 
+typedef struct ff_table_file {
+    const char *path;
+    ff_table_request request;
+    ff_sheet sheet;
+    bool is_time[SHEET_MAX_COLUMNS], is_read;
+    ff_series times;
+} table_file;
+
+void table_files_destroy(ff_table_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        sheet_destroy(&files->items[i]->sheet);
+        table_destroy(&files->items[i]->times);
+        free(files->items[i]);
+    }
+    free((void *)files->items);
+    *files = (ff_table_files){0};
+}
+
+static bool is_same_text(const char *one, const char *other)
+{
+    return one && other ? strcmp(one, other) == 0 : one == other;
+}
+
+static bool has_these_times(const table_file *file, const char *path, const ff_table_request *request)
+{
+    const ff_table_request *own = &file->request;
+    return file->is_read && strcmp(file->path, path) == 0 && is_same_text(own->time, request->time) &&
+           is_same_text(own->time_unit, request->time_unit) && own->decimal_mark == request->decimal_mark &&
+           own->dates == request->dates;
+}
+
+static ff_status open_file(ff_table_files *files, const char *path, const ff_table_request *request,
+                           const table_file **found, ff_error *error)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (has_these_times(*found = files->items[i], path, request))
+            return FF_OK;
+    table_file *file;
+    FF_TRY(FF_RESERVE(*files, 1, error));
+    FF_TRY(FF_NEW(file, 1, error));
+    *found = files->items[files->count++] = file;
+    file->path = path;
+    file->request = *request;
+    file->sheet.decimal_mark = request->decimal_mark;
+    FF_TRY(sheet_read(&file->sheet, path, time_headings, error));
+    FF_TRY(require_one_gauge(&file->sheet, error));
+    FF_TRY(table_read_times(&file->sheet, request, file->is_time, &file->times, error));
+    file->is_read = true;
+    return FF_OK;
+}
+
 ff_status table_read(const char *path, const ff_table_request *request, ff_series *table, ff_error *error)
 {
-    FF_SCOPED_BY(sheet_destroy) ff_sheet sheet = {.decimal_mark = request->decimal_mark};
-    FF_TRY(sheet_read(&sheet, path, time_headings, error));
-    bool is_time[SHEET_MAX_COLUMNS] = {0};
+    FF_SCOPED_BY(table_files_destroy) ff_table_files own = {0};
+    const table_file *file;
+    FF_TRY(open_file(request->files ? request->files : &own, path, request, &file, error));
+    const ff_sheet *sheet = &file->sheet;
+    *table = file->times;
+    FF_TRY(FF_NEW(table->times, sheet->count, error));
+    memcpy(table->times, file->times.times, (size_t)sheet->count * sizeof *table->times);
     int column = 0;
-    FF_TRY(require_one_gauge(&sheet, error));
-    FF_TRY(table_read_times(&sheet, request, is_time, table, error));
-    FF_TRY(find_values(&sheet, request->column, is_time, &column, error));
+    FF_TRY(find_values(sheet, request->column, file->is_time, &column, error));
     FF_TRY(request->unit ? unit_convert(request->unit, request->wanted_unit, &table->conversion, error)
-                         : unit_of_column(&sheet, column, request->wanted_unit, "say which it is with `unit`",
+                         : unit_of_column(sheet, column, request->wanted_unit, "say which it is with `unit`",
                                           &table->conversion, error));
-    FF_TRY(take_values(&sheet, column, false, table, error));
-    return find_if_cumulative(&sheet, column, request, table, error);
+    FF_TRY(take_values(sheet, column, false, table, error));
+    return find_if_cumulative(sheet, column, request, table, error);
 }
 
 static bool names_raster(const char *field)

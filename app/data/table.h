@@ -6,6 +6,10 @@
 
 typedef enum { FF_DAY_FIRST, FF_MONTH_FIRST, FF_EITHER_FIRST } ff_date_order;
 
+/* The files that have been read, with their times, for their other columns. Starts zeroed. */
+typedef FF_LIST(struct ff_table_file *) ff_table_files;
+void table_files_destroy(ff_table_files *files);
+
 /* What the deck says; NULL or 0 where it leaves that to the file. */
 typedef struct {
     const char *column, *unit, *time, *time_unit;
@@ -13,6 +17,7 @@ typedef struct {
     char decimal_mark;
     ff_date_order dates;
     bool says_if_cumulative, is_cumulative;
+    ff_table_files *files; /* or NULL. It borrows the path and these texts */
 } ff_table_request;
 
 /* Starts zeroed; table_destroy is safe after any failure. */

@@ -48,8 +48,10 @@ void csv_print_names(FILE *stream, const char *const *names, int count)
 
 void csv_print_row(FILE *stream, const double *values, int count)
 {
-    for (int i = 0; i < count; i++)
-        fprintf(stream, "%s%c", number_text(values[i]).text, i + 1 < count ? ',' : '\n');
+    for (int i = 0; i < count; i++) {
+        fputs_unlocked(number_text(values[i]).text, stream);
+        fputc_unlocked(i + 1 < count ? ',' : '\n', stream);
+    }
 }
 
 static ff_status print_table(const void *subject, FILE *stream, ff_error *error)

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/deck/formula.h"
+#include "app/deck/formula_bounds.h"
+#include "app/deck/formula_syntax.h"
 
 static ff_status compile(ff_arena *arena, const char *text, unsigned allowed, ff_formula *formula,
                          ff_error *error)
@@ -151,9 +152,110 @@ static void threads_evaluate_every_point(void **state)
     arena_destroy(&arena);
 }
 
+static int draw(unsigned short seed[3], int count)
+{
+    return (int)(erand48(seed) * count);
+}
+
+/* Brackets are rare, so that precedence matters. */
+static char *draw_formula(unsigned short seed[3], int depth, char *text)
+{
+    static const char *const atoms[] = {"x", "y",  "z",    "t",  "x",    "2",    "3",
+                                        "0", ".5", "1e-1", "pi", "sine", "front"},
+                             *const operators[] = {"+", "-",  "*", "/",  "^",  "+",  "-",  "*", "^",
+                                                   "<", "<=", ">", ">=", "==", "!=", "&&", "||"};
+    int kind = depth > 0 ? draw(seed, 10) : 0, functions = 0;
+    if (kind == 0)
+        return stpcpy(text, atoms[draw(seed, FF_LENGTH(atoms))]);
+    if (kind == 1)
+        return draw_formula(seed, depth - 1, stpcpy(text, "-"));
+    if (kind == 2)
+        return stpcpy(draw_formula(seed, depth - 1, stpcpy(text, "(")), ")");
+    if (kind > 5) {
+        text = draw_formula(seed, depth - 1, text);
+        if (kind == 6)
+            text = draw_formula(seed, depth - 1, stpcpy(text, "?"));
+        return draw_formula(seed, depth - 1,
+                            stpcpy(text, kind == 6 ? ":" : operators[draw(seed, FF_LENGTH(operators))]));
+    }
+    while (ff_functions[functions].name)
+        functions++;
+    const ff_function *function = ff_functions + draw(seed, functions);
+    text = stpcpy(text, function->name);
+    int count = function->of_one ? 1 : function->of_two ? 2 : function->of_three ? 3 : 1 + draw(seed, 4);
+    for (int i = 0; i < count; i++)
+        text = draw_formula(seed, depth - 1, stpcpy(text, i ? "," : "("));
+    return stpcpy(text, ")");
+}
+
+/* Gives whether it knew any. Corners lie on halves, where the steps and poles are. */
+static bool check_bounds(unsigned short seed[3], const ff_formula *formula)
+{
+    enum { POINTS = 24 };
+    double low[3], high[3], at[POINTS][3], values[POINTS];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = 0.5 * (draw(seed, 13) - 6);
+        high[axis] = low[axis] + (const double[]){0, 1e-9, 0.1, 0.5, 4}[draw(seed, 5)];
+        for (int i = 0; i < POINTS; i++)
+            at[i][axis] = i < 8 ? (i >> axis & 1 ? high : low)[axis]
+                                : fmin(low[axis] + erand48(seed) * (high[axis] - low[axis]), high[axis]);
+    }
+    ff_interval bounds = formula_bounds(formula, low, high, 0.7);
+    assert_int_equal(formula_evaluate(formula, POINTS, (const double(*)[3])at, 0.7, values, &(ff_error){""}),
+                     FF_OK);
+    for (int i = 0; i < POINTS && !isnan(bounds.low); i++)
+        if (!(bounds.low <= values[i] && values[i] <= bounds.high))
+            fail_msg("%s is %.17g at (%g, %g, %g), outside [%.17g, %.17g]", formula->text, values[i],
+                     at[i][0], at[i][1], at[i][2], bounds.low, bounds.high);
+    return !isnan(bounds.low);
+}
+
+static void bounds_hold_every_value_in_their_box(void **state)
+{
+    (void)state;
+    unsigned short seed[3] = {1, 2, 3};
+    int known = 0, tried = 0;
+    for (int i = 0; i < 4000; i++) {
+        char text[8192];
+        ff_arena arena = {0};
+        ff_formula formula;
+        draw_formula(seed, 1 + i % 4, text);
+        bool is_sound = compile(&arena, text, FF_IN_SPACE | FF_IN_TIME, &formula, &(ff_error){""}) == FF_OK;
+        for (int box = 0; is_sound && box < 12; box++, tried++)
+            known += check_bounds(seed, &formula);
+        arena_destroy(&arena);
+    }
+    assert_true(tried > 30000 && known > tried / 2);
+}
+
+static void bounds_rule_out_a_box_beside_each_usual_region(void **state)
+{
+    (void)state;
+    const char *regions[] = {"(x - 9)^2 + (y - 1)^2 < radius^2",
+                             "sqrt((x - 9)^2 + y^2) <= 6",
+                             "x > 0 && x < 1 || y > 4",
+                             "max(abs(x), abs(y)) < 1.9",
+                             "if(x < 1, 1, 0)",
+                             "exp(-x^2) > 0.1",
+                             "mod(x, 10) > 5",
+                             "atan2(y, x) < 0",
+                             "cos(0.3) * x - sin(0.3) * y == 9"};
+    for (int i = 0; i < FF_LENGTH(regions); i++) {
+        ff_arena arena = {0};
+        ff_formula formula;
+        assert_int_equal(compile(&arena, regions[i], FF_IN_SPACE, &formula, &(ff_error){""}), FF_OK);
+        ff_interval bounds =
+            formula_bounds(&formula, (const double[]){2, 1, 0}, (const double[]){2.5, 3, 0}, 0);
+        assert_true(bounds.low == 0 && bounds.high == 0);
+        arena_destroy(&arena);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bounds_hold_every_value_in_their_box),
+        cmocka_unit_test(bounds_rule_out_a_box_beside_each_usual_region),
         cmocka_unit_test(formulas_follow_the_rules_of_mathematics),
         cmocka_unit_test(a_nan_is_passed_on_unless_its_branch_is_not_taken),
         cmocka_unit_test(what_would_be_misread_is_refused_with_what_to_write),

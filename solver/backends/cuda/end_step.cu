@@ -8,10 +8,20 @@
 
 enum { THREADS = 512 };
 
+/* A thread for each table and stage, where controller_plan would take them in turn. */
+FF_DEVICE void read_tables(const ff_time_series &tables, const ff_schedule &schedule,
+                           const double *stage_time)
+{
+    for (int i = threadIdx.x; i < schedule.stages * tables.count; i += THREADS) {
+        ff_time_series one = {1, tables.start + i % tables.count, tables.time, tables.value};
+        time_series_at(&one, stage_time[i / tables.count], schedule.series_values + i);
+    }
+}
+
 /* Nothing else runs meanwhile, so what counts is how many loads wait for each other. The thread that decides
- * works on a copy of the controller. */
+ * works on a copy of the controller, and on a schedule without its `tables`. */
 static __global__ void __launch_bounds__(THREADS)
-    close_kernel(const __grid_constant__ ff_step_end step_end, bool decide)
+    close_kernel(const __grid_constant__ ff_step_end step_end, ff_time_series tables, bool decide)
 {
     static __shared__ ff_controller controller;
     static __shared__ uint64_t fault;
@@ -32,20 +42,26 @@ static __global__ void __launch_bounds__(THREADS)
     for (int i = threadIdx.x; i < step_end.monitor_least_count; i += THREADS)
         record_leasts(&step_end, record)[i] = step_end.monitor_leasts[i];
     stable = ff_least_in_block(stable); /* its barrier also completes the record's sums */
-    if (threadIdx.x != 0)
-        return;
-    *step_end.reductions.fault = 0;
-    record->stable = stable;
-    record->fault = fault;
-    if (decide && !controller.now.halted) {
+    bool plans = threadIdx.x == 0 && decide && !controller.now.halted;
+    if (threadIdx.x == 0) {
+        *step_end.reductions.fault = 0;
+        record->stable = stable;
+        record->fault = fault;
+    }
+    if (plans) {
         controller_end_step(&controller, &step_end.schedule, record);
         *step_end.controller = controller;
     }
+    if (tables.count > 0 && __syncthreads_or(plans))
+        read_tables(tables, step_end.schedule, controller.stage_time);
 }
 
 void cuda_close_step(const ff_step_end *step_end, bool decide, void *stream, bool chained)
 {
-    chain_launch(close_kernel, 1, THREADS, 0, stream, chained, *step_end, decide);
+    ff_step_end without_tables = *step_end;
+    without_tables.schedule.series.count = 0;
+    chain_launch(close_kernel, 1, THREADS, 0, stream, chained, without_tables, step_end->schedule.series,
+                 decide);
 }
 
 int cuda_kernels_load(bool *can_chain)

@@ -7,6 +7,7 @@
 #include "solver/models/water/tables.h"
 #include "solver/physics/hypsometry.h"
 #include "solver/problem/subgrid.h"
+#include "solver/space/order.h"
 
 /* Stands for 1 / 0: so smooth that the flow leaves at critical depth. */
 static const double frictionless = 1e10;
@@ -162,9 +163,9 @@ static ff_status describe_discharge(end *self, ff_error *error)
     for (int i = 0; i < 2 * SECTION_ROWS; i++)
         table[i] = ff_exact_round(self->sums + i) / self->length;
     ff_gauge gauge = {FF_NO_CELL, (*self->pool_size)++};
-    for (int32_t i = 0; i < space->stage.cells && gauge.cell == FF_NO_CELL; i++)
-        if (mesh_cell_number(space->mesh, space->order[i]) == lowest.key)
-            gauge.cell = i;
+    int32_t own = order_find_own(space->mesh, lowest.key);
+    FF_TRY(self->ends->position ? FF_OK : order_invert(space, &self->ends->position, error));
+    gauge.cell = own == FF_NO_CELL ? FF_NO_CELL : self->ends->position[own];
     FF_TRY(tabulate_gauge(space, gauge.cell, lowest.value, table + SECTION_GAUGED, error));
     self->bc->gauge_is_own = gauge.cell != FF_NO_CELL;
     self->bc->gauge = self->bc->gauge_is_own ? gauge.cell : gauge.copy;
@@ -307,5 +308,6 @@ void ends_destroy(ff_space *space)
     free(ends->blocks.items);
     free(ends->outflows.items);
     free(ends->gauges.items);
+    free(ends->position);
     valleys_destroy(&ends->valleys);
 }

@@ -29,6 +29,7 @@ typedef struct {
     FF_LIST(ff_end_block) blocks;
     FF_LIST(ff_outflow) outflows;
     FF_LIST(ff_gauge) gauges;
+    int32_t *position;  /* of each cell in the space's order; found for the first gauge */
     ff_valleys valleys; /* found for the first outflow */
 } ff_ends;
 

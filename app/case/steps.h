@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/case/case.h"
+#include "app/case/extent.h"
 #include "app/data/table.h"
 #include "app/deck/section.h"
 
@@ -22,7 +23,8 @@ struct ff_case_storage {
     struct ff_line *lines;
     const ff_node *circulation; /* the first that a far field has */
     double vortex[3];
-    bool warned_of_z;
+    ff_extent extent; /* of the mesh, found for the first map that is laid on it */
+    bool has_extent, warned_of_z;
     const ff_ranks *ranks;
 };
 

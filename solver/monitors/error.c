@@ -26,7 +26,7 @@ static ff_status create(ff_monitors *set, ff_monitor_instance *instance, ff_erro
         ff_allocate(1, sizeof(comparison) + (size_t)cells * sizeof(double), error);
     if (!self)
         return FF_SYSTEM_FAILED;
-    FF_TRY(cells_volume(space, NULL, &self->volume, error));
+    FF_TRY(cells_volume(space, &self->volume, error));
 
     ff_column column = {.field = monitor->field, .first = monitor->component};
     instance->job = space_cell_job(space, FF_JOB_ERROR);

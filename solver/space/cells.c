@@ -223,12 +223,11 @@ ff_status cells_restore(const ff_space *space, int buffer, const double *state, 
     return FF_OK;
 }
 
-ff_status cells_volume(ff_space *space, const uint8_t *inside, double *volume, ff_error *error)
+ff_status cells_volume(ff_space *space, double *volume, ff_error *error)
 {
     ff_exact sum = {0};
     for (int32_t i = 0; i < space->stage.cells; i++)
-        if (!inside || inside[i])
-            ff_exact_add(&sum, space->mesh->cell_volume[space->order[i]]);
+        ff_exact_add(&sum, space->mesh->cell_volume[space->order[i]]);
     FF_TRY(collective_sum_exact(space->ranks, &sum, 1, error));
     *volume = ff_exact_round(&sum);
     return FF_OK;

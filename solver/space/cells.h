@@ -11,5 +11,5 @@ ff_status cells_save(const ff_space *space, int buffer, double *state, ff_error 
 ff_status cells_restore(const ff_space *space, int buffer, const double *state, bool with_records,
                         ff_error *error);
 
-/* Collective. Of all ranks' cells, or of those that `inside` marks in the space's order. */
-ff_status cells_volume(ff_space *space, const uint8_t *inside, double *volume, ff_error *error);
+/* Collective. Of all ranks' cells. */
+ff_status cells_volume(ff_space *space, double *volume, ff_error *error);

@@ -69,7 +69,7 @@ static ff_status place_everywhere(ff_space *space, ff_forcing_term *term, double
     term->width = count_groups(space) * FF_SOURCE_GROUP;
     if (space->inlets)
         memset(space->inlets, 1, (size_t)space->stage.cells);
-    return cells_volume(space, NULL, area, error);
+    return cells_volume(space, area, error);
 }
 
 /* Rain falls on the land that a cell holds. */

@@ -22,7 +22,7 @@ ff_status iteration_create(ff_iteration *self, ff_space *space, ff_error *error)
                               error));
     else
         self->residual = space->stage.sums;
-    FF_TRY(cells_volume(space, NULL, &self->volume, error));
+    FF_TRY(cells_volume(space, &self->volume, error));
     FF_TRY(jacobian_create(&self->jacobian, space, &self->job, error));
     FF_TRY(FF_SPACE_ARRAY(space, self->job.corrections, floats, NULL, error));
     return FF_SPACE_ARRAY(space, self->job.sums, FF_IMPLICIT_SUMS, NULL, error);

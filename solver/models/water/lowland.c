@@ -133,7 +133,7 @@ ff_status lowland_create(ff_lowland *map, ff_space *space, ff_error *error)
     for (int32_t i = 0; i < space->stage.cells; i++)
         ff_exact_add(&pixels, space->mesh->cell_shape[space->order[i]] == FF_TRIANGLE ? 0.5 : 1);
     FF_TRY(collective_sum_exact(space->ranks, &pixels, 1, error));
-    FF_TRY(cells_volume(space, NULL, &area, error));
+    FF_TRY(cells_volume(space, &area, error));
     mesh_bounds(space->mesh, low, high);
     double width = high[0] - low[0], height = high[1] - low[1];
     map->side = fmax(fmax(width, height) / MAX_ALONG_SIDE, sqrt(area / ff_exact_round(&pixels)));

@@ -5,7 +5,7 @@
 #include "app/case/baffles.h"
 #include "app/case/extent.h"
 #include "app/case/places.h"
-#include "app/case/value.h"
+#include "app/case/regions.h"
 
 enum { UNCLAIMED = -1 };
 
@@ -26,7 +26,7 @@ typedef struct {
     int32_t *of_face;
     ff_points faces; /* made when a `where` first needs them */
     int32_t *face_of_site;
-    double *inside;
+    ff_point_tree tree; /* of those */
     int groups_claimed;
     int32_t last_face; /* that a group tried to claim */
     ff_arena scratch;
@@ -51,7 +51,6 @@ static ff_status locate_faces(assignment *all, ff_error *error)
     FF_TRY(ARENA_NEW(&all->scratch, cells, mesh->boundary_face_count, error));
     FF_TRY(ARENA_NEW(&all->scratch, is_grouped, mesh->boundary_face_count, error));
     FF_TRY(ARENA_NEW(&all->scratch, all->face_of_site, mesh->boundary_face_count, error));
-    FF_TRY(ARENA_NEW(&all->scratch, all->inside, mesh->boundary_face_count, error));
     for (int index = 0; index < mesh->boundary_count; index++)
         for (int32_t i = 0; i < mesh->boundaries[index].count; i++)
             is_grouped[mesh->boundaries[index].members[i]] = true;
@@ -63,25 +62,49 @@ static ff_status locate_faces(assignment *all, ff_error *error)
         all->face_of_site[count++] = i;
     }
     all->faces = (ff_points){count, (const double(*)[3])at, cells, false};
-    return FF_OK;
+    return point_tree_of_points(mesh, count, all->faces.at, cells, &all->tree, error);
+}
+
+/* Collective. Leaves the boundary faces whose centres the region holds. */
+static ff_status find_faces(assignment *all, const ff_value *region, ff_indices *faces, ff_error *error)
+{
+    FF_TRY(all->face_of_site ? FF_OK : locate_faces(all, error));
+    FF_TRY(region_search(region, 0, &all->tree, faces, error));
+    int32_t count = (int32_t)faces->count, failed;
+    FF_SCOPED double(*at)[3] = NULL;
+    FF_SCOPED int32_t *cells = NULL;
+    FF_SCOPED double *inside = NULL;
+    FF_TRY(FF_NEW(at, count, error));
+    FF_TRY(FF_NEW(cells, count, error));
+    FF_TRY(FF_NEW(inside, count, error));
+    for (int32_t i = 0; i < count; i++) {
+        memcpy(at[i], all->faces.at[faces->items[i]], sizeof at[i]);
+        cells[i] = all->faces.cell[faces->items[i]];
+        faces->items[i] = all->face_of_site[faces->items[i]];
+    }
+    ff_status status =
+        case_evaluate(all->loaded, region, &(ff_points){count, (const double(*)[3])at, cells, false}, inside,
+                      &failed, error);
+    double order = status == FF_OK ? 0 : face_order(all->mesh, faces->items[failed]);
+    faces->count = 0;
+    for (int32_t i = 0; i < count; i++)
+        if (inside[i] != 0)
+            faces->items[faces->count++] = faces->items[i];
+    return collective_first_failure(all->loaded->storage->ranks, status, order, error);
 }
 
 /* An opening leaves baffles alone: it would feed or drain both of their sides. */
 static ff_status claim_region(assignment *all, ff_node *where, int index, ff_error *error)
 {
     const ff_value *region;
-    int32_t failed;
+    FF_SCOPED_BY(indices_destroy) ff_indices faces = {0};
     FF_TRY(region_read(all->loaded, where, FF_IN_SPACE, &region, error));
-    if (!all->inside)
-        FF_TRY(locate_faces(all, error));
-    ff_status status = case_evaluate(all->loaded, region, &all->faces, all->inside, &failed, error);
-    double order = status == FF_OK ? 0 : face_order(all->mesh, all->face_of_site[failed]);
-    FF_TRY(collective_first_failure(all->loaded->storage->ranks, status, order, error));
+    FF_TRY(find_faces(all, region, &faces, error));
     bool is_wall = boundary_is_closed(all->loaded->problem.model, &all->claimants[index].boundary);
     int64_t found = 0;
-    for (int32_t site = 0; site < all->faces.count; site++)
-        if (all->inside[site] != 0 && (is_wall || !all->mesh->on_baffle[all->face_of_site[site]])) {
-            all->of_face[all->face_of_site[site]] = index;
+    for (size_t i = 0; i < faces.count; i++)
+        if (is_wall || !all->mesh->on_baffle[faces.items[i]]) {
+            all->of_face[faces.items[i]] = index;
             found++;
         }
     FF_TRY(collective_sum(all->loaded->storage->ranks, &found, 1, error));
@@ -278,6 +301,7 @@ ff_status read_boundaries(const ff_section *top, ff_case *loaded, ff_error *erro
                       .periodic = node_find(section_find(top, "mesh"), "periodic"),
                       .count = loaded->mesh.boundary_count};
     ff_status status = assign(&all, top, error);
+    point_tree_destroy(&all.tree);
     arena_destroy(&all.scratch);
     return status;
 }

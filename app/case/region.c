@@ -146,14 +146,42 @@ static void release_polygons(void *it)
     polygons_destroy(&((outline_layer *)it)->polygons);
 }
 
+/* Many regions may each take one outline of a file, by a filter. Its text is then made once. */
+typedef struct ff_outline_text {
+    const char *path, *label;
+    bool is_of_lines, has_columns;
+    ff_text text;
+} outline_text;
+
+static void release_text(void *it)
+{
+    text_destroy(&((outline_text *)it)->text);
+}
+
+static ff_status convert_outlines(ff_case *loaded, ff_map_request *request, const char *label,
+                                  ff_error *error)
+{
+    outline_text wanted = {
+        request->paths[0], label, request->line_width > 0, request->filter || request->attribute, {0}};
+    if (!loaded->storage->outline_text)
+        FF_TRY(ARENA_OWN(case_arena(loaded), loaded->storage->outline_text, release_text, error));
+    outline_text *last = loaded->storage->outline_text;
+    if (!sheet_same_text(last->path, wanted.path) || !sheet_same_text(last->label, label) ||
+        last->is_of_lines != wanted.is_of_lines || last->has_columns != wanted.has_columns) {
+        text_destroy(&last->text);
+        *last = wanted;
+        FF_TRY(outlines_as_text(request, label, &last->text, error));
+    }
+    request->text = last->text.bytes;
+    return FF_OK;
+}
+
 static ff_status load_outlines(const ff_section *section, ff_case *loaded, ff_map_request *request,
                                ff_polygons *polygons, ff_error *error)
 {
     const char *label = NULL;
-    FF_SCOPED_BY(text_destroy) ff_text text = {0};
     FF_TRY(section_text(section, "label", &label, error));
-    FF_TRY(outlines_as_text(request, label, &text, error));
-    request->text = text.bytes;
+    FF_TRY(convert_outlines(loaded, request, label, error));
     FF_TRY(loaded->output.maps.gis->read_outlines(request, &polygons->outlines, error));
     return polygons_index(polygons, error);
 }

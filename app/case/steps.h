@@ -19,6 +19,7 @@ struct ff_case_storage {
     /* These two last while the deck is read. For the first, see case_cell_tree. */
     ff_point_tree cell_tree;
     ff_table_files table_files;
+    struct ff_outline_text *outline_text; /* of the last region's file */
     struct ff_timetable *tables;
     struct ff_line *lines;
     const ff_node *circulation; /* the first that a far field has */

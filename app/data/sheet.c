@@ -181,3 +181,8 @@ bool sheet_has_word(const char *field, const char *words)
             return true;
     return false;
 }
+
+bool sheet_same_text(const char *one, const char *other)
+{
+    return one && other ? strcmp(one, other) == 0 : one == other;
+}

@@ -80,6 +80,9 @@ bool sheet_has_word(const char *field, const char *words);
 bool sheet_is_word(const char *field, const char *words);
 const char *sheet_word_end(const char *word);
 
+/* Either may be NULL. */
+bool sheet_same_text(const char *one, const char *other);
+
 #define SHEET_FAIL(sheet, row, error, ...)                                                                   \
     (ff_error_set(error, __VA_ARGS__), ff_error_prefix(error, "%s:%d: ", (sheet)->name, (row)->line),        \
      FF_BAD_INPUT)

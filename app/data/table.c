@@ -162,17 +162,12 @@ void table_files_destroy(ff_table_files *files)
     *files = (ff_table_files){0};
 }
 
-static bool is_same_text(const char *one, const char *other)
-{
-    return one && other ? strcmp(one, other) == 0 : one == other;
-}
-
 static bool has_these_times(const table_file *file, const char *path, const ff_table_request *request)
 {
     const ff_table_request *own = &file->request;
-    return file->is_read && strcmp(file->path, path) == 0 && is_same_text(own->time, request->time) &&
-           is_same_text(own->time_unit, request->time_unit) && own->decimal_mark == request->decimal_mark &&
-           own->dates == request->dates;
+    return file->is_read && strcmp(file->path, path) == 0 && sheet_same_text(own->time, request->time) &&
+           sheet_same_text(own->time_unit, request->time_unit) &&
+           own->decimal_mark == request->decimal_mark && own->dates == request->dates;
 }
 
 static ff_status open_file(ff_table_files *files, const char *path, const ff_table_request *request,

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -173,3 +174,40 @@ def test_a_crowd_on_each_back_end(faceflux, resolution, backend):
 @pytest.mark.parametrize("count", [2, 3])
 def test_a_crowd_on_ranks(faceflux, resolution, count):
     assert_as_one_process(faceflux, crowd(resolution), count)
+
+
+def test_sources_take_their_own_columns_and_times_from_one_file(faceflux):
+    """The last reads the same rows as minutes."""
+    (faceflux.folder / "flows.csv").write_text("t,a,b\n4,3,9\n2,2,5\n0,1,1\n")
+    amounts = [{"column": "a"}, {"column": "b"}, {"column": "b", "time_unit": "min"}]
+    sources = {
+        f"s{i}": {"type": "inflow", "discharge": {"table": "flows.csv", "time_unit": "s", **amount}}
+        for i, amount in enumerate(amounts)
+    }
+    history = faceflux.run(pond() | {"sources": sources, "time": {"end": 4}}).history
+    assert history["volume_in"][-1] == pytest.approx(4 * 2 + 4 * 5 + 4 * (1 + 4 / 60))
+
+
+def test_polygons_and_lines_hold_just_their_cells(faceflux):
+    """Each region takes one ring of the file: as a polygon, and as a line too thin for the centres."""
+    draw, rows, monitors, expected = np.random.default_rng(6), ["name,x,y"], {}, {}
+    for i in range(20):
+        middle, size = draw.uniform(15, 45, 2), draw.uniform(2, 14)
+        angles = draw.uniform(0, 6) + np.array([0, 2, 4, 0]) + draw.uniform(-0.3, 0.3)
+        corners = np.round(middle + size * np.column_stack([np.cos(angles), np.sin(angles)]), 6)
+        rows += [f"p{i},{x},{y}" for x, y in corners]
+        chosen = {"filter": f"name = 'p{i}'"}
+        monitors[f"in{i}"] = {"type": "integral", "where": {"polygons": "rings.csv", **chosen}}
+        monitors[f"on{i}"] = {"type": "integral", "where": {"lines": "rings.csv", "width": 0.05, **chosen}}
+
+        def holds(x, y, corners=corners):
+            sides = [(b[0] - a[0]) * (y - a[1]) > (b[1] - a[1]) * (x - a[0]) for a, b in pairwise(corners)]
+            return np.all(sides, axis=0)
+
+        ends = [holds(X + x, Y + y) for x, y in ((0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5))]
+        expected[i] = holds(X, Y).sum(), np.any(np.array(ends) != holds(X, Y), axis=0).sum()
+    (faceflux.folder / "rings.csv").write_text("\n".join(rows))
+    history = faceflux.run(pond() | {"monitors": monitors}).history
+    for i, (inside, crossed) in expected.items():
+        assert history[f"in{i}.volume"][0] == inside
+        assert crossed <= history[f"on{i}.volume"][0] <= 1.1 * crossed + 5

@@ -129,6 +129,32 @@ static void unrounded_sums_of_two_halves_add_up_to_the_whole(void **state)
     ff_id_plan_destroy(plan);
 }
 
+static void an_index_plan_sums_into_its_ids_and_leaves_the_rest(void **state)
+{
+    rig *on = *state;
+    key_map map = map_of_edge_lengths(on);
+    double *values = random_reals(on, map.n, false), *before = random_reals(on, 2 * map.m, false);
+    int32_t *ids = scratch(on, map.n, sizeof(int32_t));
+    for (int64_t i = 0; i < map.n; i++)
+        ids[i] = 2 * map.z[i] + 1;
+    double *terms = put_reals(on, values, map.n, false), *out = put_reals(on, before, 2 * map.m, false);
+    ff_exact *sums = put(on, NULL, 2 * map.m, sizeof(ff_exact));
+    ff_id_plan *plan;
+    assert_ok(on, ff_index_plan_create(&plan, on->context, map.n, put(on, ids, map.n, sizeof(int32_t))));
+    assert_ok(on, ff_rounded_by_id(plan, terms, out));
+    assert_ok(on, ff_partial_by_id(plan, terms, sums));
+    const double *rounded = get_reals(on, out, 2 * map.m, false);
+    const ff_exact *partial = get(on, sums, 2 * map.m, sizeof(ff_exact));
+    grouped_terms groups = group_by_key(on, map, values);
+    for (int64_t key = 0; key < map.m; key++) {
+        assert_sum(rounded[2 * key + 1], sum_of_key(groups, key, 0, false), FF_EXACT);
+        assert_same(ff_exact_round(partial + 2 * key + 1), rounded[2 * key + 1]);
+        assert_same(rounded[2 * key], before[2 * key]);
+        assert_same(ff_exact_round(partial + 2 * key), 0);
+    }
+    ff_id_plan_destroy(plan);
+}
+
 typedef struct {
     double terms[4], sum;
 } rounding;
@@ -206,6 +232,7 @@ static void too_little_room_is_refused_with_the_count_that_is_needed(void **stat
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_index_plan_sums_into_its_ids_and_leaves_the_rest),
         cmocka_unit_test(every_pattern_of_ids_gives_ascending_ids_and_their_sums),
         cmocka_unit_test(large_arrays_give_their_sums),
         cmocka_unit_test(large_arrays_of_few_ids_give_their_sums_even_with_one_odd_id),

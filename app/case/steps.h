@@ -2,6 +2,8 @@
 #pragma once
 
 #include "app/case/case.h"
+#include "app/case/extent.h"
+#include "app/data/table.h"
 #include "app/deck/section.h"
 
 enum { FF_MAX_WARNINGS = 50 };
@@ -14,11 +16,16 @@ struct ff_case_storage {
     const ff_value *mesh_terrain; /* of mesh.raster, or NULL */
     const char *terrain_path;
     double pixel_size; /* of terrain below the cell */
+    /* These two last while the deck is read. For the first, see case_cell_tree. */
+    ff_point_tree cell_tree;
+    ff_table_files table_files;
+    struct ff_outline_text *outline_text; /* of the last region's file */
     struct ff_timetable *tables;
     struct ff_line *lines;
     const ff_node *circulation; /* the first that a far field has */
     double vortex[3];
-    bool warned_of_z;
+    ff_extent extent; /* of the mesh, found for the first map that is laid on it */
+    bool has_extent, warned_of_z;
     const ff_ranks *ranks;
 };
 

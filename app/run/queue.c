@@ -134,6 +134,11 @@ void queue_add(ff_queue *queue, ff_queue_job job)
     next->job = job;
     next->drafted = false;
     next->status = FF_OK;
+    if (queue->thread_count == 0) {
+        draft_next(queue);
+        finish_next(queue);
+        queue->seconds.waiting = queue->seconds.working;
+    }
     pthread_mutex_unlock(&queue->lock);
     pthread_cond_signal(&queue->job_added);
 }

@@ -17,6 +17,7 @@ typedef struct {
 
 enum { FF_MAX_QUEUE_THREADS = 4 };
 
+/* With no threads, queue_add does each job itself. */
 ff_status queue_create(int threads, ff_queue **created, ff_error *error);
 
 /* Finishes the jobs that are left. */

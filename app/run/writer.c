@@ -8,10 +8,10 @@
 struct ff_writer {
     ff_writer_options options;
     const ff_ranks *ranks;
-    ff_queue *queue; /* on rank 0, as are the forms */
-    ff_frame_form *forms[FF_FRAME_KINDS];
+    ff_ranks *job_ranks; /* a copy, for the queue's jobs */
+    ff_queue *queue;
+    ff_frame_form *forms[FF_FRAME_KINDS];        /* on rank 0 */
     int64_t slot_free_after[FF_MAX_FRAME_SLOTS]; /* so many jobs */
-    double gathering;                            /* seconds */
 };
 
 /* The subject of any job. It owns the rows, the table and the heads' records. */
@@ -72,25 +72,22 @@ static ff_status put_frame(void *subject, ff_slabs slabs, ff_error *error)
     return frame_form_draft(self->writer->forms[self->drafting], &self->heads[self->drafting], slabs, error);
 }
 
-/* Collective. Only rank 0 has an item. */
-static ff_status gather_frame(const ff_writer *writer, int slot, item *self, ff_error *error)
-{
-    const double *values;
-    FF_TRY(FF_ON_ALL(writer->ranks, solver_frame_wait(writer->options.solver, slot, &values, error), error));
-    for (int kind = 0; kind < writer->options.series_count; kind++) {
-        const ff_frame_series *series = &writer->options.series[kind];
-        const void *cursor = values + series->offset;
-        if (self)
-            self->drafting = kind;
-        FF_TRY(share_gather(series->rows, slabs_in_memory(&cursor), put_frame, self, error));
-    }
-    return FF_OK;
-}
-
+/* Collective. */
 static ff_status draft_frame(void *subject, ff_error *error)
 {
     item *self = subject;
-    return gather_frame(self->writer, self->slot, self, error);
+    const ff_writer *writer = self->writer;
+    const double *values;
+    FF_TRY(FF_ON_ALL(writer->job_ranks, solver_frame_wait(writer->options.solver, self->slot, &values, error),
+                     error));
+    for (self->drafting = 0; self->drafting < writer->options.series_count; self->drafting++) {
+        const ff_frame_series *series = &writer->options.series[self->drafting];
+        const void *cursor = values + series->offset;
+        ff_share rows = *series->rows;
+        rows.ranks = writer->job_ranks;
+        FF_TRY(share_gather(&rows, slabs_in_memory(&cursor), put_frame, self, error));
+    }
+    return FF_OK;
 }
 
 /* The cells come last, so that whoever sees them finds the whole frame. */
@@ -110,22 +107,35 @@ static ff_status finish_frame(void *subject, ff_status status, ff_error *error)
     return item_destroy(self, status);
 }
 
+/* Ranks draft a frame together, so all must come to each one, in order, and also after a failure that only
+ * one knows of yet. The queue promises that only for finishing. */
+static ff_status draft_and_finish_frame(void *subject, ff_status status, ff_error *error)
+{
+    item *self = subject;
+    status = collective_status(self->writer->job_ranks, status, error);
+    if (status == FF_OK)
+        status = draft_frame(self, error);
+    return ranks_self(self->writer->ranks) == 0 ? finish_frame(self, status, error)
+                                                : item_destroy(self, status);
+}
+
 static ff_status create(const ff_writer_options *options, ff_writer **created, ff_error *error)
 {
     FF_TRY(FF_NEW(*created, 1, error));
     ff_writer *writer = *created;
     writer->options = *options;
-    writer->ranks = options->series->rows->ranks;
-    if (ranks_self(writer->ranks) != 0)
-        return FF_OK;
-    for (int kind = 0; kind < options->series_count; kind++)
+    const ff_ranks *ranks = writer->ranks = options->series->rows->ranks;
+    for (int kind = 0; ranks_self(ranks) == 0 && kind < options->series_count; kind++)
         FF_TRY(frame_form_create(options->folder, options->series[kind].frame, &writer->forms[kind], error));
-    return queue_create(options->slot_count, &writer->queue, error);
+    int threads = !ranks ? options->slot_count : ranks_allow_threads(ranks) ? 1 : 0;
+    return queue_create(threads, &writer->queue, error);
 }
 
 ff_status writer_create(const ff_writer_options *options, ff_writer **created, ff_error *error)
 {
-    return FF_ON_ALL(options->series->rows->ranks, create(options, created, error), error);
+    const ff_ranks *ranks = options->series->rows->ranks;
+    FF_TRY(FF_ON_ALL(ranks, create(options, created, error), error));
+    return ranks_copy(ranks, &(*created)->job_ranks, error);
 }
 
 void writer_destroy(ff_writer *writer)
@@ -133,6 +143,7 @@ void writer_destroy(ff_writer *writer)
     if (!writer)
         return;
     queue_destroy(writer->queue);
+    ranks_destroy_copy(writer->job_ranks);
     for (int kind = 0; kind < FF_FRAME_KINDS; kind++)
         frame_form_destroy(writer->forms[kind]);
     free(writer);
@@ -193,7 +204,7 @@ static ff_status prepare_frame(ff_writer *writer, item **frame, ff_error *error)
 {
     ff_position position = solver_position(writer->options.solver);
     FF_TRY(item_create(writer, frame, error));
-    for (int kind = 0; kind < writer->options.series_count; kind++) {
+    for (int kind = 0; ranks_self(writer->ranks) == 0 && kind < writer->options.series_count; kind++) {
         (*frame)->heads[kind] = (ff_frame_head){position.step, position.time, NULL};
         FF_TRY(frame_form_fill(writer->forms[kind], &(*frame)->heads[kind], error));
     }
@@ -201,43 +212,26 @@ static ff_status prepare_frame(ff_writer *writer, item **frame, ff_error *error)
     return queue_wait(writer->queue, writer->slot_free_after[(*frame)->slot], error);
 }
 
-/* On the main thread, which alone may speak to the other ranks. */
-static ff_status add_frame_of_ranks(ff_writer *writer, item *frame, ff_error *error)
-{
-    double start = ff_seconds();
-    ff_status status = gather_frame(writer, 0, frame, error);
-    writer->gathering += ff_seconds() - start;
-    if (!frame)
-        return status;
-    if (status != FF_OK)
-        return finish_frame(frame, status, error);
-    queue_add(writer->queue, (ff_queue_job){NULL, finish_frame, frame});
-    return FF_OK;
-}
-
 ff_status writer_add_frame(ff_writer *writer, ff_error *error)
 {
     item *frame = NULL;
-    ff_status status = FF_ON_FIRST(writer->ranks, prepare_frame(writer, &frame, error), error);
-    int slot = frame ? frame->slot : 0; /* ranks have one */
+    ff_status status = FF_ON_ALL(writer->ranks, prepare_frame(writer, &frame, error), error);
     if (status == FF_OK)
-        status = solver_frame_begin(writer->options.solver, slot, error);
+        status = solver_frame_begin(writer->options.solver, frame->slot, error);
     if (status != FF_OK)
         return item_destroy(frame, status);
-    if (writer->ranks)
-        return add_frame_of_ranks(writer, frame, error);
-    queue_add(writer->queue, (ff_queue_job){draft_frame, finish_frame, frame});
-    writer->slot_free_after[slot] = queue_added(writer->queue);
+    writer->slot_free_after[frame->slot] = queue_added(writer->queue) + 1;
+    queue_add(writer->queue, writer->ranks ? (ff_queue_job){NULL, draft_and_finish_frame, frame}
+                                           : (ff_queue_job){draft_frame, finish_frame, frame});
     return FF_OK;
 }
 
 ff_status writer_drain(ff_writer *writer, ff_error *error)
 {
-    return FF_ON_FIRST(writer->ranks, queue_wait(writer->queue, queue_added(writer->queue), error), error);
+    return FF_ON_ALL(writer->ranks, queue_wait(writer->queue, queue_added(writer->queue), error), error);
 }
 
 ff_queue_seconds writer_seconds(ff_writer *writer)
 {
-    ff_queue_seconds seconds = writer->queue ? queue_seconds(writer->queue) : (ff_queue_seconds){0};
-    return (ff_queue_seconds){seconds.working + writer->gathering, seconds.waiting + writer->gathering};
+    return queue_seconds(writer->queue);
 }

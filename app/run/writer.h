@@ -1,8 +1,8 @@
 /* Writes frames, history and tables on other threads while the solver goes on. Several frames can be written
  * at once, but everything appears in the order given.
  *
- * Every call is collective, and only rank 0 has the threads. Their frames are written before the solver
- * goes on, since no rank has room for a whole one. */
+ * Every call is collective. Ranks have one such thread each, and those stream a frame to rank 0's, which
+ * alone writes. Where MPI allows no such threads, the calls do the same work before they return. */
 #pragma once
 
 #include "app/results/history.h"
@@ -22,7 +22,8 @@ typedef struct {
     ff_xdmf *index;
 } ff_frame_series;
 
-/* Borrowed. The caller may use the indexes and the history's file only after writer_drain. */
+/* Borrowed. The caller may use the indexes, the shares' streams and the history's file only after
+ * writer_drain. */
 typedef struct {
     const char *folder;
     ff_solver *solver;

@@ -17,6 +17,14 @@ typedef struct ff_ranks ff_ranks;
 ff_status ranks_start(char *const *command, ff_ranks **ranks, ff_error *error);
 void ranks_finish(ff_ranks *ranks);
 
+/* Collective. The same ranks, with messages and failures of their own, for work that goes on beside the rest.
+ * Where ranks_allow_threads, another thread may use the copy, and sleeps while it waits for the others. */
+ff_status ranks_copy(const ff_ranks *ranks, ff_ranks **copy, ff_error *error);
+void ranks_destroy_copy(ff_ranks *copy);
+
+/* The same on all ranks. */
+bool ranks_allow_threads(const ff_ranks *ranks);
+
 int ranks_count(const ff_ranks *ranks);
 int ranks_self(const ff_ranks *ranks);
 

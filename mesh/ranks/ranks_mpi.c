@@ -5,13 +5,18 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "mesh/ranks/collective.h"
 #include "mesh/ranks/launcher.h"
 #include "reduce/argmin.h"
 
 /* MPI counts in an int, so more than this goes in pieces. */
 enum { MAX_BYTES = 1 << 30, MAX_ITEMS = MAX_BYTES / 16 };
+
+/* In nanoseconds. */
+enum { SHORTEST_NAP = 10000, LONGEST_NAP = 1000000 };
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature */
 static void combine_leasts(void *theirs, void *ours, int *count, MPI_Datatype *type)
@@ -38,7 +43,7 @@ static void share_cores(MPI_Comm node)
         omp_set_num_threads(share > 1 ? (int)share : 1);
 }
 
-static void describe(ff_ranks *ranks)
+static void describe(ff_ranks *ranks, int threading)
 {
     MPI_Comm node;
     MPI_Comm_dup(MPI_COMM_WORLD, &ranks->all);
@@ -52,6 +57,16 @@ static void describe(ff_ranks *ranks)
     MPI_Type_contiguous(sizeof(ff_least), MPI_BYTE, &ranks->least_type);
     MPI_Type_commit(&ranks->least_type);
     MPI_Op_create(combine_leasts, 1, &ranks->least_of);
+    int64_t lacking = threading < MPI_THREAD_MULTIPLE;
+    ranks_sum(ranks, &lacking, 1);
+    ranks->allows_threads = lacking == 0;
+}
+
+/* Some libraries grant calls from several threads only by giving up their fastest network. */
+static int wanted_threading(void)
+{
+    const char *wish = getenv("FACEFLUX_MPI_THREADS");
+    return wish && strcmp(wish, "0") == 0 ? MPI_THREAD_FUNNELED : MPI_THREAD_MULTIPLE;
 }
 
 /* Otherwise they are separate cases that one launcher has started. */
@@ -75,8 +90,8 @@ ff_status ranks_start(char *const *command, ff_ranks **ranks, ff_error *error)
         return FF_OK;
     int threading;
     FF_TRY(FF_NEW(*ranks, 1, error));
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
-    describe(*ranks);
+    MPI_Init_thread(NULL, NULL, wanted_threading(), &threading);
+    describe(*ranks, threading);
     bool is_alone = (*ranks)->count == 1;
     if (threading >= MPI_THREAD_FUNNELED && !is_alone && all_run(*ranks, command))
         return FF_OK;
@@ -102,6 +117,36 @@ void ranks_finish(ff_ranks *ranks)
     MPI_Comm_free(&ranks->all);
     MPI_Finalize();
     free(ranks);
+}
+
+ff_status ranks_copy(const ff_ranks *ranks, ff_ranks **copy, ff_error *error)
+{
+    *copy = NULL;
+    if (!ranks)
+        return FF_OK;
+    ff_ranks *made;
+    ff_status status = collective_status(ranks, FF_NEW(made, 1, error), error);
+    if (status != FF_OK) {
+        free(made);
+        return status;
+    }
+    *made = *ranks;
+    made->sleeps = ranks->allows_threads;
+    MPI_Comm_dup(ranks->all, &made->all);
+    *copy = made;
+    return FF_OK;
+}
+
+void ranks_destroy_copy(ff_ranks *copy)
+{
+    if (copy)
+        MPI_Comm_free(&copy->all);
+    free(copy);
+}
+
+bool ranks_allow_threads(const ff_ranks *ranks)
+{
+    return !ranks || ranks->allows_threads;
 }
 
 int ranks_count(const ff_ranks *ranks)
@@ -134,12 +179,37 @@ static int chunk(size_t done, size_t total, size_t most)
     return (int)(total - done < most ? total - done : most);
 }
 
+/* MPI's own waits spin, which would take half of a core that computes. Each nap is a little longer than the
+ * last, so the time overslept stays a small part of the wait. */
+static void sleep_until_done(MPI_Request *request)
+{
+    for (long nap = SHORTEST_NAP;; nap += nap < LONGEST_NAP ? nap / 4 : 0) {
+        int done;
+        MPI_Test(request, &done, MPI_STATUS_IGNORE);
+        if (done)
+            return;
+        nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
+    }
+}
+
+/* Makes the call that blocks, which is the quicker, or else its twin that does not. */
+#define CALL(ranks, blocking, starting, ...)                                                                 \
+    do {                                                                                                     \
+        MPI_Request request;                                                                                 \
+        if ((ranks)->sleeps) {                                                                               \
+            starting(__VA_ARGS__, (ranks)->all, &request);                                                   \
+            sleep_until_done(&request);                                                                      \
+        } else {                                                                                             \
+            blocking(__VA_ARGS__, (ranks)->all);                                                             \
+        }                                                                                                    \
+    } while (0)
+
 static void combine(const ff_ranks *ranks, void *items, size_t count, size_t size, MPI_Datatype type,
                     MPI_Op how)
 {
     for (size_t done = 0; done < count; done += MAX_ITEMS)
-        MPI_Allreduce(MPI_IN_PLACE, (char *)items + done * size, chunk(done, count, MAX_ITEMS), type, how,
-                      ranks->all);
+        CALL(ranks, MPI_Allreduce, MPI_Iallreduce, MPI_IN_PLACE, (char *)items + done * size,
+             chunk(done, count, MAX_ITEMS), type, how);
 }
 
 void ranks_sum(const ff_ranks *ranks, int64_t *words, int64_t count)
@@ -163,14 +233,15 @@ void ranks_greatest(const ff_ranks *ranks, double *values, int64_t count)
 void ranks_broadcast(const ff_ranks *ranks, int from, void *data, size_t bytes)
 {
     for (size_t done = 0; ranks && done < bytes; done += MAX_BYTES)
-        MPI_Bcast((char *)data + done, chunk(done, bytes, MAX_BYTES), MPI_BYTE, from, ranks->all);
+        CALL(ranks, MPI_Bcast, MPI_Ibcast, (char *)data + done, chunk(done, bytes, MAX_BYTES), MPI_BYTE,
+             from);
 }
 
 void ranks_gather_all(const ff_ranks *ranks, const void *own, size_t bytes, void *all)
 {
     memmove((char *)all + ranks_self(ranks) * bytes, own, bytes);
     if (ranks && bytes <= MAX_BYTES)
-        MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, all, (int)bytes, MPI_BYTE, ranks->all);
+        CALL(ranks, MPI_Allgather, MPI_Iallgather, MPI_IN_PLACE, 0, MPI_BYTE, all, (int)bytes, MPI_BYTE);
     else
         for (int from = 0; from < ranks_count(ranks); from++)
             ranks_broadcast(ranks, from, (char *)all + from * bytes, bytes);
@@ -179,13 +250,15 @@ void ranks_gather_all(const ff_ranks *ranks, const void *own, size_t bytes, void
 void ranks_send(const ff_ranks *ranks, int to, const void *data, size_t bytes)
 {
     for (size_t done = 0; done < bytes; done += MAX_BYTES)
-        MPI_Send((const char *)data + done, chunk(done, bytes, MAX_BYTES), MPI_BYTE, to, RANKS_PLAIN_TAG,
-                 ranks->all);
+        CALL(ranks, MPI_Send, MPI_Isend, (const char *)data + done, chunk(done, bytes, MAX_BYTES), MPI_BYTE,
+             to, RANKS_PLAIN_TAG);
 }
+
+#define RECEIVE(...) MPI_Recv(__VA_ARGS__, MPI_STATUS_IGNORE)
 
 void ranks_receive(const ff_ranks *ranks, int from, void *data, size_t bytes)
 {
     for (size_t done = 0; done < bytes; done += MAX_BYTES)
-        MPI_Recv((char *)data + done, chunk(done, bytes, MAX_BYTES), MPI_BYTE, from, RANKS_PLAIN_TAG,
-                 ranks->all, MPI_STATUS_IGNORE);
+        CALL(ranks, RECEIVE, MPI_Irecv, (char *)data + done, chunk(done, bytes, MAX_BYTES), MPI_BYTE, from,
+             RANKS_PLAIN_TAG);
 }

@@ -8,6 +8,7 @@
 struct ff_ranks {
     MPI_Comm all;
     int count, self, count_on_node, self_on_node;
+    bool allows_threads, sleeps;
     MPI_Datatype least_type;
     MPI_Op least_of;
     ff_failure failure;

@@ -20,6 +20,24 @@ void ranks_finish(ff_ranks *ranks)
     (void)ranks;
 }
 
+ff_status ranks_copy(const ff_ranks *ranks, ff_ranks **copy, ff_error *error)
+{
+    (void)ranks, (void)error;
+    *copy = NULL;
+    return FF_OK;
+}
+
+void ranks_destroy_copy(ff_ranks *copy)
+{
+    (void)copy;
+}
+
+bool ranks_allow_threads(const ff_ranks *ranks)
+{
+    (void)ranks;
+    return true;
+}
+
 int ranks_count(const ff_ranks *ranks)
 {
     (void)ranks;

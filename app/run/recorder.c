@@ -12,7 +12,7 @@ enum { MIN_SLOTS = 2, SLOT_BYTES = 64 << 20 };
 
 int recorder_frame_slots(const ff_case *loaded)
 {
-    if (loaded->mesh.part.ranks || (loaded->output.every == 0 && loaded->output.interval == 0))
+    if (loaded->output.every == 0 && loaded->output.interval == 0)
         return 1;
     ff_frame frame = frame_of_problem(&loaded->problem, &loaded->mesh, false);
     int64_t surfaces =

@@ -1,7 +1,7 @@
 #include "mesh/blocks.h"
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdlib.h>
 
 /* Narrows the grid down to one rank's block: the one that holds `square`, or without that, `rank`'s. */
 static int descend(const int32_t cells[3], int rank_count, const int32_t *square, int rank, grid_block *block)
@@ -22,20 +22,21 @@ static int descend(const int32_t cells[3], int rank_count, const int32_t *square
     return first;
 }
 
-grid_block block_of_rank(const int32_t cells[3], int rank_count, int rank)
+static int32_t column_width(const int32_t cells[3], const brick_wall *wall, int32_t left)
 {
-    grid_block block;
-    descend(cells, rank_count, NULL, rank, &block);
-    return block;
+    return cells[0] - left < wall->width ? cells[0] - left : wall->width;
 }
 
-int block_owner(const int32_t cells[3], int rank_count, const int32_t square[3])
+int block_owner(const int32_t cells[3], const brick_wall *wall, const int32_t square[3])
 {
-    grid_block block;
-    return descend(cells, rank_count, square, 0, &block);
+    if (wall->count == 0)
+        return descend(cells, wall->rank_count, square, 0, &(grid_block){0});
+    int64_t left = square[0] - square[0] % wall->width;
+    return brick_owner(wall, left * cells[1] + (int64_t)square[1] * column_width(cells, wall, (int32_t)left));
 }
 
-grid_block block_widened(const grid_block *block, const int32_t cells[3], int layers)
+/* An empty block stays empty. */
+static grid_block widened(const grid_block *block, const int32_t cells[3], int layers)
 {
     grid_block wide = {0};
     for (int axis = 0; axis < 3 && block_size(block) > 0; axis++) {
@@ -44,6 +45,30 @@ grid_block block_widened(const grid_block *block, const int32_t cells[3], int la
         wide.size[axis] = fills ? cells[axis] : block->size[axis] + 2 * layers;
     }
     return wide;
+}
+
+ff_status blocks_around_rank(const int32_t cells[3], const brick_wall *wall, int rank, int layers,
+                             grid_blocks *blocks, ff_error *error)
+{
+    grid_block own;
+    if (wall->count == 0) {
+        descend(cells, wall->rank_count, NULL, rank, &own);
+        return FF_APPEND(*blocks, widened(&own, cells, layers), error);
+    }
+    for (int32_t x = 0; x < cells[0]; x += wall->width)
+        for (int32_t y = 0; y < cells[1]; y++) {
+            own = (grid_block){{x, y, 0}, {column_width(cells, wall, x), 0, 1}};
+            for (; y < cells[1] && block_owner(cells, wall, (int32_t[]){x, y, 0}) == rank; y++)
+                own.size[1]++;
+            if (own.size[1] > 0)
+                FF_TRY(FF_APPEND(*blocks, widened(&own, cells, layers), error));
+        }
+    return FF_OK;
+}
+
+void blocks_destroy(grid_blocks *blocks)
+{
+    free(blocks->items);
 }
 
 grid_block block_corners(const grid_block *block, const int32_t cells[3], int dimension)

@@ -1,19 +1,24 @@
-/* A grid's squares or cubes shared out in blocks, by halving the ranks and the longest side in turn.
- * Private to mesh/. */
+/* A grid's squares or cubes shared out in blocks: in bricks, or else one for each rank, by halving the ranks
+ * and the longest side in turn. Private to mesh/. */
 #pragma once
 
-#include <stdint.h>
+#include "mesh/bricks.h"
+#include "mesh/list.h"
 
 /* One that passes the grid's high side goes on from its low side. */
 typedef struct {
     int32_t first[3], size[3];
 } grid_block;
 
-grid_block block_of_rank(const int32_t cells[3], int rank_count, int rank);
-int block_owner(const int32_t cells[3], int rank_count, const int32_t square[3]);
+typedef FF_LIST(grid_block) grid_blocks;
 
-/* With `layers` more all round, as if every axis were periodic. An empty block stays empty. */
-grid_block block_widened(const grid_block *block, const int32_t cells[3], int layers);
+/* The wall is one of squares. */
+int block_owner(const int32_t cells[3], const brick_wall *wall, const int32_t square[3]);
+
+/* Adds the rank's blocks, each with `layers` more all round, as if every axis were periodic. */
+ff_status blocks_around_rank(const int32_t cells[3], const brick_wall *wall, int rank, int layers,
+                             grid_blocks *blocks, ff_error *error);
+void blocks_destroy(grid_blocks *blocks);
 
 /* The block's nodes, as a block of the grid of nodes. */
 grid_block block_corners(const grid_block *block, const int32_t cells[3], int dimension);

@@ -200,40 +200,51 @@ ff_status mesh_make_box(const ff_box *box, ff_mesh *mesh, ff_error *error)
     return mesh_mark_grid_sides(mesh, error);
 }
 
-static ff_status list_submesh_cells(const ff_box *box, const grid_block *block, ff_mesh *submesh,
+/* The blocks may overlap. */
+static ff_status list_submesh_cells(const ff_box *box, const grid_blocks *blocks, ff_mesh *submesh,
                                     ff_error *error)
 {
     const int32_t *cells = submesh->grid.cells;
     int each = cuts[box->shape].count;
-    int32_t squares = block_size(block);
-    FF_TRY(FF_NEW(submesh->part.number, squares * each, error));
-    submesh->cell_count = squares * each;
-    for (int32_t cell = 0; cell < submesh->cell_count; cell++) {
-        int32_t at[3];
-        block_member(block, cells, cell / each, at);
-        int32_t index = ((at[2] * cells[1] + at[1]) * cells[0] + at[0]) * each + cell % each;
-        submesh->part.number[cell] =
-            box->shuffle ? permuted(index, mesh_whole_cells(submesh), CELL_SEED, true) : index;
+    FF_LIST(int32_t) numbers = {0};
+    for (const grid_block *block = blocks->items; block < blocks->items + blocks->count; block++) {
+        int32_t count = block_size(block) * each, at[3];
+        FF_TRY(FF_RESERVE(numbers, (size_t)count, error));
+        submesh->part.number = numbers.items;
+        for (int32_t cell = 0; cell < count; cell++) {
+            block_member(block, cells, cell / each, at);
+            int32_t index = ((at[2] * cells[1] + at[1]) * cells[0] + at[0]) * each + cell % each;
+            numbers.items[numbers.count++] =
+                box->shuffle ? permuted(index, mesh_whole_cells(submesh), CELL_SEED, true) : index;
+        }
     }
-    mesh_tidy_group(&(ff_group){.count = submesh->cell_count, .members = submesh->part.number});
+    ff_group listed = {.count = (int32_t)numbers.count, .members = numbers.items};
+    mesh_tidy_group(&listed);
+    submesh->cell_count = listed.count;
     return FF_OK;
 }
 
-static ff_status make_submesh_nodes(const ff_box *box, const grid_block *block, ff_mesh *submesh,
+static ff_status make_submesh_nodes(const ff_box *box, const grid_blocks *blocks, ff_mesh *submesh,
                                     ff_error *error)
 {
     const int32_t *cells = submesh->grid.cells,
                   nodes[] = {cells[0] + 1, cells[1] + 1, box->dimension == 3 ? cells[2] + 1 : 1};
-    grid_block corners = block_corners(block, cells, box->dimension);
-    submesh->node_count = block_size(&corners);
-    FF_TRY(FF_NEW(submesh->part.node_number, submesh->node_count, error));
-    FF_TRY(FF_NEW(submesh->points, submesh->node_count, error));
-    int32_t *numbers = submesh->part.node_number, at[3];
-    for (int32_t node = 0; node < submesh->node_count; node++) {
-        block_member(&corners, nodes, node, at);
-        numbers[node] = node_at(box, submesh, at);
+    FF_LIST(int32_t) found = {0};
+    int32_t at[3];
+    for (const grid_block *block = blocks->items; block < blocks->items + blocks->count; block++) {
+        grid_block corners = block_corners(block, cells, box->dimension);
+        FF_TRY(FF_RESERVE(found, (size_t)block_size(&corners), error));
+        submesh->part.node_number = found.items;
+        for (int32_t node = 0; node < block_size(&corners); node++) {
+            block_member(&corners, nodes, node, at);
+            found.items[found.count++] = node_at(box, submesh, at);
+        }
     }
-    mesh_tidy_group(&(ff_group){.count = submesh->node_count, .members = numbers});
+    int32_t *numbers = found.items;
+    ff_group listed = {.count = (int32_t)found.count, .members = numbers};
+    mesh_tidy_group(&listed);
+    submesh->node_count = listed.count;
+    FF_TRY(FF_NEW(submesh->points, submesh->node_count, error));
     for (int32_t node = 0; node < submesh->node_count; node++) {
         int32_t index = box->shuffle ? permuted(numbers[node], mesh_whole_nodes(submesh), NODE_SEED, true)
                                      : numbers[node];
@@ -245,15 +256,14 @@ static ff_status make_submesh_nodes(const ff_box *box, const grid_block *block, 
 }
 
 /* Gives each cell its owner, and its corners the submesh's numbers. */
-static ff_status settle_submesh_cells(ff_mesh *submesh, ff_error *error)
+static ff_status settle_submesh_cells(const brick_wall *wall, ff_mesh *submesh, ff_error *error)
 {
     FF_TRY(FF_NEW(submesh->part.owner, submesh->cell_count, error));
 #pragma omp parallel for if (submesh->cell_count > MESH_PARALLEL_FROM)
     for (int32_t cell = 0; cell < submesh->cell_count; cell++) {
         int32_t square[3];
         split_index(submesh->grid.position[cell], submesh->grid.cells[0], submesh->grid.cells[1], square);
-        submesh->part.owner[cell] =
-            block_owner(submesh->grid.cells, ranks_count(submesh->part.ranks), square);
+        submesh->part.owner[cell] = block_owner(submesh->grid.cells, wall, square);
         for (int32_t i = submesh->cell_node_start[cell]; i < submesh->cell_node_start[cell + 1]; i++)
             submesh->cell_nodes[i] =
                 mesh_find_number(submesh->part.node_number, submesh->node_count, submesh->cell_nodes[i]);
@@ -261,16 +271,19 @@ static ff_status settle_submesh_cells(ff_mesh *submesh, ff_error *error)
     return FF_OK;
 }
 
-ff_status mesh_make_box_submesh(const ff_box *box, const ff_ranks *ranks, ff_mesh *submesh, ff_error *error)
+ff_status mesh_make_box_submesh(const ff_box *box, const ff_ranks *ranks, ff_cut cut, ff_mesh *submesh,
+                                ff_error *error)
 {
     FF_TRY(begin_box(box, submesh, error));
     submesh->part = (ff_part){
         .ranks = ranks, .whole_cell_count = submesh->cell_count, .whole_node_count = submesh->node_count};
-    grid_block own = block_of_rank(submesh->grid.cells, ranks_count(ranks), ranks_self(ranks));
-    grid_block block = block_widened(&own, submesh->grid.cells, FF_HALO_LAYERS + 1);
-    FF_TRY(list_submesh_cells(box, &block, submesh, error));
+    const int32_t *cells = submesh->grid.cells;
+    brick_wall wall = bricks_plan(cut, ranks_count(ranks), (int64_t)cells[0] * cells[1], cells[0]);
+    FF_SCOPED_BY(blocks_destroy) grid_blocks blocks = {0};
+    FF_TRY(blocks_around_rank(cells, &wall, ranks_self(ranks), FF_HALO_LAYERS + 1, &blocks, error));
+    FF_TRY(list_submesh_cells(box, &blocks, submesh, error));
     FF_TRY(make_cells(box, submesh, error));
-    FF_TRY(make_submesh_nodes(box, &block, submesh, error));
-    FF_TRY(settle_submesh_cells(submesh, error));
+    FF_TRY(make_submesh_nodes(box, &blocks, submesh, error));
+    FF_TRY(settle_submesh_cells(&wall, submesh, error));
     return mesh_mark_grid_sides(submesh, error);
 }

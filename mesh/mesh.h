@@ -199,12 +199,20 @@ ff_status mesh_finish_as_stated(ff_mesh *mesh, ff_error *error);
  * that the mesh lacks is passed over. */
 void mesh_request_baffle(ff_mesh *mesh, const char *name);
 
-/* A first step on several ranks: this rank's submesh of the box, which is cut into blocks. */
-ff_status mesh_make_box_submesh(const ff_box *box, const ff_ranks *ranks, ff_mesh *submesh, ff_error *error);
+/* What the cut of a mesh among ranks goes by. */
+typedef struct {
+    bool
+        is_patchy; /* the work may lie in any small part of a 2D mesh, so each rank needs cells all over it */
+    int refinements; /* that are still to come */
+} ff_cut;
 
-/* How many of `times` refinements are better made before the mesh is cut, since it has too few cells to be
+/* A first step on several ranks: this rank's submesh of the box, which is cut into blocks. */
+ff_status mesh_make_box_submesh(const ff_box *box, const ff_ranks *ranks, ff_cut cut, ff_mesh *submesh,
+                                ff_error *error);
+
+/* How many of the refinements are better made before the mesh is cut, since it has too few cells to be
  * cut evenly or with a thin margin. Never the last. */
-int mesh_rounds_before_cutting(const ff_ranks *ranks, double cells, int dimension, int times);
+int mesh_rounds_before_cutting(const ff_ranks *ranks, ff_cut cut, double cells, int dimension);
 
 /* Readies a whole mesh that is to be refined `times` in all, and makes the first `now` of them. */
 ff_status mesh_start_refining(ff_mesh *whole, int times, int now, ff_error *error);

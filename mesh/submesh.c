@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "mesh/bricks.h"
+
 /* Cells a rank that give an even cut, and the most cells that rank 0 makes to reach that. */
 enum { CELLS_FOR_A_CUT = 16384, MAX_CELLS_BEFORE_A_CUT = 4000000 };
 
@@ -14,13 +16,20 @@ enum { WINDOW = 1 << 18 };
 /* The number of a new node at the margin's edge, where the submesh lacks the cells that would tell it. */
 enum { UNKNOWN = -1 };
 
-int mesh_rounds_before_cutting(const ff_ranks *ranks, double cells, int dimension, int times)
+static bool is_too_coarse(ff_cut cut, int rank_count, double cells)
+{
+    return cells < (double)CELLS_FOR_A_CUT * rank_count || bricks_want_refining(cut, rank_count, cells);
+}
+
+int mesh_rounds_before_cutting(const ff_ranks *ranks, ff_cut cut, double cells, int dimension)
 {
     int rounds = 0;
-    while (rounds + 1 < times &&
-           ldexp(cells, dimension * rounds) < (double)CELLS_FOR_A_CUT * ranks_count(ranks) &&
-           ldexp(cells, dimension * (rounds + 1)) <= MAX_CELLS_BEFORE_A_CUT)
-        rounds++;
+    for (; cut.refinements > 1 && is_too_coarse(cut, ranks_count(ranks), cells);
+         cut.refinements--, rounds++) {
+        cells = ldexp(cells, dimension);
+        if (cells > MAX_CELLS_BEFORE_A_CUT)
+            break;
+    }
     return rounds;
 }
 

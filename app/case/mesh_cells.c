@@ -75,8 +75,9 @@ static ff_status make_box(const mesh_job *job, ff_error *error)
     FF_TRY(section_boolean(&section, "shuffle", &box.shuffle, error));
     double count = cells[0] * cells[1] * cells[2] * cells_per_block[box.shape];
     FF_TRY(check_size(job, list, box.shape, count, error));
-    if (job->ranks && mesh_rounds_before_cutting(job->ranks, count, box.dimension, (int)job->refine) == 0)
-        NODE_TRY(section.node, mesh_make_box_submesh(&box, job->ranks, job->mesh, error), error);
+    ff_cut cut = job_cut(job, (int)job->refine);
+    if (job->ranks && mesh_rounds_before_cutting(job->ranks, cut, count, box.dimension) == 0)
+        NODE_TRY(section.node, mesh_make_box_submesh(&box, job->ranks, cut, job->mesh, error), error);
     else if (ranks_self(job->ranks) == 0)
         NODE_TRY(section.node, mesh_make_box(&box, job->mesh, error), error);
     return FF_OK;

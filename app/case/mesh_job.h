@@ -14,6 +14,12 @@ typedef struct {
     ff_mesh *mesh;
 } mesh_job;
 
+/* Dry land costs next to nothing, and where the water will go is not known. */
+static inline ff_cut job_cut(const mesh_job *job, int refinements)
+{
+    return (ff_cut){.is_patchy = job->loaded->problem.model->starts_empty, .refinements = refinements};
+}
+
 /* Scaled, but not yet refined. With ranks, gives each its submesh of a box, or else rank 0 the whole and the
  * others nothing. */
 ff_status job_make_cells(const mesh_job *job, ff_error *error);

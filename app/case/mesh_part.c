@@ -11,7 +11,8 @@ enum { MAX_CELLS_TO_EXPLAIN = 2000000 };
 static ff_status connect_whole(const mesh_job *job, ff_mesh *whole, ff_mesh *connectivity, int *rounds,
                                ff_error *error)
 {
-    int now = mesh_rounds_before_cutting(job->ranks, whole->cell_count, whole->dimension, *rounds);
+    int now =
+        mesh_rounds_before_cutting(job->ranks, job_cut(job, *rounds), whole->cell_count, whole->dimension);
     if (*rounds > 0)
         NODE_TRY(section_find(&job->section, "refine"), mesh_start_refining(whole, *rounds, now, error),
                  error);
@@ -29,7 +30,7 @@ static ff_status cut(const mesh_job *job, int *rounds, ff_error *error)
         ranks_self(job->ranks) == 0 ? connect_whole(job, &whole, &connectivity, rounds, error) : FF_OK;
     status = collective_status(job->ranks, status, error);
     if (status == FF_OK)
-        status = mesh_scatter(job->ranks, &whole, &connectivity, job->mesh, error);
+        status = mesh_scatter(job->ranks, job_cut(job, *rounds), &whole, &connectivity, job->mesh, error);
     ranks_broadcast(job->ranks, 0, rounds, sizeof *rounds);
     mesh_destroy(&whole);
     mesh_destroy(&connectivity);

@@ -3,8 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "mesh/builder.h"
-#include "mesh/partition/partition.h"
+#include "mesh/partition/graph.h"
 
 /* With fewer cells a part, METIS may find nothing left to halve, and says so on standard output. */
 enum { MIN_CELLS_A_PART = 16 };
@@ -61,7 +60,7 @@ static ff_status partition(const ff_mesh *connectivity, int parts, cell_graph *g
     return FF_OK;
 }
 
-ff_status partition_cells(const ff_mesh *connectivity, int parts, int32_t *owner, ff_error *error)
+ff_status graph_partition(const ff_mesh *connectivity, int parts, int32_t *owner, ff_error *error)
 {
     if (parts == 1 || connectivity->cell_count / parts < MIN_CELLS_A_PART) {
         for (int32_t cell = 0; cell < connectivity->cell_count; cell++)

@@ -16,10 +16,11 @@ ff_status mesh_make_connectivity(const ff_mesh *whole, ff_mesh *connectivity, ff
 
 /* Collective. Partitions rank 0's mesh and gives each rank its submesh. Only rank 0's `whole` and
  * `connectivity` are read. */
-ff_status mesh_scatter(const ff_ranks *ranks, const ff_mesh *whole, const ff_mesh *connectivity,
+ff_status mesh_scatter(const ff_ranks *ranks, ff_cut cut, const ff_mesh *whole, const ff_mesh *connectivity,
                        ff_mesh *submesh, ff_error *error);
 
-/* Fills owner[cell] with even parts that cut few of the faces that a connectivity pass found. */
-ff_status partition_cells(const ff_mesh *connectivity, int parts, int32_t *owner, ff_error *error);
+/* Fills owner[cell] with even parts: bricks, or else compact ones. */
+ff_status partition_cells(const ff_mesh *connectivity, ff_cut cut, int parts, int32_t *owner,
+                          ff_error *error);
 
 FF_END_C

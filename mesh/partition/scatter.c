@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const ff_mesh *whole, *connectivity;
+    ff_cut cut;
     int32_t *owner;
     int32_t *eldest; /* [node] the lowest of the nodes that periodic pairs make one with it */
     cell_file by_owner, by_eldest;
@@ -78,7 +79,7 @@ static ff_status file_by_eldest(cutting *work, ff_error *error)
 static ff_status plan(cutting *work, int rank_count, ff_error *error)
 {
     FF_TRY(FF_NEW(work->owner, work->whole->cell_count, error));
-    FF_TRY(partition_cells(work->connectivity, rank_count, work->owner, error));
+    FF_TRY(partition_cells(work->connectivity, work->cut, rank_count, work->owner, error));
     FF_TRY(file_by_owner(work, rank_count, error));
     FF_TRY(unite_twins(work, error));
     FF_TRY(file_by_eldest(work, error));
@@ -166,10 +167,10 @@ static ff_status scatter(const ff_ranks *ranks, cutting *work, ff_mesh *submesh,
     return collective_status(ranks, status, error);
 }
 
-ff_status mesh_scatter(const ff_ranks *ranks, const ff_mesh *whole, const ff_mesh *connectivity,
+ff_status mesh_scatter(const ff_ranks *ranks, ff_cut cut, const ff_mesh *whole, const ff_mesh *connectivity,
                        ff_mesh *submesh, ff_error *error)
 {
-    cutting work = {.whole = whole, .connectivity = connectivity};
+    cutting work = {.whole = whole, .connectivity = connectivity, .cut = cut};
     ff_status status = scatter(ranks, &work, submesh, error);
     void *arrays[] = {work.owner,           work.eldest,          work.by_owner.start, work.by_owner.cells,
                       work.by_eldest.start, work.by_eldest.cells, work.seen_by,        work.serialised.items};

@@ -180,7 +180,7 @@ RANKS_TEST(a_piece_can_be_refined_again_and_again)
                   .shuffle = true};
     ff_case whole = {0}, part = {0};
     assert_ok(mesh_make_box(&box, &whole.mesh, &error));
-    assert_ok(mesh_make_box_submesh(&box, all->ranks, &part.mesh, &error));
+    assert_ok(mesh_make_box_submesh(&box, all->ranks, (ff_cut){0}, &part.mesh, &error));
     assert_true(part.mesh.cell_count < whole.mesh.cell_count);
     ff_mesh *meshes[] = {&whole.mesh, &part.mesh};
     for (int i = 0; i < FF_LENGTH(meshes); i++) {

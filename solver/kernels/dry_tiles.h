@@ -20,6 +20,12 @@ typedef struct {
     const int32_t *tile_of;    /* [cell / FF_TILE_ALIGNMENT] */
     int32_t *is_awake;         /* [tile] */
     int32_t *list, *count;     /* of those awake, with FF_NO_TILE behind them; `list` is NULL to run all */
+
+    /* Tiles that read ghosts run after the others, so they have a list of their own. Above is the one to run.
+     */
+    int32_t *lists[2], *counts;
+    int32_t interior, first_ghost;
+    const int32_t *beside; /* [ghost] a tile that shares a face with it, and has any others for neighbours */
 } ff_awake;
 
 /* Then its neighbours are awake already. */
@@ -33,13 +39,32 @@ FF_INLINE bool cell_sleeps(const ff_awake *awake, int32_t cell)
     return awake->list && !awake->is_awake[awake->tile_of[cell / FF_TILE_ALIGNMENT]];
 }
 
+FF_INLINE void tile_wake(const ff_awake *awake, int32_t tile)
+{
+    if (tile == FF_NO_TILE || FF_ON_DEVICE(atomicExch(awake->is_awake + tile, 1),
+                                           __atomic_exchange_n(awake->is_awake + tile, 1, __ATOMIC_RELAXED)))
+        return;
+    bool is_outer = tile >= awake->interior;
+    int32_t *list = is_outer ? awake->lists[1] : awake->lists[0], *count = awake->counts + is_outer;
+    list[FF_ON_DEVICE(atomicAdd(count, 1), __atomic_fetch_add(count, 1, __ATOMIC_RELAXED))] = tile;
+}
+
 /* All around it is still dry in this stage, so it makes no difference whether this stage runs it. */
 FF_INLINE void tile_wake_neighbour(const ff_awake *awake, int tile, int which)
 {
-    int32_t next = awake->neighbours[(int64_t)tile * FF_TILE_NEIGHBOURS + which];
-    if (next == FF_NO_TILE || FF_ON_DEVICE(atomicExch(awake->is_awake + next, 1),
-                                           __atomic_exchange_n(awake->is_awake + next, 1, __ATOMIC_RELAXED)))
+    tile_wake(awake, awake->neighbours[(int64_t)tile * FF_TILE_NEIGHBOURS + which]);
+}
+
+/* Water has come into another rank's cell, and the tile beside that counts as wet. It has yet to run. */
+FF_INLINE void ghost_is_wet(const ff_awake *awake, int32_t ghost, int64_t step)
+{
+    int32_t tile = awake->beside[ghost - awake->first_ghost];
+    if (tile == FF_NO_TILE)
         return;
-    awake->list[FF_ON_DEVICE(atomicAdd(awake->count, 1),
-                             __atomic_fetch_add(awake->count, 1, __ATOMIC_RELAXED))] = next;
+    if (!tile_was_wet(awake, tile, step)) {
+        tile_wake(awake, tile);
+        for (int i = 0; i < FF_TILE_NEIGHBOURS; i++)
+            tile_wake_neighbour(awake, tile, i);
+    }
+    awake->wet_step[tile] = step;
 }

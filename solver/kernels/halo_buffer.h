@@ -21,4 +21,6 @@ FF_INLINE void halo_copy(const ff_stage *stage, const ff_halo_buffer *halo, int3
         *held = *sent;
     else
         *sent = *held;
+    if (halo->incoming && state == 0 && stage->awake.wet_step && stage_steps(stage) && *held != 0)
+        ghost_is_wet(&stage->awake, halo->cells[cell], stage->now->step);
 }

@@ -49,7 +49,7 @@ static void survey_tile(const survey *self, const ff_tile *tile, int32_t number)
     const ff_space *space = self->space;
     const ff_mesh *mesh = space->mesh;
     const int32_t *gates = space->problem->gates.of_face;
-    bool restless = number >= self->dry->interior;
+    bool restless = false;
     for (int32_t index = tile->first; index < tile->first + tile->cells && index < space->stage.cells;
          index++) {
         const int32_t *start = mesh->cell_face_start + space->order[index];
@@ -68,6 +68,23 @@ static void mark(const survey *self, int32_t cell, uint8_t how)
     int32_t tile = tile_holding(self, cell);
     if (tile != FF_NO_TILE)
         self->dry->restless[tile] |= how;
+}
+
+static void survey_ghosts(const survey *self, int32_t *beside)
+{
+    const ff_space *space = self->space;
+    const ff_mesh *mesh = space->mesh;
+    for (int32_t ghost = 0; ghost < space->ghosts.count; ghost++) {
+        const int32_t *start = mesh->cell_face_start + space->order[space->ghosts.first + ghost];
+        beside[ghost] = FF_NO_TILE;
+        for (int32_t at = start[0]; at < start[1]; at++) {
+            int32_t tile = tile_holding(self, mesh_cell_across(mesh, mesh->cell_faces[at]));
+            if (beside[ghost] == FF_NO_TILE)
+                beside[ghost] = tile;
+            else
+                add_neighbour(self->dry, beside[ghost], tile);
+        }
+    }
 }
 
 static void survey_other_ways(const survey *self)
@@ -101,13 +118,16 @@ static ff_status make_room(ff_space *space, ff_error *error)
     int64_t count = dry->count;
     FF_TRY(FF_NEW(dry->neighbours, count * FF_TILE_NEIGHBOURS, error));
     memset(dry->neighbours, FF_NO_TILE, (size_t)count * FF_TILE_NEIGHBOURS * sizeof(int32_t));
-    FF_TRY(FF_NEW(dry->list, count + 1, error));
     FF_TRY(FF_NEW(dry->is_awake, count, error));
     FF_TRY(FF_NEW(dry->restless, count, error));
     FF_TRY(FF_NEW(dry->wet_step, count, error));
-    FF_TRY(FF_SPACE_ARRAY(space, dry->placed, count + 1, NULL, error));
+    for (int i = 0; i < FF_LENGTH(dry->lists); i++) {
+        FF_TRY(FF_NEW(dry->lists[i], count + 1, error));
+        FF_TRY(FF_SPACE_ARRAY(space, awake->lists[i], count + 1, NULL, error));
+    }
     FF_TRY(FF_SPACE_ARRAY(space, awake->is_awake, count, NULL, error));
-    FF_TRY(FF_SPACE_ARRAY(space, awake->count, 1, NULL, error));
+    FF_TRY(FF_SPACE_ARRAY(space, awake->counts, FF_LENGTH(dry->lists), NULL, error));
+    awake->count = awake->counts;
     return FF_SPACE_ARRAY(space, awake->wet_step, count, NULL, error);
 }
 
@@ -116,15 +136,18 @@ ff_status dry_tiles_create(ff_space *space, const ff_tile *tiles, int interior, 
 {
     const ff_problem *problem = space->problem;
     ff_dry_tiles *dry = &space->dry;
-    if (!space->inlets || interior < 2 || problem->numerics.reduce != FF_REDUCE_ORDERED)
+    if (!space->inlets || count < 2 || problem->numerics.reduce != FF_REDUCE_ORDERED)
         return FF_OK;
-    dry->interior = interior;
+    space->stage.awake.interior = interior;
+    space->stage.awake.first_ghost = space->ghosts.first;
     dry->count = count;
     FF_TRY(make_room(space, error));
     int32_t groups = space->stage.cells / FF_TILE_ALIGNMENT + 1;
     FF_SCOPED int32_t *tile_of = NULL;
+    FF_SCOPED int32_t *beside = NULL;
     FF_SCOPED bool *is_open = NULL;
     FF_TRY(FF_NEW(tile_of, groups, error));
+    FF_TRY(FF_NEW(beside, space->ghosts.count, error));
     FF_TRY(FF_NEW(is_open, problem->boundary_count, error));
     for (int b = 0; b < problem->boundary_count; b++)
         is_open[b] = !boundary_is_closed(problem->model, &problem->boundaries[b]);
@@ -136,15 +159,17 @@ ff_status dry_tiles_create(ff_space *space, const ff_tile *tiles, int interior, 
 #pragma omp parallel for schedule(dynamic, 64) if (space->stage.cells > 100000)
     for (int32_t tile = 0; tile < count; tile++)
         survey_tile(&self, tiles + tile, tile);
+    survey_ghosts(&self, beside);
     survey_other_ways(&self);
+    FF_TRY(FF_SPACE_ARRAY(space, space->stage.awake.beside, space->ghosts.count, beside, error));
     FF_TRY(FF_SPACE_ARRAY(space, space->stage.awake.tile_of, groups, tile_of, error));
     return FF_SPACE_ARRAY(space, space->stage.awake.neighbours, (int64_t)count * FF_TILE_NEIGHBOURS,
                           dry->neighbours, error);
 }
 
-/* Returns how many. A tile that another fails to name is restless, so it does not matter that it is missed.
+/* A tile that another fails to name is restless, so it does not matter that it is missed.
  */
-static int32_t list_awake(ff_dry_tiles *dry, int64_t step)
+static void list_awake(ff_dry_tiles *dry, int64_t step, int32_t interior, int32_t counts[2])
 {
     for (int32_t tile = 0; tile < dry->count; tile++)
         dry->is_awake[tile] = dry->restless[tile] != 0;
@@ -156,12 +181,11 @@ static int32_t list_awake(ff_dry_tiles *dry, int64_t step)
         for (int i = 0; i < FF_TILE_NEIGHBOURS && next[i] != FF_NO_TILE; i++)
             dry->is_awake[next[i]] = true;
     }
-    int32_t count = 0;
-    memset(dry->list, FF_NO_TILE, ((size_t)dry->count + 1) * sizeof *dry->list);
-    for (int32_t tile = 0; tile < dry->interior; tile++)
+    for (int i = 0; i < FF_LENGTH(dry->lists); i++)
+        memset(dry->lists[i], FF_NO_TILE, ((size_t)dry->count + 1) * sizeof(int32_t));
+    for (int32_t tile = 0; tile < dry->count; tile++)
         if (dry->is_awake[tile])
-            dry->list[count++] = tile;
-    return count;
+            dry->lists[tile >= interior][counts[tile >= interior]++] = tile;
 }
 
 /* With a `room` of 0, stages run all tiles. */
@@ -170,7 +194,7 @@ static void use_room(ff_space *space, int room)
     ff_dry_tiles *dry = &space->dry;
     dry->version += room != dry->room;
     dry->room = room;
-    space->stage.awake.list = room > 0 ? dry->placed : NULL;
+    space->stage.awake.list = room > 0 ? space->stage.awake.lists[0] : NULL;
 }
 
 ff_status dry_tiles_review(ff_space *space, int64_t step, ff_error *error)
@@ -182,15 +206,18 @@ ff_status dry_tiles_review(ff_space *space, int64_t step, ff_error *error)
     dry->review = step + REVIEW_STEPS;
     size_t tiles = (size_t)dry->count;
     FF_TRY(space_download(space, dry->wet_step, awake->wet_step, tiles * sizeof(int64_t), error));
-    int32_t count = list_awake(dry, step);
+    int32_t counts[2] = {0, 0};
+    list_awake(dry, step, awake->interior, counts);
+    int32_t count = counts[0] + counts[1];
     bool still_fits = count <= dry->room && dry->room <= count + count / 3 + 64;
-    bool pays = count < dry->interior - dry->interior / 16;
+    bool pays = count < dry->count - dry->count / 16;
     use_room(space, !pays ? 0 : still_fits && dry->room > 0 ? dry->room : count + count / 8 + 16);
     if (!pays)
         return FF_OK;
     FF_TRY(space_upload(space, awake->is_awake, dry->is_awake, tiles * sizeof(int32_t), error));
-    FF_TRY(space_upload(space, awake->list, dry->list, (tiles + 1) * sizeof(int32_t), error));
-    return space_upload(space, awake->count, &count, sizeof count, error);
+    for (int i = 0; i < (awake->interior < dry->count ? 2 : 1); i++)
+        FF_TRY(space_upload(space, awake->lists[i], dry->lists[i], (tiles + 1) * sizeof(int32_t), error));
+    return space_upload(space, awake->counts, counts, sizeof counts, error);
 }
 
 ff_status dry_tiles_wake(ff_space *space, int64_t step, ff_error *error)
@@ -209,7 +236,8 @@ ff_status dry_tiles_wake(ff_space *space, int64_t step, ff_error *error)
 void dry_tiles_destroy(ff_dry_tiles *dry)
 {
     free(dry->neighbours);
-    free(dry->list);
+    free(dry->lists[0]);
+    free(dry->lists[1]);
     free(dry->is_awake);
     free(dry->restless);
     free(dry->wet_step);

@@ -6,16 +6,14 @@
 
 struct ff_space;
 
-/* Only the first `interior` tiles can sleep, since the others read cells of other ranks. */
 typedef struct {
-    int interior, count;
-    int room;        /* the blocks that a GPU launches for the list; any tiles beyond those take turns */
-    int version;     /* changes with `room`, so that recorded launches are made anew */
-    int64_t review;  /* the step from which the next is due */
-    int32_t *placed; /* the back end's list, in use or not */
+    int count;
+    int room;       /* the blocks that a GPU launches for the list; any tiles beyond those take turns */
+    int version;    /* changes with `room`, so that recorded launches are made anew */
+    int64_t review; /* the step from which the next is due */
 
     /* On the host. */
-    int32_t *neighbours, *list, *is_awake;
+    int32_t *neighbours, *lists[2], *is_awake;
     uint8_t *restless; /* [tile] water may appear in it while all around is dry */
     int64_t *wet_step;
 } ff_dry_tiles;

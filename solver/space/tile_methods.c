@@ -95,8 +95,13 @@ static void run_first_pass(const ff_tiling *tiling, ff_space *space, ff_pass pas
         tiling->run_pass(space, pass, stage, sleeps ? FF_AWAKE_TILES : 0,
                          sleeps ? space->dry.room : tiling->interior);
     halo_receive(space, stage);
-    if (count > tiling->interior)
-        tiling->run_pass(space, pass, stage, tiling->interior, count - tiling->interior);
+    if (count == tiling->interior)
+        return;
+    ff_stage outer = *stage;
+    if (sleeps)
+        outer.awake.list = stage->awake.lists[1], outer.awake.count = stage->awake.counts + 1;
+    tiling->run_pass(space, pass, &outer, sleeps ? FF_AWAKE_TILES : tiling->interior,
+                     sleeps ? space->dry.room : count - tiling->interior);
 }
 
 void tiling_slopes(const ff_tiling *tiling, ff_space *space, const ff_stage *stage)

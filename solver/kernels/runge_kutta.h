@@ -28,9 +28,11 @@ FF_INLINE void update_auxiliary(const ff_stage *stage, double time, int64_t cell
     FOR_EACH (k, AUXILIARY)
         view.auxiliary[k] = old[k];
     model_update_auxiliary(&stage->physics, time, &view);
-    FOR_EACH (k, AUXILIARY)
-        if (any(view.auxiliary[k] != old[k]))
-            store(stage->auxiliary + k * stage->stride + cell, view.auxiliary[k]);
+    FOR_EACH (k, AUXILIARY) {
+        mask changes = view.auxiliary[k] != old[k];
+        if (any(changes)) /* a zero keeps its sign, whatever the other lanes do */
+            store(stage->auxiliary + k * stage->stride + cell, choose(changes, view.auxiliary[k], old[k]));
+    }
 }
 
 FF_INLINE real state_fault(const real state[STATES])

@@ -50,6 +50,11 @@ def test_on_each_back_end(faceflux, shape, resolution, backend):
     assert_matches_reference(faceflux, study(shape, resolution), backend)
 
 
+def test_a_record_of_zero_has_the_sign_that_the_reference_gives_it(faceflux):
+    deck = study("quad", 1.3)
+    assert_same_files(*(faceflux.run(deck, "--backend", backend) for backend in ("cpu", "reference")))
+
+
 @on_each_mesh
 @pytest.mark.parametrize("count", [2, 3])
 def test_on_ranks(faceflux, shape, resolution, count):

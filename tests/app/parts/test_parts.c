@@ -167,24 +167,17 @@ RANKS_TEST(refined_parts_have_the_whole_mesh_s_bits_and_numbers)
     compare_meshes(*state, 3, "file: '" GMSH_SAMPLES "/plain-4.1-text.msh', refine: 2");
 }
 
-/* A deck leaves only the last round to the ranks unless its mesh is large, so this takes the steps itself. */
-RANKS_TEST(a_piece_can_be_refined_again_and_again)
+/* Takes the steps itself, with every side periodic. */
+static void compare_boxes(const team *all, ff_box box, ff_cut cut, int refinements)
 {
-    const team *all = *state;
     ff_error error;
-    ff_box box = {.dimension = 2,
-                  .cells = {22, 13},
-                  .to = {1.1, 0.3},
-                  .shape = FF_TRIANGLE,
-                  .jitter = 0.3,
-                  .shuffle = true};
     ff_case whole = {0}, part = {0};
     assert_ok(mesh_make_box(&box, &whole.mesh, &error));
-    assert_ok(mesh_make_box_submesh(&box, all->ranks, (ff_cut){0}, &part.mesh, &error));
+    assert_ok(mesh_make_box_submesh(&box, all->ranks, cut, &part.mesh, &error));
     assert_true(part.mesh.cell_count < whole.mesh.cell_count);
     ff_mesh *meshes[] = {&whole.mesh, &part.mesh};
     for (int i = 0; i < FF_LENGTH(meshes); i++) {
-        assert_ok(mesh_refine(meshes[i], 3, &error));
+        assert_ok(mesh_refine(meshes[i], refinements, &error));
         assert_ok(mesh_find_faces(meshes[i], &error));
         assert_ok(mesh_join_periodic(meshes[i], "xmin", "xmax", &error));
         assert_ok(mesh_join_periodic(meshes[i], "ymin", "ymax", &error));
@@ -193,6 +186,31 @@ RANKS_TEST(a_piece_can_be_refined_again_and_again)
     assert_is_part_of(&part, &whole);
     case_destroy(&whole);
     case_destroy(&part);
+}
+
+/* A deck leaves only the last round to the ranks unless its mesh is large. */
+RANKS_TEST(a_piece_can_be_refined_again_and_again)
+{
+    ff_box box = {.dimension = 2,
+                  .cells = {22, 13},
+                  .to = {1.1, 0.3},
+                  .shape = FF_TRIANGLE,
+                  .jitter = 0.3,
+                  .shuffle = true};
+    compare_boxes(*state, box, (ff_cut){0}, 3);
+}
+
+/* The cut expects two refinements, so a small box has bricks. Their last column is thinner than a halo. */
+RANKS_TEST(bricks_have_the_whole_box_s_bits)
+{
+    const team *all = *state;
+    ff_box box = {.dimension = 2,
+                  .cells = {194, 50 * ranks_count(all->ranks)},
+                  .to = {1.1, 0.3},
+                  .shape = FF_QUAD,
+                  .jitter = 0.3,
+                  .shuffle = true};
+    compare_boxes(all, box, (ff_cut){.is_patchy = true, .refinements = 2}, 0);
 }
 
 RANKS_TEST(parts_of_a_file_have_its_bits_groups_and_warnings)
@@ -354,6 +372,7 @@ int main(void)
         cmocka_unit_test(periodic_boxes_have_the_whole_box_s_bits_however_thin),
         cmocka_unit_test(refined_parts_have_the_whole_mesh_s_bits_and_numbers),
         cmocka_unit_test(a_piece_can_be_refined_again_and_again),
+        cmocka_unit_test(bricks_have_the_whole_box_s_bits),
         cmocka_unit_test(parts_of_a_file_have_its_bits_groups_and_warnings),
         cmocka_unit_test(parts_of_real_meshes_have_their_bits),
         cmocka_unit_test(ranks_share_the_cells_evenly),

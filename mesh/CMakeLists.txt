@@ -3,7 +3,7 @@ find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 
 add_library(ff_mesh STATIC
-  axisymmetry.c baffles.c blocks.c boundaries.c box.c cell_list.c face_tree.c face_tree_search.c faces.c geometry.c groups.c interpolate.c
+  axisymmetry.c baffles.c bisection.c blocks.c boundaries.c box.c cell_list.c face_tree.c face_tree_search.c faces.c geometry.c groups.c interpolate.c
   ghosts.c lattice.c list.c locate.c measure.c mesh.c
   node_index.c numbering.c order.c orient.c partition/scatter.c partition/serialise.c periodic.c pixels.c quality.c
   ranks/collective.c ranks/route.c rotation.c

@@ -71,11 +71,9 @@ static double coordinate(const ff_box *box, const int32_t cells[3], const int32_
     return box->from[axis] + (box->to[axis] - box->from[axis]) * steps / cells[axis];
 }
 
-static void split_index(int32_t index, int32_t along_x, int32_t along_y, int32_t at[3])
+int mesh_cells_per_square(ff_shape shape)
 {
-    at[0] = index % along_x;
-    at[1] = index / along_x % along_y;
-    at[2] = index / along_x / along_y;
+    return cuts[shape].count;
 }
 
 static void make_nodes(const ff_box *box, ff_mesh *mesh)
@@ -84,7 +82,7 @@ static void make_nodes(const ff_box *box, ff_mesh *mesh)
 #pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
     for (int32_t index = 0; index < mesh->node_count; index++) {
         int32_t at[3];
-        split_index(index, cells[0] + 1, cells[1] + 1, at);
+        mesh_split_index(index, cells[0] + 1, cells[1] + 1, at);
         double *point = mesh->points[node_at(box, mesh, at)];
         for (int axis = 0; axis < box->dimension; axis++)
             point[axis] = coordinate(box, cells, at, axis);
@@ -98,7 +96,7 @@ static void make_cell(const ff_box *box, ff_mesh *mesh, int32_t cell)
     int count = mesh_shapes[box->shape].node_count;
     const uint8_t *corners = cuts[box->shape].corners[index % cuts[box->shape].count];
     mesh->grid.position[cell] = index / cuts[box->shape].count;
-    split_index(mesh->grid.position[cell], mesh->grid.cells[0], mesh->grid.cells[1], square);
+    mesh_split_index(mesh->grid.position[cell], mesh->grid.cells[0], mesh->grid.cells[1], square);
     mesh->cell_shape[cell] = (uint8_t)box->shape;
     mesh->cell_node_start[cell + 1] = (cell + 1) * count;
     uint32_t packed = 0;
@@ -132,7 +130,7 @@ ff_status mesh_mark_grid_sides(ff_mesh *mesh, ff_error *error)
         FF_TRY(mesh_name_group(&mesh->boundaries, &mesh->boundary_count, side_names[side], &index, error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
         int32_t square[3];
-        split_index(mesh->grid.position[cell], mesh->grid.cells[0], mesh->grid.cells[1], square);
+        mesh_split_index(mesh->grid.position[cell], mesh->grid.cells[0], mesh->grid.cells[1], square);
         for (int axis = 0; axis < (mesh->dimension == 3 ? 3 : 2); axis++) {
             if (square[axis] == 0)
                 FF_TRY(mark_side(mesh, cell, axis, 0, error));
@@ -237,7 +235,7 @@ static ff_status make_submesh_nodes(const ff_box *box, const grid_block *block, 
     for (int32_t node = 0; node < submesh->node_count; node++) {
         int32_t index = box->shuffle ? permuted(numbers[node], mesh_whole_nodes(submesh), NODE_SEED, true)
                                      : numbers[node];
-        split_index(index, nodes[0], nodes[1], at);
+        mesh_split_index(index, nodes[0], nodes[1], at);
         for (int axis = 0; axis < box->dimension; axis++)
             submesh->points[node][axis] = coordinate(box, cells, at, axis);
     }
@@ -251,7 +249,8 @@ static ff_status settle_submesh_cells(ff_mesh *submesh, ff_error *error)
 #pragma omp parallel for if (submesh->cell_count > MESH_PARALLEL_FROM)
     for (int32_t cell = 0; cell < submesh->cell_count; cell++) {
         int32_t square[3];
-        split_index(submesh->grid.position[cell], submesh->grid.cells[0], submesh->grid.cells[1], square);
+        mesh_split_index(submesh->grid.position[cell], submesh->grid.cells[0], submesh->grid.cells[1],
+                         square);
         submesh->part.owner[cell] =
             block_owner(submesh->grid.cells, ranks_count(submesh->part.ranks), square);
         for (int32_t i = submesh->cell_node_start[cell]; i < submesh->cell_node_start[cell + 1]; i++)

@@ -152,3 +152,14 @@ ff_status mesh_flag_baffles(ff_mesh *mesh, ff_error *error);
 
 /* Fills the arrays that link faces and cells, with `cell_faces` still in the order of places. */
 ff_status mesh_number_faces(ff_mesh *mesh, ff_error *error);
+
+/* How many cells fill each square or cube of a grid. */
+int mesh_cells_per_square(ff_shape shape);
+
+/* The place of an item among those of a grid, x fastest. */
+static inline void mesh_split_index(int32_t index, int32_t along_x, int32_t along_y, int32_t at[3])
+{
+    at[0] = index % along_x;
+    at[1] = index / along_x % along_y;
+    at[2] = index / along_x / along_y;
+}

@@ -1,9 +1,10 @@
 #include "mesh/interpolate.h"
 
+#include "mesh/bisection.h"
 #include "mesh/geometry.h"
 #include "reduce/ordered.h"
 
-/* A subtree is the leaves from `first` up to `end`, halved as mesh_order_cells halves them. */
+/* A subtree is the leaves from `first` up to `end`, halved as bisect_cells halves them. */
 enum { LEAF = 8 };
 
 typedef struct mesh_box {
@@ -64,7 +65,7 @@ ff_status cell_tree_create(ff_cell_tree *tree, const ff_mesh *mesh, ff_error *er
     FF_TRY(FF_NEW(tree->boxes, 2 * count_leaves(mesh), error));
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         tree->cells[cell] = cell;
-    FF_TRY(mesh_order_cells(mesh, tree->cells, mesh->cell_count, LEAF, error));
+    FF_TRY(bisect_cells(mesh, tree->cells, mesh->cell_count, LEAF, error));
     bound(tree, 0, count_leaves(mesh));
     return FF_OK;
 }

@@ -323,7 +323,8 @@ bool mesh_holds_in_plan(const ff_mesh *mesh, int32_t cell, const double point[2]
 int32_t mesh_find_cell(const ff_mesh *mesh, const double point[3]);
 
 /* Reorders `cells` so that each run of `group` of them is compact, runs that follow each other are close,
- * and so are the halves of a run. The result does not depend on the number of threads. */
+ * and so are the halves of a run. In a grid, the first runs are equal blocks with their cells in the same
+ * order, as many as are wholly there. The result does not depend on the number of threads. */
 ff_status mesh_order_cells(const ff_mesh *mesh, int32_t *cells, int32_t count, int32_t group,
                            ff_error *error);
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "mesh/bisection.h"
 #include "mesh/builder.h"
 #include "mesh/face_tree.h"
 #include "mesh/lattice.h"
@@ -149,7 +150,7 @@ static ff_status search_cells(const ff_mesh *mesh, const wall_search *walls, dou
     for (int32_t cell = 0; cell < count; cell++)
         cells[cell] = cell;
     if (is_scattered(mesh))
-        FF_TRY(mesh_order_cells(mesh, cells, count, CHUNK_CELLS, error));
+        FF_TRY(bisect_cells(mesh, cells, count, CHUNK_CELLS, error));
     wall_place near = {0};
 #pragma omp parallel for schedule(dynamic, CHUNK_CELLS) firstprivate(near) if (count > PARALLEL_FROM)
     for (int32_t i = 0; i < count; i++) {

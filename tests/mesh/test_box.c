@@ -149,6 +149,65 @@ TEST(tiles_of_a_stretched_and_shuffled_grid_are_squares_counted_in_cells)
     mesh_destroy(&mesh);
 }
 
+/* How many runs of `length` cells, from the first on, are the first run moved along the grid. */
+static int32_t count_like_runs(const ff_mesh *mesh, const int32_t *cells, int32_t length)
+{
+    const int32_t *position = mesh->grid.position;
+    int32_t i = 0;
+    while (i < mesh->cell_count && position[cells[i]] - position[cells[i - i % length]] ==
+                                       position[cells[i % length]] - position[cells[0]])
+        i++;
+    return i / length;
+}
+
+static void assert_has_each_cell_once(const ff_mesh *mesh, const int32_t *cells)
+{
+    bool *seen = test_calloc(mesh->cell_count, sizeof *seen);
+    for (int32_t i = 0; i < mesh->cell_count; i++) {
+        assert_false(seen[cells[i]]);
+        seen[cells[i]] = true;
+    }
+    test_free(seen);
+}
+
+TEST(the_first_runs_of_a_box_are_equal_blocks)
+{
+    const struct {
+        ff_box box;
+        int32_t group, block_cells, blocks;
+    } cases[] = {
+        {{2, {100, 50}, {0}, {1, 1}, FF_QUAD, 0, false}, 192, 16 * 12, 6 * 4},
+        {{2, {100, 50}, {0}, {1, 1}, FF_TRIANGLE, 0.3, true}, 256, 16 * 8 * 2, 6 * 6},
+        {{3, {17, 9, 9}, {0}, {1, 1, 1}, FF_HEX, 0, false}, 128, 8 * 4 * 4, 2 * 2 * 2},
+        {{3, {13, 9, 9}, {0}, {1, 1, 1}, FF_TET, 0, false}, 128, 4 * 4 * 4 * 6, 3 * 2 * 2},
+    };
+    for (int i = 0; i < FF_LENGTH(cases); i++) {
+        ff_mesh mesh = begin(cases[i].box, 0);
+        finish(&mesh);
+        int32_t *cells = ordered_cells(&mesh, cases[i].group);
+        assert_has_each_cell_once(&mesh, cells);
+        assert_int_equal(count_like_runs(&mesh, cells, cases[i].block_cells), cases[i].blocks);
+        test_free(cells);
+        mesh_destroy(&mesh);
+    }
+}
+
+TEST(a_block_with_a_hole_comes_after_the_whole_ones)
+{
+    uint8_t valid[48][64];
+    memset(valid, 1, sizeof valid);
+    valid[20][20] = 0;
+    ff_mesh mesh = {0};
+    ff_error error;
+    assert_ok(mesh_make_grid(&(ff_pixels){64, 48, {0, 0}, {1, 1}, valid[0]}, "holed", &mesh, &error));
+    finish(&mesh);
+    int32_t *cells = ordered_cells(&mesh, 256);
+    assert_has_each_cell_once(&mesh, cells);
+    assert_int_equal(count_like_runs(&mesh, cells, 256), 4 * 3 - 1);
+    test_free(cells);
+    mesh_destroy(&mesh);
+}
+
 TEST(no_result_depends_on_the_number_of_threads)
 {
     ff_mesh meshes[2];
@@ -197,6 +256,8 @@ int main(void)
         cmocka_unit_test(a_box_or_a_refinement_over_the_limit_is_refused_before_it_is_made),
         cmocka_unit_test(a_point_is_found_in_the_lowest_cell_that_holds_it),
         cmocka_unit_test(tiles_of_a_stretched_and_shuffled_grid_are_squares_counted_in_cells),
+        cmocka_unit_test(the_first_runs_of_a_box_are_equal_blocks),
+        cmocka_unit_test(a_block_with_a_hole_comes_after_the_whole_ones),
         cmocka_unit_test(no_result_depends_on_the_number_of_threads),
         cmocka_unit_test(a_grid_has_a_cell_for_each_valid_pixel_and_a_boundary_around_the_others),
     };

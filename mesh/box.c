@@ -167,6 +167,8 @@ static ff_status begin_box(const ff_box *box, ff_mesh *mesh, ff_error *error)
     double cells = cuts[box->shape].count, nodes = 1;
     for (int axis = 0; axis < 3; axis++) {
         mesh->grid.cells[axis] = axis < box->dimension ? box->cells[axis] : 1;
+        if (axis < box->dimension && box->jitter == 0)
+            mesh->grid.step[axis] = (box->to[axis] - box->from[axis]) / box->cells[axis];
         cells *= mesh->grid.cells[axis];
         nodes *= axis < box->dimension ? box->cells[axis] + 1.0 : 1;
     }

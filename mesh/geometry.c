@@ -1,5 +1,7 @@
 #include "mesh/geometry.h"
 
+#include <float.h>
+
 /* It depends only on the face's rim, so a cell's area vectors close however its faces are warped. */
 MESH_UNROLLED vector area_of(const vector *points, const uint16_t *face, int size)
 {
@@ -43,7 +45,16 @@ MESH_UNROLLED vector middle_of(const vector *corners, const uint16_t *face, int 
     return size == 4 ? scaled(sum, 0.25) : over(sum, size);
 }
 
-/* `points` gets the corners' own coordinates, unless it is NULL. */
+/* A way along a grid's axis that is no step or one, but for the rounding of coordinates near `origin`, is
+ * exactly that. So like cells have the same geometry in every bit. */
+static inline double in_steps(const ff_grid *grid, int axis, double origin, double way)
+{
+    double step = grid->step[axis], rounding = 8 * DBL_EPSILON * (fabs(origin) + grid->cells[axis] * step);
+    double nearest = way > step / 2 ? step : way < -step / 2 ? -step : 0;
+    return fabs(way - nearest) <= rounding ? nearest : way;
+}
+
+/* `points` gets the corners' own coordinates, or in an even grid those from the origin, unless it is NULL. */
 static inline void gather(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry, vector *points)
 {
     const int32_t *nodes = mesh_cell_corners(mesh, cell);
@@ -55,7 +66,12 @@ static inline void gather(const ff_mesh *mesh, int32_t cell, cell_geometry *geom
     geometry->origin = origin;
     for (int i = 0; i < count; i++) {
         vector point = node_point(mesh, nodes[i]);
-        geometry->corners[i] = minus(point, origin);
+        vector way = minus(point, origin);
+        if (mesh->grid.step[0] > 0)
+            point = way =
+                (vector){in_steps(&mesh->grid, 0, origin.x, way.x), in_steps(&mesh->grid, 1, origin.y, way.y),
+                         in_steps(&mesh->grid, 2, origin.z, way.z)};
+        geometry->corners[i] = way;
         if (points)
             points[i] = point;
     }

@@ -119,6 +119,8 @@ void mesh_scale(ff_mesh *mesh, double factor)
     for (int32_t node = 0; node < mesh->node_count; node++)
         for (int axis = 0; axis < 3; axis++)
             mesh->points[node][axis] *= factor;
+    for (int axis = 0; axis < 3; axis++)
+        mesh->grid.step[axis] *= factor;
 }
 
 void mesh_bounds(const ff_mesh *mesh, double low[3], double high[3])

@@ -59,6 +59,7 @@ typedef struct {
 /* The cells of a mesh made as a grid, x fastest. All 0 for a mesh that is not one. */
 typedef struct {
     int32_t cells[3];  /* squares or cubes along each axis; cells[2] is 1 in 2D */
+    double step[3];    /* their size; 0 in a jittered box */
     int32_t *position; /* [cell] the square or cube that holds it, x fastest */
 } ff_grid;
 

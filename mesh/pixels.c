@@ -92,7 +92,8 @@ ff_status mesh_make_grid(const ff_pixels *pixels, const char *source, ff_mesh *m
     FF_TRY(mesh_begin(mesh, source, error));
     FF_TRY(mesh_check_size(mesh, 0, (pixels->columns + 1.0) * (pixels->rows + 1.0), error));
     mesh->dimension = 2;
-    mesh->grid = (ff_grid){.cells = {pixels->columns, pixels->rows, 1}};
+    mesh->grid =
+        (ff_grid){.cells = {pixels->columns, pixels->rows, 1}, .step = {pixels->step[0], pixels->step[1]}};
     FF_TRY(allocate(pixels, mesh, error));
     int32_t *numbers;
     FF_TRY(FF_NEW(numbers, 2 * ((size_t)pixels->columns + 1), error));

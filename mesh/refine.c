@@ -235,8 +235,10 @@ static ff_status make_cells(const ff_mesh *mesh, refinement *work, ff_error *err
     if (mesh->grid.position) {
         FF_TRY(FF_NEW(fine->grid.position, fine->cell_count, error));
         FF_TRY(FF_NEW(fine->builder->grid_corners, fine->cell_count, error));
-        for (int axis = 0; axis < 3; axis++)
+        for (int axis = 0; axis < 3; axis++) {
             fine->grid.cells[axis] = axis < mesh->dimension ? 2 * mesh->grid.cells[axis] : 1;
+            fine->grid.step[axis] = mesh->grid.step[axis] / 2;
+        }
     }
 #pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)

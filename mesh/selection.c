@@ -149,7 +149,7 @@ static ff_status extract_grid(const selection *chosen, ff_mesh *submesh, ff_erro
     const ff_mesh *mesh = chosen->mesh;
     if (!mesh->grid.position)
         return FF_OK;
-    memcpy(submesh->grid.cells, mesh->grid.cells, sizeof submesh->grid.cells);
+    submesh->grid = mesh->grid;
     FF_TRY(FF_NEW(submesh->grid.position, submesh->cell_count, error));
     FF_TRY(FF_NEW(submesh->builder->grid_corners, submesh->cell_count, error));
     for (int32_t i = 0; i < submesh->cell_count; i++) {

@@ -64,6 +64,7 @@ static ff_status carry_cells(carrier *way, ff_mesh *submesh)
     FF_TRY(CARRY(way, submesh->grid.cells));
     if (submesh->grid.cells[0] == 0)
         return FF_OK;
+    FF_TRY(CARRY(way, submesh->grid.step));
     FF_TRY(CARRY_ARRAY(way, submesh->grid.position, submesh->cell_count));
     return CARRY_ARRAY(way, submesh->builder->grid_corners, submesh->cell_count);
 }

@@ -208,6 +208,35 @@ TEST(a_block_with_a_hole_comes_after_the_whole_ones)
     mesh_destroy(&mesh);
 }
 
+TEST(like_cells_of_an_even_box_have_the_same_bits_however_its_nodes_are_rounded)
+{
+    for (ff_shape shape = FF_TRIANGLE; shape <= FF_HEX; shape++) {
+        ff_box box = rough_box(shape, 9, 7, 5, 6354265.1);
+        box.jitter = 0, box.shuffle = false;
+        ff_mesh mesh = begin(box, 0);
+        finish(&mesh);
+        double filled = 0;
+        for (int32_t cell = 0; cell < cells_per_square[shape]; cell++)
+            filled += mesh.cell_volume[cell];
+        assert_true(fabs(filled / pow(0.7, mesh.dimension) - 1) < 1e-9);
+        for (int32_t cell = 0; cell < mesh.cell_count; cell++)
+            assert_true(mesh.cell_volume[cell] == mesh.cell_volume[cell % cells_per_square[shape]]);
+        for (int32_t face = 0; face < mesh.face_count; face++) {
+            int32_t like = 0, cell = mesh.face_cells[face][0] % cells_per_square[shape];
+            while (mesh.face_cells[like][0] % cells_per_square[shape] != cell ||
+                   mesh.face_place[like] != mesh.face_place[face])
+                like++;
+            int axes = mesh.dimension;
+            assert_true(mesh.face_area[face] == mesh.face_area[like]);
+            assert_memory_equal(mesh.face_normal + face * axes, mesh.face_normal + like * axes,
+                                axes * sizeof(double));
+            assert_memory_equal(mesh.face_offset + 2 * face * axes, mesh.face_offset + 2 * like * axes,
+                                axes * sizeof(float));
+        }
+        mesh_destroy(&mesh);
+    }
+}
+
 TEST(no_result_depends_on_the_number_of_threads)
 {
     ff_mesh meshes[2];
@@ -258,6 +287,7 @@ int main(void)
         cmocka_unit_test(tiles_of_a_stretched_and_shuffled_grid_are_squares_counted_in_cells),
         cmocka_unit_test(the_first_runs_of_a_box_are_equal_blocks),
         cmocka_unit_test(a_block_with_a_hole_comes_after_the_whole_ones),
+        cmocka_unit_test(like_cells_of_an_even_box_have_the_same_bits_however_its_nodes_are_rounded),
         cmocka_unit_test(no_result_depends_on_the_number_of_threads),
         cmocka_unit_test(a_grid_has_a_cell_for_each_valid_pixel_and_a_boundary_around_the_others),
     };

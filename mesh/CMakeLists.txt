@@ -6,7 +6,7 @@ add_library(ff_mesh STATIC
   axisymmetry.c baffles.c bisection.c blocks.c boundaries.c box.c cell_list.c face_tree.c face_tree_search.c faces.c geometry.c groups.c interpolate.c
   ghosts.c lattice.c list.c locate.c measure.c mesh.c
   node_index.c numbering.c order.c orient.c partition/scatter.c partition/serialise.c periodic.c pixels.c quality.c
-  ranks/collective.c ranks/route.c rotation.c
+  ranks/collective.c ranks/route.c rotation.c grid_faces.c
   readers/elements.c readers/face_list.c readers/face_mend.c readers/hanging.c
   readers/gmsh.c readers/gmsh_assemble.c readers/gmsh_elements.c readers/read.c readers/su2.c
   readers/tag_map.c refine.c rooms.c selection.c shape.c submesh.c submesh_trim.c text/decode.c text/encoding.cpp

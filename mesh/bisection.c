@@ -140,9 +140,10 @@ static order_item describe_cell(const ff_mesh *mesh, int32_t cell, const double 
 static const double *find_origin(const ff_mesh *mesh, const int32_t *cells, int32_t count)
 {
     int32_t smallest = cells[0];
+    double least = mesh->cell_volume[smallest];
     for (int32_t i = 1; i < count; i++)
-        if (mesh->cell_volume[cells[i]] < mesh->cell_volume[smallest])
-            smallest = cells[i];
+        if (mesh->cell_volume[cells[i]] < least)
+            least = mesh->cell_volume[smallest = cells[i]];
     return mesh->points[mesh_cell_corners(mesh, smallest)[0]];
 }
 

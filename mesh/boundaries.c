@@ -138,10 +138,20 @@ typedef struct {
     bool *named;
 } face_search;
 
+/* A grid has marks only on its open sides. */
+static ff_status pair_sides(ff_mesh *mesh, node_index *index, ff_error *error)
+{
+    bool paired;
+    FF_TRY(faces_pair_in_grid(mesh, &paired, error));
+    if (paired)
+        return faces_index_open_cells(mesh, index, error);
+    FF_TRY(mesh_orient_cells(mesh, error));
+    return faces_pair(mesh, index, error);
+}
+
 static ff_status match_sides(ff_mesh *mesh, face_search *search, ff_error *error)
 {
-    FF_TRY(mesh_orient_cells(mesh, error));
-    FF_TRY(faces_pair(mesh, &search->index, error));
+    FF_TRY(pair_sides(mesh, &search->index, error));
     FF_TRY(faces_split_baffles(mesh, &search->index, error));
     FF_TRY(mesh_list_open_sides(mesh, error));
     FF_TRY(FF_NEW(search->counts, mesh->boundary_count, error));

@@ -109,27 +109,41 @@ static void make_cell(const ff_box *box, ff_mesh *mesh, int32_t cell)
     mesh->builder->grid_corners[cell] = packed;
 }
 
-/* Marks the cell's faces whose corners all lie on the low or the high side of its square along an axis. */
-static ff_status mark_side(ff_mesh *mesh, int32_t cell, int axis, unsigned high, ff_error *error)
+bool mesh_is_on_side(const ff_mesh *mesh, int32_t cell, int place, int axis, unsigned high)
 {
     ff_face_table table = mesh_face_table(mesh, cell);
-    for (int place = 0; place < table_faces(table); place++) {
-        bool on_side = true;
-        for (int i = 0; i < table_face_size(table, place); i++)
-            on_side &=
-                (mesh->builder->grid_corners[cell] >> (3 * table_face(table, place)[i] + axis) & 1) == high;
-        if (on_side)
+    bool on_side = true;
+    for (int i = 0; i < table_face_size(table, place); i++)
+        on_side &=
+            (mesh->builder->grid_corners[cell] >> (3 * table_face(table, place)[i] + axis) & 1) == high;
+    return on_side;
+}
+
+static ff_status mark_side(ff_mesh *mesh, int32_t cell, int axis, unsigned high, ff_error *error)
+{
+    for (int place = 0; place < table_faces(mesh_face_table(mesh, cell)); place++)
+        if (mesh_is_on_side(mesh, cell, place, axis, high))
             FF_TRY(mesh_mark_face(mesh, cell, place, 2 * axis + (int)high, error));
-    }
     return FF_OK;
+}
+
+static bool is_outermost(const ff_mesh *mesh, int32_t cell)
+{
+    const int32_t *cells = mesh->grid.cells;
+    int32_t at[3];
+    mesh_split_index(mesh->grid.position[cell], cells[0], cells[1], at);
+    return at[0] == 0 || at[0] == cells[0] - 1 || at[1] == 0 || at[1] == cells[1] - 1 ||
+           (mesh->dimension == 3 && (at[2] == 0 || at[2] == cells[2] - 1));
 }
 
 ff_status mesh_mark_grid_sides(ff_mesh *mesh, ff_error *error)
 {
     for (int side = 0, index; side < 2 * mesh->dimension && side < FF_LENGTH(side_names); side++)
         FF_TRY(mesh_name_group(&mesh->boundaries, &mesh->boundary_count, side_names[side], &index, error));
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
-        int32_t square[3];
+    FF_SCOPED_BY(mesh_destroy_group) ff_group outermost = {0};
+    FF_TRY(mesh_pick_cells(mesh, is_outermost, &outermost, error));
+    for (int32_t i = 0; i < outermost.count; i++) {
+        int32_t cell = outermost.members[i], square[3];
         mesh_split_index(mesh->grid.position[cell], mesh->grid.cells[0], mesh->grid.cells[1], square);
         for (int axis = 0; axis < (mesh->dimension == 3 ? 3 : 2); axis++) {
             if (square[axis] == 0)

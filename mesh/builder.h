@@ -71,17 +71,32 @@ static inline int32_t *mark_nodes(const ff_mesh *mesh, const mesh_mark *mark)
     return mesh->builder->mark_nodes.items + mark->first;
 }
 
-/* The index of a number among ascending ones, or -1. */
-static inline int32_t mesh_find_number(const int32_t *numbers, int32_t count, int32_t wanted)
+static inline bool mesh_has_open_side(const ff_mesh *mesh, int32_t cell)
+{
+    bool is_open = false;
+    for (mesh_side side = mesh->cell_face_start[cell]; side < mesh->cell_face_start[cell + 1]; side++)
+        is_open |= mesh->builder->partners[side] == MESH_NO_SIDE;
+    return is_open;
+}
+
+/* Of ascending numbers. */
+static inline int32_t mesh_count_below(const int32_t *numbers, int32_t count, int64_t limit)
 {
     int32_t low = 0;
     for (int32_t high = count; low < high;) {
         int32_t middle = low + (high - low) / 2;
-        if (numbers[middle] < wanted)
+        if (numbers[middle] < limit)
             low = middle + 1;
         else
             high = middle;
     }
+    return low;
+}
+
+/* The index of a number among ascending ones, or -1. */
+static inline int32_t mesh_find_number(const int32_t *numbers, int32_t count, int32_t wanted)
+{
+    int32_t low = mesh_count_below(numbers, count, wanted);
     return low < count && numbers[low] == wanted ? low : -1;
 }
 
@@ -121,11 +136,21 @@ ff_place_text mesh_place_of_side(const ff_mesh *mesh, mesh_side side);
 /* Turns counts in starts[1..count] into starts, in place. Returns the total, which may not have fitted. */
 int64_t mesh_accumulate(int32_t *starts, int32_t count);
 
+/* The cells that pass a test, ascending, which all threads look for. The caller destroys the group. */
+typedef bool mesh_cell_test(const ff_mesh *mesh, int32_t cell);
+ff_status mesh_pick_cells(const ff_mesh *mesh, mesh_cell_test *test, ff_group *picked, ff_error *error);
+
+/* Whether all corners of a grid cell's face lie on the low or the high side of its square along an axis. */
+bool mesh_is_on_side(const ff_mesh *mesh, int32_t cell, int place, int axis, unsigned high);
+
 /* Adds the boundaries xmin to zmax, as the first, and marks the faces of a grid that lie on them. */
 ff_status mesh_mark_grid_sides(ff_mesh *mesh, ff_error *error);
 
 /* Winds every cell the positive way, and refuses one that has no volume. */
 ff_status mesh_orient_cells(ff_mesh *mesh, ff_error *error);
+
+/* As it is wound. */
+bool mesh_cell_is_sound(const ff_mesh *mesh, int32_t cell);
 
 /* After nodes have moved: the first of this rank's cells that is now flat or inside out, or FF_NO_CELL. */
 int32_t mesh_find_spoilt_cell(const ff_mesh *mesh);

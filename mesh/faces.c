@@ -118,6 +118,7 @@ static ff_status refuse_face(const ff_mesh *mesh, const node_index *index, int32
 ff_status mesh_allocate_sides(ff_mesh *mesh, ff_error *error)
 {
     FF_TRY(FF_NEW(mesh->cell_face_start, mesh->cell_count + 1, error));
+#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         mesh->cell_face_start[cell + 1] = table_faces(mesh_face_table(mesh, cell));
     int64_t sides = mesh_accumulate(mesh->cell_face_start, mesh->cell_count);
@@ -157,14 +158,17 @@ static ff_status pair_sides(ff_mesh *mesh, const node_index *index, ff_error *er
 
 ff_status mesh_list_open_sides(ff_mesh *mesh, ff_error *error)
 {
-    const mesh_side *partners = mesh->builder->partners;
-    int32_t count = 0, sides = mesh->cell_face_start[mesh->cell_count];
-    for (mesh_side side = 0; side < sides; side++)
-        count += partners[side] == MESH_NO_SIDE;
-    FF_TRY(FF_NEW(mesh->builder->open_sides, count, error));
-    for (mesh_side side = 0; side < sides; side++)
-        if (partners[side] == MESH_NO_SIDE)
-            mesh->builder->open_sides[mesh->boundary_face_count++] = side;
+    FF_SCOPED_BY(mesh_destroy_group) ff_group cells = {0};
+    FF_TRY(mesh_pick_cells(mesh, mesh_has_open_side, &cells, error));
+    const int32_t *start = mesh->cell_face_start;
+    int32_t most = 0;
+    for (int32_t i = 0; i < cells.count; i++)
+        most += start[cells.members[i] + 1] - start[cells.members[i]];
+    FF_TRY(FF_NEW(mesh->builder->open_sides, most, error));
+    for (int32_t i = 0; i < cells.count; i++)
+        for (mesh_side side = start[cells.members[i]]; side < start[cells.members[i] + 1]; side++)
+            if (mesh->builder->partners[side] == MESH_NO_SIDE)
+                mesh->builder->open_sides[mesh->boundary_face_count++] = side;
     return FF_OK;
 }
 
@@ -184,4 +188,14 @@ ff_status faces_pair(ff_mesh *mesh, node_index *index, ff_error *error)
     FF_TRY(mesh_allocate_sides(mesh, error));
     FF_TRY(index_build(mesh, list_lowest_nodes, list_faces, index, error));
     return pair_sides(mesh, index, error);
+}
+
+static int list_faces_if_open(const ff_mesh *mesh, int32_t cell, index_item *items)
+{
+    return mesh_has_open_side(mesh, cell) ? list_faces(mesh, cell, items) : 0;
+}
+
+ff_status faces_index_open_cells(const ff_mesh *mesh, node_index *index, ff_error *error)
+{
+    return index_build(mesh, list_faces_if_open, list_faces_if_open, index, error);
 }

@@ -185,10 +185,37 @@ ff_place_text mesh_place_of_side(const ff_mesh *mesh, mesh_side side)
 
 int64_t mesh_accumulate(int32_t *starts, int32_t count)
 {
-    int64_t total = 0;
-    for (int32_t i = 1; i <= count; i++) {
-        total += starts[i];
-        starts[i] = (int32_t)total;
+    enum { RUNS = 256 };
+    int64_t before[RUNS + 1] = {0};
+#pragma omp parallel if (count > 8 * MESH_PARALLEL_FROM)
+    {
+#pragma omp for
+        for (int64_t run = 0; run < RUNS; run++)
+            for (int64_t i = count * run / RUNS; i < count * (run + 1) / RUNS; i++)
+                before[run + 1] += starts[i + 1];
+#pragma omp single
+        for (int run = 0; run < RUNS; run++)
+            before[run + 1] += before[run];
+#pragma omp for
+        for (int64_t run = 0; run < RUNS; run++)
+            for (int64_t i = count * run / RUNS, total = before[run]; i < count * (run + 1) / RUNS; i++)
+                starts[i + 1] = (int32_t)(total += starts[i + 1]);
     }
-    return total;
+    return before[RUNS];
+}
+
+ff_status mesh_pick_cells(const ff_mesh *mesh, mesh_cell_test *test, ff_group *picked, ff_error *error)
+{
+    FF_SCOPED uint8_t *passes = NULL;
+    FF_TRY(FF_NEW(passes, mesh->cell_count, error));
+    int32_t count = 0;
+#pragma omp parallel for reduction(+ : count) if (mesh->cell_count > MESH_PARALLEL_FROM)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        count += passes[cell] = test(mesh, cell);
+    FF_TRY(FF_NEW(picked->members, count, error));
+    for (const uint8_t *next = passes; picked->count < count; next++) {
+        next = memchr(next, true, (size_t)(passes + mesh->cell_count - next));
+        picked->members[picked->count++] = (int32_t)(next - passes);
+    }
+    return FF_OK;
 }

@@ -87,6 +87,11 @@ static cell_fault find_fault_as_wound(const ff_mesh *mesh, int32_t cell)
     return fault == SOUND && geometry.volume < 0 ? FLAT : fault;
 }
 
+bool mesh_cell_is_sound(const ff_mesh *mesh, int32_t cell)
+{
+    return find_fault_as_wound(mesh, cell) == SOUND;
+}
+
 bool mesh_is_sloping_surface(const ff_mesh *mesh, int32_t cell)
 {
     const int32_t *nodes = mesh_cell_corners(mesh, cell);
@@ -151,7 +156,7 @@ static bool orient(ff_mesh *mesh, int32_t cell)
     if (geometry.volume > 0)
         return true;
     mirror(mesh, cell);
-    return find_fault_as_wound(mesh, cell) == SOUND;
+    return mesh_cell_is_sound(mesh, cell);
 }
 
 ff_status mesh_orient_cells(ff_mesh *mesh, ff_error *error)
@@ -169,7 +174,7 @@ int32_t mesh_find_spoilt_cell(const ff_mesh *mesh)
     int32_t spoilt = INT32_MAX;
 #pragma omp parallel for reduction(min : spoilt) if (mesh->cell_count > MESH_PARALLEL_FROM)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        if (cell < spoilt && mesh_owns(mesh, cell) && find_fault_as_wound(mesh, cell) != SOUND)
+        if (cell < spoilt && mesh_owns(mesh, cell) && !mesh_cell_is_sound(mesh, cell))
             spoilt = cell;
     return spoilt == INT32_MAX ? FF_NO_CELL : spoilt;
 }

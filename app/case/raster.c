@@ -55,15 +55,17 @@ static ff_status evaluate_raster(const ff_value *value, const ff_points *points,
 {
     (void)time;
     const layer *it = value->context;
-#pragma omp parallel for if (points->count > FF_POINTS_WORTH_THREADS)
+    bool has_gap = false;
+#pragma omp parallel for reduction(|| : has_gap) if (points->count > FF_POINTS_WORTH_THREADS)
     for (int32_t i = 0; i < points->count; i++) {
         out[i] = points->are_pixels && raster_has_gap(&it->raster, points->at[i][0], points->at[i][1])
                      ? NAN
                      : raster_sample(&it->raster, points->at[i][0], points->at[i][1], it->classes.count > 0);
         int32_t row = find_class(&it->classes, out[i]);
         out[i] = it->classes.count == 0 ? out[i] : row < 0 ? NAN : it->classes.values[row];
+        has_gap = has_gap || isnan(out[i]);
     }
-    for (int32_t i = 0; i < points->count && !points->are_pixels; i++)
+    for (int32_t i = 0; has_gap && i < points->count && !points->are_pixels; i++)
         if (isnan(out[i]))
             return raster_refuse_point(value, &it->raster, it->path, points->at[i], error);
     return FF_OK;
@@ -128,8 +130,9 @@ static ff_status convert(const ff_section *section, layer *it, ff_conversion *co
     conversion->scale *=
         raster->is_depth && is_length && strcmp(value_quantity(section->node)->name, "depth") != 0 ? -1 : 1;
     double *values = it->classes.count ? it->classes.values : raster->values;
-    for (int64_t i = 0; i < (it->classes.count ? it->classes.count : (int64_t)raster->columns * raster->rows);
-         i++)
+    int64_t count = it->classes.count ? it->classes.count : (int64_t)raster->columns * raster->rows;
+#pragma omp parallel for if (count > FF_POINTS_WORTH_THREADS)
+    for (int64_t i = 0; i < count; i++)
         values[i] = values[i] * conversion->scale + conversion->shift;
     return FF_OK;
 }
@@ -159,11 +162,12 @@ static ff_status describe(ff_case *loaded, ff_node *node, const layer *it, const
 {
     const ff_raster *raster = &it->raster;
     double least = INFINITY, most = -INFINITY;
-    for (int64_t i = 0; i < (int64_t)raster->columns * raster->rows; i++)
+    int64_t count = (int64_t)raster->columns * raster->rows;
+#pragma omp parallel for reduction(min : least) reduction(max : most) if (count > FF_POINTS_WORTH_THREADS)
+    for (int64_t i = 0; i < count; i++)
         least = raster->values[i] < least ? raster->values[i] : least,
         most = raster->values[i] > most ? raster->values[i] : most;
-    node_add_to_checksum(node_add_to_checksum(node, raster->values, (int64_t)raster->columns * raster->rows),
-                         raster->corner, 2);
+    node_add_to_checksum(node_add_to_checksum(node, raster->values, count), raster->corner, 2);
     return case_describe_input(
         loaded, node, error, "%s, in %s: %d x %d pixels of %.4g m are read, from %.7g to %.7g%s%s", it->path,
         *raster->system ? raster->system : "no stated system", raster->columns, raster->rows, raster->step[0],

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { PIXELS_WORTH_THREADS = 50000 };
+
 static double pixel(const ff_raster *raster, int32_t column, int32_t row)
 {
     bool is_inside = column >= 0 && column < raster->columns && row >= 0 && row < raster->rows;
@@ -71,21 +73,29 @@ ff_blocks raster_blocks(const ff_raster *raster, double cell_size)
     return blocks;
 }
 
+/* The last blocks end where the raster does. */
+static bool has_data(const ff_raster *raster, ff_blocks blocks, int32_t column, int32_t row)
+{
+    int32_t right = column + 1 < blocks.counts[0] ? (column + 1) * blocks.pixels[0] : raster->columns;
+    int32_t top = row + 1 < blocks.counts[1] ? (row + 1) * blocks.pixels[1] : raster->rows;
+    for (int32_t y = row * blocks.pixels[1]; y < top; y++)
+        for (int32_t x = column * blocks.pixels[0]; x < right; x++)
+            if (!isnan(pixel(raster, x, y)))
+                return true;
+    return false;
+}
+
 ff_status raster_mark_blocks(const ff_raster *raster, ff_blocks blocks, uint8_t **valid, int64_t *count,
                              ff_error *error)
 {
     FF_TRY(FF_NEW(*valid, (int64_t)blocks.counts[0] * blocks.counts[1], error));
-    *count = 0;
-    for (int32_t row = 0; row < raster->rows; row++) {
-        uint8_t *marks = *valid + (int64_t)fmin((int32_t)(row / blocks.pixels[1]), blocks.counts[1] - 1) *
-                                      blocks.counts[0];
-        for (int32_t column = 0; column < raster->columns; column++) {
-            int32_t block = column / blocks.pixels[0];
-            uint8_t *mark = marks + (block < blocks.counts[0] ? block : block - 1);
-            if (!*mark && !isnan(pixel(raster, column, row)))
-                *mark = 1, ++*count;
-        }
-    }
+    int64_t marked = 0;
+#pragma omp parallel for reduction(+ : marked) if ((int64_t)raster->columns * raster->rows > PIXELS_WORTH_THREADS)
+    for (int32_t row = 0; row < blocks.counts[1]; row++)
+        for (int32_t column = 0; column < blocks.counts[0]; column++)
+            marked += (*valid)[(int64_t)row * blocks.counts[0] + column] =
+                has_data(raster, blocks, column, row);
+    *count = marked;
     return FF_OK;
 }
 
@@ -104,6 +114,7 @@ ff_status raster_make_mesh(const ff_raster *raster, ff_blocks blocks, const char
     for (int axis = 0; axis < 2; axis++) {
         double last = raster->corner[axis] + (blocks.counts[axis] - 0.5) * pixels.step[axis];
         double end = raster->corner[axis] + (axis == 0 ? raster->columns : raster->rows) * raster->step[axis];
+#pragma omp parallel for if (mesh->node_count > PIXELS_WORTH_THREADS)
         for (int32_t node = 0; node < mesh->node_count; node++)
             mesh->points[node][axis] = mesh->points[node][axis] > last ? end : mesh->points[node][axis];
     }

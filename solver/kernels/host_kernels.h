@@ -7,20 +7,22 @@
 static inline int32_t set_initial(const ff_physics *physics, const ff_location *locations, const double *pool,
                                   int32_t count, const double *data, double *out)
 {
+    int32_t bad = count;
+#pragma omp parallel for reduction(min : bad) if (count > 20000)
     for (int32_t cell = 0; cell < count; cell++) {
         prescribed_data inputs = {locations, pool, &(const double){1}, 0, &cell, NULL, 0, NULL};
         cell_view view;
         FOR_EACH (k, CELL_DATA)
             view.data[k] = data[k * (int64_t)count + cell];
         model_initial(physics, &inputs, &view);
-        if (state_fault(view.state) != FF_FAULT_NONE)
-            return cell;
+        if (state_fault(view.state) != FF_FAULT_NONE && cell < bad)
+            bad = cell;
         FOR_EACH (k, STATES)
             out[k * (int64_t)count + cell] = view.state[k];
         FOR_EACH (k, AUXILIARY)
             out[(STATES + k) * (int64_t)count + cell] = view.auxiliary[k];
     }
-    return -1;
+    return bad < count ? bad : -1;
 }
 
 static inline void run_job(const ff_stage *stage, const ff_job *job, int threads)

@@ -78,9 +78,12 @@ static ff_status next_made(void *context, const ff_array *array, int64_t rows, c
     ff_row_maker *maker = context;
     const ff_share *share = maker->share;
     assert(array_bytes(array, rows) <= SLAB_BYTES);
-    for (int64_t row = 0; row < rows; row++, maker->done++)
-        maker->make(maker->subject, share->rows ? share->rows[maker->done].item : maker->done,
-                    share->made + array_bytes(array, row));
+    size_t bytes = array_bytes(array, 1);
+#pragma omp parallel for if (rows == FF_SLAB_ROWS)
+    for (int32_t row = 0; row < rows; row++)
+        maker->make(maker->subject, share->rows ? share->rows[maker->done + row].item : maker->done + row,
+                    share->made + bytes * (size_t)row);
+    maker->done += (int32_t)rows;
     *slab = share->made;
     return FF_OK;
 }

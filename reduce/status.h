@@ -26,6 +26,9 @@ void *ff_allocate(size_t count, size_t size, ff_error *error);
 /* Asks for huge pages under a large array, which makes its first touch and random access to it faster. */
 void ff_advise_large(void *memory, size_t bytes);
 
+/* Has all threads fault in the pages of a large array that is about to be overwritten a part at a time. */
+void ff_touch(void *memory, size_t bytes);
+
 FF_END_C
 
 /* `return FF_FAIL(error, FF_BAD_INPUT, "format", ...);` */

@@ -12,10 +12,10 @@ add_library(ff_solver STATIC
   models/water/hooks.c models/water/lowland.c models/water/open_boundaries.c models/water/sea.c models/water/terrain.c
   models/water/valleys.c monitors/average.c monitors/budget.c monitors/error.c monitors/flux.c monitors/force.c
   monitors/integral.c monitors/monitors.c monitors/probe.c monitors/residual.c monitors/surface.c
-  physics/declaration.c problem/flooding.c problem/outcome.c problem/pits.c problem/problem.c problem/sample.c
+  physics/declaration.c problem/flooding.c problem/outcome.c problem/pits.c problem/problem.c problem/sample.c problem/sample_cells.c
   problem/sealed_rooms.c problem/slabs.c problem/wind_axes.c size.c solver.c space/cells.c space/eddy_data.c
   space/face_data.c
-  space/forcing.c space/halo.c space/neighbourhood.c space/order.c space/residual.c space/shapes.c space/space.c
+  space/forcing.c space/halo.c space/neighbourhood.c space/order.c space/residual.c space/shapes.c space/space.c space/staging.c
   space/stencil.c space/tile_cutter.c space/tile_data.c space/tile_methods.c space/tiling.c time/anderson.c time/bdf2.c time/breakdown.c
   time/continuation.c time/explicit.c time/implicit.c time/integrator.c time/iteration.c time/last_change.c
   time/look_ahead.c time/record.c time/stability.c time/stepper.c

@@ -6,6 +6,7 @@
 #include "app/case/layers.h"
 #include "mesh/readers/mesh_file.h"
 #include "solver/problem/corners.h"
+#include "solver/problem/sample_cells.h"
 #include "solver/problem/sealed_rooms.h"
 #include "solver/problem/wind_axes.h"
 
@@ -80,7 +81,8 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(read_boundaries(&top, loaded, error));
     FF_TRY(read_weirs(&top, loaded, error));
     FF_TRY(request->one_height_a_cell ? FF_OK : take_terrain_below_cells(&top, loaded, error));
-    FF_TRY(loaded->problem.subgrid ? FF_OK : corners_find(&loaded->problem, error));
+    FF_TRY(sample_bed(&loaded->problem, error));
+    FF_TRY(corners_find(&loaded->problem, error));
     FF_TRY(read_links(&top, loaded, error));
     FF_TRY(orient_free_stream(&loaded->problem, error));
     FF_TRY(read_sources(&top, loaded, error));

@@ -8,14 +8,31 @@
 #include "app/deck/formula_syntax.h"
 #include "app/deck/limits.h"
 #include "app/deck/parser.h"
+#include "mesh/list.h"
 #include "mesh/text/text.h"
 
-/* Enough to repay the making of a parser for one more thread. */
-enum { POINTS_PER_THREAD = 20000 };
+/* Fewer points do not repay the making of a parser for each thread. */
+enum { POINTS_WORTH_THREADS = 40000, RUN_POINTS = 1024 };
 
-static void release_parser(void *parser)
+struct ff_parsers {
+    FF_LIST(struct ff_parser *) list;
+};
+
+static void release_parsers(void *subject)
 {
-    parser_destroy(*(struct ff_parser **)parser);
+    struct ff_parsers *parsers = subject;
+    for (size_t i = 0; i < parsers->list.count; i++)
+        parser_destroy(parsers->list.items[i]);
+    free((void *)parsers->list.items);
+}
+
+static ff_status make_parsers(const ff_formula *formula, size_t count, ff_error *error)
+{
+    for (struct ff_parsers *all = formula->parsers; all->list.count < count; all->list.count++) {
+        FF_TRY(FF_RESERVE(all->list, 1, error));
+        FF_TRY(parser_create(formula->text, formula->constants, &all->list.items[all->list.count], error));
+    }
+    return FF_OK;
 }
 
 static ff_status fold(const char *text, ff_constant_list constants, double *value, ff_error *error)
@@ -37,12 +54,11 @@ static ff_status compile(ff_arena *arena, const char *text, ff_constant_list con
     if (formula->variables == 0)
         return fold(compact, constants, &formula->constant, error);
 
-    struct ff_parser **owned;
-    FF_TRY(ARENA_OWN(arena, owned, release_parser, error));
+    FF_TRY(ARENA_OWN(arena, formula->parsers, release_parsers, error));
     FF_TRY(arena_print(arena, &formula->text, error, "%s", compact));
-    FF_TRY(parser_create(compact, constants, owned, error));
     formula->constants = constants;
-    formula->parser = *owned;
+    FF_TRY(make_parsers(formula, 1, error));
+    formula->parser = formula->parsers->list.items[0];
     return FF_OK;
 }
 
@@ -58,25 +74,6 @@ ff_status formula_compile(ff_arena *arena, const char *text, ff_constant_list co
     return status;
 }
 
-static ff_status evaluate_in_parallel(const ff_formula *formula, int threads, int64_t count,
-                                      const double (*at)[3], double time, double *out, ff_error *error)
-{
-    struct ff_parser **parsers;
-    FF_TRY(FF_NEW(parsers, threads, error));
-    ff_status status = FF_OK;
-    for (int thread = 0; thread < threads && status == FF_OK; thread++)
-        status = parser_create(formula->text, formula->constants, &parsers[thread], error);
-#pragma omp parallel for num_threads(threads)
-    for (int thread = 0; thread < (status == FF_OK ? threads : 0); thread++) {
-        int64_t first = count * thread / threads, end = count * (thread + 1) / threads;
-        parser_evaluate(parsers[thread], end - first, at + first, time, out + first);
-    }
-    for (int thread = 0; thread < threads; thread++)
-        parser_destroy(parsers[thread]);
-    free((void *)parsers);
-    return status;
-}
-
 ff_status formula_evaluate(const ff_formula *formula, int32_t count, const double (*at)[3], double time,
                            double *out, ff_error *error)
 {
@@ -85,10 +82,15 @@ ff_status formula_evaluate(const ff_formula *formula, int32_t count, const doubl
             out[i] = formula->constant;
         return FF_OK;
     }
-    int useful = count / POINTS_PER_THREAD, available = omp_get_max_threads();
-    int threads = useful < available ? useful : available;
-    if (threads > 1)
-        return evaluate_in_parallel(formula, threads, count, at, time, out, error);
-    parser_evaluate(formula->parser, count, at, time, out);
+    if (count < POINTS_WORTH_THREADS) {
+        parser_evaluate(formula->parser, count, at, time, out);
+        return FF_OK;
+    }
+    FF_TRY(make_parsers(formula, (size_t)omp_get_max_threads(), error));
+#pragma omp parallel for schedule(dynamic)
+    for (int64_t first = 0; first < count; first += RUN_POINTS)
+        parser_evaluate(formula->parsers->list.items[omp_get_thread_num()],
+                        count - first < RUN_POINTS ? count - first : RUN_POINTS, at + first, time,
+                        out + first);
     return FF_OK;
 }

@@ -27,7 +27,8 @@ typedef struct {
     double constant;
     const char *text; /* of one that varies: without spaces, and with the constants that vary written out */
     ff_constant_list constants;
-    struct ff_parser *parser;
+    struct ff_parser *parser;   /* the first of the next */
+    struct ff_parsers *parsers; /* one for each thread that has evaluated it */
 } ff_formula;
 
 /* `allowed` is a set of variables. The formula lives as long as the arena, and borrows the constants. */

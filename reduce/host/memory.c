@@ -29,6 +29,13 @@ static ff_status clear(ff_context *context, void *memory, size_t bytes)
     return FF_OK;
 }
 
+void ff_touch(void *memory, size_t bytes)
+{
+#pragma omp parallel for if (bytes > (8 << 20))
+    for (size_t at = 0; at < bytes; at += 4096)
+        ((char *)memory)[at] = 0;
+}
+
 static ff_status nothing_to_wait_for(ff_context *context)
 {
     (void)context;

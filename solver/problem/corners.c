@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "solver/problem/saddle.h"
-#include "solver/problem/sample.h"
-
-enum { CELLS_WORTH_THREADS = 50000 };
+#include "solver/problem/sample_cells.h"
 
 /* Other meshes do not follow pixels, and a sector must equal its annulus. */
 static bool has_corners(const ff_mesh *mesh)
@@ -167,20 +165,17 @@ static int list_ditches(const ff_mesh *mesh, const double *bed, int32_t cell, ff
 ff_status corners_find(ff_problem *problem, ff_error *error)
 {
     const ff_mesh *mesh = problem->mesh;
-    const ff_value *value = problem->materials.of[FF_INPUT_BED];
-    if (!value || value->same_everywhere || !has_corners(mesh))
+    const double *bed = problem->bed;
+    if (!bed || !has_corners(mesh))
         return FF_OK;
-    FF_SCOPED double *bed = NULL;
     FF_SCOPED uint8_t *counts = NULL;
-    FF_TRY(FF_NEW(bed, mesh->cell_count, error));
     FF_TRY(FF_NEW(counts, mesh->cell_count, error));
-    FF_TRY(sample_material(problem, mesh, FF_INPUT_BED, bed, error));
     int32_t count = 0;
-#pragma omp parallel for schedule(static) reduction(+ : count) if (mesh->cell_count > CELLS_WORTH_THREADS)
+#pragma omp parallel for schedule(static) reduction(+ : count) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         count += counts[cell] = (uint8_t)list_ditches(mesh, bed, cell, NULL);
     FF_TRY(count > 0 ? PROBLEM_NEW(problem, problem->corners, count, error) : FF_OK);
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+    for (int32_t cell = 0; problem->corner_count < count; cell++)
         if (counts[cell] > 0)
             problem->corner_count += list_ditches(mesh, bed, cell, problem->corners + problem->corner_count);
     return FF_OK;

@@ -18,5 +18,5 @@ int corners_of_cell(const ff_mesh *mesh, const double *bed, int32_t cell, ff_dia
 bool corners_find_course(const ff_mesh *mesh, const double *bed, const ff_diagonal *way, int end,
                          double course[2]);
 
-/* Sets the problem's `corners`: those of this rank's cells. */
+/* Sets the problem's `corners`: those of this rank's cells, once it has its `bed`. */
 ff_status corners_find(ff_problem *problem, ff_error *error);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "solver/problem/flooding.h"
-#include "solver/problem/sample.h"
+#include "solver/problem/sample_cells.h"
 #include "solver/problem/subgrid.h"
 
 typedef struct {

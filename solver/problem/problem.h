@@ -169,6 +169,7 @@ typedef struct {
     const ff_value *wind[2]; /* NULL without any */
     const ff_value *soil[3]; /* conductivity, suction and deficit; or rate and initial */
     ff_gates gates;
+    double *bed;        /* [cell], sampled once; NULL if it is level, or below the cell */
     ff_corner *corners; /* see solver/problem/corners.h */
     int weir_count, link_count;
     const ff_monitor *weirs; /* each is a line */

@@ -36,20 +36,23 @@ ff_status sample_points(const ff_value *value, ff_sign sign, const ff_points *po
                         const int32_t *numbers, double time, double *out, ff_error *error)
 {
     FF_TRY(value->evaluate(value, points, time, out, error));
+    int32_t bad = INT32_MAX;
+#pragma omp parallel for reduction(min : bad) if (points->count > 100000)
     for (int32_t i = 0; i < points->count; i++) {
         if (value->varies_in_time && sign == FF_NOT_NEGATIVE && out[i] < 0 && out[i] > -ramp_rounding)
             out[i] = 0;
-        const char *flaw = flaw_of(out[i], sign);
-        if (!flaw)
-            continue;
-        char when[48] = "";
-        if (value->varies_in_time)
-            snprintf(when, sizeof when, " and t = %g", time);
-        return FF_FAIL(error, FF_BAD_INPUT, "%s %s, but is %s at %s%s (cell %d)", value->origin, flaw,
-                       text_of(out[i]).text, place_text(points->at[i], dimension).text, when,
-                       numbers ? numbers[points->cell[i]] : points->cell[i]);
+        if (flaw_of(out[i], sign) && i < bad)
+            bad = i;
     }
-    return FF_OK;
+    if (bad == INT32_MAX)
+        return FF_OK;
+    char when[48] = "";
+    if (value->varies_in_time)
+        snprintf(when, sizeof when, " and t = %g", time);
+    return FF_FAIL(error, FF_BAD_INPUT, "%s %s, but is %s at %s%s (cell %d)", value->origin,
+                   flaw_of(out[bad], sign), text_of(out[bad]).text,
+                   place_text(points->at[bad], dimension).text, when,
+                   numbers ? numbers[points->cell[bad]] : points->cell[bad]);
 }
 
 ff_status sample_check_table(const ff_value *value, ff_sign sign, ff_error *error)
@@ -98,20 +101,6 @@ ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *pl
                              out + first, error));
     }
     return FF_OK;
-}
-
-ff_status sample_material(const ff_problem *problem, const ff_mesh *mesh, ff_input material, double *values,
-                          ff_error *error)
-{
-    const ff_value *value = problem->materials.of[material];
-    FF_SCOPED int32_t *cells = NULL;
-    if (!value)
-        return FF_OK;
-    FF_TRY(FF_NEW(cells, mesh->cell_count, error));
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        cells[cell] = cell;
-    ff_places places = {mesh, false, mesh->cell_count, cells};
-    return sample_places(value, ff_inputs[material].sign, &places, 0, values, error);
 }
 
 ff_status sample_region(const ff_ranks *ranks, const ff_value *where, const ff_places *places,

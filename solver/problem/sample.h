@@ -26,10 +26,6 @@ ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *pl
                         double *out, ff_error *error);
 ff_status sample_check_table(const ff_value *value, ff_sign sign, ff_error *error);
 
-/* A material in all the mesh's cells; `values` is left alone if the problem has none. */
-ff_status sample_material(const ff_problem *problem, const ff_mesh *mesh, ff_input material, double *values,
-                          ff_error *error);
-
 /* Collective. 1 where `where` is not 0, or everywhere if it is NULL. The caller frees `inside`, also after a
  * failure. */
 ff_status sample_region(const ff_ranks *ranks, const ff_value *where, const ff_places *places,

@@ -3,16 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "solver/problem/sample.h"
+#include "solver/problem/sample_cells.h"
 #include "solver/problem/subgrid.h"
 #include "solver/space/eddy_data.h"
+#include "solver/space/staging.h"
 
 /* Room for the rows of one chunk of cells. */
 typedef struct {
-    ff_places places;
+    ff_cell_chunk places;
     int64_t first;
-    int32_t *numbers;
-    double *inputs, *data, *state;
+    double *inputs;
+    ff_staging staging; /* which holds the next three */
+    double *scratch, *data, *state;
     double *eddy_data; /* of all the mesh's cells; NULL without a turbulence model */
 } chunk;
 
@@ -38,21 +40,29 @@ static ff_status upload_row(const ff_space *space, const double *array, const ch
                         error);
 }
 
+/* Their values in an array of all the mesh's cells. */
+static void gather(const chunk *cells, const double *all, double *out)
+{
+#pragma omp parallel for if (cells->places.count > FF_CELLS_WORTH_THREADS)
+    for (int32_t i = 0; i < cells->places.count; i++)
+        out[i] = all[cells->places.cell[i]];
+}
+
 static ff_status fill_geometry(const ff_space *space, const chunk *cells, ff_error *error)
 {
-    int32_t count = cells->places.count;
+    int32_t count = cells->places.count, *numbers = (int32_t *)cells->scratch;
+#pragma omp parallel for if (count > FF_CELLS_WORTH_THREADS)
     for (int32_t i = 0; i < count; i++)
-        cells->numbers[i] = mesh_cell_number(space->mesh, cells->places.index[i]);
-    FF_TRY(space_upload(space, space->stage.number + cells->first, cells->numbers,
-                        (size_t)count * sizeof(int32_t), error));
-    for (int32_t i = 0; i < count; i++)
-        cells->inputs[i] = space->mesh->cell_volume[cells->places.index[i]];
-    FF_TRY(upload_row(space, space->stage.volume, cells, cells->inputs, 0, error));
+        numbers[i] = mesh_cell_number(space->mesh, cells->places.cell[i]);
+    FF_TRY(space_upload(space, space->stage.number + cells->first, numbers, (size_t)count * sizeof(int32_t),
+                        error));
+    gather(cells, space->mesh->cell_volume, cells->scratch);
+    FF_TRY(upload_row(space, space->stage.volume, cells, cells->scratch, 0, error));
     if (!space->mesh->axisymmetric)
         return FF_OK;
     for (int32_t i = 0; i < count; i++)
-        cells->inputs[i] = 1 / space->mesh->cell_center[2 * (int64_t)cells->places.index[i] + 1];
-    return upload_row(space, space->stage.per_radius, cells, cells->inputs, 0, error);
+        cells->scratch[i] = 1 / space->mesh->cell_center[2 * (int64_t)cells->places.cell[i] + 1];
+    return upload_row(space, space->stage.per_radius, cells, cells->scratch, 0, error);
 }
 
 static bool is_cell_material(const ff_space *space, int input)
@@ -63,7 +73,7 @@ static bool is_cell_material(const ff_space *space, int input)
            input - (int)base < space->mesh->dimension;
 }
 
-static ff_status fill_materials(const ff_space *space, const chunk *cells, ff_error *error)
+static ff_status fill_materials(const ff_space *space, chunk *cells, ff_error *error)
 {
     const ff_stage *stage = &space->stage;
     for (int input = 0, row = 0; input < FF_INPUT_COUNT; input++) {
@@ -71,11 +81,14 @@ static ff_status fill_materials(const ff_space *space, const chunk *cells, ff_er
             continue;
         const ff_value *value = space->problem->materials.of[input];
         double *out = cells->data + row * (int64_t)cells->places.count;
-        memset(out, 0, (size_t)cells->places.count * sizeof(double));
-        if (value) {
-            FF_TRY(sample_places(value, ff_inputs[input_base(input)].sign, &cells->places, 0, out, error));
+        if (!value)
+            memset(out, 0, (size_t)cells->places.count * sizeof(double));
+        else if (input == FF_INPUT_BED && space->problem->bed)
+            gather(cells, space->problem->bed, out);
+        else
+            FF_TRY(cell_chunk_sample(&cells->places, value, ff_inputs[input_base(input)].sign, out, error));
+        if (value)
             FF_TRY(upload_row(space, stage->cell_data + row * stage->stride, cells, cells->data, row, error));
-        }
         row++;
     }
     return FF_OK;
@@ -85,9 +98,8 @@ static ff_status fill_eddy_data(const ff_space *space, const chunk *cells, ff_er
 {
     for (int64_t k = 0; cells->eddy_data && k < FF_EDDY_DATA; k++) {
         int row = space->host->sizes.cell_data - FF_EDDY_DATA + (int)k;
-        double *out = cells->data + row * (int64_t)cells->places.count;
-        for (int32_t i = 0; i < cells->places.count; i++)
-            out[i] = cells->eddy_data[k * space->mesh->cell_count + cells->places.index[i]];
+        gather(cells, cells->eddy_data + k * space->mesh->cell_count,
+               cells->data + row * (int64_t)cells->places.count);
         FF_TRY(upload_row(space, space->stage.cell_data + row * space->stage.stride, cells, cells->data, row,
                           error));
     }
@@ -101,12 +113,12 @@ static ff_status fill_table_rows(const ff_space *space, const chunk *cells, ff_e
     if (!space->problem->subgrid)
         return FF_OK;
     for (int32_t i = 0; i < cells->places.count; i++)
-        cells->data[row * (int64_t)cells->places.count + i] = cells->places.index[i];
+        cells->data[row * (int64_t)cells->places.count + i] = cells->places.cell[i];
     return upload_row(space, space->stage.cell_data + row * space->stage.stride, cells, cells->data, row,
                       error);
 }
 
-static ff_status fill_state(const ff_space *space, const chunk *cells, ff_error *error)
+static ff_status fill_state(const ff_space *space, chunk *cells, ff_error *error)
 {
     ff_location feeds[FF_INPUT_COUNT];
     const ff_value *last = NULL;
@@ -116,8 +128,8 @@ static ff_status fill_state(const ff_space *space, const chunk *cells, ff_error 
         feeds[input] = (ff_location){value ? used : -1, 0, -1};
         if (!value)
             continue;
-        FF_TRY(sample_places(value, ff_inputs[input_base(input)].sign, &cells->places, 0,
-                             cells->inputs + used, error));
+        FF_TRY(cell_chunk_sample(&cells->places, value, ff_inputs[input_base(input)].sign,
+                                 cells->inputs + used, error));
         used += cells->places.count;
         last = value;
     }
@@ -130,12 +142,12 @@ static ff_status fill_state(const ff_space *space, const chunk *cells, ff_error 
         space->host->initial(&physics, feeds, cells->inputs, cells->places.count, cells->data, cells->state);
     if (bad >= 0) {
         double center[3];
-        mesh_cell_center(space->mesh, cells->places.index[bad], center);
+        mesh_cell_center(space->mesh, cells->places.cell[bad], center);
         return FF_FAIL(
             error, FF_BAD_INPUT,
             "%s: the initial values at %s (cell %d) differ too much in size to be held in a double",
             last ? last->origin : "initial", place_text(center, space->mesh->dimension).text,
-            mesh_cell_number(space->mesh, cells->places.index[bad]));
+            mesh_cell_number(space->mesh, cells->places.cell[bad]));
     }
     for (int k = 0; k < state_rows(space); k++)
         FF_TRY(upload_row(space, state_row(space, 0, k), cells, cells->state, k, error));
@@ -145,15 +157,17 @@ static ff_status fill_state(const ff_space *space, const chunk *cells, ff_error 
 static ff_status fill_chunks(const ff_space *space, chunk *cells, ff_error *error)
 {
     int64_t stride = space->stage.stride, room = stride < FF_SAMPLE_CHUNK ? stride : FF_SAMPLE_CHUNK;
-    FF_TRY(FF_NEW(cells->numbers, room, error));
     FF_TRY(FF_NEW(cells->inputs, room * FF_INPUT_COUNT, error));
-    FF_TRY(FF_NEW(cells->data, room * space->host->sizes.cell_data, error));
-    FF_TRY(FF_NEW(cells->state, room * state_rows(space), error));
+    FF_TRY(staging_create(&cells->staging, space,
+                          room * (1 + space->host->sizes.cell_data + state_rows(space)), error));
+    cells->scratch = cells->staging.values;
+    cells->data = cells->scratch + room;
+    cells->state = cells->data + room * space->host->sizes.cell_data;
     if (space->problem->model->closes)
         FF_TRY(eddy_data_create(space->problem, space->mesh, &cells->eddy_data, error));
     for (cells->first = 0; cells->first < stride; cells->first += room) {
         int32_t count = (int32_t)(stride - cells->first < room ? stride - cells->first : room);
-        cells->places = (ff_places){space->mesh, false, count, space->order + cells->first};
+        cell_chunk_move(&cells->places, space->order + cells->first, count);
         FF_TRY(fill_geometry(space, cells, error));
         FF_TRY(fill_materials(space, cells, error));
         FF_TRY(fill_eddy_data(space, cells, error));
@@ -182,53 +196,44 @@ ff_status cells_create(ff_space *space, ff_error *error)
     if (has_data)
         FF_TRY(FF_SPACE_ARRAY(space, stage->cell_data, stage->stride * sizes->cell_data, NULL, error));
 
-    chunk cells = {0};
+    chunk cells = {.places.mesh = space->mesh};
     ff_status status = fill_chunks(space, &cells, error);
-    free(cells.numbers);
+    cell_chunk_destroy(&cells.places);
     free(cells.inputs);
-    free(cells.data);
-    free(cells.state);
+    staging_destroy(&cells.staging);
     free(cells.eddy_data);
     return status;
 }
 
 ff_status cells_save(const ff_space *space, int buffer, double *state, ff_error *error)
 {
-    int64_t cells = space->stage.cells;
-    FF_SCOPED double *row = NULL;
-    FF_TRY(FF_NEW(row, cells, error));
-    for (int k = 0; k < state_rows(space); k++) {
-        FF_TRY(
-            space_download(space, row, state_row(space, buffer, k), (size_t)cells * sizeof(double), error));
-#pragma omp parallel for schedule(static) if (cells > 100000)
-        for (int64_t i = 0; i < cells; i++)
-            state[k * cells + space->place[i]] = row[i];
-    }
+    for (int k = 0; k < state_rows(space); k++, state += space->stage.cells)
+        FF_TRY(space_save_row(space, state_row(space, buffer, k), state, error));
     return FF_OK;
 }
 
 ff_status cells_restore(const ff_space *space, int buffer, const double *state, bool with_records,
                         ff_error *error)
 {
-    int64_t cells = space->stage.cells, padded = space->ghosts.first;
     int rows = with_records ? state_rows(space) : space->host->sizes.states;
-    FF_SCOPED double *row = NULL;
-    FF_TRY(FF_NEW(row, padded, error));
-    for (int k = 0; k < rows; k++) {
-#pragma omp parallel for schedule(static) if (cells > 100000)
-        for (int64_t i = 0; i < padded; i++)
-            row[i] = state[k * cells + space->place[i]];
-        FF_TRY(space_upload(space, state_row(space, buffer, k), row, (size_t)padded * sizeof(double), error));
-    }
+    for (int k = 0; k < rows; k++, state += space->stage.cells)
+        FF_TRY(space_restore_row(space, state_row(space, buffer, k), state, error));
     return FF_OK;
 }
 
 ff_status cells_volume(ff_space *space, const uint8_t *inside, double *volume, ff_error *error)
 {
     ff_exact sum = {0};
-    for (int32_t i = 0; i < space->stage.cells; i++)
-        if (!inside || inside[i])
-            ff_exact_add(&sum, space->mesh->cell_volume[space->order[i]]);
+#pragma omp parallel if (space->stage.cells > FF_CELLS_WORTH_THREADS)
+    {
+        ff_exact part = {0};
+#pragma omp for nowait
+        for (int32_t i = 0; i < space->stage.cells; i++)
+            if (!inside || inside[i])
+                ff_exact_add(&part, space->mesh->cell_volume[space->order[i]]);
+#pragma omp critical
+        ff_exact_merge(&sum, &part);
+    }
     FF_TRY(collective_sum_exact(space->ranks, &sum, 1, error));
     *volume = ff_exact_round(&sum);
     return FF_OK;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "mesh/ghosts.h"
+#include "solver/problem/sample_cells.h"
 #include "solver/space/stencil.h"
 
 /* What a cell is to this rank. Near ghosts share a face with an own cell, and far ones are in a stencil. */
@@ -11,6 +12,7 @@ typedef enum { UNREAD, OWN, NEAR, FAR, ROLES } role;
 int32_t order_count_own(const ff_mesh *mesh)
 {
     int32_t count = 0;
+#pragma omp parallel for reduction(+ : count) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         count += mesh_owns(mesh, cell);
     return count;
@@ -59,22 +61,43 @@ static void pad(int32_t *order, int64_t from, int64_t to)
         order[index] = order[from - 1];
 }
 
+/* Threads list the mesh's cells in so many runs. */
+enum { RUNS = 256 };
+
+static int32_t run_start(const ff_mesh *mesh, int64_t run)
+{
+    return (int32_t)(mesh->cell_count * run / RUNS);
+}
+
 static ff_status list_cells(ff_space *space, const uint8_t *roles, int tile_cells, ff_error *error)
 {
     const ff_mesh *mesh = space->mesh;
-    int32_t counts[ROLES] = {0};
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        counts[roles[cell]]++;
+    int32_t starts[RUNS + 1][ROLES] = {0}, *counts = starts[RUNS];
+#pragma omp parallel for if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
+    for (int run = 0; run < RUNS; run++) {
+        int32_t found[ROLES] = {0};
+        for (int32_t cell = run_start(mesh, run), end = run_start(mesh, run + 1); cell < end; cell++)
+            found[roles[cell]]++;
+        memcpy(starts[run + 1], found, sizeof found);
+    }
+    for (int run = 0; run < RUNS; run++)
+        for (role it = 0; it < ROLES; it++)
+            starts[run + 1][it] += starts[run][it];
     int32_t cells = space->stage.cells = counts[OWN], first = tile_cells > 0 ? padded(cells) : cells;
     int32_t ghosts = counts[NEAR] + counts[FAR];
     space->ghosts = (ff_ghosts){first, space->sloped ? counts[NEAR] : 0, ghosts};
     space->stage.stride = padded(ghosts > 0 ? first + ghosts : cells);
 
     FF_TRY(FF_NEW(space->order, space->stage.stride, error));
-    int32_t next[ROLES] = {[NEAR] = first, [FAR] = first + counts[NEAR]};
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        if (roles[cell] != UNREAD)
-            space->order[next[roles[cell]]++] = cell;
+#pragma omp parallel for if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
+    for (int run = 0; run < RUNS; run++) {
+        int32_t next[ROLES] = {[OWN] = starts[run][OWN],
+                               [NEAR] = first + starts[run][NEAR],
+                               [FAR] = first + counts[NEAR] + starts[run][FAR]};
+        for (int32_t cell = run_start(mesh, run), end = run_start(mesh, run + 1); cell < end; cell++)
+            if (roles[cell] != UNREAD)
+                space->order[next[roles[cell]]++] = cell;
+    }
     if (tile_cells > 0) {
         FF_TRY(mesh_order_cells(mesh, space->order, cells, tile_cells, error));
         FF_TRY(mesh_order_cells(mesh, space->order + first, space->ghosts.sloped, tile_cells, error));
@@ -103,6 +126,7 @@ ff_status space_order(ff_space *space, int tile_cells, ff_error *error)
     const ff_mesh *mesh = space->mesh;
     uint8_t *roles = NULL;
     FF_TRY(FF_NEW(roles, mesh->cell_count, error));
+#pragma omp parallel for if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         roles[cell] = mesh_owns(mesh, cell) ? OWN : UNREAD;
     if (mesh->part.ranks)
@@ -120,7 +144,7 @@ ff_status order_invert(const ff_space *space, int32_t **position, ff_error *erro
     FF_TRY(FF_NEW(*position, space->mesh->cell_count, error));
     if (cells < space->mesh->cell_count)
         memset(*position, -1, (size_t)space->mesh->cell_count * sizeof(int32_t));
-#pragma omp parallel for schedule(static) if (cells > 100000)
+#pragma omp parallel for schedule(static) if (cells > FF_CELLS_WORTH_THREADS)
     for (int32_t index = 0; index < cells; index++)
         (*position)[space->order[index]] = index;
     for (int32_t index = first; index < first + space->ghosts.count; index++)

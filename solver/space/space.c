@@ -4,6 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "solver/problem/sample_cells.h"
+#include "solver/space/staging.h"
+
+/* A row is copied so many cells at a time. */
+enum { PIECE_CELLS = 1 << 20 };
+
 ff_status space_check(const ff_space *space, ff_status status, ff_error *error)
 {
     return status == FF_OK ? FF_OK : FF_FAIL(error, status, "%s", ff_context_message(space->context));
@@ -42,25 +48,40 @@ ff_status space_keep(ff_space *space, double *row, ff_error *error, const char *
     return FF_APPEND(space->kept, kept, error);
 }
 
+static int64_t piece_of(int64_t cells)
+{
+    return cells < PIECE_CELLS ? cells : PIECE_CELLS;
+}
+
 ff_status space_save_row(const ff_space *space, const double *row, double *saved, ff_error *error)
 {
-    size_t cells = (size_t)space->stage.cells;
-    FF_SCOPED double *copy = NULL;
-    FF_TRY(FF_NEW(copy, cells, error));
-    FF_TRY(space_download(space, copy, row, cells * sizeof(double), error));
-    for (size_t i = 0; i < cells; i++)
-        saved[space->place[i]] = copy[i];
+    int64_t cells = space->stage.cells;
+    FF_SCOPED_BY(staging_destroy) ff_staging copy = {0};
+    FF_TRY(staging_create(&copy, space, piece_of(cells), error));
+    ff_touch(saved, (size_t)cells * sizeof *saved);
+    for (int64_t first = 0; first < cells; first += PIECE_CELLS) {
+        int64_t count = piece_of(cells - first);
+        FF_TRY(space_download(space, copy.values, row + first, (size_t)count * sizeof(double), error));
+#pragma omp parallel for if (count > FF_CELLS_WORTH_THREADS)
+        for (int64_t i = 0; i < count; i++)
+            saved[space->place[first + i]] = copy.values[i];
+    }
     return FF_OK;
 }
 
 ff_status space_restore_row(const ff_space *space, const double *row, const double *saved, ff_error *error)
 {
-    size_t padded = (size_t)space->ghosts.first;
-    FF_SCOPED double *copy = NULL;
-    FF_TRY(FF_NEW(copy, padded, error));
-    for (size_t i = 0; i < padded; i++)
-        copy[i] = saved[space->place[i]];
-    return space_upload(space, row, copy, padded * sizeof(double), error);
+    int64_t padded = space->ghosts.first;
+    FF_SCOPED_BY(staging_destroy) ff_staging copy = {0};
+    FF_TRY(staging_create(&copy, space, piece_of(padded), error));
+    for (int64_t first = 0; first < padded; first += PIECE_CELLS) {
+        int64_t count = piece_of(padded - first);
+#pragma omp parallel for if (count > FF_CELLS_WORTH_THREADS)
+        for (int64_t i = 0; i < count; i++)
+            copy.values[i] = saved[space->place[first + i]];
+        FF_TRY(space_upload(space, row + first, copy.values, (size_t)count * sizeof(double), error));
+    }
+    return FF_OK;
 }
 
 ff_status space_save_kept(const ff_space *space, double *rows, ff_error *error)

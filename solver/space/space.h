@@ -39,6 +39,10 @@ typedef struct {
     void (*copy_halo)(ff_space *space, const ff_stage *stage, const ff_halo_buffer *halo);
     /* Waits for the outgoing halo buffer and all work before it. NULL if nothing is ever queued. */
     void (*await_halo)(ff_space *space);
+    /* Makes copies to and from whole pages of the host quicker, and says whether it could. NULL on the host.
+     */
+    bool (*pin)(void *memory, size_t bytes);
+    void (*unpin)(void *memory);
     void (*close)(ff_space *space);
 } ff_backend;
 

@@ -9,13 +9,14 @@
 #include "solver/backends/cuda/shape.h"
 #include "solver/backends/host/backends.h"
 #include "solver/space/order.h"
+#include "solver/space/staging.h"
 #include "solver/space/tiling.h"
 
 /* Steps in each graph. Between the kernels of one graph the device idles less than between two graphs. */
 static const int graph_steps[] = {16, 1};
 
 typedef struct {
-    double *frame; /* pinned */
+    ff_staging frame;
     cudaEvent_t arrived;
 } frame_slot;
 
@@ -77,6 +78,20 @@ static void run_pass(ff_space *space, ff_pass pass, const ff_stage *stage, int f
     space->kernels->launch(pass, stage, &self->tiling.tiles, &launch);
 }
 
+/* Copies of memory that cannot be pinned are slower, but right. */
+static bool pin(void *memory, size_t bytes)
+{
+    if (cudaHostRegister(memory, bytes, cudaHostRegisterDefault) == cudaSuccess)
+        return true;
+    cudaGetLastError();
+    return false;
+}
+
+static void unpin(void *memory)
+{
+    cudaHostUnregister(memory);
+}
+
 static ff_status open_frames(ff_space *space, gpu *self, ff_error *error)
 {
     FF_TRY(FF_NEW(self->slots, space->frame_slots, error));
@@ -86,8 +101,7 @@ static ff_status open_frames(ff_space *space, gpu *self, ff_error *error)
     CUDA_TRY(cudaStreamCreateWithFlags(&self->copy_stream, cudaStreamNonBlocking));
     CUDA_TRY(cudaEventCreateWithFlags(&self->frame_made, cudaEventDisableTiming));
     for (frame_slot *slot = self->slots; slot < self->slots + space->frame_slots; slot++) {
-        size_t doubles = (size_t)space->frame_doubles + 1; /* a rank may have no cells */
-        CUDA_TRY(cudaMallocHost((void **)&slot->frame, doubles * sizeof(double)));
+        FF_TRY(staging_create(&slot->frame, space, space->frame_doubles, error));
         CUDA_TRY(cudaEventCreateWithFlags(&slot->arrived, cudaEventDisableTiming));
     }
     return FF_OK;
@@ -210,7 +224,7 @@ static ff_status send_frame(ff_space *space, int slot, ff_job *jobs, int count, 
     }
     CUDA_TRY(cudaEventRecord(self->frame_made, self->stream));
     CUDA_TRY(cudaStreamWaitEvent(self->copy_stream, self->frame_made, 0));
-    CUDA_TRY(cudaMemcpyAsync(self->last_sent->frame, self->frame,
+    CUDA_TRY(cudaMemcpyAsync(self->last_sent->frame.values, self->frame,
                              (size_t)space->frame_doubles * sizeof(double), cudaMemcpyDeviceToHost,
                              self->copy_stream));
     CUDA_TRY(cudaEventRecord(self->last_sent->arrived, self->copy_stream));
@@ -220,7 +234,7 @@ static ff_status send_frame(ff_space *space, int slot, ff_job *jobs, int count, 
 static ff_status await_frame(ff_space *space, int slot, const double **frame, ff_error *error)
 {
     gpu *self = space->own;
-    *frame = self->slots[slot].frame;
+    *frame = self->slots[slot].frame.values;
     CUDA_TRY(cudaSetDevice(self->device)); /* this may be another thread */
     return checked(cudaEventSynchronize(self->slots[slot].arrived), error);
 }
@@ -262,7 +276,7 @@ static void close_gpu(ff_space *space)
         if (self->graphs[g])
             cudaGraphExecDestroy(self->graphs[g]);
     for (int slot = 0; self->slots && slot < space->frame_slots; slot++) {
-        cudaFreeHost(self->slots[slot].frame);
+        staging_destroy(&self->slots[slot].frame);
         if (self->slots[slot].arrived)
             cudaEventDestroy(self->slots[slot].arrived);
     }
@@ -300,5 +314,7 @@ const ff_backend backend_cuda = {
     .make_message = make_message,
     .copy_halo = copy_halo,
     .await_halo = await_halo,
+    .pin = pin,
+    .unpin = unpin,
     .close = close_gpu,
 };

@@ -6,6 +6,7 @@
 #include "solver/models/water/open_boundaries.h"
 #include "solver/models/water/tables.h"
 #include "solver/models/water/terrain.h"
+#include "solver/problem/sample_cells.h"
 #include "solver/problem/subgrid.h"
 #include "solver/space/corners.h"
 #include "solver/space/floods.h"
@@ -51,6 +52,7 @@ static ff_status saved_open(saved *self, ff_error *error)
 
 static void save(const saved *self, const ff_ends *ends)
 {
+#pragma omp parallel for if (self->space->stage.cells > FF_CELLS_WORTH_THREADS)
     for (int32_t i = 0; i < self->space->stage.cells; i++) {
         *saved_at(self, SAVED_BED, i) = self->bed[i];
         *saved_at(self, SAVED_SEA, i) = NAN;

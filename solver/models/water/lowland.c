@@ -1,9 +1,11 @@
 #include "solver/models/water/lowland.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 
 #include "solver/models/water/tables.h"
+#include "solver/problem/sample_cells.h"
 #include "solver/problem/subgrid.h"
 #include "solver/space/cells.h"
 
@@ -15,10 +17,14 @@ enum { X, Y, OUTFLOW, FACTS };
 ff_status bed_of_cells(const ff_space *space, double **bed, ff_error *error)
 {
     FF_TRY(FF_NEW(*bed, space->stage.cells, error));
-    if (!space->stage.cell_data)
-        return FF_OK;
-    return space_download(space, *bed, space->stage.cell_data, (size_t)space->stage.cells * sizeof(double),
-                          error);
+    const double *varying = space->problem->bed;
+    double level = 0, *heights = *bed;
+    if (space->stage.cell_data && space->stage.cells > 0)
+        FF_TRY(space_download(space, &level, space->stage.cell_data, sizeof level, error));
+#pragma omp parallel for if (space->stage.cells > FF_CELLS_WORTH_THREADS)
+    for (int32_t i = 0; i < space->stage.cells; i++)
+        heights[i] = varying ? varying[space->order[i]] : level;
+    return FF_OK;
 }
 
 static int32_t index_along(const ff_lowland *map, int axis, double coordinate)
@@ -48,27 +54,42 @@ static void cover_of(const ff_lowland *map, const ff_mesh *mesh, int32_t cell, i
     }
 }
 
-/* Returns the highest bed. */
-static double find_lowest(const ff_lowland *map, const ff_space *space, const double *bed, ff_least *lowest,
-                          int32_t *cells)
+/* A rank's cells go in the order of their numbers, which settle ties. */
+static inline void keep_lower(ff_least *lowest, ff_least other)
 {
-    double highest = -INFINITY;
-    for (int32_t square = 0; square < map->columns * map->rows; square++) {
-        lowest[square] = (ff_least){INFINITY, INT32_MAX};
-        cells[square] = FF_NO_CELL;
-    }
+    if (other.value < lowest->value || (other.value == lowest->value && other.key < lowest->key))
+        *lowest = other;
+}
+
+static ff_status find_lowest(const ff_lowland *map, const ff_space *space, const double *bed,
+                             ff_least *lowest, int32_t *cells, double *highest, ff_error *error)
+{
+    int64_t count = (int64_t)map->columns * map->rows;
+    int threads = space->stage.cells > FF_CELLS_WORTH_THREADS ? omp_get_max_threads() : 1;
+    FF_SCOPED ff_least *found = NULL; /* [thread][square], by cell */
+    FF_TRY(FF_NEW(found, threads * count, error));
+    for (int64_t at = 0; at < threads * count; at++)
+        found[at] = (ff_least){INFINITY, INT32_MAX};
+    double most = -INFINITY;
+#pragma omp parallel for reduction(max : most) num_threads(threads)
     for (int32_t i = 0; i < space->stage.cells; i++) {
-        int32_t cell = space->order[i], number = mesh_cell_number(space->mesh, cell), cover[2][2];
-        cover_of(map, space->mesh, cell, cover);
-        highest = bed[i] > highest ? bed[i] : highest;
+        int32_t cover[2][2];
+        cover_of(map, space->mesh, space->order[i], cover);
+        most = bed[i] > most ? bed[i] : most;
         for (int32_t row = cover[1][0]; row <= cover[1][1]; row++)
             for (int32_t at = row * map->columns + cover[0][0]; at <= row * map->columns + cover[0][1]; at++)
-                if (bed[i] < lowest[at].value || (bed[i] == lowest[at].value && number < lowest[at].key)) {
-                    lowest[at] = (ff_least){bed[i], number};
-                    cells[at] = cell;
-                }
+                keep_lower(&found[omp_get_thread_num() * count + at], (ff_least){bed[i], space->order[i]});
     }
-    return highest;
+    for (int64_t square = 0; square < count; square++) {
+        for (int thread = 1; thread < threads; thread++)
+            keep_lower(&found[square], found[thread * count + square]);
+        lowest[square] = found[square];
+        cells[square] = found[square].key == INT32_MAX ? FF_NO_CELL : found[square].key;
+        if (cells[square] != FF_NO_CELL)
+            lowest[square].key = mesh_cell_number(space->mesh, cells[square]);
+    }
+    *highest = most;
+    return FF_OK;
 }
 
 static void mark_outflows(const ff_lowland *map, const ff_space *space, double (*facts)[FACTS])
@@ -103,8 +124,9 @@ static ff_status fill(ff_lowland *map, ff_space *space, survey *own, ff_error *e
     FF_TRY(FF_NEW(own->lowest, count, error));
     FF_TRY(FF_NEW(own->cells, count, error));
     FF_TRY(FF_NEW(own->facts, count, error));
+    double highest;
+    FF_TRY(find_lowest(map, space, own->bed, own->lowest, own->cells, &highest, error));
     FF_TRY(collective_check(space->ranks, FF_OK, error));
-    double highest = find_lowest(map, space, own->bed, own->lowest, own->cells);
     ranks_greatest(space->ranks, &highest, 1);
     ranks_least(space->ranks, own->lowest, count);
     for (int32_t square = 0; square < count; square++) {
@@ -130,8 +152,11 @@ ff_status lowland_create(ff_lowland *map, ff_space *space, ff_error *error)
 {
     double low[3], high[3], area;
     ff_exact pixels = {0}; /* two triangles make one */
+    int64_t halves = 0;
+#pragma omp parallel for reduction(+ : halves) if (space->stage.cells > FF_CELLS_WORTH_THREADS)
     for (int32_t i = 0; i < space->stage.cells; i++)
-        ff_exact_add(&pixels, space->mesh->cell_shape[space->order[i]] == FF_TRIANGLE ? 0.5 : 1);
+        halves += space->mesh->cell_shape[space->order[i]] == FF_TRIANGLE ? 1 : 2;
+    ff_exact_add(&pixels, (double)halves / 2);
     FF_TRY(collective_sum_exact(space->ranks, &pixels, 1, error));
     FF_TRY(cells_volume(space, NULL, &area, error));
     mesh_bounds(space->mesh, low, high);

@@ -8,6 +8,11 @@
 
 #include "mesh/text/text.h"
 #include "solver/backends/host/backends.h"
+#include "solver/problem/sample_cells.h"
+
+/* A mesh of so many does not wait for the GPU to start and tell its memory, which is checked once it is made.
+ */
+enum { QUICKLY_MADE_CELLS = 1 << 25 };
 
 /* For each shape: faces and stencil entries of a cell, and the bytes that a cell takes in the mesh. */
 static const struct {
@@ -83,15 +88,27 @@ static double host_bytes(int sharing)
     return bytes;
 }
 
+static bool may_take_gpu(const char *backend)
+{
+    return !backend || !strcmp(backend, "auto") || !strcmp(backend, "cuda");
+}
+
+void solver_start_gpu(const ff_ranks *ranks, const char *backend)
+{
+    if (!may_take_gpu(backend))
+        return;
+    cuda_take_device(ranks);
+    cuda_free_bytes(&(size_t){0}, &(ff_error){""});
+}
+
 static ff_status check_bytes(const ff_ranks *ranks, int64_t cells, double mesh, double solver,
                              const char *backend, ff_error *error)
 {
     size_t device = 0;
     ff_error none;
-    bool may_take_gpu = !backend || !strcmp(backend, "auto") || !strcmp(backend, "cuda");
-    int sharing = may_take_gpu ? cuda_take_device(ranks) : 1;
+    int sharing = may_take_gpu(backend) ? cuda_take_device(ranks) : 1;
     const char *each = ranks ? " for each of its ranks" : "";
-    bool on_gpu = may_take_gpu && cuda_free_bytes(&device, &none) == FF_OK;
+    bool on_gpu = may_take_gpu(backend) && cuda_free_bytes(&device, &none) == FF_OK;
     if (on_gpu && solver * sharing > (double)device)
         return FF_FAIL(
             error, FF_SYSTEM_FAILED,
@@ -111,14 +128,18 @@ ff_status solver_check_size(const ff_ranks *ranks, const ff_model *model, ff_sha
                             int order, const char *backend, ff_error *error)
 {
     cells /= ranks_count(ranks);
-    return check_bytes(ranks, cells, (double)cells * shapes[shape].mesh_bytes,
-                       (double)cells * solver_bytes(model, shape, order), backend, error);
+    double mesh = (double)cells * shapes[shape].mesh_bytes,
+           solver = (double)cells * solver_bytes(model, shape, order);
+    if (cells <= QUICKLY_MADE_CELLS && check_bytes(ranks, cells, mesh, solver, "cpu", error) == FF_OK)
+        return FF_OK;
+    return check_bytes(ranks, cells, mesh, solver, backend, error);
 }
 
 ff_status size_check_mesh(const ff_problem *problem, const ff_mesh *mesh, const char *backend,
                           ff_error *error)
 {
     int64_t counts[FF_SHAPE_COUNT] = {0};
+#pragma omp parallel for reduction(+ : counts) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         counts[mesh->cell_shape[cell]]++;
     double mesh_bytes = 0, bytes = 0, more = 0;

@@ -51,6 +51,10 @@ ff_position solver_position(const ff_solver *solver);
 ff_status solver_check(const ff_problem *problem, const ff_mesh *mesh, ff_outflow_survey *surveys,
                        ff_error *error);
 
+/* Starts the GPU that a back end of that name may take, which takes tenths of a second. Any thread may call
+ * it, at any time; a failure is told when the GPU is needed. */
+void solver_start_gpu(const ff_ranks *ranks, const char *backend);
+
 /* Refuses a case that cannot fit in memory, from its size alone, so before its mesh is made. `cells` are the
  * whole mesh's; each rank judges its share alone. */
 ff_status solver_check_size(const ff_ranks *ranks, const ff_model *model, ff_shape shape, int64_t cells,

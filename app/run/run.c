@@ -1,6 +1,7 @@
 #include "app/run/run.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -47,9 +48,26 @@ ff_status run_load(const ff_run_request *request, ff_case *loaded, ff_error *err
     return FF_OK;
 }
 
+static void *start_gpu(void *subject)
+{
+    const ff_case_request *deck = subject;
+    solver_start_gpu(deck->ranks, deck->backend);
+    return NULL;
+}
+
+static ff_status load_while_gpu_starts(const ff_run_request *request, ff_case *loaded, ff_error *error)
+{
+    pthread_t starter;
+    bool is_starting = pthread_create(&starter, NULL, start_gpu, (void *)&request->deck) == 0;
+    ff_status status = run_load(request, loaded, error);
+    if (is_starting)
+        pthread_join(starter, NULL);
+    return status;
+}
+
 static ff_status set_up(run_state *run, const ff_run_request *request, ff_error *error)
 {
-    FF_TRY(run_load(request, &run->loaded, error));
+    FF_TRY(load_while_gpu_starts(request, &run->loaded, error));
     const ff_solver_options options = {.backend = request->deck.backend,
                                        .threads = request->threads,
                                        .frame_slots = recorder_frame_slots(&run->loaded)};

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
+#include "app/results/checksum.h"
 #include "app/results/format_1.h"
 
 static const char *const text_names[FF_CHECKPOINT_TEXTS] = {"deck", "input_checksums", "changes", "last_row"};
@@ -14,24 +14,18 @@ void checkpoint_destroy(ff_checkpoint *checkpoint)
         free(checkpoint->texts[i]);
 }
 
-static int64_t add_to_checksum(int64_t checksum, const void *bytes, size_t size)
-{
-    return (int64_t)crc32_z((uLong)checksum, bytes, size);
-}
-
 static int64_t checksum_of_attributes(const ff_checkpoint *checkpoint)
 {
     const ff_position *position = &checkpoint->position;
     const int64_t integers[] = {checkpoint->mesh.cell_count, checkpoint->mesh.checksum, position->step,
                                 position->limiting_cell, checkpoint->closing_frame};
     const double numbers[] = {position->time, position->stable_dt};
-    int64_t checksum =
-        add_to_checksum(add_to_checksum(0, integers, sizeof integers), numbers, sizeof numbers);
+    int64_t checksum = checksum_add(checksum_add(0, integers, sizeof integers), numbers, sizeof numbers);
     checksum =
-        add_to_checksum(checksum, position->scalars.values, (size_t)position->scalars.count * sizeof(double));
+        checksum_add(checksum, position->scalars.values, (size_t)position->scalars.count * sizeof(double));
     for (int i = 0; i < FF_CHECKPOINT_TEXTS && checkpoint->texts[i]; i++)
-        checksum = add_to_checksum(checksum, checkpoint->texts[i], strlen(checkpoint->texts[i]));
-    return add_to_checksum(checksum, checkpoint->model, strlen(checkpoint->model));
+        checksum = checksum_add(checksum, checkpoint->texts[i], strlen(checkpoint->texts[i]));
+    return checksum_add(checksum, checkpoint->model, strlen(checkpoint->model));
 }
 
 /* Format 1 has the same arrays in the same order, up to those that came later, but by number. */
@@ -61,7 +55,7 @@ static ff_status next_summed(void *context, const ff_array *array, int64_t rows,
 {
     summed_slabs *summed = context;
     FF_TRY(summed->source.next(summed->source.context, array, rows, slab, error));
-    summed->checksum = add_to_checksum(summed->checksum, *slab, array_bytes(array, rows));
+    summed->checksum = checksum_add(summed->checksum, *slab, array_bytes(array, rows));
     return FF_OK;
 }
 
@@ -77,6 +71,8 @@ static void put_summed(ff_hdf *file, ff_array array, ff_slabs slabs)
     summed_slabs summed = {slabs, 0};
     hdf_put_array(file, &array, (ff_slabs){next_summed, &summed});
     hdf_put_integer(file, checksum_name(&array).text, summed.checksum);
+    if (array.rows > FF_SLAB_ROWS) /* so that the disk works while the next is written */
+        file_start_sync(path_of_draft(file->path.text).text);
 }
 
 static ff_status write_file(void *context, ff_slabs slabs, ff_error *error)

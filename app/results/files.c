@@ -103,6 +103,16 @@ ff_status file_sync(const char *path, ff_error *error)
     return status;
 }
 
+bool file_start_sync(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+    close(descriptor);
+    return true;
+}
+
 ff_status file_remove(const char *path, ff_error *error)
 {
     return unlink(path) == 0 || errno == ENOENT ? FF_OK : file_failure("remove", path, error);

@@ -49,6 +49,10 @@ ff_status file_write_at(int descriptor, const char *path, const void *bytes, siz
 
 /* Waits until a file or folder is on the disk. One that is not there is no failure, here and in removal. */
 ff_status file_sync(const char *path, ff_error *error);
+
+/* Sends what a file has so far on its way to the disk, and leaves any failure for file_sync to find. False if
+ * there is no such file. */
+bool file_start_sync(const char *path);
 ff_status file_remove(const char *path, ff_error *error);
 
 /* Renames the file, if it is there, to the first free name like history.1.old.csv. */

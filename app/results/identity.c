@@ -1,8 +1,8 @@
 #include "app/results/identity.h"
 
 #include <inttypes.h>
-#include <zlib.h>
 
+#include "app/results/checksum.h"
 #include "app/results/mesh_rows.h"
 #include "app/results/share_lists.h"
 #include "mesh/shape.h"
@@ -44,7 +44,7 @@ ff_status identity_require(const char *path, ff_mesh_identity found, ff_mesh_ide
 
 typedef struct {
     ff_mesh_rows rows;
-    uLong sum;
+    int64_t sum;
 } mesh_summer;
 
 static ff_status sum_array(mesh_summer *self, const ff_array *array, ff_slabs slabs, ff_error *error)
@@ -52,7 +52,7 @@ static ff_status sum_array(mesh_summer *self, const ff_array *array, ff_slabs sl
     for (int64_t first = 0; first < array->rows; first += FF_SLAB_ROWS) {
         const void *slab;
         FF_TRY(slabs.next(slabs.context, array, slab_rows(array, first), &slab, error));
-        self->sum = crc32_z(self->sum, slab, array_bytes(array, slab_rows(array, first)));
+        self->sum = checksum_add(self->sum, slab, array_bytes(array, slab_rows(array, first)));
     }
     return FF_OK;
 }
@@ -80,7 +80,7 @@ static ff_status sum_shapes(void *context, ff_slabs slabs, ff_error *error)
         FF_TRY(slabs.next(slabs.context, &array, rows, &slab, error));
         for (int64_t i = 0; i < rows; i++)
             shapes[i] = (uint8_t)((const int32_t *)slab)[i];
-        self->sum = crc32_z(self->sum, shapes, (size_t)rows);
+        self->sum = checksum_add(self->sum, shapes, (size_t)rows);
     }
     return FF_OK;
 }
@@ -101,6 +101,7 @@ static ff_status sum_corners(void *context, ff_slabs slabs, int64_t words, ff_er
 static int32_t count_faces(const ff_mesh *mesh)
 {
     int64_t halves = 0;
+#pragma omp parallel for reduction(+ : halves) if (mesh->face_count > FF_SLAB_ROWS)
     for (int32_t face = 0; face < mesh->face_count; face++)
         halves += mesh_owns(mesh, mesh->face_cells[face][0]) ? 2 : 0;
     halves -= mesh_count_baffle_sides(mesh);
@@ -108,16 +109,29 @@ static int32_t count_faces(const ff_mesh *mesh)
     return (int32_t)(halves / 2);
 }
 
-static ff_status sum_mesh(mesh_summer *self, const ff_mesh *mesh, ff_error *error)
+/* What ranks must stream, one process has in place. */
+static ff_status sum_arrays(mesh_summer *self, const ff_mesh *mesh, ff_error *error)
 {
+    if (!mesh->part.ranks) {
+        size_t corners = (size_t)mesh->cell_node_start[mesh->cell_count];
+        self->sum = checksum_add(self->sum, mesh->points, (size_t)mesh->node_count * sizeof *mesh->points);
+        self->sum = checksum_add(self->sum, mesh->cell_shape, (size_t)mesh->cell_count);
+        self->sum = checksum_add(self->sum, mesh->cell_nodes, corners * sizeof *mesh->cell_nodes);
+        return FF_OK;
+    }
     FF_TRY(mesh_rows_create(&self->rows, mesh, error));
     ff_row_maker points = mesh_rows_of_points(&self->rows);
     ff_row_maker shapes = {&self->rows.cells, make_shape, mesh, 0};
     FF_TRY(share_gather(points.share, slabs_of_rows(&points), sum_points, self, error));
     FF_TRY(share_gather(shapes.share, slabs_of_rows(&shapes), sum_shapes, self, error));
-    FF_TRY(share_gather_lists((ff_list_maker){shapes.share, list_corners, mesh}, sum_corners, self, error));
+    return share_gather_lists((ff_list_maker){shapes.share, list_corners, mesh}, sum_corners, self, error);
+}
+
+static ff_status sum_mesh(mesh_summer *self, const ff_mesh *mesh, ff_error *error)
+{
+    FF_TRY(sum_arrays(self, mesh, error));
     int32_t faces = mesh->axisymmetric ? -count_faces(mesh) : count_faces(mesh);
-    self->sum = crc32_z(self->sum, (const Bytef *)&faces, sizeof faces);
+    self->sum = checksum_add(self->sum, &faces, sizeof faces);
     ranks_broadcast(mesh->part.ranks, 0, &self->sum, sizeof self->sum);
     return FF_OK;
 }
@@ -127,6 +141,6 @@ ff_status mesh_identify(const ff_mesh *mesh, ff_mesh_identity *identity, ff_erro
     mesh_summer self = {.sum = 0};
     ff_status status = sum_mesh(&self, mesh, error);
     mesh_rows_destroy(&self.rows);
-    *identity = (ff_mesh_identity){mesh_whole_cells(mesh), (int64_t)self.sum};
+    *identity = (ff_mesh_identity){mesh_whole_cells(mesh), self.sum};
     return status;
 }

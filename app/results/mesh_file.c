@@ -15,14 +15,17 @@ typedef struct {
 
 static census take_census(const ff_mesh *mesh)
 {
-    census all = {0};
-    int32_t words[FF_MAX_LIST_WORDS];
+    int64_t of_shape[FF_SHAPE_COUNT] = {0}, count = 0;
+#pragma omp parallel for reduction(+ : of_shape, count) if (mesh->cell_count > FF_SLAB_ROWS)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         if (mesh_owns(mesh, cell)) {
-            all.of_shape[mesh->cell_shape[cell]]++;
-            all.words += mesh->face_table_start ? topology_list_cell(mesh, cell, words)
-                                                : 1 + mesh_corner_count(mesh, cell);
+            int32_t words[FF_MAX_LIST_WORDS];
+            of_shape[mesh->cell_shape[cell]]++;
+            count += mesh->face_table_start ? topology_list_cell(mesh, cell, words)
+                                            : 1 + mesh_corner_count(mesh, cell);
         }
+    census all = {.words = count};
+    memcpy(all.of_shape, of_shape, sizeof of_shape);
     ranks_sum(mesh->part.ranks, (int64_t *)&all, sizeof all / sizeof all.words);
     return all;
 }
@@ -94,9 +97,12 @@ static ff_status put_words(void *context, ff_slabs flat, int64_t words, ff_error
     return target->file->status;
 }
 
-static ff_status put_rows(ff_hdf *file, ff_array array, ff_row_maker maker, ff_error *error)
+/* `whole` is the same array as a whole mesh holds it, or NULL. */
+static ff_status put_rows(ff_hdf *file, ff_array array, ff_row_maker maker, const void *whole,
+                          ff_error *error)
 {
-    return share_put_array(maker.share, file, &array, slabs_of_rows(&maker), error);
+    ff_slabs slabs = whole && !maker.share->ranks ? slabs_in_memory(&whole) : slabs_of_rows(&maker);
+    return share_put_array(maker.share, file, &array, slabs, error);
 }
 
 static ff_status put_arrays(mesh_stream *stream, ff_error *error)
@@ -105,19 +111,20 @@ static ff_status put_arrays(mesh_stream *stream, ff_error *error)
     const ff_mesh *mesh = stream->rows.mesh;
     const ff_share *cells = &stream->rows.cells;
     ff_hdf *file = &stream->file;
-    FF_TRY(put_rows(file, layout->points, mesh_rows_of_points(&stream->rows), error));
+    FF_TRY(put_rows(file, layout->points, mesh_rows_of_points(&stream->rows), mesh->points, error));
     if (layout->cells.width == 1)
         FF_TRY(share_gather_lists((ff_list_maker){cells, topology_list_cell, mesh}, put_words,
                                   &(list_target){file, &layout->cells}, error));
     else
-        FF_TRY(put_rows(file, layout->cells, mesh_rows_of_corners(&stream->rows), error));
+        FF_TRY(put_rows(file, layout->cells, mesh_rows_of_corners(&stream->rows), mesh->cell_nodes, error));
     if (mesh_file_shows_others(&stream->shown))
         FF_TRY(share_gather_lists((ff_list_maker){cells, topology_list_shown_cell, mesh}, put_words,
                                   &(list_target){file, &stream->shown.cells}, error));
     FF_TRY(put_rows(file, (ff_array){"cell_center", FF_FLOAT64, layout->cell_count, 3},
-                    mesh_rows_of_centers(cells, mesh), error));
+                    mesh_rows_of_centers(cells, mesh), mesh->dimension == 3 ? mesh->cell_center : NULL,
+                    error));
     return put_rows(file, (ff_array){"cell_volume", FF_FLOAT64, layout->cell_count, 1},
-                    (ff_row_maker){cells, make_volume, mesh, 0}, error);
+                    (ff_row_maker){cells, make_volume, mesh, 0}, mesh->cell_volume, error);
 }
 
 static ff_status write_mesh(mesh_stream *stream, const char *folder, ff_mesh_identity identity,

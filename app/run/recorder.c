@@ -167,6 +167,7 @@ static ff_status begin_afresh(ff_recorder *recorder, ff_error *error)
     const ff_steps none = {0};
     FF_TRY(FF_ON_FIRST(recorder->ranks, folder_clear(&recorder->folder, error), error));
     FF_TRY(FF_ON_FIRST(recorder->ranks, folder_claim(&recorder->folder, error), error));
+    flusher_follow(recorder->flusher, path_in(recorder->path, FF_MESH_FILE).text, recorder->layout.bytes);
     FF_TRY(mesh_file_write(recorder->path, &recorder->loaded->mesh, recorder->identity, error));
     return FF_ON_FIRST(recorder->ranks, create_indexes(recorder, &none, &none, error), error);
 }
@@ -257,6 +258,7 @@ static ff_status begin_records(ff_recorder *recorder, ff_error *error)
 ff_status recorder_begin(ff_recorder *recorder, ff_error *error)
 {
     ff_simulation *simulation = recorder->simulation;
+    FF_TRY(FF_ON_FIRST(recorder->ranks, flusher_create(&recorder->flusher, error), error));
     FF_TRY(recorder->resumed ? begin_again(recorder, error) : begin_afresh(recorder, error));
     FF_TRY(write_surface_file(recorder, error));
     FF_TRY(FF_ON_FIRST(recorder->ranks, begin_records(recorder, error), error));
@@ -270,8 +272,7 @@ ff_status recorder_begin(ff_recorder *recorder, ff_error *error)
                     solver_info(simulation->solver)->surface_offset, recorder->surface_index}},
         .history = &simulation->history};
     FF_TRY(writer_create(&options, &recorder->writer, error));
-    FF_TRY(recorder_add(recorder, error));
-    return writer_drain(recorder->writer, error);
+    return recorder_add(recorder, error);
 }
 
 static ff_status add_tables(ff_recorder *recorder, ff_monitor_type type, ff_error *error)
@@ -298,6 +299,8 @@ static ff_status add_frame(ff_recorder *recorder, bool closing, ff_error *error)
     if (recorder->first_unsynced > recorder->last_frame) /* a closing frame at the last checkpoint's step */
         recorder->first_unsynced = recorder->last_frame;
     FF_TRY(writer_add_frame(recorder->writer, error));
+    flusher_follow(recorder->flusher, path_of_frame(recorder->path, recorder->last_frame).text,
+                   (double)frame_size(&recorder->frame) * sizeof(double));
     return add_tables(recorder, FF_MONITOR_AVERAGE, error);
 }
 
@@ -373,6 +376,7 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
 void recorder_destroy(ff_recorder *recorder)
 {
     writer_destroy(recorder->writer);
+    flusher_destroy(recorder->flusher);
     xdmf_destroy(recorder->index);
     xdmf_destroy(recorder->surface_index);
     surfaces_destroy(&recorder->surfaces);

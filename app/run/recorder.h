@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/results/folder.h"
+#include "app/run/flusher.h"
 #include "app/run/simulation.h"
 #include "app/run/writer.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     ff_surfaces surfaces;
     ff_xdmf *index, *surface_index;
     ff_writer *writer;
+    ff_flusher *flusher; /* on rank 0 */
     bool resumed;
     int64_t last_frame;     /* its step, or -1 */
     bool closing_frame;     /* that frame is there only because the run stopped */
@@ -37,8 +39,8 @@ int recorder_frame_slots(const ff_case *loaded);
 ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old_results old,
                         ff_error *error);
 
-/* Clears the folder or cuts it back to the checkpoint, and writes what comes before the first step.
- * A damaged frame is refused before any change. */
+/* Clears the folder or cuts it back to the checkpoint, and writes what comes before the first step;
+ * its frame is only queued. A damaged frame is refused before any change. */
 ff_status recorder_begin(ff_recorder *recorder, ff_error *error);
 
 /* Queues the simulation's latest rows, and a frame if one is due. */

@@ -59,6 +59,7 @@ typedef struct {
 /* The cells of a mesh made as a grid, x fastest. All 0 for a mesh that is not one. */
 typedef struct {
     int32_t cells[3];  /* squares or cubes along each axis; cells[2] is 1 in 2D */
+    double step[3];    /* their size; 0 in a jittered box */
     int32_t *position; /* [cell] the square or cube that holds it, x fastest */
 } ff_grid;
 
@@ -328,7 +329,8 @@ int mesh_face_nodes(const ff_mesh *mesh, int32_t face, int32_t nodes[FF_MAX_FACE
 bool mesh_holds_in_plan(const ff_mesh *mesh, int32_t cell, const double point[2]);
 
 /* Reorders `cells` so that each run of `group` of them is compact, runs that follow each other are close,
- * and so are the halves of a run. The result does not depend on the number of threads. */
+ * and so are the halves of a run. In a grid, the first runs are equal blocks with their cells in the same
+ * order, as many as are wholly there. The result does not depend on the number of threads. */
 ff_status mesh_order_cells(const ff_mesh *mesh, int32_t *cells, int32_t count, int32_t group,
                            ff_error *error);
 

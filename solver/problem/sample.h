@@ -25,7 +25,3 @@ ff_status sample_points(const ff_value *value, ff_sign sign, const ff_points *po
 ff_status sample_places(const ff_value *value, ff_sign sign, const ff_places *places, double time,
                         double *out, ff_error *error);
 ff_status sample_check_table(const ff_value *value, ff_sign sign, ff_error *error);
-
-/* A material in all the mesh's cells; `values` is left alone if the problem has none. */
-ff_status sample_material(const ff_problem *problem, const ff_mesh *mesh, ff_input material, double *values,
-                          ff_error *error);

@@ -149,6 +149,94 @@ TEST(tiles_of_a_stretched_and_shuffled_grid_are_squares_counted_in_cells)
     mesh_destroy(&mesh);
 }
 
+/* How many runs of `length` cells, from the first on, are the first run moved along the grid. */
+static int32_t count_like_runs(const ff_mesh *mesh, const int32_t *cells, int32_t length)
+{
+    const int32_t *position = mesh->grid.position;
+    int32_t i = 0;
+    while (i < mesh->cell_count && position[cells[i]] - position[cells[i - i % length]] ==
+                                       position[cells[i % length]] - position[cells[0]])
+        i++;
+    return i / length;
+}
+
+static void assert_has_each_cell_once(const ff_mesh *mesh, const int32_t *cells)
+{
+    bool *seen = test_calloc(mesh->cell_count, sizeof *seen);
+    for (int32_t i = 0; i < mesh->cell_count; i++) {
+        assert_false(seen[cells[i]]);
+        seen[cells[i]] = true;
+    }
+    test_free(seen);
+}
+
+TEST(the_first_runs_of_a_box_are_equal_blocks)
+{
+    const struct {
+        ff_box box;
+        int32_t group, block_cells, blocks;
+    } cases[] = {
+        {{2, {100, 50}, {0}, {1, 1}, FF_QUAD, 0, false}, 192, 16 * 12, 6 * 4},
+        {{2, {100, 50}, {0}, {1, 1}, FF_TRIANGLE, 0.3, true}, 256, 16 * 8 * 2, 6 * 6},
+        {{3, {17, 9, 9}, {0}, {1, 1, 1}, FF_HEX, 0, false}, 128, 8 * 4 * 4, 2 * 2 * 2},
+        {{3, {13, 9, 9}, {0}, {1, 1, 1}, FF_TET, 0, false}, 128, 4 * 4 * 4 * 6, 3 * 2 * 2},
+    };
+    for (int i = 0; i < FF_LENGTH(cases); i++) {
+        ff_mesh mesh = begin(cases[i].box, 0);
+        finish(&mesh);
+        int32_t *cells = ordered_cells(&mesh, cases[i].group);
+        assert_has_each_cell_once(&mesh, cells);
+        assert_int_equal(count_like_runs(&mesh, cells, cases[i].block_cells), cases[i].blocks);
+        test_free(cells);
+        mesh_destroy(&mesh);
+    }
+}
+
+TEST(a_block_with_a_hole_comes_after_the_whole_ones)
+{
+    uint8_t valid[48][64];
+    memset(valid, 1, sizeof valid);
+    valid[20][20] = 0;
+    ff_mesh mesh = {0};
+    ff_error error;
+    assert_ok(mesh_make_grid(&(ff_pixels){64, 48, {0, 0}, {1, 1}, valid[0]}, "holed", &mesh, &error));
+    finish(&mesh);
+    int32_t *cells = ordered_cells(&mesh, 256);
+    assert_has_each_cell_once(&mesh, cells);
+    assert_int_equal(count_like_runs(&mesh, cells, 256), 4 * 3 - 1);
+    test_free(cells);
+    mesh_destroy(&mesh);
+}
+
+TEST(like_cells_of_an_even_box_have_the_same_bits_however_its_nodes_are_rounded)
+{
+    for (ff_shape shape = FF_TRIANGLE; shape <= FF_HEX; shape++) {
+        ff_box box = rough_box(shape, 9, 7, 5, 6354265.1);
+        box.jitter = 0, box.shuffle = false;
+        ff_mesh mesh = begin(box, 0);
+        finish(&mesh);
+        double filled = 0;
+        for (int32_t cell = 0; cell < cells_per_square[shape]; cell++)
+            filled += mesh.cell_volume[cell];
+        assert_true(fabs(filled / pow(0.7, mesh.dimension) - 1) < 1e-9);
+        for (int32_t cell = 0; cell < mesh.cell_count; cell++)
+            assert_true(mesh.cell_volume[cell] == mesh.cell_volume[cell % cells_per_square[shape]]);
+        for (int32_t face = 0; face < mesh.face_count; face++) {
+            int32_t like = 0, cell = mesh.face_cells[face][0] % cells_per_square[shape];
+            while (mesh.face_cells[like][0] % cells_per_square[shape] != cell ||
+                   mesh.face_place[like] != mesh.face_place[face])
+                like++;
+            int axes = mesh.dimension;
+            assert_true(mesh.face_area[face] == mesh.face_area[like]);
+            assert_memory_equal(mesh.face_normal + face * axes, mesh.face_normal + like * axes,
+                                axes * sizeof(double));
+            assert_memory_equal(mesh.face_offset + 2 * face * axes, mesh.face_offset + 2 * like * axes,
+                                axes * sizeof(float));
+        }
+        mesh_destroy(&mesh);
+    }
+}
+
 TEST(no_result_depends_on_the_number_of_threads)
 {
     ff_mesh meshes[2];
@@ -197,6 +285,9 @@ int main(void)
         cmocka_unit_test(a_box_or_a_refinement_over_the_limit_is_refused_before_it_is_made),
         cmocka_unit_test(a_point_is_found_in_the_lowest_cell_that_holds_it),
         cmocka_unit_test(tiles_of_a_stretched_and_shuffled_grid_are_squares_counted_in_cells),
+        cmocka_unit_test(the_first_runs_of_a_box_are_equal_blocks),
+        cmocka_unit_test(a_block_with_a_hole_comes_after_the_whole_ones),
+        cmocka_unit_test(like_cells_of_an_even_box_have_the_same_bits_however_its_nodes_are_rounded),
         cmocka_unit_test(no_result_depends_on_the_number_of_threads),
         cmocka_unit_test(a_grid_has_a_cell_for_each_valid_pixel_and_a_boundary_around_the_others),
     };

@@ -1,7 +1,9 @@
 /* How the wet cells of a flood fall to the ranks, by counting them. */
 #include "mesh/blocks.h"
+#include "mesh/builder.h"
 #include "mesh/partition/partition.h"
 #include "mesh/readers/mesh_file.h"
+#include "mesh/shape.h"
 #include "tests/mesh/support.h"
 
 enum { MOST_RANKS = 16 };

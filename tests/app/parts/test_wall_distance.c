@@ -44,7 +44,7 @@ static void compare(const ff_ranks *ranks, ff_box box, double wall_end)
     ff_mesh whole = {0}, part = {0};
     box.to[0] = box.to[1] = box.to[2] = 1;
     assert_ok(mesh_make_box(&box, &whole, &error));
-    assert_ok(mesh_make_box_submesh(&box, ranks, &part, &error));
+    assert_ok(mesh_make_box_submesh(&box, ranks, (ff_cut){0}, &part, &error));
     FF_SCOPED double *expected = find_distances(&whole, wall_end);
     FF_SCOPED double *found = find_distances(&part, wall_end);
     assert_true(isfinite(expected[0]) == (wall_end > 0));

@@ -334,4 +334,11 @@ bool mesh_holds_in_plan(const ff_mesh *mesh, int32_t cell, const double point[2]
 ff_status mesh_order_cells(const ff_mesh *mesh, int32_t *cells, int32_t count, int32_t group,
                            ff_error *error);
 
+/* 0 unless the mesh is axisymmetric, and on the axis. */
+static inline double face_per_radius(const ff_mesh *mesh, int32_t face)
+{
+    double radius = mesh->axisymmetric ? mesh_face_radius(mesh, face) : 0;
+    return radius > 0 ? 1 / radius : 0;
+}
+
 FF_END_C

@@ -2,8 +2,10 @@
 #pragma once
 
 #ifdef __CUDACC__
+#define FF_HOST_AND_DEVICE __host__ __device__
 #define FF_INLINE static __host__ __device__ __forceinline__
 #else
+#define FF_HOST_AND_DEVICE
 #define FF_INLINE static inline __attribute__((always_inline, unused))
 #endif
 

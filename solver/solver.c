@@ -68,7 +68,7 @@ static double stage_bytes(const ff_space *space, int stages)
     double doubles = 1 + (3 - 1.0 / stages) * sizes->states + (kept + 0.5) / stages +
                      (space->stage.cell_data ? sizes->cell_data : 0);
     if (space->sloped && !sizes->fused)
-        doubles += sizes->states + 2 * sizes->far_pitch;
+        doubles += sizes->states + 2.0 * sizes->far_pitch * sizes->scalar_bytes / sizeof(double);
     return space->tile_bytes ? (double)space->tile_bytes + sizeof(double) * doubles * space->stage.cells : 0;
 }
 
@@ -95,9 +95,11 @@ static ff_status take_inputs(ff_solver *solver, const ff_solver_options *options
     return monitors_create(&solver->monitors, space, error);
 }
 
-static ff_status get_ready(ff_solver *solver, const double *face_data, ff_error *error)
+static ff_status get_ready(ff_solver *solver, double *face_data, ff_error *error)
 {
     ff_space *space = &solver->space;
+    if (space->problem->numerics.precision == FF_SINGLE_PRECISION)
+        space->host->halve_face_data(face_data, space->mesh->face_count);
     FF_TRY(space->backend->build(space, face_data, error));
     FF_TRY(halo_create(space, error));
     FF_TRY(stepper_create(&solver->stepper, space, &solver->forcing, &solver->monitors, error));

@@ -190,7 +190,7 @@ ff_status read_output(const ff_section *top, ff_case *loaded, ff_error *error)
     FF_TRY(deck_expand_home(top->deck, directory, &loaded->output.directory, error));
     FF_TRY(read_schedule(&section, loaded, error));
     FF_TRY(section_choice(&section, "precision", &precision, error));
-    loaded->output.single_precision = precision == FF_PRECISION_SINGLE;
+    loaded->output.single_precision = precision == FF_SINGLE_PRECISION;
     FF_TRY(default_fields(&section, false, error));
     FF_TRY(read_fields(&section, &fields, &loaded->problem.field_count, error));
     loaded->problem.fields = fields;

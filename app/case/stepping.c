@@ -91,7 +91,7 @@ static ff_status read_scheme(const ff_section *section, ff_problem *problem, ff_
     FF_TRY(read_number(section, "order", &order, error));
     numerics->order = (int)order;
 
-    int limiter = numerics->limiter, reduce = numerics->reduce;
+    int limiter = numerics->limiter, reduce = numerics->reduce, precision = numerics->precision;
     FF_TRY(read_choice(section, "flux", section->deck->model->fluxes, &numerics->flux, error));
     FF_TRY(read_choice(section, "limiter", ff_limiters, &limiter, error));
     FF_TRY(read_number(section, "smoothing", &numerics->smoothing, error));
@@ -100,6 +100,8 @@ static ff_status read_scheme(const ff_section *section, ff_problem *problem, ff_
     int integrator = default_integrator(problem);
     FF_TRY(read_choice(section, "integrator", ff_integrators, &integrator, error));
     FF_TRY(read_choice(section, "reduce", ff_reduce_methods, &reduce, error));
+    FF_TRY(read_choice(section, "precision", ff_precisions, &precision, error));
+    numerics->precision = (ff_precision)precision;
     numerics->limiter = (ff_limiter)limiter;
     numerics->integrator = (ff_integrator)integrator;
     numerics->reduce = (ff_reduce_method)reduce;

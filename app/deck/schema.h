@@ -49,7 +49,6 @@ extern const ff_key ff_keys[];
 enum { FF_SOURCE_RAIN, FF_SOURCE_INFLOW };
 enum { FF_STRUCTURE_WEIR, FF_STRUCTURE_CULVERT, FF_STRUCTURE_PUMP };
 enum { FF_LAW_CONSTANT, FF_LAW_SUTHERLAND };
-enum { FF_PRECISION_DOUBLE, FF_PRECISION_SINGLE };
 
 const ff_key *schema_find(const char *section, const char *name);
 

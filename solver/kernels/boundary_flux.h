@@ -23,12 +23,12 @@ FF_INLINE face_flux boundary_face_flux(const ff_stage *stage, const ff_step_stat
     if (stage->boundary_fluxes)
         FOR_EACH (k, STATES + SURFACE_VALUES) {
             double *row = stage->boundary_fluxes + k * (int64_t)stage->boundary_faces;
-            real sum = stage->weight * frame->area *
-                       (k < STATES ? flux.across[0][k % STATES] : flux.surface[k < STATES ? 0 : k - STATES]);
+            real value = k < STATES ? flux.across[0][k % STATES] : flux.surface[k < STATES ? 0 : k - STATES];
+            wide sum = stage->weight * widen(frame->area * value);
             if (stage->index > 0)
-                sum = gather(row, number) + sum;
+                sum = wide_gather(row, number) + sum;
             FOR_EACH (i, LANES)
-                row[number[i]] = lane(sum, i);
+                row[number[i]] = wide_lane(sum, i);
         }
     return flux;
 }

@@ -16,7 +16,10 @@ FF_INLINE vec job_gradient(const ff_stage *stage, const ff_job *job, int32_t cel
     vec gradient;
     FOR_EACH (a, AXES) {
         int64_t row = (int64_t)(cell / job->slope_group) * job->slope_pitch + primitive * AXES + a;
-        gradient.at[a] = stage->slopes[row * job->slope_group + cell % job->slope_group];
+        int64_t place = row * job->slope_group + cell % job->slope_group;
+        gradient.at[a] = stage->physics.numerics.precision == FF_SINGLE_PRECISION
+                             ? ((const float *)stage->slopes)[place]
+                             : stage_slopes(stage)[place];
     }
     return gradient;
 }

@@ -12,14 +12,23 @@ FF_INLINE double *face_buffer(const ff_stage *stage, const ff_step_state *now, i
 FF_INLINE void face_numbers(const face_frame *frame, int32_t number[LANES])
 {
     FOR_EACH (i, LANES)
-        number[i] = (int32_t)lane(frame->data[0], i);
+        number[i] = index_in(frame->data[0], i);
+}
+
+/* Each datum is `stride` on from the last. */
+FF_INLINE void face_data_load(const double *data, int64_t stride, face_frame *frame)
+{
+    frame->data[0] = frame->rest[0] = to_real(0.0);
+    FOR_EACH (k, FACE_DATA)
+        IN_PRECISION(frame->data[k] = load(data + k * stride),
+                     load_halves(data + k * stride, frame->data + k, frame->rest + k));
 }
 
 /* Completes a frame that has its data. */
 FF_INLINE void face_state_load(const ff_stage *stage, const ff_step_state *now, face_frame *frame)
 {
-    frame->dt = stage->evaluates ? 0 : now->dt;
-    frame->whole_dt = stage->evaluates ? 0 : now->whole_dt;
+    frame->dt = to_real(stage->evaluates ? 0.0 : now->dt);
+    frame->whole_dt = to_real(stage->evaluates ? 0.0 : now->whole_dt);
     if (!STAGGERED)
         return;
     int32_t number[LANES];

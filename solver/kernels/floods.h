@@ -92,20 +92,29 @@ FF_INLINE void floods_add_corners(const ff_stage *stage, int64_t cell, real sums
 }
 
 /* Once a step, after its last stage. Returns the mean depth taken. */
-FF_INLINE real floods_infiltrate(const ff_stage *stage, const ff_step_state *now, int64_t cell,
-                                 const real *data, real added, real state[STATES])
+FF_INLINE wide floods_infiltrate(const ff_stage *stage, const ff_step_state *now, int64_t cell,
+                                 const real *data, real added, wide stored[STATES])
 {
     if (!stage->floods.soil || !stage->last || stage->evaluates)
-        return to_real(0.0);
-    real soil[FF_SOIL_VALUES],
-        soaked = load(stage->floods.soaked + buffer_ahead(now, 0) * stage->stride + cell),
-        taken = to_real(0.0);
+        return to_wide(0.0);
+    wide soaked = wide_load(stage->floods.soaked + buffer_ahead(now, 0) * stage->stride + cell),
+         taken = to_wide(0.0);
+    real soil[FF_SOIL_VALUES], state[STATES];
+    state_narrow(stored, state);
     if (any(state[0] > 0)) {
         FOR_EACH (k, FF_SOIL_VALUES)
             soil[k] = load(stage->floods.soil + k * stage->stride + cell);
-        taken = model_infiltrate(&stage->physics, data, soil, now->dt, now->dt * added, &soaked, state);
+        soil_intake intake =
+            model_infiltrate(&stage->physics, data, soil, now->dt, now->dt * added, narrow(soaked), state);
+        wide left = wide_choose(intake.depth < state[0], stored[0] - widen(intake.depth), to_wide(0.0));
+        taken = wide_choose(state[0] > 0, stored[0] - left, to_wide(0.0));
+        soaked = soaked + widen(real_min(narrow(taken) / intake.share, intake.capacity));
+        left = wide_choose(state[0] > 0, left, stored[0]);
+        model_transfer(-real_min(intake.depth, state[0]), state);
+        state_follow(state, stored);
+        stored[0] = left;
     }
-    store(stage->floods.soaked + buffer_ahead(now, stage->writes) * stage->stride + cell, soaked);
+    wide_store(stage->floods.soaked + buffer_ahead(now, stage->writes) * stage->stride + cell, soaked);
     return taken;
 }
 
@@ -118,8 +127,11 @@ FF_INLINE void gate_flux(const ff_stage *stage, const ff_step_state *now, const 
     real gate[FF_GATE_VALUES];
     FOR_EACH (i, LANES)
         place[i] = index[i] * FF_GATE_VALUES;
-    FOR_EACH (k, FF_GATE_VALUES)
-        gate[k] = gather(stage->floods.gates + k, place);
+    FOR_EACH (k, FF_GATE_VALUES) {
+        wide value = wide_gather(stage->floods.gates + k, place);
+        gate[k] =
+            k == FF_GATE_CREST || k == FF_GATE_BREACH_FLOOR ? over_datum(left->center, value) : narrow(value);
+    }
     mask is_weir = gate[FF_GATE_IS_WEIR] > 0;
     if (any(is_weir)) {
         face_flux over =
@@ -141,7 +153,7 @@ enum { HAS_GATES = 0 };
 #define floods_view(...) ((void)0)
 #define floods_add_corners(...) ((void)0)
 #define floods_drive(...) ((void)0)
-#define floods_infiltrate(...) to_real(0.0)
+#define floods_infiltrate(...) to_wide(0.0)
 #define gate_flux(...) ((void)0)
 
 #endif

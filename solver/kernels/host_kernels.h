@@ -25,6 +25,21 @@ static inline int32_t set_initial(const ff_physics *physics, const ff_location *
     return bad < count ? bad : -1;
 }
 
+static inline void halve_face_data(double *data, int64_t faces)
+{
+    FOR_EACH (k, FACE_DATA) {
+#pragma omp parallel for if (faces > 20000)
+        for (int64_t face = 0; face < faces; face++) {
+            real halves[2];
+            model_halve_face_datum(k, data[k * faces + face], halves);
+            float pair[2] = {(float)halves[0], (float)halves[1]};
+            if (STAGGERED && k == 0) /* as real_index has it */
+                memcpy(pair, &(int32_t){(int32_t)halves[0]}, sizeof *pair);
+            memcpy(data + k * faces + face, pair, sizeof pair);
+        }
+    }
+}
+
 static inline void run_job(const ff_stage *stage, const ff_job *job, int threads)
 {
 #pragma omp parallel for num_threads(threads) schedule(static) if (job->count > 4096)

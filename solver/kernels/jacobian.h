@@ -69,7 +69,7 @@ FF_INLINE face_side listed_side(const ff_stage *stage, const ff_implicit_job *jo
     face_side side = side_flat(value);
     real slopes[SLOPES];
     if (COEFFICIENTS > 0)
-        far_records_load(stage->slopes, cell, SLOPES, slopes);
+        far_records_load(stage_slopes(stage), cell, SLOPES, slopes);
     FOR_EACH (k, COEFFICIENTS)
         side.coefficient[k] = slopes[FIRST_COEFFICIENT + k];
     if (stage->physics.shock_sensor)
@@ -222,7 +222,7 @@ FF_INLINE void source_answers(const ff_stage *stage, const held_cell *self, int3
         rates[p] = hoop[p] = to_real(0.0);
     indices_from(cell, index);
     if (update_needs_slopes(stage))
-        far_records_load(stage->slopes, index, SLOPES, slopes);
+        far_records_load(stage_slopes(stage), index, SLOPES, slopes);
     source_cell sourced = {self->state, self->data, slopes};
     if (SOURCE_GRADIENTS)
         model_source_rates(&stage->physics, &sourced, rates);

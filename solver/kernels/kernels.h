@@ -12,7 +12,8 @@ typedef struct {
     int states, primitives, cell_data, face_data, auxiliary, diffusive, flux_sides, slopes, surface_values;
     int staggered, conserved, sums;
     int lanes, group, far_group;
-    int value_pitch, slope_pitch, far_pitch, flux_pitch;
+    int value_pitch, slope_pitch, far_pitch, flux_pitch; /* in scalars */
+    int scalar_bytes;
     bool fused; /* a tile finds the slopes it needs itself, also for the cells around it */
 } ff_sizes;
 
@@ -20,7 +21,7 @@ typedef struct {
     {                                                                                                        \
         STATES, PRIMITIVES, CELL_DATA, FACE_DATA, AUXILIARY, DIFFUSIVE, FLUX_SIDES, SLOPES, SURFACE_VALUES,  \
             STAGGERED, CONSERVED, SUMS, LANES, GROUP, FAR_GROUP, RECORD_PITCH(PRIMITIVES),                   \
-            RECORD_PITCH(SLOPES), FAR_PITCH(SLOPES), RECORD_PITCH(SUMS), FUSED                               \
+            RECORD_PITCH(SLOPES), FAR_PITCH(SLOPES), RECORD_PITCH(SUMS), sizeof(scalar), FUSED               \
     }
 
 /* Sets the states and records of `count` cells from their inputs and data; all arrays are [value][count].
@@ -41,18 +42,20 @@ typedef struct {
     bool chained;
 } ff_launch;
 
-/* Each target fills in its own members. */
+/* Each target fills in its own members. With "_single" behind its name it has only those of a stage. */
 typedef struct {
     ff_sizes sizes;
 
     /* "host" */
     ff_initial_kernel *initial;
     void (*host_job)(const ff_stage *stage, const ff_job *job, int threads);
+    /* Turns the faces' data, [value][face], into what a stage in single precision reads. */
+    void (*halve_face_data)(double *data, int64_t faces);
     void (*reference_slopes)(const ff_stage *stage, const ff_reference_arrays *arrays);
     void (*reference_stage)(const ff_stage *stage, const ff_reference_arrays *arrays);
 
     /* "portable", "avx2", "avx512" */
-    void (*tile)(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, int tile, double *scratch,
+    void (*tile)(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, int tile, void *scratch,
                  int worker);
     /* The job of a frame that needs no gradients, from cell `first`, a multiple of the lanes, up to `end`. */
     void (*frame)(const ff_stage *stage, const ff_job *job, int32_t first, int32_t end);

@@ -3,6 +3,7 @@
 
 #include "solver/kernels/sources.h"
 #include "solver/numeric/functions.h"
+#include "solver/physics/datum.h"
 #include "solver/physics/muscl.h"
 #include "solver/physics/sector.h"
 
@@ -32,11 +33,61 @@ FF_INLINE bool stage_predicts(const ff_stage *stage)
     return PREDICTS && numerics->integrator == FF_INTEGRATOR_HANCOCK && stage_steps(stage);
 }
 
-FF_INLINE void cell_data_load(const ff_stage *stage, int64_t cell, real data[ALL_CELL_DATA])
+FF_INLINE scalar *stage_slopes(const ff_stage *stage)
+{
+    return (scalar *)stage->slopes;
+}
+
+FF_INLINE void wide_data_load(const ff_stage *stage, int64_t cell, wide data[ALL_CELL_DATA])
 {
     FOR_EACH (k, CELL_DATA)
-        data[k] = stage->cell_data ? load(stage->cell_data + k * stage->stride + cell) : to_real(0.0);
-    data[PER_RADIUS] = is_axisymmetric(stage) ? load(stage->per_radius + cell) : to_real(0.0);
+        data[k] = stage->cell_data ? wide_load(stage->cell_data + k * stage->stride + cell) : to_wide(0.0);
+    data[PER_RADIUS] = is_axisymmetric(stage) ? wide_load(stage->per_radius + cell) : to_wide(0.0);
+}
+
+/* A staggered model's last datum is the cell's number. */
+FF_INLINE void data_narrow(const wide stored[ALL_CELL_DATA], real data[ALL_CELL_DATA])
+{
+    FOR_EACH (k, ALL_CELL_DATA)
+        if (STAGGERED && k == CELL_DATA - 1)
+            data[k] = real_index(stored[k]);
+        else
+            data[k] = narrow(stored[k]);
+}
+
+FF_INLINE void cell_data_load(const ff_stage *stage, int64_t cell, real data[ALL_CELL_DATA])
+{
+    wide stored[ALL_CELL_DATA];
+    wide_data_load(stage, cell, stored);
+    data_narrow(stored, data);
+}
+
+FF_INLINE void state_narrow(const wide stored[STATES], real state[STATES])
+{
+    FOR_EACH (k, STATES)
+        state[k] = narrow(stored[k]);
+}
+
+/* Takes over what physics has changed in a narrowed copy. The rest keeps all its bits. */
+FF_INLINE void state_follow(const real state[STATES], wide stored[STATES])
+{
+    FOR_EACH (k, STATES)
+        stored[k] =
+            SINGLE ? wide_choose(state[k] == narrow(stored[k]), stored[k], widen(state[k])) : widen(state[k]);
+}
+
+/* With a datum, the model is shown a bed at 0. It is shown no water of which floats might lose a part. */
+FF_INLINE void primitives_of(const ff_stage *stage, const wide stored[STATES],
+                             const wide stored_data[ALL_CELL_DATA], real value[PRIMITIVES])
+{
+    real state[STATES], data[ALL_CELL_DATA];
+    state_narrow(stored, state);
+    data_narrow(stored_data, data);
+    if (HAS_DATUM)
+        state[0] = choose(state[0] > 1e-20, state[0], 0.0), data[0] = to_real(0.0);
+    model_primitives(&stage->physics, state, data, value);
+    if (HAS_DATUM)
+        values_set_level(stored_data[0] + (STAGGERED ? widen(value[MEASURED_LEVEL]) : stored[0]), value);
 }
 
 FF_INLINE void slopes_add_coefficients(const ff_stage *stage, int64_t cell, const real value[PRIMITIVES],
@@ -64,6 +115,12 @@ FF_INLINE void state_load(const ff_stage *stage, const double *buffer, int64_t c
 {
     FOR_EACH (k, STATES)
         state[k] = load(buffer + k * stage->stride + cell);
+}
+
+FF_INLINE void wide_state_load(const ff_stage *stage, const double *buffer, int64_t cell, wide state[STATES])
+{
+    FOR_EACH (k, STATES)
+        state[k] = wide_load(buffer + k * stage->stride + cell);
 }
 
 FF_INLINE void state_store(const ff_stage *stage, double *buffer, int64_t cell, const real state[STATES])
@@ -98,7 +155,7 @@ FF_INLINE void residual_store(const ff_stage *stage, int64_t cell, const source_
     real residual[STATES];
     FOR_EACH (k, STATES)
         residual[k] = -sums[k];
-    residual[0] = residual[0] - volume * source_rate(stage, cell);
+    residual[0] = residual[0] - volume * narrow(source_rate(stage, cell));
     model_source(&stage->physics, sourced, -volume, residual);
     FOR_EACH (k, STATES)
         store(stage->residual + k * stage->stride + cell, residual[k]);

@@ -6,7 +6,7 @@
 
 /* What a cell tells the history and the controller. */
 typedef struct {
-    real term[FF_STEP_SUMS];
+    wide term[FF_STEP_SUMS];
     real stable_dt;
     real fault;
     mask is_wet;
@@ -46,7 +46,7 @@ FF_INLINE real state_fault(const real state[STATES])
 /* The forward step of a preconditioned run, where the cell's sources must be scaled along with its fluxes. */
 FF_INLINE real step_preconditioned(const ff_stage *stage, const ff_step_state *now, int64_t cell,
                                    const real sums[SUMS], const source_cell *sourced, real volume, real dt,
-                                   real after[STATES])
+                                   real step[STATES])
 {
     cell_damping damping;
     damping.speed_sum = sums[SPEED_SUM];
@@ -57,7 +57,7 @@ FF_INLINE real step_preconditioned(const ff_stage *stage, const ff_step_state *n
         FOR_EACH (b, a + 1)
             damping.facing[a].at[b] = damping.facing[b].at[a] =
                 load(stage->shapes + FF_SHAPE_FACING(a, b) * stage->stride + cell);
-    real step[STATES], auxiliary[AT_LEAST_ONE(AUXILIARY)], per_inflow = dt / volume;
+    real auxiliary[AT_LEAST_ONE(AUXILIARY)], per_inflow = dt / volume;
     FOR_EACH (k, AUXILIARY)
         auxiliary[k] = load(stage->auxiliary + k * stage->stride + cell);
     FOR_EACH (k, STATES)
@@ -67,25 +67,26 @@ FF_INLINE real step_preconditioned(const ff_stage *stage, const ff_step_state *n
     if (stage->last && !stage->evaluates)
         FOR_EACH (k, AUXILIARY)
             store(stage->auxiliary + k * stage->stride + cell, auxiliary[k]);
-    FOR_EACH (k, STATES)
-        after[k] = sourced->state[k] + step[k];
     return mach_term;
 }
 
 /* What a cell's update reads beside its sums. A GPU asks for it first, and sums while it arrives. */
 typedef struct {
-    real volume, before[STATES], start[STATES], data[ALL_CELL_DATA], auxiliary[AT_LEAST_ONE(AUXILIARY)];
+    wide stored_volume, stored[STATES], start[STATES];
+    real volume, before[STATES], data[ALL_CELL_DATA], auxiliary[AT_LEAST_ONE(AUXILIARY)];
 } cell_past;
 
 FF_INLINE cell_past cell_fetch(const ff_stage *stage, const ff_step_state *now, int64_t cell)
 {
     cell_past past;
-    past.volume = load(stage->volume + cell);
-    state_load(stage, state_buffer(stage, now, stage->reads), cell, past.before);
+    past.stored_volume = wide_load(stage->volume + cell);
+    past.volume = narrow(past.stored_volume);
+    wide_state_load(stage, state_buffer(stage, now, stage->reads), cell, past.stored);
+    state_narrow(past.stored, past.before);
     FOR_EACH (k, STATES)
-        past.start[k] = to_real(0.0);
+        past.start[k] = to_wide(0.0);
     if (stage->index > 0)
-        state_load(stage, state_buffer(stage, now, 0), cell, past.start);
+        wide_state_load(stage, state_buffer(stage, now, 0), cell, past.start);
     cell_data_load(stage, cell, past.data);
     FOR_EACH (k, AT_LEAST_ONE(AUXILIARY))
         past.auxiliary[k] =
@@ -95,21 +96,22 @@ FF_INLINE cell_past cell_fetch(const ff_stage *stage, const ff_step_state *now, 
 
 /* value + change, for a value that is not negative. Plain rounding loses the same part of a small, steady
  * change at every step. With a dither of under half a unit, it rounds away as often as that part is worth. */
-FF_INLINE real add_unbiased(const ff_step_state *now, uint32_t pace, real value, real change)
+FF_INLINE wide add_unbiased(const ff_step_state *now, uint32_t pace, wide value, wide change)
 {
-    if (!DITHERS)
+    if (!DITHERS || SINGLE)
         return value + change;
     double dither = ((int32_t)((uint32_t)now->step * pace) | 1) * 0x1p-84;
-    real side = choose(change > 0, value, value * (1 - 0x1p-53)); /* units halve below a power of two */
-    return value + (change + dither * leading_power(side));
+    wide side =
+        wide_choose(narrow(change) > 0, value, value * (1 - 0x1p-53)); /* units halve below a power of two */
+    return value + (change + dither * widen(leading_power(narrow(side))));
 }
 
 /* With local time stepping each cell takes its own stable step. */
-FF_INLINE real cell_dt(const ff_stage *stage, const ff_step_state *now, real speed_sum, real stable_dt)
+FF_INLINE wide cell_dt(const ff_stage *stage, const ff_step_state *now, real speed_sum, real stable_dt)
 {
     if (stage->local_steps && !stage->evaluates)
-        return choose(speed_sum > 0, stage->physics.numerics.cfl * stable_dt, 1.0);
-    return to_real(stage->evaluates ? 0.0 : now->dt);
+        return widen(choose(speed_sum > 0, stage->physics.numerics.cfl * stable_dt, 1.0));
+    return to_wide(stage->evaluates ? 0.0 : now->dt);
 }
 
 /* A stiff source shortens the step as a wave does. */
@@ -128,11 +130,11 @@ FF_INLINE real speed_sum_with_source(const ff_stage *stage, const source_cell *s
 }
 
 /* Blending by differences keeps totals from drifting with the weights. */
-FF_INLINE void blend_with_start(const ff_stage *stage, const ff_step_state *now, const real start[STATES],
-                                real after[STATES])
+FF_INLINE void blend_with_start(const ff_stage *stage, const ff_step_state *now, const wide start[STATES],
+                                wide after[STATES])
 {
     FOR_EACH (k, STATES) {
-        real change = stage->blend * (after[k] - start[k]);
+        wide change = stage->blend * (after[k] - start[k]);
         after[k] = k == 0 ? add_unbiased(now, stage->dither_pace[1], start[k], change) : start[k] + change;
     }
 }
@@ -144,7 +146,8 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
                                         const real face_sums[SUMS])
 {
     const real *before = past->before;
-    real volume = past->volume, after[STATES], sums[SUMS];
+    real volume = past->volume, state[STATES], sums[SUMS];
+    wide after[STATES];
     FOR_EACH (k, FLUXED)
         sums[k] = face_sums[k];
     sums[SPEED_SUM] = speed_sum_with_source(stage, sourced, volume, face_sums[SPEED_SUM]);
@@ -156,37 +159,45 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
 
     cell_report report;
     report.stable_dt = stage->last || stage->local_steps ? 2 * volume / sums[SPEED_SUM] : to_real(0.0);
-    real dt = cell_dt(stage, now, sums[SPEED_SUM], report.stable_dt);
-    real per_volume = inverse(volume), added = to_real(0.0);
+    wide dt = cell_dt(stage, now, sums[SPEED_SUM], report.stable_dt);
+    real per_volume = inverse(volume);
+    wide added = to_wide(0.0);
     if (stage->sources.count > 0) {
         added = source_rate(stage, cell);
-        report.stable_dt = model_source_dt(&stage->physics, volume, added, report.stable_dt);
+        report.stable_dt = model_source_dt(&stage->physics, volume, narrow(added), report.stable_dt);
     }
-    real rate = sums[0] * per_volume + added;
-    report.term[FF_SUM_MACH] = to_real(0.0);
+    wide rate = widen(sums[0] * per_volume) + added;
+    report.term[FF_SUM_MACH] = to_wide(0.0);
     if (PRECONDITIONS && stage->physics.preconditioned) {
-        report.term[FF_SUM_MACH] = step_preconditioned(stage, now, cell, sums, sourced, volume, dt, after);
+        real step[STATES];
+        report.term[FF_SUM_MACH] =
+            widen(step_preconditioned(stage, now, cell, sums, sourced, volume, narrow(dt), step));
+        FOR_EACH (k, STATES)
+            after[k] = past->stored[k] + widen(step[k]);
+        state_narrow(after, state);
     } else {
-        after[0] = add_unbiased(now, stage->dither_pace[0], before[0], dt * rate);
+        after[0] = add_unbiased(now, stage->dither_pace[0], past->stored[0], dt * rate);
         FOR_EACH (k, STATES - 1)
-            after[k + 1] = before[k + 1] + dt * (sums[k + 1] * per_volume);
+            after[k + 1] = past->stored[k + 1] + widen(narrow(dt) * (sums[k + 1] * per_volume));
+        state_narrow(after, state);
         if (STAGGERED) {
             FOR_EACH (k, FLUXED)
                 sums[k] = sums[k] * per_volume;
-            model_gather(sums, after);
+            model_gather(sums, state);
         }
-        floods_drive(stage, cell, before, dt, after);
-        model_integrate_source(&stage->physics, sourced, dt, after);
+        floods_drive(stage, cell, before, narrow(dt), state);
+        model_integrate_source(&stage->physics, sourced, narrow(dt), state);
+        state_follow(state, after);
     }
-    report.fault = state_fault(after); /* a blend of physical states is physical */
+    report.fault = state_fault(state); /* a blend of physical states is physical */
 
     if (stage->index > 0) {
         blend_with_start(stage, now, past->start, after);
         if (!stage->local_steps)
             rate = (after[0] - past->start[0]) * now->per_dt;
     }
-    real taken = floods_infiltrate(stage, now, cell, past->data, added, after);
-    report.term[FF_SUM_INFILTRATED] = volume * taken;
+    wide taken = floods_infiltrate(stage, now, cell, past->data, narrow(added), after);
+    report.term[FF_SUM_INFILTRATED] = past->stored_volume * taken;
     if (stage->floods.soil)
         rate = rate - taken * now->per_dt;
     if (stage->last && stage->restores_total)
@@ -194,12 +205,12 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
             after[k] = after[k] * now->restoring;
     double *out = state_buffer(stage, now, stage->writes);
     FOR_EACH (k, STATES)
-        store(out + k * stage->stride + cell, after[k]);
+        wide_store(out + k * stage->stride + cell, after[k]);
 
-    report.is_wet = after[0] != 0;
-    report.term[FF_SUM_TOTAL] = volume * after[0];
-    report.term[FF_SUM_RATE] = square(rate);
-    report.term[FF_SUM_ADDED] = stage->weight * volume * added;
+    report.is_wet = narrow(after[0]) != 0;
+    report.term[FF_SUM_TOTAL] = past->stored_volume * after[0];
+    report.term[FF_SUM_RATE] = rate * rate;
+    report.term[FF_SUM_ADDED] = stage->weight * past->stored_volume * added;
     return report;
 }
 

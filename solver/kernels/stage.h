@@ -75,7 +75,7 @@ typedef struct {
     double *auxiliary;
     double *sums;     /* of each cell's faces, for the residuals; NULL unless the run is steady */
     double *residual; /* if set, the stage only leaves R(u) there */
-    double *slopes;   /* records of all cells, where they outlive a tile */
+    void *slopes;     /* records of all cells in the run's precision, where they outlive a tile */
 
     ff_floods floods;
     const int32_t *corner_rows; /* [stride] 0 for a cell with no ditch through a corner; NULL if none has */

@@ -25,7 +25,7 @@ enum {
     FF_TILE_REACH,        /* float [sides * axes][sloped cell], from centroid to face; 0 if flat */
     FF_TILE_STARTS,       /* ff_group_start [group + 1], if the tile is ragged */
     FF_TILE_FACE_CELLS,   /* uint16 [2][face] */
-    FF_TILE_FACE_SHAPE,   /* double [axes + 1][face]: normal and area; then if axisymmetric 1 / radius */
+    FF_TILE_FACE_SHAPE,   /* scalar [axes + 1][face]: normal and area; then if axisymmetric 1 / radius */
     FF_TILE_FACE_OFFSETS, /* float [2 * axes][face] */
     FF_TILE_ENTRIES,      /* uint16 [sides][own cell], from a plan of reduce/short_plan.h */
     FF_TILE_ARRAYS,

@@ -9,12 +9,15 @@
 #include "solver/kernels/runge_kutta.h"
 #include "solver/kernels/tile_slopes.h"
 
-FF_INLINE face_side tile_side(const tile_work *work, int face, int side)
+/* The right side is brought to the datum of the `left`; the left one is asked for with NULL. */
+FF_INLINE face_side tile_side(const tile_work *work, int face, const face_side *left)
 {
-    int32_t index[LANES];
+    int32_t index[LANES], side = left != NULL;
     real value[PRIMITIVES], slopes[SLOPES];
     indices_load(TILE_ROWS(uint16_t, work, FF_TILE_FACE_CELLS, 2, face) + side * GROUP, index);
     records_load(work->values, VALUE_PITCH, index, PRIMITIVES, value);
+    if (left)
+        values_rebase(left->center, value);
     if (!work->sloped)
         return side_flat(value);
     if (FUSED) {
@@ -22,7 +25,7 @@ FF_INLINE face_side tile_side(const tile_work *work, int face, int side)
     } else {
         FOR_EACH (i, LANES)
             index[i] = work->index[index[i]];
-        far_records_load(work->stage->slopes, index, SLOPES, slopes);
+        far_records_load(stage_slopes(work->stage), index, SLOPES, slopes);
     }
     const float *offsets = TILE_ROWS(float, work, FF_TILE_FACE_OFFSETS, 2 * AXES, face);
     return side_sloped(value, slopes, vec_load_floats(offsets + side * AXES * GROUP));
@@ -31,15 +34,14 @@ FF_INLINE face_side tile_side(const tile_work *work, int face, int side)
 FF_INLINE face_frame tile_frame(const tile_work *work, int face)
 {
     bool has_radius = is_axisymmetric(work->stage);
-    const double *shape = TILE_ROWS(double, work, FF_TILE_FACE_SHAPE, AXES + 1 + has_radius, face);
+    const scalar *shape = TILE_ROWS(scalar, work, FF_TILE_FACE_SHAPE, AXES + 1 + has_radius, face);
     const double *data = TILE_ROWS(double, work, FF_TILE_FACE_DATA, FACE_DATA, face);
     face_frame frame;
     frame.beta_cutoff = &work->now->beta_cutoff;
     FOR_EACH (a, AXES)
         frame.normal.at[a] = load(shape + a * GROUP);
     frame.area = load(shape + AXES * GROUP);
-    FOR_EACH (k, AT_LEAST_ONE(FACE_DATA))
-        frame.data[k] = k < FACE_DATA ? load(data + k * GROUP) : to_real(0.0);
+    face_data_load(data, GROUP, &frame);
     frame.per_radius = has_radius ? load(shape + (AXES + 1) * GROUP) : to_real(0.0);
     face_state_load(work->stage, work->now, &frame);
     return frame;
@@ -62,7 +64,8 @@ FF_INLINE void tile_put_flux(const tile_work *work, int face, const face_flux *f
 FF_INLINE bool tile_inner_flux(const tile_work *work, int face)
 {
     face_frame frame = tile_frame(work, face);
-    face_side left = tile_side(work, face, 0), right = tile_side(work, face, 1);
+    face_side left = tile_side(work, face, NULL), right = tile_side(work, face, &left);
+    frame_rebase(left.center, &frame);
     face_flux flux = model_flux(&work->stage->physics, &frame, &left, &right);
     tile_put_flux(work, face, &flux, &frame);
     return any(flux_is_rough(flux.speed));
@@ -79,7 +82,8 @@ FF_INLINE void tile_rough_flux(const tile_work *work, int face)
     if (!any(rough))
         return;
     face_frame frame = tile_frame(work, face);
-    face_side left = tile_side(work, face, 0), right = tile_side(work, face, 1);
+    face_side left = tile_side(work, face, NULL), right = tile_side(work, face, &left);
+    frame_rebase(left.center, &frame);
     face_flux flux = model_rough_flux(&work->stage->physics, &frame, &left, &right);
     FOR_EACH (side, FLUX_SIDES) {
         real row[SUMS];
@@ -101,13 +105,14 @@ FF_INLINE void tile_empty_flux(const tile_work *work, int face)
 FF_INLINE void tile_boundary_flux(const tile_work *work, int face)
 {
     face_frame frame = tile_frame(work, face);
-    face_side inside = tile_side(work, face, 0);
+    face_side inside = tile_side(work, face, NULL);
+    frame_rebase(inside.center, &frame);
     const int32_t *bface =
         TILE_ROWS(int32_t, work, FF_TILE_BOUNDARY, FF_BOUNDARY_ROWS, face - work->tile->inner_faces);
     bool is_gate =
         HAS_GATES && work->stage->floods.gate_count > 0 && bface[FF_BOUNDARY_BC * GROUP] == FF_THROUGH_GATE;
     if (is_gate || (work->stage->rotation && bface[FF_BOUNDARY_BC * GROUP] == FF_ACROSS_SECTOR)) {
-        face_side beyond = tile_side(work, face, 1);
+        face_side beyond = tile_side(work, face, &inside);
         face_flux flux =
             flux_across_sector(&work->stage->physics, work->stage->rotation,
                                is_gate ? to_real(0.0) : load_integers(bface + FF_BOUNDARY_INDEX * GROUP),
@@ -173,7 +178,7 @@ FF_INLINE cell_report tile_update(const tile_work *work, const ff_tiles *summed,
     int32_t far[LANES];
     indices_from(index, far);
     if (update_needs_slopes(work->stage))
-        far_records_load(work->stage->slopes, far, SLOPES, slopes);
+        far_records_load(stage_slopes(work->stage), far, SLOPES, slopes);
     if (summed)
         FOR_EACH (k, SUMS)
             sums[k] = load(summed->sums + k * work->stage->stride + index);
@@ -189,7 +194,7 @@ FF_INLINE cell_report tile_update(const tile_work *work, const ff_tiles *summed,
 /* Hands one row to another method than the ordered one; this takes no lanes. */
 FF_INLINE void tile_spill(const tile_work *work, const ff_tiles *tiles, int row)
 {
-    const double *value = work->fluxes + row * FLUX_PITCH;
+    const scalar *value = work->fluxes + row * FLUX_PITCH;
     int64_t at = (int64_t)work->tile->first_face * FLUX_SIDES + row;
     if (work->stage->physics.numerics.reduce == FF_REDUCE_THRUST) {
         FOR_EACH (k, FLUXED)
@@ -202,8 +207,8 @@ FF_INLINE void tile_spill(const tile_work *work, const ff_tiles *tiles, int row)
     FOR_EACH (k, SUMS) {
         double *sums = tiles->sums + k * work->stage->stride;
         if (losing >= 0)
-            FF_ADD_ATOMICALLY(sums + losing, k == SPEED_SUM ? value[k] : -value[k]);
+            FF_ADD_ATOMICALLY(sums + losing, (double)(k == SPEED_SUM ? value[k] : -value[k]));
         if (gaining >= 0)
-            FF_ADD_ATOMICALLY(sums + gaining, value[k]);
+            FF_ADD_ATOMICALLY(sums + gaining, (double)value[k]);
     }
 }

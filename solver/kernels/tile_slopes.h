@@ -48,7 +48,7 @@ FF_INLINE slope_fit fit_stencil(const tile_work *work, int sides, bool ragged, i
 
 /* Rough cells and faces are marked, and done in a second loop. In one loop, their long way would take the
  * registers of the short one. */
-#define ROUGH_MARK DBL_MAX
+#define ROUGH_MARK REAL_MAX
 
 FF_INLINE void slopes_of(const tile_work *work, int sides, bool ragged, int cell,
                          const real value[PRIMITIVES], bool again, real slopes[SLOPES])
@@ -84,7 +84,7 @@ FF_INLINE bool tile_slopes(const tile_work *work, ff_pass pass, int cell, bool a
     indices_from(cell, index);
     indices_from(work->tile->first + cell, far);
     if (again && pass == FF_PASS_SLOPES)
-        far_records_load(work->stage->slopes, far, SLOPES, first);
+        far_records_load(stage_slopes(work->stage), far, SLOPES, first);
     else if (again)
         records_load(work->slopes, SLOPE_PITCH, index, SLOPES, first);
     if (again && !any(first[0] == ROUGH_MARK))
@@ -104,7 +104,7 @@ FF_INLINE bool tile_slopes(const tile_work *work, ff_pass pass, int cell, bool a
             slopes[k] = choose(first[0] == ROUGH_MARK, slopes[k], first[k]);
     slopes_add_coefficients(work->stage, work->tile->first + cell, value, slopes);
     if (pass == FF_PASS_SLOPES || (update_needs_slopes(work->stage) && cell < work->tile->cells))
-        far_records_store(work->stage->slopes, work->tile->first + cell, SLOPES, slopes);
+        far_records_store(stage_slopes(work->stage), work->tile->first + cell, SLOPES, slopes);
     if (pass != FF_PASS_SLOPES)
         records_store(work->slopes, SLOPE_PITCH, cell, SLOPES, slopes);
     if (cell < work->tile->cells)
@@ -119,12 +119,14 @@ FF_INLINE void tile_predict(const tile_work *work, int cell)
     int32_t index[LANES], far[LANES];
     real value[PRIMITIVES], slopes[SLOPES], data[ALL_CELL_DATA];
     indices_from(cell, index);
-    cell_data_gather(work->stage, far, tile_indices(work, cell, far), data);
+    wide stored[ALL_CELL_DATA];
+    cell_data_gather(work->stage, far, tile_indices(work, cell, far), stored);
+    data_narrow(stored, data);
     records_load(work->values, VALUE_PITCH, index, PRIMITIVES, value);
     if (FUSED)
         records_load(work->slopes, SLOPE_PITCH, index, SLOPES, slopes);
     else
-        far_records_load(work->stage->slopes, far, SLOPES, slopes);
+        far_records_load(stage_slopes(work->stage), far, SLOPES, slopes);
     predict_value(&work->stage->physics, data, slopes, to_real(0.5 * work->now->dt), value);
     records_store(work->values, VALUE_PITCH, cell, PRIMITIVES, value);
 }

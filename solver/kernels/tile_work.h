@@ -19,14 +19,14 @@ typedef struct {
     const ff_step_state *now;
     bool sloped;
     int loaded;     /* cells */
-    double *values; /* [cell] primitives */
-    double *fluxes; /* [row] flux and wave speed, times area; one more row holds zeros */
-    double *slopes; /* [cell], if fused */
+    scalar *values; /* [cell] primitives */
+    scalar *fluxes; /* [row] flux and wave speed, times area; one more row holds zeros */
+    scalar *slopes; /* [cell], if fused */
     int32_t *index; /* [cell] in the back end's order, if not */
 } tile_work;
 
 FF_INLINE tile_work tile_begin(ff_pass pass, bool sloped, const ff_stage *stage, const ff_tile *tile,
-                               const ff_step_state *now, double *scratch)
+                               const ff_step_state *now, scalar *scratch)
 {
     tile_work work = {stage, tile, now, sloped, 0, scratch, NULL, NULL, NULL};
     work.loaded = pass == FF_PASS_SLOPES || (FUSED && sloped) ? tile->all_cells : tile->near_cells;
@@ -73,15 +73,15 @@ FF_INLINE bool tile_indices(const tile_work *work, int cell, int32_t index[LANES
 }
 
 FF_INLINE void cell_data_gather(const ff_stage *stage, const int32_t index[LANES], bool in_a_row,
-                                real data[ALL_CELL_DATA])
+                                wide data[ALL_CELL_DATA])
 {
     if (in_a_row) {
-        cell_data_load(stage, index[0], data);
+        wide_data_load(stage, index[0], data);
         return;
     }
     FOR_EACH (k, CELL_DATA)
-        data[k] = stage->cell_data ? gather(stage->cell_data + k * stage->stride, index) : to_real(0.0);
-    data[PER_RADIUS] = is_axisymmetric(stage) ? gather(stage->per_radius, index) : to_real(0.0);
+        data[k] = stage->cell_data ? wide_gather(stage->cell_data + k * stage->stride, index) : to_wide(0.0);
+    data[PER_RADIUS] = is_axisymmetric(stage) ? wide_gather(stage->per_radius, index) : to_wide(0.0);
 }
 
 /* Returns whether any of the cells holds something. */
@@ -89,16 +89,17 @@ FF_INLINE bool tile_load(const tile_work *work, ff_pass pass, int cell)
 {
     const ff_stage *stage = work->stage;
     const double *buffer = state_buffer(stage, work->now, stage->reads);
-    real state[STATES], data[ALL_CELL_DATA], value[PRIMITIVES];
+    wide state[STATES], data[ALL_CELL_DATA];
+    real value[PRIMITIVES];
     int32_t index[LANES];
     bool own = cell < work->tile->cells, in_a_row = tile_indices(work, cell, index);
     if (in_a_row)
-        state_load(stage, buffer, index[0], state);
+        wide_state_load(stage, buffer, index[0], state);
     else
         FOR_EACH (k, STATES)
-            state[k] = gather(buffer + k * stage->stride, index);
+            state[k] = wide_gather(buffer + k * stage->stride, index);
     cell_data_gather(stage, index, in_a_row, data);
-    model_primitives(&stage->physics, state, data, value);
+    primitives_of(stage, state, data, value);
     if (stage->rotation && !own)
         values_turn(stage->rotation,
                     load_integers((const int32_t *)tile_array(work->tile, FF_TILE_HALO) +

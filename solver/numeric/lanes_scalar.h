@@ -9,17 +9,13 @@
 
 #include "reduce/portable.h"
 
-/* A tile's arrays are stored in groups as wide as a warp, and so are records in the device's memory. */
-enum { LANES = 1, GROUP = 32, FAR_GROUP = GROUP };
+enum { LANES = 1 };
+typedef double scalar;
 typedef double real;
 typedef bool mask;
 typedef uint64_t real_bits;
 
 #define to_real(x) ((double)(x))
-
-/* An odd number of doubles from record to record keeps a warp's accesses in different banks. */
-#define RECORD_PITCH(doubles) ((doubles) | 1)
-#define FAR_PITCH(doubles) (doubles)
 
 FF_INLINE real lanes_choose(mask condition, real a, real b)
 {
@@ -132,37 +128,4 @@ FF_INLINE real gather(const double *array, const int32_t *index)
     return array[*index];
 }
 
-FF_INLINE void records_load(const double *table, int pitch, const int32_t *index, int count, real *out)
-{
-    FF_UNROLL
-    for (int k = 0; k < count; k++)
-        out[k] = table[*index * pitch + k];
-}
-
-FF_INLINE void records_store(double *table, int pitch, int first, int count, const real *in)
-{
-    FF_UNROLL
-    for (int k = 0; k < count; k++)
-        table[first * pitch + k] = in[k];
-}
-
-FF_INLINE int64_t far_record(uint32_t index, int count)
-{
-    return (int64_t)(index / FAR_GROUP) * (count * FAR_GROUP) + index % FAR_GROUP;
-}
-
-FF_INLINE void far_records_load(const double *table, const int32_t *index, int count, real *out)
-{
-    const double *record = table + far_record(*index, count);
-    FF_UNROLL
-    for (int k = 0; k < count; k++)
-        out[k] = record[k * FAR_GROUP];
-}
-
-FF_INLINE void far_records_store(double *table, int first, int count, const real *in)
-{
-    double *record = table + far_record(first, count);
-    FF_UNROLL
-    for (int k = 0; k < count; k++)
-        record[k * FAR_GROUP] = in[k];
-}
+#include "solver/numeric/records_scalar.h"

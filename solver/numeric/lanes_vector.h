@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+typedef double scalar;
 typedef uint64_t real_bits __attribute__((vector_size(sizeof(real))));
 
 /* Spreads a double over the lanes and leaves a vector as it is. Subtracting 0 keeps the sign of a zero. */
@@ -11,12 +12,7 @@ typedef uint64_t real_bits __attribute__((vector_size(sizeof(real))));
 
 /* Records move two doubles at a time. */
 #define RECORD_PITCH(doubles) (((doubles) + 1) & ~1)
-
-/* A tile's arrays are stored in groups as wide as a vector. Records outside a tile are like those inside. */
-enum { GROUP = LANES, FAR_GROUP = 1 };
-#define FAR_PITCH(doubles) RECORD_PITCH(doubles)
-#define far_records_load(table, index, count, out) records_load(table, FAR_PITCH(count), index, count, out)
-#define far_records_store(table, first, count, in) records_store(table, FAR_PITCH(count), first, count, in)
+#include "solver/numeric/records_vector.h"
 
 FF_INLINE real_bits bits_of(real x)
 {

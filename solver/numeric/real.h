@@ -6,12 +6,42 @@
  * skip work that no lane needs with any().
  *
  * inverse(x) and quick_sqrt(x) have the bits of 1 / x and real_sqrt(x), and are faster on a GPU, but only for
- * magnitudes from 1e-290 to 1e290; quick_sqrt also takes +0. */
+ * magnitudes from 1e-290 to 1e290; quick_sqrt also takes +0.
+ *
+ * With FF_SINGLE a real is a float. What lasts from step to step is a double all the same, and a kernel holds
+ * it as a `wide`, which has + - * / and the wide_ functions. In double precision the two are one type. */
 #pragma once
 
 #include <float.h>
 
 #include FF_LANES_HEADER
+
+#ifdef FF_SINGLE
+#define IN_PRECISION(as_double, as_single) (as_single)
+#else
+#define IN_PRECISION(as_double, as_single) (as_double)
+typedef real wide;
+#define narrow(x) (x)
+#define widen(x) (x)
+#define real_index(x) (x)
+#define index_in(x, which) ((int32_t)lane(x, which))
+#define to_wide to_real
+#define wide_abs real_abs
+#define wide_choose lanes_choose
+#define wide_gather gather
+#define wide_lane lane
+#define wide_load load
+#define wide_store store
+#endif
+
+enum { SINGLE = IN_PRECISION(0, 1) };
+
+#define REAL_MAX IN_PRECISION(DBL_MAX, FLT_MAX)
+#define REAL_MIN IN_PRECISION(DBL_MIN, 1e-30) /* so that most quotients by it stay finite */
+
+/* Keep a divisor off zero. The first may be squared. */
+#define TINY IN_PRECISION(1e-100, 1e-15)
+#define TINY_SQUARED IN_PRECISION(1e-200, 1e-30)
 
 #define choose(condition, a, b) lanes_choose(condition, to_real(a), to_real(b))
 #define real_max(a, b) lanes_max(to_real(a), to_real(b))
@@ -44,7 +74,13 @@ FF_INLINE real ramp(real x)
 
 FF_INLINE mask is_finite(real x)
 {
-    return real_abs(x) <= DBL_MAX;
+    return real_abs(x) <= REAL_MAX;
+}
+
+/* Of a small whole number. */
+FF_INLINE int whole_in(real x, int which)
+{
+    return (int)IN_PRECISION(lane(x, which), FF_LANE(x.lanes, which));
 }
 
 FF_INLINE vec vec_zero(void)

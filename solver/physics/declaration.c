@@ -60,6 +60,12 @@ const ff_choice ff_steady_methods[] = {
     {NULL, NULL},
 };
 
+const ff_choice ff_precisions[] = {
+    {"double", "all arithmetic in float64"},
+    {"single", "slopes and fluxes in float32, added to a state in float64; for explicit steps"},
+    {NULL, NULL},
+};
+
 const ff_choice ff_reduce_methods[] = {
     {"ordered", "the presorted sum: the fastest, and the only one with the same bits everywhere"},
     {"thrust", "the same map through thrust::reduce_by_key"},

@@ -80,7 +80,10 @@ typedef enum {
 typedef enum { FF_STEADY_IMPLICIT, FF_STEADY_EXPLICIT } ff_steady_method;
 typedef enum { FF_REDUCE_ORDERED, FF_REDUCE_THRUST, FF_REDUCE_ATOMIC } ff_reduce_method;
 
-extern const ff_choice ff_limiters[], ff_integrators[], ff_reduce_methods[], ff_steady_methods[];
+typedef enum { FF_DOUBLE_PRECISION, FF_SINGLE_PRECISION } ff_precision;
+
+extern const ff_choice ff_precisions[], ff_limiters[], ff_integrators[], ff_reduce_methods[],
+    ff_steady_methods[];
 
 typedef struct {
     const char *name;
@@ -151,6 +154,7 @@ typedef struct {
     ff_integrator integrator;
     double cfl;
     ff_reduce_method reduce;
+    ff_precision precision;
     bool low_mach; /* gas: scale the upwind damping with the Mach number; when steady, precondition */
 } ff_numerics;
 

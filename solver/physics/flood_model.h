@@ -13,10 +13,17 @@ FF_INLINE void model_update_records(double time, const real state[STATES], const
 FF_INLINE void model_drive(const ff_physics *physics, const real before[STATES], vec wind, real dt,
                            real after[STATES]);
 
-/* Takes from a cell what its soil absorbs in a step, adds to what that has `soaked` up, and returns the mean
- * depth taken. `rain` is the depth that the sources added. */
-FF_INLINE real model_infiltrate(const ff_physics *physics, const real *data, const real soil[FF_SOIL_VALUES],
-                                double dt, real rain, real *soaked, real state[STATES]);
+/* What a cell's soil would absorb in a step. */
+typedef struct {
+    real depth;    /* as a mean over the cell */
+    real share;    /* of the cell, that it soaks into */
+    real capacity; /* the most for that share */
+} soil_intake;
+
+/* `rain` is the depth that the sources added, and `soaked` what the soil has absorbed so far. */
+FF_INLINE soil_intake model_infiltrate(const ff_physics *physics, const real *data,
+                                       const real soil[FF_SOIL_VALUES], double dt, real rain, real soaked,
+                                       const real state[STATES]);
 
 FF_INLINE face_flux model_weir_flux(const ff_physics *physics, const face_frame *frame,
                                     const real gate[FF_GATE_VALUES], double time, const face_side *left,

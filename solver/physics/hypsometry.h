@@ -35,7 +35,7 @@ FF_INLINE void table_load(const float *tables, int length, real table, real plac
 {
     float loaded[4][LANES];
     FOR_EACH (i, LANES) {
-        const float *from = tables + (int64_t)lane(table, i) * length + (int)lane(place, i);
+        const float *from = tables + (int64_t)index_in(table, i) * length + whole_in(place, i);
         FOR_EACH (k, 4)
             loaded[k][i] = from[k];
     }
@@ -64,7 +64,7 @@ FF_INLINE cell_storage storage_at(const float *tables, real table, real bed, rea
     table_load(tables, CELL_TABLE, table, to_real(0.0), header);
     real relief = header[CELL_RELIEF], depth = real_max(mean_depth, 0.0) * header[CELL_PER_COVER];
     real per_both = inverse(depth + relief + LEAST_RELIEF);
-    real place = header[CELL_SPANS] * quick_sqrt(depth * per_both + 1e-200), row = row_before(place);
+    real place = header[CELL_SPANS] * quick_sqrt(depth * per_both + TINY_SQUARED), row = row_before(place);
     table_load(tables, CELL_TABLE, table, CELL_HEADER + COLUMNS * row, rows);
     mask first = place < 1, full = place >= (double)SPANS;
     real share = choose(first, square(place), real_min(place - row, 1.0)), step = rows[COLUMNS] - rows[0];
@@ -104,16 +104,16 @@ FF_INLINE cell_sheet sheet_at(const float *tables, real table, const cell_storag
     cell_sheet sheet = {to_real(0.0), to_real(0.0), to_real(0.0), to_real(0.0)};
     vec gradient = vec_from(fall);
     real downhill = -dot(velocity, gradient);
-    mask runs = (downhill > 0) & (storage->pool_depth < (thin_only ? 4 * fall[2] : to_real(DBL_MAX)));
+    mask runs = (downhill > 0) & (storage->pool_depth < (thin_only ? 4 * fall[2] : to_real(REAL_MAX)));
     if (!any(runs))
         return sheet;
     table_load(tables, CELL_TABLE, table, CELL_LIFT + storage->row, lifts);
     real drag = manning_drag(storage->sheet_manning, mean_depth);
-    real matched = drag * downhill * quick_sqrt(dot(velocity, velocity) + 1e-200) *
-                   inverse(dot(gradient, gradient) + 1e-200);
+    real matched = drag * downhill * quick_sqrt(dot(velocity, velocity) + TINY_SQUARED) *
+                   inverse(dot(gradient, gradient) + TINY_SQUARED);
     sheet.tilt = choose(runs, ramp(2.5 * matched - 0.25), 0.0);
     sheet.lift = choose(runs, sheet.tilt * (lifts[0] + storage->share * (lifts[1] - lifts[0])), 0.0);
-    sheet.thin = choose(runs, ramp(4 * fall[2] * inverse(storage->pool_depth + 1e-100) - 1), 0.0);
+    sheet.thin = choose(runs, ramp(4 * fall[2] * inverse(storage->pool_depth + TINY) - 1), 0.0);
     sheet.drag = choose(runs, drag, 0.0);
     return sheet;
 }
@@ -151,7 +151,7 @@ typedef struct {
 FF_INLINE face_opening opening_at(const float *tables, real table, real relief, real height)
 {
     real rows[4], wet = real_max(height, 0.0);
-    real place = SPANS * quick_sqrt(wet * inverse(wet + relief + LEAST_RELIEF) + 1e-200),
+    real place = SPANS * quick_sqrt(wet * inverse(wet + relief + LEAST_RELIEF) + TINY_SQUARED),
          row = row_before(place);
     table_load(tables, FACE_TABLE, table, COLUMNS * row, rows);
     face_opening opening = {rows[0] + (place - row) * (rows[COLUMNS] - rows[0]),

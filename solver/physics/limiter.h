@@ -11,7 +11,7 @@ typedef struct {
 } fraction;
 
 /* Turns 0 / 0 into 1, and keeps a product of two such terms from underflowing. */
-#define LIMITER_FLOOR 1e-150
+#define LIMITER_FLOOR IN_PRECISION(1e-150, TINY_SQUARED)
 
 /* Barth and Jespersen 1989, AIAA 89-0366. */
 FF_INLINE fraction limiter_barth_jespersen(real room, real reach)
@@ -41,6 +41,8 @@ FF_INLINE real limit_slope(const ff_numerics *numerics, real room_up, real reach
         up = limiter_venkatakrishnan(room_up, reach_up, threshold);
         down = limiter_venkatakrishnan(room_down, reach_down, threshold);
     }
+    if (SINGLE) /* whose range would not hold the products */
+        return real_min(real_min(up.above * inverse(up.below), down.above * inverse(down.below)), 1.0);
     mask up_binds = up.above * down.below < down.above * up.below;
     return real_min(choose(up_binds, up.above, down.above) * inverse(choose(up_binds, up.below, down.below)),
                     1.0);

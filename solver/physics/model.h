@@ -30,18 +30,21 @@
 /* The length of an array of `count` values, which C wants above 0. */
 #define AT_LEAST_ONE(count) ((count) > 0 ? (count) : 1)
 
+#ifdef FF_FLOODS
+enum { CAN_BE_DRY = 1 };
+#else
+enum { CAN_BE_DRY = 0 };
+#endif
+
+/* Then the last primitive is that of solver/physics/datum.h. */
+enum { HAS_DATUM = CAN_BE_DRY && SINGLE };
+
 /* STAGGERED  1 if each face keeps a value from step to step. The face's first datum is then its number
  * CONSERVED  the first states, which have equations; the others only hand sums on to the next stage
  * FLUXED     values that cells sum over their faces; the first are the conserved states' fluxes
  * FITTED     the first primitives, which have slopes */
 #ifndef FF_STAGGERED
-enum { STAGGERED = 0, CONSERVED = STATES, FLUXED = STATES, FITTED = PRIMITIVES };
-#endif
-
-#ifdef FF_FLOODS
-enum { CAN_BE_DRY = 1 };
-#else
-enum { CAN_BE_DRY = 0 };
+enum { STAGGERED = 0, CONSERVED = STATES, FLUXED = STATES, FITTED = PRIMITIVES - HAS_DATUM };
 #endif
 
 /* A cell's data end with 1 / its radius, which is 0 unless the flow is axisymmetric. */
@@ -70,10 +73,10 @@ typedef struct {
     real area;
     real per_radius; /* 0 unless the flow is axisymmetric, and on the axis */
     real data[AT_LEAST_ONE(FACE_DATA)];
-    const double *beta_cutoff; /* of the step, if it is preconditioned */
-    real kept;                 /* its own value, if STAGGERED */
-    double dt,
-        whole_dt; /* as in ff_step_state; 0 between steps. What keeps a step stable goes by the second */
+    real rest[AT_LEAST_ONE(FACE_DATA)]; /* only in single precision: see model_halve_face_datum */
+    const double *beta_cutoff;          /* of the step, if it is preconditioned */
+    real kept;                          /* its own value, if STAGGERED */
+    real dt, whole_dt; /* as in ff_step_state; 0 between steps. What keeps a step stable goes by the second */
 } face_frame;
 
 /* All per unit of area. */
@@ -246,6 +249,17 @@ FF_INLINE void model_update_auxiliary(const ff_physics *physics, double time, ce
 
 /* `out` starts as zeros; a scalar field sets out[0]. */
 FF_INLINE void model_field(const ff_physics *physics, int field, const cell_view *cell, real out[3]);
+
+/* In single precision a face holds two floats in the place of each datum, which come to a frame as its `data`
+ * and their `rest`. This finds them, in double precision. */
+FF_INLINE void model_halve_face_datum(int k, real datum, real halves[2]);
+#ifndef FF_FLOODS
+FF_INLINE void model_halve_face_datum(int k, real datum, real halves[2])
+{
+    (void)k;
+    halves[0] = datum, halves[1] = to_real(0.0);
+}
+#endif
 
 /* Nothing crosses the face. */
 FF_INLINE face_flux no_flux(double speed)

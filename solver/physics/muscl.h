@@ -4,8 +4,8 @@
 
 #include <assert.h>
 
+#include "solver/physics/datum.h"
 #include "solver/physics/limiter.h"
-#include "solver/physics/model.h"
 
 /* A cell's slopes are its limited gradients, [primitive][axis]. A diffusive model needs the gradients as they
  * are, so there each primitive's limit follows them instead. Any coefficients and the shock sensor come last.
@@ -59,6 +59,7 @@ FF_INLINE void fitted_values(const slope_fit *fit, const real value[PRIMITIVES],
 {
     FOR_EACH (p, PRIMITIVES)
         fitted[p] = neighbour[p];
+    values_rebase(value, fitted);
     if (fit->again || STAGGERED)
         model_refitted(value, fitted);
 }

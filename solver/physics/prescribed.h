@@ -22,12 +22,17 @@ FF_INLINE bool is_prescribed(const prescribed_data *inputs, int input)
     return inputs->locations[input].offset >= 0;
 }
 
-FF_INLINE real prescribed(const prescribed_data *inputs, int input)
+FF_INLINE wide prescribed_wide(const prescribed_data *inputs, int input)
 {
     ff_location location = inputs->locations[input];
-    real value =
-        gather(inputs->pool + location.offset + (int64_t)inputs->stage * location.stage_stride, inputs->slot);
+    wide value = wide_gather(inputs->pool + location.offset + (int64_t)inputs->stage * location.stage_stride,
+                             inputs->slot);
     return location.series < 0 ? value : value * inputs->series_values[location.series];
+}
+
+FF_INLINE real prescribed(const prescribed_data *inputs, int input)
+{
+    return narrow(prescribed_wide(inputs, input));
 }
 
 /* Zero if not given. */

@@ -18,6 +18,14 @@ typedef struct {
     double up[3]; /* the unit vector, square to x, that an angle of attack turns the stream towards */
 } ff_constants;
 
+/* What the faces of a stage compute with. */
+#define FF_PHYSICS_NUMBERS(X)                                                                                \
+    X(constants.gamma)                                                                                       \
+    X(constants.gas_constant) X(constants.viscosity) X(constants.prandtl) X(constants.turbulent_prandtl)     \
+        X(constants.gravity) X(constants.eddy_viscosity) X(constants.smagorinsky) X(numerics.smoothing)      \
+            X(numerics.cfl) X(energy_per_pressure) X(heat_diffusion) X(eddy_heat_diffusion)
+#define FF_ONE_MORE(member) +1 // NOLINT(bugprone-macro-parentheses)
+
 typedef struct {
     ff_constants constants;
     ff_numerics numerics;
@@ -32,7 +40,25 @@ typedef struct {
     bool shock_sensor;                      /* the flux needs one */
     bool gradients_only;                    /* slopes are wanted as they are fitted, for a field */
     const float *cell_tables, *face_tables; /* of solver/physics/hypsometry.h, or NULL */
+    float floats[FF_PHYSICS_NUMBERS(
+        FF_ONE_MORE)]; /* only in single precision, where those are rounded to them */
 } ff_physics;
+
+/* In a kernel this changes nothing, but tells the compiler that it may do without doubles. */
+FF_INLINE void physics_from_floats(ff_physics *physics)
+{
+    int k = 0;
+#define FF_FROM_FLOAT(member) physics->member = physics->floats[k++];
+    FF_PHYSICS_NUMBERS(FF_FROM_FLOAT)
+}
+
+FF_INLINE void physics_round(ff_physics *physics)
+{
+    int k = 0;
+#define FF_TO_FLOAT(member) physics->floats[k++] = (float)physics->member;
+    FF_PHYSICS_NUMBERS(FF_TO_FLOAT)
+    physics_from_floats(physics);
+}
 
 FF_INLINE ff_physics physics_of(const ff_constants *constants, const ff_numerics *numerics)
 {
@@ -45,6 +71,8 @@ FF_INLINE ff_physics physics_of(const ff_constants *constants, const ff_numerics
     physics.heat_diffusion = constants->prandtl > 0 ? specific_heat / constants->prandtl : 0;
     physics.eddy_heat_diffusion =
         constants->turbulent_prandtl > 0 ? specific_heat / constants->turbulent_prandtl : 0;
+    if (numerics->precision == FF_SINGLE_PRECISION)
+        physics_round(&physics);
     return physics;
 }
 

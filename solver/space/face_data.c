@@ -1,7 +1,6 @@
 #include "solver/space/face_data.h"
 
 #include "solver/problem/sample.h"
-#include "solver/space/shapes.h"
 
 enum { CHUNK = 1 << 13, MAX_FACE_POINTS = 7 * FF_MAX_FACE_NODES, MAX_POINTS = 8 * MAX_FACE_POINTS };
 

@@ -8,10 +8,3 @@ ff_status shapes_create(ff_space *space, ff_error *error);
 
 /* Its area over the distance across it. */
 double face_conductance(const ff_mesh *mesh, int64_t face);
-
-/* As a face_frame has it. */
-static inline double face_per_radius(const ff_mesh *mesh, int32_t face)
-{
-    double radius = mesh->axisymmetric ? mesh_face_radius(mesh, face) : 0;
-    return radius > 0 ? 1 / radius : 0;
-}

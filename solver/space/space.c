@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "solver/problem/sample_cells.h"
 #include "solver/space/staging.h"
@@ -24,6 +25,12 @@ void *space_array(ff_space *space, size_t bytes, const void *host, ff_error *err
     space->arrays.items[space->arrays.count++] = array;
     space->array_bytes += bytes;
     return !host || space_upload(space, array, host, bytes, error) == FF_OK ? array : NULL;
+}
+
+ff_status space_scalars(ff_space *space, void **array, int64_t count, ff_error *error)
+{
+    *array = space_array(space, (size_t)count * (size_t)space->kernels->sizes.scalar_bytes, NULL, error);
+    return *array ? FF_OK : FF_SYSTEM_FAILED;
 }
 
 /* Kernels see most arrays as constant; the space made them, and may fill them. */
@@ -104,11 +111,15 @@ ff_status space_open(ff_space *space, ff_context_kind kind, const char *target, 
 {
     const char *model = model_identity(space->problem->model);
     space->host = kernels_find(model, space->mesh->dimension, "host");
-    space->kernels = kernels_find(model, space->mesh->dimension, target);
+    space->jobs = kernels_find(model, space->mesh->dimension, target);
     char name[32];
+    /* Eight floats fill the lanes that the arrays are padded for. */
+    snprintf(name, sizeof name, "%s_single", strcmp(target, "avx512") ? target : "avx2");
+    bool is_single = space->problem->numerics.precision == FF_SINGLE_PRECISION;
+    space->kernels = is_single ? kernels_find(model, space->mesh->dimension, name) : space->jobs;
     snprintf(name, sizeof name, "%s_implicit", target);
     space->implicit = space->problem->implicit ? kernels_find(model, space->mesh->dimension, name) : NULL;
-    if (!space->host || !space->kernels || (space->problem->implicit && !space->implicit))
+    if (!space->host || !space->jobs || !space->kernels || (space->problem->implicit && !space->implicit))
         return FF_FAIL(error, FF_BAD_INPUT, "this build has no %s kernels for the model %s in %dD", target,
                        model, space->mesh->dimension);
     space->stage.physics.axisymmetric = space->mesh->axisymmetric;

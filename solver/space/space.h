@@ -88,7 +88,9 @@ struct ff_space {
     ff_restart_scalars restart;
     FF_LIST(ff_kept_array) kept;
 
-    const ff_kernels *host, *kernels, *implicit; /* the last only in an implicit run */
+    const ff_kernels *host, *jobs; /* in double precision: on the host, and where the back end computes */
+    const ff_kernels *kernels;     /* of a stage, in the run's precision */
+    const ff_kernels *implicit;    /* only in an implicit run */
     ff_context *context;
     FF_LIST(void *) arrays;
     size_t array_bytes, tile_bytes;
@@ -126,6 +128,9 @@ void *space_array(ff_space *space, size_t bytes, const void *host, ff_error *err
     (((pointer) = space_array(space, (size_t)(count) * sizeof(__typeof__(*(pointer))), host, error))         \
          ? FF_OK                                                                                             \
          : FF_SYSTEM_FAILED)
+
+/* The same, of zeros in the run's precision. */
+ff_status space_scalars(ff_space *space, void **array, int64_t count, ff_error *error);
 
 ff_status space_upload(const ff_space *space, const void *array, const void *host, size_t bytes,
                        ff_error *error);

@@ -264,7 +264,7 @@ static void lay_out_arrays(const ff_cutter *cutter, ff_tile *tile)
         [FF_TILE_STARTS] = tile->sides == FF_RAGGED ? sizeof(ff_group_start) * cutter->of_group.count : 0,
         [FF_TILE_FACE_DATA] = sizeof(double) * faces * cutter->sizes->face_data,
         [FF_TILE_FACE_CELLS] = sizeof(uint16_t) * faces * 2,
-        [FF_TILE_FACE_SHAPE] = sizeof(double) * faces * cutter_shape_rows(cutter),
+        [FF_TILE_FACE_SHAPE] = (size_t)cutter->sizes->scalar_bytes * faces * cutter_shape_rows(cutter),
         [FF_TILE_FACE_OFFSETS] = sizeof(float) * faces * cutter_offset_rows(cutter),
         [FF_TILE_BOUNDARY] =
             sizeof(int32_t) * rounded_up(tile->faces - tile->inner_faces, group) * FF_BOUNDARY_ROWS,
@@ -299,10 +299,13 @@ size_t tile_scratch_bytes(const ff_space *space, const ff_tile *tile, ff_pass pa
 {
     const ff_sizes *sizes = &space->kernels->sizes;
     if (pass != FF_PASS_STAGE)
-        return pass == FF_PASS_SLOPES ? sizeof(double) * tile->all_cells * sizes->value_pitch : 0;
+        return pass == FF_PASS_SLOPES ? (size_t)sizes->scalar_bytes * tile->all_cells * sizes->value_pitch
+                                      : 0;
     bool fused = sizes->fused && space->sloped;
     int values = (fused ? tile->all_cells : tile->near_cells) * sizes->value_pitch;
     int fluxes = (tile->faces * sizes->flux_sides + 1) * sizes->flux_pitch;
-    int rest = fused ? tile->near_cells * sizes->slope_pitch : space->sloped * (tile->near_cells + 1) / 2;
-    return sizeof(double) * (size_t)(values + fluxes + rest);
+    int slopes = fused ? tile->near_cells * sizes->slope_pitch : 0;
+    int indices = space->sloped && !fused ? (tile->near_cells + 1) & ~1 : 0;
+    return (size_t)sizes->scalar_bytes * (size_t)(values + fluxes + slopes) +
+           sizeof(int32_t) * (size_t)indices;
 }

@@ -1,7 +1,6 @@
 /* Writing the arrays of a tile that has been surveyed. */
 #include <string.h>
 
-#include "solver/space/shapes.h"
 #include "solver/space/tile_survey.h"
 
 /* An item's place in the first of an array's rows; the next row is a group further on. */
@@ -79,23 +78,31 @@ void tile_put_face_data(const ff_cutting *cutting, const ff_tile *tile, int loca
         data[k * sizes->group] = cutting->face_data[k * (int64_t)cutting->space->mesh->face_count + face];
 }
 
+static void put_shape(const ff_cutter *cutter, const ff_tile *tile, int local, int row, double value)
+{
+    int rows = cutter_shape_rows(cutter), place = row * cutter->sizes->group;
+    if (cutter->sizes->scalar_bytes == sizeof(float))
+        ITEM(float, cutter, tile, FF_TILE_FACE_SHAPE, rows, local)[place] = (float)value;
+    else
+        ITEM(double, cutter, tile, FF_TILE_FACE_SHAPE, rows, local)[place] = value;
+}
+
 static void fill_face(const ff_cutter *cutter, const ff_tile *tile, int local)
 {
     const ff_mesh *mesh = cutter->mesh;
     int64_t face = FF_ENTRY_SOURCE(cutter->faces.items[local].entry);
     int axes = mesh->dimension, group = cutter->sizes->group;
     uint16_t *cells = ITEM(uint16_t, cutter, tile, FF_TILE_FACE_CELLS, 2, local);
-    double *shape = ITEM(double, cutter, tile, FF_TILE_FACE_SHAPE, cutter_shape_rows(cutter), local);
     float *offsets = ITEM(float, cutter, tile, FF_TILE_FACE_OFFSETS, cutter_offset_rows(cutter), local);
     for (int side = 0; side < 2 && mesh->face_cells[face][side] != FF_NO_CELL; side++)
         cells[side * group] =
             (uint16_t)cutter_local(cutter, tile, cutter->cutting->position[mesh->face_cells[face][side]]);
     for (int a = 0; a < axes; a++)
-        shape[a * group] = mesh->face_normal[face * axes + a];
-    shape[axes * group] = mesh->face_area[face];
+        put_shape(cutter, tile, local, a, mesh->face_normal[face * axes + a]);
+    put_shape(cutter, tile, local, axes, mesh->face_area[face]);
     tile_put_face_data(cutter->cutting, tile, local, face);
     if (mesh->axisymmetric)
-        shape[(cutter_shape_rows(cutter) - 1) * group] = face_per_radius(mesh, (int32_t)face);
+        put_shape(cutter, tile, local, cutter_shape_rows(cutter) - 1, face_per_radius(mesh, (int32_t)face));
     for (int k = 0; k < cutter_offset_rows(cutter); k++)
         offsets[k * group] = mesh->face_offset[2 * face * axes + k];
     if (local >= tile->inner_faces)

@@ -291,7 +291,7 @@ static ff_status cut_all(builder *build, ff_error *error)
     return methods_create(tiling, space, &build->map, error);
 }
 
-int64_t tiling_slope_doubles(const ff_space *space)
+int64_t tiling_slope_count(const ff_space *space)
 {
     const ff_sizes *sizes = &space->kernels->sizes;
     bool kept = space->frame_gradients || (space->sloped && !sizes->fused) ||
@@ -320,8 +320,8 @@ ff_status tiling_build(ff_tiling *tiling, ff_space *space, const double *face_da
     free(build.map.gaining.items);
 
     /* Last, so that it does not add to the peak of memory while tiles are cut. */
-    if (status == FF_OK && !space->stage.slopes && tiling_slope_doubles(space) > 0)
-        return FF_SPACE_ARRAY(space, space->stage.slopes, tiling_slope_doubles(space), NULL, error);
+    if (status == FF_OK && !space->stage.slopes && tiling_slope_count(space) > 0)
+        return space_scalars(space, &space->stage.slopes, tiling_slope_count(space), error);
     return status;
 }
 

@@ -22,7 +22,7 @@ typedef struct {
 } ff_tiling;
 
 /* The length of the stage's slopes, which tiling_build makes unless the back end has. */
-int64_t tiling_slope_doubles(const ff_space *space);
+int64_t tiling_slope_count(const ff_space *space);
 
 ff_status tiling_build(ff_tiling *tiling, ff_space *space, const double *face_data, ff_error *error);
 ff_status tiling_stage(const ff_tiling *tiling, ff_space *space, const ff_stage *stage, ff_error *error);

@@ -19,7 +19,7 @@ enum { MAX_THREADS = 1024 };
 typedef struct {
     _Alignas(64) atomic_int next;
     int end;
-    double *scratch;
+    char *scratch;
 } share;
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     ff_tiling tiling;
     ff_team team;
     share *shares;
-    double *slopes; /* as allocated */
+    char *slopes; /* as allocated */
     int cores;
     int steps_since_frame;
 } cpu;
@@ -121,14 +121,15 @@ static ff_status build(ff_space *space, const double *face_data, ff_error *error
     space->stage.reductions.replicas = self->team.most;
     /* Untouched until the first stage, they take no memory while the mesh is still whole. */
     enum { LINE = 64 };
-    FF_TRY(FF_NEW(self->slopes, tiling_slope_doubles(space) + LINE / sizeof(double), error));
-    space->stage.slopes = self->slopes + -(uintptr_t)self->slopes % LINE / sizeof(double);
+    FF_TRY(
+        FF_NEW(self->slopes, tiling_slope_count(space) * space->kernels->sizes.scalar_bytes + LINE, error));
+    space->stage.slopes = self->slopes + -(uintptr_t)self->slopes % LINE;
     FF_TRY(tiling_build(&self->tiling, space, face_data, error));
     const size_t *bytes = self->tiling.scratch_bytes;
     size_t most = bytes[FF_PASS_SLOPES] > bytes[FF_PASS_STAGE] ? bytes[FF_PASS_SLOPES] : bytes[FF_PASS_STAGE];
     FF_TRY(FF_SPACE_ARRAY(space, self->shares, self->team.most, NULL, error));
     for (int t = 0; t < self->team.most; t++)
-        FF_TRY(FF_SPACE_ARRAY(space, self->shares[t].scratch, most / sizeof(double), NULL, error));
+        FF_TRY(FF_SPACE_ARRAY(space, self->shares[t].scratch, most, NULL, error));
     return space_check(space, ff_context_set_threads(space->context, self->team.size), error);
 }
 
@@ -201,7 +202,7 @@ static ff_status send_frame(ff_space *space, int slot, ff_job *job, int count, f
     job->out = host_frame(space, slot);
 #pragma omp parallel for num_threads(threads_now(self)) schedule(guided) if (job->count > 4 * RUN)
     for (int32_t first = 0; first < job->count; first += RUN)
-        space->kernels->frame(&space->stage, job, first, job->count - first < RUN ? job->count : first + RUN);
+        space->jobs->frame(&space->stage, job, first, job->count - first < RUN ? job->count : first + RUN);
     return host_send_frame(space, slot, job + 1, count - 1, error);
 }
 

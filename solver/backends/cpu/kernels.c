@@ -4,8 +4,10 @@
 
 #include "solver/kernels/kernels.h"
 #include "solver/backends/cpu/reduction.h"
-#include "solver/kernels/fields.h"
 #include "solver/kernels/tile_pipeline.h"
+#ifndef FF_SINGLE
+#include "solver/backends/cpu/frame.h"
+#endif
 
 /* Phases are functions of their own, on a private copy of the work, so that the compiler knows that stores
  * do not change it and spends its registers on one loop at a time. */
@@ -61,8 +63,8 @@ FF_INLINE void inner_flux_pair(const tile_work *work, int face)
     face_side side[2][2];
     FOR_EACH (i, 2) {
         frame[i] = tile_frame(work, face + i * LANES);
-        FOR_EACH (k, 2)
-            side[i][k] = tile_side(work, face + i * LANES, k);
+        side[i][0] = tile_side(work, face + i * LANES, NULL);
+        side[i][1] = tile_side(work, face + i * LANES, &side[i][0]);
     }
     FOR_EACH (kind, CALM_SENSORS) {
         real calm = model_calm_sensor(kind);
@@ -123,7 +125,7 @@ PHASE void find_boundary_fluxes(const tile_work *work)
 PHASE void update_cells(const tile_work *shared, const ff_tiles *summed, int part, int worker)
 {
     PRIVATE_WORK(work, shared);
-    real terms[FF_STEP_SUMS][MAX_WAITING / LANES];
+    wide terms[FF_STEP_SUMS][MAX_WAITING / LANES];
     host_reduce term = reduction_begin(work.stage, worker, terms);
     mask is_wet = NOWHERE;
     for (int cell = 0; cell < work.tile->cells; cell += LANES) {
@@ -140,11 +142,11 @@ PHASE void update_cells(const tile_work *shared, const ff_tiles *summed, int par
     awake->wet_step[part] = work.now->step;
 }
 
-static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, int index, double *scratch,
+static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, int index, void *scratch,
                      int worker)
 {
     bool sloped = needs_slopes(&stage->physics);
-    tile_work work = tile_begin(pass, sloped, stage, tiles->tiles + index, stage->now, scratch);
+    tile_work work = tile_begin(pass, sloped, stage, tiles->tiles + index, stage->now, (scalar *)scratch);
     if (stage->boundaries_only && (pass == FF_PASS_UPDATE || work.tile->faces == work.tile->inner_faces))
         return;
     if (pass == FF_PASS_UPDATE) {
@@ -174,37 +176,12 @@ static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles,
             tile_spill(&work, tiles, row);
 }
 
-FF_INLINE void fill_field(const ff_stage *stage, const ff_job *job, const ff_column *column, int width,
-                          int32_t first, int32_t end)
-{
-    double *out = job->out + column->offset;
-    for (int32_t cell = first; cell < end; cell += LANES) {
-        cell_view view = {0};
-        real value[3];
-        view_load(stage, job, cell, &view);
-        view_field(stage, &view, column->field, value);
-        FOR_EACH (k, LANES)
-            FOR_EACH (c, 3)
-                if (c < width && cell + k < end)
-                    out[(int64_t)job->place[cell + k] * width + c] = lane(value[c], k);
-    }
-}
-
-static void fill_frame(const ff_stage *shared_stage, const ff_job *shared_job, int32_t first, int32_t end)
-{
-    const ff_stage stage = *shared_stage;
-    const ff_job job = *shared_job;
-    for (const ff_column *column = job.columns; column < job.columns + job.column_count; column++)
-        if (column->count == 1)
-            fill_field(&stage, &job, column, 1, first, end);
-        else
-            fill_field(&stage, &job, column, 3, first, end);
-}
-
+FF_BEGIN_C
 const ff_kernels *FF_KERNELS(void);
 const ff_kernels *FF_KERNELS(void)
 {
     static const ff_kernels kernels = {
-        .sizes = FF_SIZES_OF_THIS_BUILD, .tile = run_tile, .frame = fill_frame};
+        .sizes = FF_SIZES_OF_THIS_BUILD, .tile = run_tile, .frame = IN_PRECISION(fill_frame, NULL)};
     return &kernels;
 }
+FF_END_C

@@ -1,62 +1,67 @@
 /* Collects the cells' reports of one part of the mesh, on one thread of the host. */
 #pragma once
 
+#include <math.h>
+
 #include "solver/kernels/runge_kutta.h"
 
 /* Terms that wait to be added, for each sum. */
-enum { WAITING_BITS = 8, MAX_WAITING = 1 << WAITING_BITS };
+enum { MAX_WAITING = 256 };
 
 typedef struct {
     ff_exact *sums;
     ff_least stable;
     uint64_t fault;
     int waiting; /* groups of lanes */
-    real (*terms)[MAX_WAITING / LANES];
+    wide (*terms)[MAX_WAITING / LANES];
 } host_reduce;
 
 /* `terms` is room for FF_STEP_SUMS rows. */
-FF_INLINE host_reduce reduction_begin(const ff_stage *stage, int worker, real (*terms)[MAX_WAITING / LANES])
+FF_INLINE host_reduce reduction_begin(const ff_stage *stage, int worker, wide (*terms)[MAX_WAITING / LANES])
 {
     host_reduce term = {stage->reductions.sums + worker * FF_STEP_SUMS, ff_least_none(), 0, 0, terms};
     return term;
 }
 
-/* Rounds the terms to a grid so coarse that their sum is exact, adds that, and leaves what the rounding took
- * (Rump, Ogita and Oishi 2008, SIAM J. Sci. Comput. 31). Returns the largest that is left. */
-FF_INLINE double add_leading_parts(ff_exact *sum, real *terms, int count, double largest)
+FF_INLINE double lanes_total(wide x)
 {
-    real grid = leading_power(to_real(largest)) * (4 << WAITING_BITS);
-    real parts = to_real(0.0), left = to_real(0.0);
+    double total = 0;
+    FOR_EACH (i, LANES)
+        total += wide_lane(x, i);
+    return total;
+}
+
+/* Rounds the terms to a grid so coarse that their sum is exact, adds that, and leaves what the rounding took
+ * (Rump, Ogita and Oishi 2008, SIAM J. Sci. Comput. 31). `size` is the sum of their magnitudes, and so is
+ * what it returns. */
+FF_INLINE double add_leading_parts(ff_exact *sum, wide *terms, int count, double size)
+{
+    int exponent;
+    frexp(size, &exponent);
+    wide grid = to_wide(ldexp(4, exponent)), parts = to_wide(0.0), left = to_wide(0.0);
     for (int i = 0; i < count; i++) {
-        real part = (grid + terms[i]) - grid;
+        wide part = (grid + terms[i]) - grid;
         terms[i] = terms[i] - part;
         parts = parts + part;
-        left = real_max(real_abs(terms[i]), left);
+        left = left + wide_abs(terms[i]);
     }
-    double total = largest = 0;
-    FOR_EACH (i, LANES) {
-        total += lane(parts, i);
-        largest = lane(left, i) > largest ? lane(left, i) : largest;
-    }
-    ff_exact_add(sum, total);
-    return largest;
+    ff_exact_add(sum, lanes_total(parts));
+    return lanes_total(left);
 }
 
 /* Vector lanes take the terms slice by slice. What is very small, very large or not finite goes term by term.
  */
-static __attribute__((noinline)) void add_exactly(ff_exact *sum, real *terms, int count)
+static __attribute__((noinline)) void add_exactly(ff_exact *sum, wide *terms, int count)
 {
-    real size = to_real(0.0);
+    wide sizes = to_wide(0.0);
     for (int i = 0; i < count; i++)
-        size = size + real_abs(terms[i]);
-    double largest = 0;
-    FOR_EACH (i, LANES)
-        largest += lane(size, i);
-    for (int slice = 0; LANES > 1 && slice < 6 && largest > 1e-280 && largest < 1e280; slice++)
-        largest = add_leading_parts(sum, terms, count, largest);
-    for (int i = 0; largest != 0 && i < count; i++)
+        sizes = sizes + wide_abs(terms[i]);
+    double size = lanes_total(sizes);
+    for (int slice = 0; LANES > 1 && slice < 6 && size > 1e-280 && size < 1e280; slice++)
+        size = add_leading_parts(sum, terms, count, size);
+    for (int i = 0; size != 0 && i < count; i++)
         FOR_EACH (k, LANES)
-            ff_exact_add(sum, lane(terms[i], k));
+            ff_exact_add(sum, wide_lane(terms[i], k));
 }
 
 FF_INLINE void reduction_flush(host_reduce *term, const ff_stage *stage)
@@ -80,9 +85,9 @@ FF_INLINE void reduction_add(host_reduce *term, const ff_stage *stage, int32_t f
     static const double lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
     FOR_EACH (sum, FF_STEP_SUMS)
         if (stage_reduces(stage, sum))
-            term->terms[sum][term->waiting] =
-                count == LANES ? report->term[sum]
-                               : choose(load(lane_numbers) < (double)count, report->term[sum], 0.0);
+            term->terms[sum][term->waiting] = count == LANES ? report->term[sum]
+                                                             : wide_choose(load(lane_numbers) < (double)count,
+                                                                           report->term[sum], to_wide(0.0));
     if (++term->waiting == MAX_WAITING / LANES)
         reduction_flush(term, stage);
     if (stage->last && any(unless(report->stable_dt > term->stable.value)))

@@ -160,7 +160,7 @@ static void run_slopes(ff_space *space, const ff_stage *stage)
 static void run_job(ff_space *space, const ff_stage *stage, const ff_job *job)
 {
     if (job->count > 0)
-        space->kernels->launch_job(stage, job, ((gpu *)space->own)->stream);
+        space->jobs->launch_job(stage, job, ((gpu *)space->own)->stream);
 }
 
 static void run_implicit(ff_space *space, const ff_stage *stage, const ff_implicit_job *job)

@@ -5,9 +5,11 @@
 #include "reduce/exact.cuh"
 #include "solver/backends/cuda/chain.cuh"
 #include "solver/backends/cuda/shape.h"
-#include "solver/kernels/jobs.h"
 #include "solver/kernels/kernels.h"
 #include "solver/kernels/tile_pipeline.h"
+#ifndef FF_SINGLE
+#include "solver/backends/cuda/jobs.cuh"
+#endif
 
 #define EACH_THREAD(item, count)                                                                             \
     _Pragma("unroll 1") for (int item = threadIdx.x; item < (count); item += blockDim.x)
@@ -17,11 +19,10 @@
 static __shared__ ff_tile tile;
 static __shared__ ff_step_state now;
 static __shared__ struct {
-    int number, next; /* of the tile, and of the one that this block takes after it */
-    int turn;         /* where the first is on the list of those awake */
+    int number; /* of the tile */
     bool was_wet;
 } visit;
-extern __shared__ double scratch[];
+extern __shared__ scalar scratch[];
 
 /* In 2D, where registers are scarcest, each round of a hot loop reads the headers again too. */
 FF_DEVICE tile_work begin_round(ff_pass pass, bool sloped, const ff_stage *stage)
@@ -93,9 +94,9 @@ FF_DEVICE void update_cells(const tile_work work, const ff_tiles *summed)
             report = tile_update(&work, summed, cell);
             if (report.fault != 0)
                 atomicMax((unsigned long long *)stage->reductions.fault,
-                          fault_code(stage->index, *number, (int)report.fault));
+                          fault_code(stage->index, *number, (int)lane(report.fault, 0)));
             if (stage->last)
-                stable = ff_least_of(stable, ff_least{report.stable_dt, key});
+                stable = ff_least_of(stable, ff_least{lane(report.stable_dt, 0), key});
         }
         FOR_EACH (term, FF_STEP_SUMS)
             if (stage_reduces(stage, term))
@@ -231,17 +232,17 @@ template <ff_pass pass, int order> FF_DEVICE void run_tile(const ff_stage *stage
 }
 
 /* Returns false at the end of the list. The list may grow meanwhile, so one thread reads it for all. */
-FF_DEVICE bool take_awake_tile(const ff_stage *stage, const ff_tiles *tiles, bool is_first)
+FF_DEVICE bool take_awake_tile(const ff_stage *stage, const ff_tiles *tiles, int place)
 {
     if (threadIdx.x < 32) {
-        int turn = is_first ? blockIdx.x : visit.turn + gridDim.x, at = turn + threadIdx.x * gridDim.x;
-        int listed = threadIdx.x < 2 && at < stage->reductions.parts ? stage->awake.list[at] : FF_NO_TILE;
+        int listed =
+            threadIdx.x == 0 && place < stage->reductions.parts ? stage->awake.list[place] : FF_NO_TILE;
         int number = __shfl_sync(FF_ALL_LANES, listed, 0);
         if (number != FF_NO_TILE)
             share(&tile, tiles->tiles + number);
-        if (threadIdx.x == 1) {
+        if (threadIdx.x == 31) {
             visit.was_wet = number == FF_NO_TILE || tile_was_wet(&stage->awake, number, stage->now->step);
-            visit.number = number, visit.next = listed, visit.turn = turn;
+            visit.number = number;
         }
     }
     __syncthreads();
@@ -259,6 +260,8 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
         stage_make_plain(&stage, order);
     if (order > 0 && HAS_GATES && !STAGGERED)
         stage.floods = {}, stage.physics.constants.coriolis = 0;
+    if (SINGLE)
+        physics_from_floats(&stage.physics);
     bool is_listed = CAN_BE_DRY && pass == FF_PASS_STAGE && launch.first == FF_AWAKE_TILES;
 
     if (!is_listed)
@@ -271,22 +274,25 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
             visit.was_wet = !CAN_BE_DRY || tile_was_wet(&stage.awake, visit.number, stage.now->step);
         }
         __syncthreads();
+    } else if (!take_awake_tile(&stage, &tiles, blockIdx.x)) {
+        return;
     }
-    for (bool is_first = true; !is_listed || take_awake_tile(&stage, &tiles, is_first); is_first = false) {
-        if (now.halted && !stage.evaluates)
-            return;
+    if (!now.halted || stage.evaluates)
         run_tile<pass, order>(&stage, &tiles);
-        if (!is_listed || visit.next == FF_NO_TILE)
-            return;
-        __syncthreads();
-    }
 }
 
-static __global__ void job_kernel(const __grid_constant__ ff_stage stage, const __grid_constant__ ff_job job)
+/* Runs what has woken since the host last sized the launch, beyond its blocks: mostly nothing. With this loop
+ * in it, the kernel above would spill its registers. */
+static __global__ void FF_MAX_REGISTERS(128)
+    late_kernel(const __grid_constant__ ff_stage stage, const __grid_constant__ ff_tiles tiles, int first)
 {
-    int64_t item = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
-    if (item < job.count)
-        job_item(&stage, &job, (int32_t)item);
+    chain_wait();
+    share(&now, stage.now);
+    for (int place = first + blockIdx.x; CAN_BE_DRY && take_awake_tile(&stage, &tiles, place) && !now.halted;
+         place += gridDim.x) {
+        run_tile<FF_PASS_STAGE, 0>(&stage, &tiles);
+        __syncthreads();
+    }
 }
 
 typedef void (*tile_entry)(const ff_stage, const ff_tiles, const ff_launch);
@@ -299,22 +305,22 @@ static const tile_entry entries[] = {
 
 static void launch_tiles(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, const ff_launch *launch)
 {
+    enum { LATE_BLOCKS = 256 };
     int order =
         stage_is_plain(stage) && (STAGGERED || !has_flood_parts(stage)) ? stage->physics.numerics.order : 0;
     tile_entry entry = entries[pass == FF_PASS_SLOPES ? 0 : pass == FF_PASS_UPDATE ? 1 : 2 + order];
     chain_launch(entry, launch->count, launch->threads, launch->scratch_bytes, launch->stream,
                  launch->chained, *stage, *tiles, *launch);
-}
-
-static void launch_job(const ff_stage *stage, const ff_job *job, void *stream)
-{
-    job_kernel<<<(job->count + 255) / 256, 256, 0, (cudaStream_t)stream>>>(*stage, *job);
+    if (launch->first == FF_AWAKE_TILES)
+        chain_launch(late_kernel, LATE_BLOCKS, launch->threads, launch->scratch_bytes, launch->stream,
+                     launch->chained, *stage, *tiles, launch->count);
 }
 
 static void allow_scratch(size_t bytes)
 {
     for (tile_entry entry : entries)
         cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)bytes);
+    cudaFuncSetAttribute(late_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)bytes);
 }
 
 extern "C" const ff_kernels *FF_KERNELS(void)
@@ -323,7 +329,9 @@ extern "C" const ff_kernels *FF_KERNELS(void)
         ff_kernels own = {};
         own.sizes = FF_SIZES_OF_THIS_BUILD;
         own.launch = launch_tiles;
+#ifndef FF_SINGLE
         own.launch_job = launch_job;
+#endif
         own.allow_scratch = allow_scratch;
         return own;
     }();

@@ -18,5 +18,5 @@ struct ff_reference_arrays {
     int8_t *stencil_turns;
     float *stencil_weights; /* [entry][axis] */
     float (*reach)[3];      /* as in ff_stencil, laid out as the mesh's cell_faces */
-    double *values, *sums;  /* [cell][value] */
+    void *values, *sums;    /* [cell][value], in the run's precision */
 };

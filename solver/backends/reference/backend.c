@@ -34,7 +34,7 @@ static ff_status find_stencils(ff_space *space, reference *self, ff_error *error
 {
     const ff_mesh *mesh = space->mesh;
     int64_t records = (int64_t)mesh->cell_count + space->host->sizes.far_group;
-    FF_TRY(FF_SPACE_ARRAY(space, space->stage.slopes, records * space->host->sizes.slopes, NULL, error));
+    FF_TRY(space_scalars(space, &space->stage.slopes, records * space->kernels->sizes.slopes, error));
     FF_TRY(FF_SPACE_ARRAY(space, self->arrays.stencil_start, mesh->cell_count + 1, NULL, error));
     FF_TRY(FF_SPACE_ARRAY(space, self->arrays.reach, mesh->cell_face_start[mesh->cell_count], NULL, error));
     for (int32_t cell = 0; cell < self->arrays.sloped; cell++) {
@@ -60,7 +60,7 @@ static ff_status find_stencils(ff_space *space, reference *self, ff_error *error
 static ff_status build(ff_space *space, const double *face_data, ff_error *error)
 {
     reference *self = space->own;
-    const ff_sizes *sizes = &space->host->sizes;
+    const ff_sizes *sizes = &space->kernels->sizes;
     int64_t cells = space->mesh->cell_count, faces = space->mesh->face_count;
     self->arrays = (ff_reference_arrays){.mesh = space->mesh,
                                          .order = space->order,
@@ -72,8 +72,8 @@ static ff_status build(ff_space *space, const double *face_data, ff_error *error
     FF_TRY(order_invert(space, &self->arrays.position, error));
     space->stage.reductions.replicas = space->stage.reductions.parts = 1;
     FF_TRY(FF_SPACE_ARRAY(space, self->arrays.face_data, faces * sizes->face_data, face_data, error));
-    FF_TRY(FF_SPACE_ARRAY(space, self->arrays.values, cells * sizes->primitives, NULL, error));
-    FF_TRY(FF_SPACE_ARRAY(space, self->arrays.sums, cells * sizes->sums, NULL, error));
+    FF_TRY(space_scalars(space, &self->arrays.values, cells * sizes->primitives, error));
+    FF_TRY(space_scalars(space, &self->arrays.sums, cells * sizes->sums, error));
     return space->sloped || space->frame_gradients ? find_stencils(space, self, error) : FF_OK;
 }
 
@@ -82,7 +82,7 @@ static ff_status run_stage(ff_space *space, const ff_stage *stage, ff_error *err
     (void)error;
     halo_send(space, stage);
     halo_receive(space, stage);
-    space->host->reference_stage(stage, &((reference *)space->own)->arrays);
+    space->kernels->reference_stage(stage, &((reference *)space->own)->arrays);
     return FF_OK;
 }
 
@@ -90,7 +90,7 @@ static void run_slopes(ff_space *space, const ff_stage *stage)
 {
     halo_send(space, stage);
     halo_receive(space, stage);
-    space->host->reference_slopes(stage, &((reference *)space->own)->arrays);
+    space->kernels->reference_slopes(stage, &((reference *)space->own)->arrays);
 }
 
 static void run_job(ff_space *space, const ff_stage *stage, const ff_job *job)

@@ -5,9 +5,10 @@
 #include "solver/backends/reference/arrays.h"
 #include "solver/kernels/boundary_flux.h"
 #include "solver/kernels/face_state.h"
+#include "solver/kernels/runge_kutta.h"
+#ifndef FF_SINGLE
 #include "solver/kernels/host_kernels.h"
-#include "solver/physics/muscl.h"
-#include "solver/space/shapes.h"
+#endif
 
 static vec vec_of_floats(const float *components)
 {
@@ -17,28 +18,37 @@ static vec vec_of_floats(const float *components)
     return v;
 }
 
+static real *values_of(const ff_reference_arrays *arrays, int64_t cell)
+{
+    return (real *)arrays->values + cell * PRIMITIVES;
+}
+
+static real *sums_of(const ff_reference_arrays *arrays, int64_t cell)
+{
+    return (real *)arrays->sums + cell * SUMS;
+}
+
 static void find_primitives(const ff_stage *stage, const ff_reference_arrays *arrays)
 {
     for (int64_t cell = 0; cell < arrays->held; cell++) {
-        real state[STATES], data[ALL_CELL_DATA];
-        state_load(stage, state_buffer(stage, stage->now, stage->reads), cell, state);
-        cell_data_load(stage, cell, data);
-        model_primitives(&stage->physics, state, data, arrays->values + cell * PRIMITIVES);
+        wide state[STATES], data[ALL_CELL_DATA];
+        wide_state_load(stage, state_buffer(stage, stage->now, stage->reads), cell, state);
+        wide_data_load(stage, cell, data);
+        primitives_of(stage, state, data, values_of(arrays, cell));
     }
 }
 
 static void neighbour_load(const ff_stage *stage, const ff_reference_arrays *arrays, int64_t entry,
                            real neighbour[PRIMITIVES])
 {
-    memcpy(neighbour, arrays->values + (int64_t)arrays->stencil_cells[entry] * PRIMITIVES,
-           PRIMITIVES * sizeof *neighbour);
+    memcpy(neighbour, values_of(arrays, arrays->stencil_cells[entry]), PRIMITIVES * sizeof *neighbour);
     values_turn(stage->rotation, arrays->stencil_turns[entry], neighbour);
 }
 
 static slope_fit fit_stencil(const ff_stage *stage, const ff_reference_arrays *arrays, int64_t cell,
                              bool again)
 {
-    const real *value = arrays->values + cell * PRIMITIVES;
+    const real *value = values_of(arrays, cell);
     slope_fit fit = slope_fit_begin(value, again);
     int64_t first = arrays->stencil_start[cell], end = arrays->stencil_start[cell + 1];
     real neighbour[PRIMITIVES];
@@ -60,7 +70,7 @@ static void find_slopes(const ff_stage *stage, const ff_reference_arrays *arrays
     const ff_mesh *mesh = arrays->mesh;
     find_primitives(stage, arrays);
     for (int64_t cell = 0; cell < arrays->sloped; cell++) {
-        const real *value = arrays->values + cell * PRIMITIVES;
+        const real *value = values_of(arrays, cell);
         slope_fit fit = fit_stencil(stage, arrays, cell, false);
         vec offsets[FF_MAX_CELL_FACES];
         offsets[0] = vec_zero();
@@ -76,7 +86,7 @@ static void find_slopes(const ff_stage *stage, const ff_reference_arrays *arrays
             slope_refit_end(&stage->physics, &refit, &around, slopes);
         }
         slopes_add_coefficients(stage, cell, value, slopes);
-        far_records_store(stage->slopes, (int)cell, SLOPES, slopes);
+        far_records_store(stage_slopes(stage), (int)cell, SLOPES, slopes);
         damping_store(stage, stage->now, FF_DAMPING_SENSOR, cell, slopes[SLOPES - 1]);
     }
 }
@@ -86,21 +96,23 @@ static void predict_values(const ff_stage *stage, const ff_reference_arrays *arr
     for (int32_t cell = 0; cell < arrays->sloped; cell++) {
         real data[ALL_CELL_DATA], slopes[SLOPES];
         cell_data_load(stage, cell, data);
-        far_records_load(stage->slopes, &cell, SLOPES, slopes);
-        predict_value(&stage->physics, data, slopes, 0.5 * stage->now->dt,
-                      arrays->values + (int64_t)cell * PRIMITIVES);
+        far_records_load(stage_slopes(stage), &cell, SLOPES, slopes);
+        predict_value(&stage->physics, data, slopes, 0.5 * stage->now->dt, values_of(arrays, cell));
     }
 }
 
 static face_side side_of(const ff_stage *stage, const ff_reference_arrays *arrays, bool sloped, int64_t face,
-                         int side)
+                         const face_side *left)
 {
-    int32_t cell = arrays->position[arrays->mesh->face_cells[face][side]];
-    const real *value = arrays->values + (int64_t)cell * PRIMITIVES;
+    int32_t side = left != NULL, cell = arrays->position[arrays->mesh->face_cells[face][side]];
+    real value[PRIMITIVES];
+    memcpy(value, values_of(arrays, cell), sizeof value);
+    if (left)
+        values_rebase(left->center, value);
     if (!sloped)
         return side_flat(value);
     real slopes[SLOPES];
-    far_records_load(stage->slopes, &cell, SLOPES, slopes);
+    far_records_load(stage_slopes(stage), &cell, SLOPES, slopes);
     return side_sloped(value, slopes, vec_of_floats(arrays->mesh->face_offset + (2 * face + side) * AXES));
 }
 
@@ -112,7 +124,7 @@ static bool is_own(const ff_stage *stage, const ff_reference_arrays *arrays, int
 static void sum_fluxes(const ff_stage *stage, const ff_reference_arrays *arrays, bool sloped)
 {
     const ff_mesh *mesh = arrays->mesh;
-    memset(arrays->sums, 0, (size_t)arrays->held * SUMS * sizeof(double));
+    memset(arrays->sums, 0, (size_t)arrays->held * SUMS * sizeof(real));
     int32_t bface = 0;
     for (int64_t face = 0; face < mesh->face_count; face++) {
         int64_t owner = mesh->face_cells[face][0], neighbour = mesh->face_cells[face][1];
@@ -123,14 +135,15 @@ static void sum_fluxes(const ff_stage *stage, const ff_reference_arrays *arrays,
         owner = arrays->position[owner];
         neighbour = neighbour == FF_NO_CELL ? neighbour : arrays->position[neighbour];
         real area = mesh->face_area[face];
-        face_frame frame = {.normal = vec_from(mesh->face_normal + face * AXES),
-                            .area = area,
+        face_frame frame = {.area = area,
                             .per_radius = face_per_radius(mesh, (int32_t)face),
                             .beta_cutoff = &stage->now->beta_cutoff};
-        FOR_EACH (k, FACE_DATA)
-            frame.data[k] = arrays->face_data[k * (int64_t)mesh->face_count + face];
+        FOR_EACH (a, AXES)
+            frame.normal.at[a] = mesh->face_normal[face * AXES + a];
+        face_data_load(arrays->face_data + face, mesh->face_count, &frame);
         face_state_load(stage, stage->now, &frame);
-        face_side left = side_of(stage, arrays, sloped, face, 0);
+        face_side left = side_of(stage, arrays, sloped, face, NULL);
+        frame_rebase(left.center, &frame);
         face_flux flux;
         int turns = 0; /* but across a sector */
         if (neighbour == FF_NO_CELL) {
@@ -138,7 +151,7 @@ static void sum_fluxes(const ff_stage *stage, const ff_reference_arrays *arrays,
                                       &frame, &left);
             bface++;
         } else {
-            face_side right = side_of(stage, arrays, sloped, face, 1);
+            face_side right = side_of(stage, arrays, sloped, face, &left);
             turns = mesh_turns_across(mesh, FF_ENTRY((int32_t)face, 0));
             flux = flux_across_sector(&stage->physics, stage->rotation, turns, &frame, &left, &right);
             if (arrays->gate_of_face && arrays->gate_of_face[face] >= 0)
@@ -147,14 +160,15 @@ static void sum_fluxes(const ff_stage *stage, const ff_reference_arrays *arrays,
 
         face_state_store(stage, stage->now, &frame, &flux);
         FOR_EACH (k, FLUXED)
-            arrays->sums[owner * SUMS + k] -= area * flux.across[0][k];
-        arrays->sums[owner * SUMS + SPEED_SUM] += area * flux.speed;
+            sums_of(arrays, owner)[k] = sums_of(arrays, owner)[k] - area * flux.across[0][k];
+        sums_of(arrays, owner)[SPEED_SUM] = sums_of(arrays, owner)[SPEED_SUM] + area * flux.speed;
         if (neighbour == FF_NO_CELL)
             continue;
         values_turn(stage->rotation, -turns, flux.across[FLUX_SIDES - 1]);
         FOR_EACH (k, FLUXED)
-            arrays->sums[neighbour * SUMS + k] += area * flux.across[FLUX_SIDES - 1][k];
-        arrays->sums[neighbour * SUMS + SPEED_SUM] += area * flux.speed;
+            sums_of(arrays, neighbour)[k] =
+                sums_of(arrays, neighbour)[k] + area * flux.across[FLUX_SIDES - 1][k];
+        sums_of(arrays, neighbour)[SPEED_SUM] = sums_of(arrays, neighbour)[SPEED_SUM] + area * flux.speed;
     }
 }
 
@@ -173,13 +187,12 @@ static void run_stage(const ff_stage *stage, const ff_reference_arrays *arrays)
         cell_past past = cell_fetch(stage, stage->now, cell);
         real slopes[SLOPES];
         if (update_needs_slopes(stage))
-            far_records_load(stage->slopes, &cell, SLOPES, slopes);
-        cell_report report =
-            cell_update(stage, stage->now, cell, &past, slopes, arrays->sums + (int64_t)cell * SUMS);
+            far_records_load(stage_slopes(stage), &cell, SLOPES, slopes);
+        cell_report report = cell_update(stage, stage->now, cell, &past, slopes, sums_of(arrays, cell));
         uint64_t fault =
-            report.fault != 0 ? fault_code(stage->index, stage->number[cell], (int)report.fault) : 0;
+            report.fault != 0 ? fault_code(stage->index, stage->number[cell], whole_in(report.fault, 0)) : 0;
         *stage->reductions.fault = fault > *stage->reductions.fault ? fault : *stage->reductions.fault;
-        stable = ff_least_of(stable, (ff_least){report.stable_dt, stage->number[cell]});
+        stable = ff_least_of(stable, (ff_least){lane(report.stable_dt, 0), stage->number[cell]});
         for (int sum = 0; sum < FF_STEP_SUMS; sum++)
             if (stage_reduces(stage, sum))
                 ff_exact_add(stage->reductions.sums + sum, report.term[sum]);
@@ -187,13 +200,18 @@ static void run_stage(const ff_stage *stage, const ff_reference_arrays *arrays)
     *stage->reductions.stable = stable;
 }
 
+FF_BEGIN_C
 const ff_kernels *FF_KERNELS(void);
 const ff_kernels *FF_KERNELS(void)
 {
     static const ff_kernels kernels = {.sizes = FF_SIZES_OF_THIS_BUILD,
+#ifndef FF_SINGLE
                                        .initial = set_initial,
                                        .host_job = run_job,
+                                       .halve_face_data = halve_face_data,
+#endif
                                        .reference_slopes = find_slopes,
                                        .reference_stage = run_stage};
     return &kernels;
 }
+FF_END_C

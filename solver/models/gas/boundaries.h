@@ -35,7 +35,7 @@ FF_INLINE real wall_damping(const ff_physics *gas, gas_side inside, const face_f
         width = width * frame->per_radius * (0.5 / M_PI);
     vec rise = cell->gradient[PRESSURE], velocity = vec_from(cell->center + VELOCITY);
     real sound = 4 * thickness * real_sqrt(dot(rise, rise)) /
-                 (inside.density * inside.sound * real_sqrt(dot(velocity, velocity)) + 1e-100);
+                 (inside.density * inside.sound * real_sqrt(dot(velocity, velocity)) + TINY);
     real share = real_max(slow, ramp(real_max(sound, 0.25 * width / thickness - 0.5)));
     return gas->numerics.flux == GAS_FLUX_hybrid ? choose(sensor_corrects(cell->sensor), share, 1.0) : share;
 }

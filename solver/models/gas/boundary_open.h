@@ -76,13 +76,14 @@ FF_INLINE gas_state stream_beside_wake(const gas_boundary *boundary, gas_state s
     real normal = dot(stream.velocity, boundary->n), speed_squared = dot(stream.velocity, stream.velocity);
     real released = dot(boundary->inside.velocity, boundary->n) + release_to(boundary, stream.pressure);
     real excess = real_max(released, 0.0) - normal, rt = rt_between(boundary->gas, boundary->inside, stream);
-    real speed = quick_sqrt(real_max(real_max(speed_squared, square(excess)), 1e-100));
-    real lost = 2 * square(excess), work = real_abs(excess) * speed + 1e-100;
+    real speed = quick_sqrt(real_max(real_max(speed_squared, square(excess)), TINY));
+    real lost = 2 * square(excess), work = real_abs(excess) * speed + TINY;
     real share = (50 * rt * speed + lost * real_abs(excess)) * inverse(work * speed);
     share = choose(excess < 0, real_min(share, 1.0), 0.0);
     if (boundary->gas->steady) {
         mask subsonic = stream.density * speed_squared < boundary->gas->constants.gamma * stream.pressure;
-        real leaving = real_min(real_max((2 * normal + 1e-50) / real_sqrt(speed_squared + 1e-100), 0.0), 1.0);
+        real leaving = real_min(
+            real_max((2 * normal + IN_PRECISION(1e-50, 3.2e-8)) / real_sqrt(speed_squared + TINY), 0.0), 1.0);
         real spent = square(head_between(boundary->inside, stream) / speed) /
                      (square(0.01 * speed) + square(0.5 * excess));
         share = choose(subsonic, leaving * real_min(spent + lost / square(speed), 1.0), share);
@@ -100,9 +101,10 @@ FF_INLINE gas_state stream_round_vortex(const gas_boundary *boundary, gas_state 
     vec arm = prescribed_vec(boundary->inputs, FF_INPUT_FROM_VORTEX), u = stream.velocity;
     real speed_squared = dot(u, u),
          per_sound_squared = stream.density / (gas->constants.gamma * stream.pressure);
-    real circulation = (u.at[0] * force[1] - u.at[1] * force[0]) / (stream.density * speed_squared + DBL_MIN);
+    real circulation =
+        (u.at[0] * force[1] - u.at[1] * force[0]) / (stream.density * speed_squared + REAL_MIN);
     real squeeze = real_max(1 - speed_squared * per_sound_squared, 0.0);
-    real reach = squeeze * dot(arm, arm) + square(dot(arm, u)) * per_sound_squared + DBL_MIN;
+    real reach = squeeze * dot(arm, arm) + square(dot(arm, u)) * per_sound_squared + REAL_MIN;
     real turning = circulation * real_sqrt(squeeze) / (2 * 3.14159265358979323846 * reach);
     stream.velocity.at[0] = u.at[0] + turning * arm.at[1];
     stream.velocity.at[1] = u.at[1] - turning * arm.at[0];

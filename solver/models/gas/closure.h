@@ -100,6 +100,6 @@ FF_INLINE wall_layer viscous_sublayer(const ff_physics *gas, const wall_site *si
     wall_layer layer = {};
     layer.mean = gas_diffusivities(gas, gas_viscosity(gas, site->wall_rt), to_real(0.0));
     layer.y_plus = real_sqrt(site->pressure * site->slip * site->height /
-                             (site->wall_rt * real_max(layer.mean.viscosity, 1e-100)));
+                             (site->wall_rt * real_max(layer.mean.viscosity, TINY)));
     return layer;
 }

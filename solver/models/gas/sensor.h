@@ -17,8 +17,8 @@ FF_INLINE real roundness(const cell_surroundings *cell)
     FOR_EACH (a, AXES)
         mean = mean + rows[a].at[a] * (1.0 / AXES);
     FOR_EACH (a, AXES) { /* the pivots multiply to the determinant */
-        real pivot = rows[a].at[a] + 1e-9 * mean + DBL_MIN;
-        product = product * (pivot / (mean + DBL_MIN));
+        real pivot = rows[a].at[a] + 1e-9 * mean + REAL_MIN;
+        product = product * (pivot / (mean + REAL_MIN));
         FOR_EACH (b, AXES)
             if (b > a)
                 rows[b] = plus_times(rows[b], -rows[b].at[a] / pivot, rows[a]);
@@ -41,7 +41,7 @@ FF_INLINE real is_braking(const ff_physics *gas, const cell_surroundings *cell)
 {
     gas_state state = gas_state_from(cell->value);
     vec rise = cell->gradient[PRESSURE];
-    real most = real_sqrt(dot(state.velocity, state.velocity) * dot(rise, rise)) + DBL_MIN;
+    real most = real_sqrt(dot(state.velocity, state.velocity) * dot(rise, rise)) + REAL_MIN;
     return ramp(2 - 2 * square(mach_number(gas, state))) * ramp(1 + 2 * dot(state.velocity, rise) / most);
 }
 
@@ -63,13 +63,13 @@ FF_INLINE real stands_askew(const cell_surroundings *cell)
     real divergence = to_real(0.0), askew = to_real(0.0);
     FOR_EACH (a, AXES)
         divergence = divergence + cell->gradient[VELOCITY + a].at[a];
-    real steepness = real_sqrt(dot(rise, rise) * cell->value[PRESSURE] / cell->value[DENSITY]) + DBL_MIN;
+    real steepness = real_sqrt(dot(rise, rise) * cell->value[PRESSURE] / cell->value[DENSITY]) + REAL_MIN;
     real stands =
         ramp(real_min(-divergence * cell->greatest[PRESSURE], dot(vec_from(cell->value + VELOCITY), rise)) /
              (0.02 * steepness));
     if (cell->faces < 2 * AXES)
         return stands;
-    real whole = to_real(1e-280);
+    real whole = to_real(IN_PRECISION(1e-280, TINY_SQUARED));
     FOR_EACH_OFFSET(cell, {
         real along = square(dot(offset, rise));
         real both = dot(offset, offset) * dot(rise, rise);
@@ -98,7 +98,7 @@ FF_INLINE real in_transonic_shock(const ff_physics *gas, const cell_surroundings
         (inertia + (gas->constants.gamma + 1) * (state.pressure - cell->least[PRESSURE])) * per_stiffness;
     real behind =
         (inertia + (gas->constants.gamma + 1) * (state.pressure - cell->greatest[PRESSURE])) * per_stiffness;
-    real jump = (1 - ratio) * along / (real_sqrt(speed_squared * dot(rise, rise)) + DBL_MIN);
+    real jump = (1 - ratio) * along / (real_sqrt(speed_squared * dot(rise, rise)) + REAL_MIN);
     real share = ramp((jump - 0.015) * (1 / 0.06)) * ramp(5 * ahead - 3) * ramp(6 - 5 * behind);
     return choose((along > 0) & (ratio < 0.985), share, 0.0);
 }

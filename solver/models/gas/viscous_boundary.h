@@ -46,7 +46,7 @@ FF_INLINE boundary_diffusion viscous_without_wall(const gas_boundary *boundary, 
 FF_INLINE real rt_behind(const wall_site *site, const wall_layer *layer, real heat)
 {
     return site->center_rt +
-           (layer->recovery + heat * site->height / real_max(layer->mean.conductivity, 1e-100));
+           (layer->recovery + heat * site->height / real_max(layer->mean.conductivity, TINY));
 }
 
 /* A wall sets the velocity, and the temperature or the heat flux. Where its temperature is not given, the

@@ -116,7 +116,7 @@ FF_INLINE real sa_growth(const eddy_cell *cell, real nu_tilde)
     real fv2 = 1 - chi * inverse(1 + chi * sa_fv1(chi));
     real mixing = positive * per_distance_squared * (1 / (KARMAN * KARMAN));
     real s_tilde = sa_s_tilde(vorticity, mixing * fv2);
-    real r = mixing / (real_max(s_tilde, 0.1 * mixing) + DBL_MIN), ft2 = to_real(0.0);
+    real r = mixing / (real_max(s_tilde, 0.1 * mixing) + REAL_MIN), ft2 = to_real(0.0);
     if (any(chi < 10))
         ft2 = choose(chi < 10, SA_CT3 * exponential(-SA_CT4 * square(chi)), 0.0);
     real growth =

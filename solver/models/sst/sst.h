@@ -124,7 +124,7 @@ FF_INLINE real closure_diffusivity(int t, real coefficient, const face_side *cel
 FF_INLINE real closure_carried(int t, const face_side *from, const face_side *to)
 {
     real here = coefficient_of(from, SST_WALL_DISTANCE), there = coefficient_of(to, SST_WALL_DISTANCE);
-    real rise = 0.85 * coefficient_of(from, SST_F1) * (here - there) / (here + there + DBL_MIN);
+    real rise = 0.85 * coefficient_of(from, SST_F1) * (here - there) / (here + there + REAL_MIN);
     real sloped = real_max(coefficient_of(from, SST_FREE_SHEAR), coefficient_of(to, SST_FREE_SHEAR));
     real own =
         from->center[TURBULENT + t] + sloped * (from->face[TURBULENT + t] - from->center[TURBULENT + t]);

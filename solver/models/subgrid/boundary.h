@@ -35,7 +35,7 @@ FF_INLINE face_passage passage_outwards(int type, water_boundary *boundary, cons
     own->normal = last;
     real discharge = boundary_chosen(type, boundary, speed).volume, height = own->depth;
     if (type == WATER_BOUNDARY_level)
-        height = real_max(height, depth_below(boundary, prescribed(boundary->inputs, FF_INPUT_LEVEL)));
+        height = real_max(height, depth_below(boundary, prescribed_level(boundary, FF_INPUT_LEVEL)));
     face_passage passage = {to_real(0.0), face_fill(boundary, height) * height,
                             vec_from(inside->face + VELOCITY)};
     if (type == WATER_BOUNDARY_discharge) {
@@ -49,9 +49,9 @@ FF_INLINE face_passage passage_outwards(int type, water_boundary *boundary, cons
         real step = slowed_step(frame, boundary->water->constants.gravity * passage.depth * cell[RISE] /
                                            (2 * reach * cell[COMPACTNESS]));
         passage.velocity =
-            last + (discharge / (height + 1e-100) - last) * ramp(step * (celerity + real_abs(last)) / reach);
+            last + (discharge / (height + TINY) - last) * ramp(step * (celerity + real_abs(last)) / reach);
         passage.velocity = real_min(passage.velocity, most_taken(cell, frame->kept) /
-                                                          (frame->whole_dt * passage.depth + 1e-200));
+                                                          (frame->whole_dt * passage.depth + TINY_SQUARED));
         passage.velocity =
             choose((height > 0) & ((passage.velocity > 0) | (discharge < 0)), passage.velocity, 0.0);
     }

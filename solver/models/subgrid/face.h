@@ -34,7 +34,7 @@ FF_INLINE real force_from(const real cell[PRIMITIVES], vec n, real velocity)
 }
 
 /* The greater of what a cell holds and what it held a step ago. */
-FF_INLINE real inertia_of(const real cell[PRIMITIVES], double dt)
+FF_INLINE real inertia_of(const real cell[PRIMITIVES], real dt)
 {
     return cell[DEPTH] - dt * real_min(cell[INFLOW], 0.0);
 }
@@ -48,7 +48,7 @@ FF_INLINE stream stream_of(const face_frame *frame, const face_side *left, const
     real left_reach = dot(left->offset, n), right_reach = -dot(right->offset, n);
     real left_mass = left_reach * inertia_of(left->center, frame->whole_dt);
     real mass = left_mass + right_reach * inertia_of(right->center, frame->whole_dt),
-         per_mass = inverse(mass + 1e-100);
+         per_mass = inverse(mass + TINY);
     real share = left_mass * per_mass;
     vec right_velocity = vec_from(right->center + VELOCITY);
     it.mean = plus_times(right_velocity, share, minus(vec_from(left->center + VELOCITY), right_velocity));
@@ -111,13 +111,13 @@ FF_INLINE wet_section section_of(const ff_physics *water, const face_frame *fram
     wet_section section;
     section.narrowing =
         ramp(3 - 3.3 * opening.fill * head *
-                     inverse(real_max(it->up[DEPTH], opening.fill * head + frame->data[FACE_STEP]) + 1e-100));
+                     inverse(real_max(it->up[DEPTH], opening.fill * head + frame->data[FACE_STEP]) + TINY));
     section.control = real_max(section.narrowing,
-                               (1 - it->up[SHEET]) * ramp(4 * drop * inverse(real_abs(head) + 1e-100) - 4));
+                               (1 - it->up[SHEET]) * ramp(4 * drop * inverse(real_abs(head) + TINY) - 4));
     fall = fall +
            choose(gained_head > 0, section.control * real_max(real_min(gained_head, drop) - fall, 0.0), 0.0);
     section.height = real_max(real_max(head - fall, brink), 0.0);
-    section.critical = real_max(brink, 0.0) * square(brink * inverse(section.height + 1e-100));
+    section.critical = real_max(brink, 0.0) * square(brink * inverse(section.height + TINY));
     real sheet = real_min(opening.fill * head, it->up[DEPTH]);
     section.depth =
         real_max(opening.fill * (head - fall), real_min(opening.fill * section.height, it->up[DEPTH]));
@@ -134,7 +134,7 @@ FF_INLINE wet_section section_of(const ff_physics *water, const face_frame *fram
  * speed. So a steady flow is exact. The root with nothing `across` bounds it. */
 FF_INLINE real against_friction(real driven, real last, real across, real friction, real loss)
 {
-    real size = real_abs(driven), speed = quick_sqrt(square(last) + square(across) + 1e-100);
+    real size = real_abs(driven), speed = quick_sqrt(square(last) + square(across) + TINY);
     real stiffening = last * (friction * last + loss * speed);
     real newton = (size * speed + last * stiffening) *
                   inverse(speed * (1 + friction * speed + loss * last) + stiffening);
@@ -168,7 +168,7 @@ FF_INLINE real driving_drop(const stream *it, real crest, real ahead, real drag)
  * no steady flow, and grows at a bore. */
 FF_INLINE real look_ahead(const stream *it, real height)
 {
-    return 0.25 + 0.5 * ramp(20 * real_abs(it->up[LEVEL] - it->down[LEVEL]) * inverse(height + 1e-100));
+    return 0.25 + 0.5 * ramp(20 * real_abs(it->up[LEVEL] - it->down[LEVEL]) * inverse(height + TINY));
 }
 
 /* Water that is faster in the face than in either cell goes through a constriction, and loses the head of
@@ -177,11 +177,12 @@ FF_INLINE real look_ahead(const stream *it, real height)
 FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame *frame, const stream *it,
                                        real *speed)
 {
-    double gravity = water->constants.gravity, dt = frame->whole_dt;
+    double gravity = water->constants.gravity;
+    real dt = frame->whole_dt;
     real approach = real_max(real_max(dot(vec_from(it->up + VELOCITY), it->n), dot(it->carried, it->n)), 0.0);
     real leaving = choose(it->open_down, dot(vec_from(it->down + VELOCITY), it->n), 0.0);
     /* Beside a levee, a cell's velocity is too much like that on the crest. */
-    real over_crest = real_max(it->up[LEVEL] - frame->data[CREST], 1e-100);
+    real over_crest = real_max(it->up[LEVEL] - frame->data[CREST], TINY);
     real spread = over_crest * inverse(over_crest + real_max(frame->data[FACE_STEP], 0.0));
     approach = real_min(approach, spread * real_max(approach, it->speed));
     leaving = real_min(leaving, spread * real_max(leaving, it->speed));
@@ -198,20 +199,20 @@ FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame
                                        inverse(it->up[COMPACTNESS] * it->down[COMPACTNESS]));
     real force =
         it->force *
-        choose(it->force < 0, real_min(real_max(it->mass * inverse(section.depth + 1e-100), 1.0), 3.0), 1.0);
+        choose(it->force < 0, real_min(real_max(it->mass * inverse(section.depth + TINY), 1.0), 3.0), 1.0);
     real driven =
         it->speed +
         step *
             (gravity * driving_drop(it, frame->data[CREST], ahead * dt, section.drag) * per_distance + force);
     real across = it->mean.at[0] * it->n.at[1] - it->mean.at[1] * it->n.at[0];
-    real loss = 0.5 * section.narrowing * per_distance * square(excess * inverse(it->speed + 1e-100));
+    real loss = 0.5 * section.narrowing * per_distance * square(excess * inverse(it->speed + TINY));
     real velocity = against_friction(driven, it->speed, across, step * gravity * section.drag, step * loss);
     velocity = real_min(
         velocity, quick_sqrt(square(approach) +
                              gravity * section.critical * inverse(square(slant * section.control) + 1e-6) +
                              WATER_NEXT_TO_NOTHING));
 
-    real kept = it->sign * frame->kept, per_area = inverse(dt * section.depth + 1e-200);
+    real kept = it->sign * frame->kept, per_area = inverse(dt * section.depth + TINY_SQUARED);
     velocity = real_min(velocity, most_taken(it->up, kept) * per_area);
     velocity = real_max(velocity, choose(it->open_down, -most_taken(it->down, -kept) * per_area, 0.0));
     face_passage passage = {choose(it->open_up, it->sign * velocity, 0.0),

@@ -43,6 +43,14 @@ FF_INLINE void model_drive(const ff_physics *physics, const real before[STATES],
             after + STORED_FORCE);
 }
 
+FF_INLINE void model_halve_face_datum(int k, real datum, real halves[2])
+{
+    real split = datum * (0x1p29 + 1); /* Veltkamp's, into a float's bits and the rest */
+    halves[0] =
+        k == CREST ? choose(real_abs(datum) < (double)FLT_MAX, split - (split - datum), datum) : datum;
+    halves[1] = choose(real_abs(datum) < (double)FLT_MAX, datum - halves[0], 0.0);
+}
+
 FF_INLINE real depth_of(const ff_physics *physics, const real *data, real level)
 {
     return depth_at_level(physics->cell_tables, data[TABLE], data[BED], level);
@@ -60,7 +68,7 @@ FF_INLINE void model_primitives(const ff_physics *physics, const real state[STAT
     vec_put(vec_from(state + STORED_FORCE), value + FORCE);
     value[INFLOW] = state[STORED_INFLOW];
     value[PER_OUTFLOW] =
-        choose(state[STORED_OUTFLOW] > 1e-100, inverse(real_max(state[STORED_OUTFLOW], 1e-100)), 0.0);
+        choose(state[STORED_OUTFLOW] > TINY, inverse(real_max(state[STORED_OUTFLOW], TINY)), 0.0);
     value[RISE] = storage.rise;
     value[LIFT] = sheet.thin * sheet.lift;
     value[SHEET] = sheet.thin * sheet.tilt;
@@ -88,7 +96,7 @@ FF_INLINE mask model_is_physical(const real center[PRIMITIVES], const real value
 FF_INLINE void model_gather(const real sums[FLUXED], real after[STATES])
 {
     real xx = sums[SUM_WEIGHT_XX], xy = sums[SUM_WEIGHT_XY], yy = sums[SUM_WEIGHT_YY];
-    real resting = real_max(after[DEPTH] - (xx + yy), 0.0) + 1e-100;
+    real resting = real_max(after[DEPTH] - (xx + yy), 0.0) + TINY;
     real per_trace = inverse(xx + yy + 2 * resting);
     xx = (xx + resting) * per_trace, xy = xy * per_trace, yy = (yy + resting) * per_trace;
     real lacking = real_max(0.05 - (xx * yy - square(xy)), 0.0), old_xx = xx;

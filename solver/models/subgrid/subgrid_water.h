@@ -3,12 +3,14 @@
  * drop of the level drives (Casulli 2009, Int. J. Numer. Methods Fluids 60). */
 #pragma once
 
+#include "solver/numeric/real.h"
+
 #define FF_FLOODS
 #define FF_STAGGERED
 
 enum {
     STATES = 7,
-    PRIMITIVES = 13,
+    PRIMITIVES = 13 + SINGLE,
     CELL_DATA = 3,
     FACE_DATA = 5,
     AUXILIARY = 5,

@@ -20,14 +20,14 @@ FF_INLINE face_flux model_weir_flux(const ff_physics *physics, const face_frame 
     const real *from = left->center, *to = right->center;
     weir_crest weir = crest_at(gate, time, frame->data[CREST]);
     vec across = vec_from(gate + FF_GATE_ACROSS);
-    real share = gate[FF_GATE_LENGTH] / frame->area + 1e-100;
+    real share = gate[FF_GATE_LENGTH] / frame->area + TINY;
     real head = real_max(from[LEVEL] - from[LIFT], to[LEVEL] - to[LIFT]) -
                 choose(weir.breached > 0, weir.floor, weir.crest);
-    real depth = real_max(real_max(from[DEPTH], to[DEPTH]), real_max(head, 1e-100)),
+    real depth = real_max(real_max(from[DEPTH], to[DEPTH]), real_max(head, TINY)),
          last = frame->kept * depth / share;
     real flow = share * weir_discharge(physics, &weir, side_of_weir(frame, from, across, last),
                                        side_of_weir(frame, to, across, last));
-    real per_dt = to_real(1 / (frame->whole_dt + 1e-100));
+    real per_dt = 1 / (frame->whole_dt + TINY);
     flow = real_max(real_min(flow, per_dt * most_taken(from, frame->kept)),
                     -per_dt * most_taken(to, -frame->kept));
     face_passage passage = {choose(head > 0, flow / depth, 0.0), choose(head > 0, depth, 0.0),

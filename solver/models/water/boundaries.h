@@ -4,7 +4,7 @@
 
 #include "solver/models/water/fluxes.h"
 #include "solver/models/water/section.h"
-#include "solver/physics/model.h"
+#include "solver/physics/datum.h"
 
 typedef struct {
     const ff_physics *water;
@@ -29,6 +29,11 @@ FF_INLINE water_flux boundary_wall(const water_boundary *boundary, real *speed)
     water_flux flux = {to_real(0.0),
                        times(inside.depth * inside.normal * (inside.normal + *speed), boundary->n)};
     return flux;
+}
+
+FF_INLINE real prescribed_level(const water_boundary *boundary, int input)
+{
+    return over_datum(boundary->cell->center, prescribed_wide(boundary->inputs, input));
 }
 
 /* The depth at the face if the surface stood at `level`. */
@@ -115,13 +120,13 @@ FF_INLINE water_flux boundary_outflow(const water_boundary *boundary, real *spee
     real rise = normal_flow_rise(boundary, real_max(slope, 0.0), !stated);
     if (!stated) {
         mask endless = slope == END_ENDLESS; /* then the cell itself lies beyond */
-        real sea = prescribed(boundary->inputs, END_SEA);
+        real sea = prescribed_level(boundary, END_SEA);
         real far =
             celerity_at(boundary, depth_below(boundary, choose(endless, boundary->cell->center[LEVEL], sea)));
         real current = choose(endless, dot(vec_from(boundary->cell->center + VELOCITY), boundary->n), 0.0);
         real into_sea = 0.25 * (inside.normal - current) + 0.5 * (far - inside.celerity);
         rise = choose(slope > 0, rise, critical_rise(boundary));
-        rise = choose(sea > END_NO_SEA, real_max(into_sea, rise),
+        rise = choose(sea > IN_PRECISION(END_NO_SEA, -REAL_MAX), real_max(into_sea, rise),
                       choose(slope == END_RISING, 0.5 * inside.normal, rise));
         rise = choose(endless, into_sea, rise);
         rise = choose((inside.normal >= inside.celerity) & (slope != END_RISING), 0.0, rise);
@@ -152,7 +157,7 @@ FF_INLINE real rating_excess(const water_boundary *boundary, real row, real *cel
 FF_INLINE water_flux boundary_rating(const water_boundary *boundary, real *speed)
 {
     real row = to_real(0.0), low = to_real(0.0), high = to_real(0.0);
-    real low_excess = to_real(DBL_MIN), high_excess = to_real(-1.0);
+    real low_excess = to_real(REAL_MIN), high_excess = to_real(-1.0);
     FF_KEEP_LOOP
     for (int stride = SECTION_ROWS / 2; stride > 0; stride /= 2) {
         real celerity, excess = rating_excess(boundary, row + stride, &celerity);
@@ -169,7 +174,7 @@ FF_INLINE water_flux boundary_rating(const water_boundary *boundary, real *speed
 
 FF_INLINE real critical_depth(const water_boundary *boundary, real discharge)
 {
-    real cubed = square(discharge) * (1 / boundary->water->constants.gravity) + DBL_MIN;
+    real cubed = square(discharge) * (1 / boundary->water->constants.gravity) + REAL_MIN;
     return cubed * square(inverse_cube_root(cubed));
 }
 
@@ -203,7 +208,7 @@ FF_INLINE void enter_from_rest(const water_boundary *boundary, real still, real 
 FF_INLINE water_flux boundary_level(const water_boundary *boundary, real *speed)
 {
     water_side inside = boundary->inside;
-    real depth = depth_below(boundary, prescribed(boundary->inputs, FF_INPUT_LEVEL)),
+    real depth = depth_below(boundary, prescribed_level(boundary, FF_INPUT_LEVEL)),
          still = celerity_at(boundary, depth);
     real normal = inside.normal + 2 * (inside.celerity - still);
     if (!is_prescribed(boundary->inputs, END_STATIC))

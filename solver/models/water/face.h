@@ -10,17 +10,25 @@
 /* The two halves of a face's one number: see solver/models/water/terrain.h. */
 FF_INLINE real friction_of(const face_frame *frame)
 {
-    return real_of(bits_of(frame->data[0]) >> 32 << 32);
+    return IN_PRECISION(real_of(bits_of(frame->data[0]) >> 32 << 32), frame->data[0]);
 }
 
 FF_INLINE real skew_of(const face_frame *frame)
 {
-    return real_of(bits_of(frame->data[0]) << 32 >> 12 | UINT64_C(0x4000000000000000)) - 3;
+    return IN_PRECISION(real_of(bits_of(frame->data[0]) << 32 >> 12 | UINT64_C(0x4000000000000000)) - 3,
+                        frame->rest[0]);
 }
 
 FF_INLINE real datum_without_skew(real friction)
 {
-    return real_of(bits_of(friction) >> 32 << 32 | UINT64_C(0x80000000));
+    return IN_PRECISION(real_of(bits_of(friction) >> 32 << 32 | UINT64_C(0x80000000)), friction);
+}
+
+FF_INLINE void model_halve_face_datum(int k, real datum, real halves[2])
+{
+    face_frame frame;
+    frame.data[k] = frame.rest[k] = datum;
+    halves[0] = friction_of(&frame), halves[1] = skew_of(&frame);
 }
 
 /* The push of the surface's slope between a cell's centroid and its face. With the cell's own hydrostatic

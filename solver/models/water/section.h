@@ -29,6 +29,6 @@ FF_INLINE real row_of_stage(real stage)
 /* Manning's discharge per metre, over the root of the slope. */
 FF_INLINE real conveyance(real depth, real per_manning)
 {
-    real wet = real_max(depth, 1e-100);
+    real wet = real_max(depth, TINY);
     return choose(depth > 0, per_manning * square(wet) * inverse_cube_root(wet), 0.0);
 }

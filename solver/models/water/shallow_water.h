@@ -1,12 +1,14 @@
 /* The shallow-water equations over a fixed bed, with Manning friction. */
 #pragma once
 
+#include "solver/numeric/real.h"
+
 #define FF_FLOODS
 #define FF_PREDICTS
 
 enum {
     STATES = 3,
-    PRIMITIVES = 4,
+    PRIMITIVES = 4 + SINGLE,
     CELL_DATA = 2,
     FACE_DATA = 1,
     AUXILIARY = 3,

@@ -92,7 +92,7 @@ FF_INLINE void model_settle_slopes(const ff_physics *physics, const cell_surroun
     vec bed = vec_from(slopes + FITTED_BED * AXES), level = vec_from(slopes + LEVEL * AXES);
     real step = step_height(cell, bed), slack = 0.001 * depth;
     real room_up = plain->greatest[DEPTH] - depth + slack, room_down = depth - plain->least[DEPTH] + slack;
-    real room = real_max(0.3 * depth, (1 - 1e-9) * depth - range_of(cell, FITTED_BED));
+    real room = real_max(0.3 * depth, (1 - IN_PRECISION(1e-9, 1e-5)) * depth - range_of(cell, FITTED_BED));
     excursion deepening = excursion_of(cell, minus(level, bed), true);
     vec_put(minus(level, bed), slopes + DEPTH * AXES);
     mask uneven = (step > depth) | (deepening.up > room_up) | (deepening.down > real_min(room_down, room));

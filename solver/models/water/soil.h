@@ -14,16 +14,15 @@ FF_INLINE real green_ampt(real conducted, real suction, real soaked)
 }
 
 /* Where a part of the cell is dry, that takes only its rain. */
-FF_INLINE real model_infiltrate(const ff_physics *physics, const real *data, const real soil[FF_SOIL_VALUES],
-                                double dt, real rain, real *soaked, real state[STATES])
+FF_INLINE soil_intake model_infiltrate(const ff_physics *physics, const real *data,
+                                       const real soil[FF_SOIL_VALUES], double dt, real rain, real soaked,
+                                       const real state[STATES])
 {
-    real conducted = soil[FF_SOIL_RATE] * dt, before = state[DEPTH];
+    real conducted = soil[FF_SOIL_RATE] * dt;
     real capacity = physics->constants.soil == FF_SOIL_GREEN_AMPT
-                        ? green_ampt(conducted, soil[FF_SOIL_DEPTH], *soaked)
-                        : real_max(soil[FF_SOIL_DEPTH] - *soaked, 0.0) + conducted;
+                        ? green_ampt(conducted, soil[FF_SOIL_DEPTH], soaked)
+                        : real_max(soil[FF_SOIL_DEPTH] - soaked, 0.0) + conducted;
     real wet = model_water(physics, data, state).wet_share, dry_takes = real_min(rain, capacity);
-    model_transfer(-real_min(wet * capacity + (1 - wet) * dry_takes, before), state);
-    real taken = before - state[DEPTH];
-    *soaked = *soaked + real_min(taken / choose(rain > 0, 1.0, wet), capacity);
-    return taken;
+    soil_intake intake = {wet * capacity + (1 - wet) * dry_takes, choose(rain > 0, 1.0, wet), capacity};
+    return intake;
 }

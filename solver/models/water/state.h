@@ -17,7 +17,7 @@ enum { DEPTH = 0, MOMENTUM = 1, VELOCITY = 1, LEVEL = 3 };
 #define WATER_MIN_SPEED 0.1
 
 /* Keeps a dry side within the range of quick_sqrt() and inverse(). */
-#define WATER_NEXT_TO_NOTHING 1e-280
+#define WATER_NEXT_TO_NOTHING IN_PRECISION(1e-280, TINY_SQUARED)
 
 typedef struct {
     real depth;

@@ -12,8 +12,8 @@ typedef struct {
 /* `ground` is the least that a crest can be. */
 FF_INLINE weir_crest crest_at(const real gate[FF_GATE_VALUES], double time, real ground)
 {
-    real grown = ramp((time - gate[FF_GATE_BREACH_START]) / (gate[FF_GATE_BREACH_DURATION] + 1e-100));
-    real half = 0.5 * grown * gate[FF_GATE_BREACH_WIDTH], reach = 0.5 * gate[FF_GATE_LENGTH] + 1e-100;
+    real grown = ramp((time - gate[FF_GATE_BREACH_START]) / (gate[FF_GATE_BREACH_DURATION] + TINY));
+    real half = 0.5 * grown * gate[FF_GATE_BREACH_WIDTH], reach = 0.5 * gate[FF_GATE_LENGTH] + TINY;
     real crest = real_max(gate[FF_GATE_CREST], ground), station = gate[FF_GATE_STATION];
     weir_crest weir = {
         crest, real_max(crest + grown * real_min(gate[FF_GATE_BREACH_FLOOR] - crest, 0.0), ground),
@@ -26,10 +26,10 @@ FF_INLINE weir_crest crest_at(const real gate[FF_GATE_VALUES], double time, real
  * is the curve of Bradley 1978 (FHWA HDS-1), as (1 - r^8.55)^0.556. */
 FF_INLINE real weir_law(real coefficient, real head, real tail)
 {
-    real wet = real_max(head, 1e-100), drowned = real_min(real_max(tail / wet, 1e-3), 1.0);
+    real wet = real_max(head, TINY), drowned = real_min(real_max(tail / wet, 1e-3), 1.0);
     real left = 1 - power(drowned, 8.55);
     return choose((head > 0) & (left > 0),
-                  coefficient * wet * real_sqrt(wet) * power(real_max(left, 1e-100), 0.556), 0.0);
+                  coefficient * wet * real_sqrt(wet) * power(real_max(left, TINY), 0.556), 0.0);
 }
 
 /* One side's water. Its level falls by `yield` for each m2/s more than `discharge` that leaves it towards the

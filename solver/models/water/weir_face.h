@@ -10,7 +10,7 @@ FF_INLINE vec momentum_at_weir(const ff_physics *water, const real cell[PRIMITIV
                                vec carried, vec outwards)
 {
     double gravity = water->constants.gravity;
-    real cubed = square(leaving) * (1 / gravity) + DBL_MIN,
+    real cubed = square(leaving) * (1 / gravity) + REAL_MIN,
          depth = real_max(cell[DEPTH], cubed * square(inverse_cube_root(cubed)));
     real towards = dot(vec_from(cell + VELOCITY), outwards), celerity = real_sqrt(gravity * cell[DEPTH]);
     real force = square(leaving) / depth +
@@ -25,7 +25,7 @@ FF_INLINE weir_side side_of_weir(const ff_physics *water, const real cell[PRIMIT
 {
     real speed = dot(vec_from(cell + VELOCITY), across);
     weir_side side = {cell[LEVEL], cell[DEPTH] * speed,
-                      drowned / real_sqrt(water->constants.gravity * real_max(cell[DEPTH], head) + 1e-100),
+                      drowned / real_sqrt(water->constants.gravity * real_max(cell[DEPTH], head) + TINY),
                       speed};
     return side;
 }
@@ -39,7 +39,7 @@ FF_INLINE face_flux model_weir_flux(const ff_physics *physics, const face_frame 
     vec across = vec_from(gate + FF_GATE_ACROSS);
     real head = real_max(from[LEVEL], to[LEVEL]) - choose(weir.breached > 0, weir.floor, weir.crest),
          share = gate[FF_GATE_LENGTH] / frame->area;
-    real drowned = ramp(2 - 4 * real_abs(from[LEVEL] - to[LEVEL]) / real_max(head, 1e-100));
+    real drowned = ramp(2 - 4 * real_abs(from[LEVEL] - to[LEVEL]) / real_max(head, TINY));
     real flow = weir_discharge(physics, &weir, side_of_weir(physics, from, across, head, drowned),
                                side_of_weir(physics, to, across, head, drowned));
     real fastest =

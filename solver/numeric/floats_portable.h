@@ -1,0 +1,49 @@
+/* What solver/numeric/lanes_single_vector.h needs of four floats, in the compiler's own vector operations. */
+#pragma once
+
+FF_INLINE floats floats_max(floats a, floats b)
+{
+    return a > b ? a : b;
+}
+
+FF_INLINE floats floats_min(floats a, floats b)
+{
+    return a < b ? a : b;
+}
+
+FF_INLINE floats floats_sqrt(floats x)
+{
+    return floats{sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
+}
+
+FF_INLINE bool lanes_any(mask condition)
+{
+    return (condition[0] | condition[1] | condition[2] | condition[3]) != 0;
+}
+
+FF_INLINE integers integers_of_entries(const uint16_t *from)
+{
+    return integers{from[0], from[1], from[2], from[3]};
+}
+
+FF_INLINE void split_pairs(const double *from, floats *first, floats *second)
+{
+    float pairs[LANES][2];
+    memcpy(pairs, from, sizeof pairs);
+    *first = floats{pairs[0][0], pairs[1][0], pairs[2][0], pairs[3][0]};
+    *second = floats{pairs[0][1], pairs[1][1], pairs[2][1], pairs[3][1]};
+}
+
+FF_INLINE void load_quads(const float *const record[LANES], int k, floats rows[4])
+{
+    FF_UNROLL
+    for (int j = 0; j < 4; j++)
+        rows[j] = floats{record[0][k + j], record[1][k + j], record[2][k + j], record[3][k + j]};
+}
+
+FF_INLINE void store_quads(float *to, int pitch, const floats rows[4])
+{
+    FF_UNROLL
+    for (int i = 0; i < LANES; i++)
+        *(loose_floats *)(to + i * pitch) = floats{rows[0][i], rows[1][i], rows[2][i], rows[3][i]};
+}

@@ -96,6 +96,30 @@ static __device__ __forceinline__ double ff_smaller(double a, double b)
     asm("{.reg .pred p; setp.lt.f64 p, %0, %1; selp.f64 %0, %0, %1, p;}" : "+d"(a) : "d"(b));
     return a;
 }
+
+/* The compiler's min would turn a zero's sign. */
+static __device__ __forceinline__ float ff_smaller_float(float a, float b)
+{
+    asm("{.reg .pred p; setp.lt.f32 p, %0, %1; selp.f32 %0, %0, %1, p;}" : "+f"(a) : "f"(b));
+    return a;
+}
+
+/* Correctly rounded, for magnitudes from 2^-100 to 2^125: the hardware's estimate, and one step of Newton's.
+ */
+static __device__ __forceinline__ float ff_normal_inverse(float x)
+{
+    float y;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+    return fmaf(y, fmaf(-x, y, 1.0f), y);
+}
+
+static __device__ __forceinline__ float ff_normal_sqrt(float x)
+{
+    float y;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+    float guess = x * y;
+    return fmaf(fmaf(-guess, guess, x), 0.5f * y, guess);
+}
 #endif
 
 /* Caps a kernel's registers. Before CUDA 12.4 that takes a bound on its blocks, which allows up to 128. */

@@ -108,7 +108,7 @@ FF_INLINE int buffer_ahead(const ff_step_state *now, int ahead)
 
 FF_INLINE double *state_buffer(const ff_stage *stage, const ff_step_state *now, int ahead)
 {
-    return stage->states + buffer_ahead(now, ahead) * STATES * stage->stride;
+    return stage->states + (uint32_t)(buffer_ahead(now, ahead) * STATES) * stage->stride;
 }
 
 FF_INLINE void state_load(const ff_stage *stage, const double *buffer, int64_t cell, real state[STATES])

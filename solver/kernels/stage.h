@@ -14,10 +14,12 @@ typedef struct {
     ff_location locations[FF_INPUT_COUNT];
 } ff_bc;
 
+enum { FF_STABLE_GROUPS = 64 };
+
 /* Where the kernels of a step leave what is summed over cells. Workers spread over the replicas. */
 typedef struct {
     ff_exact *sums;   /* [replica][FF_STEP_SUMS] */
-    ff_least *stable; /* one for each part of the mesh */
+    ff_least *stable; /* one for each part of the mesh, and then room for each group of those */
     uint64_t *fault;
     int replicas, parts;
 } ff_reductions;

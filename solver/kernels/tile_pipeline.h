@@ -47,6 +47,12 @@ FF_INLINE face_frame tile_frame(const tile_work *work, int face)
     return frame;
 }
 
+/* Where each side has a row of its own, the left one's is stored as the gain that its cell sums. */
+FF_INLINE real row_flux(int side, real area, real flux)
+{
+    return FLUX_SIDES == 2 && side == 0 ? -area * flux : area * flux;
+}
+
 FF_INLINE void tile_put_flux(const tile_work *work, int face, const face_flux *flux, const face_frame *frame)
 {
     real area = frame->area;
@@ -54,7 +60,7 @@ FF_INLINE void tile_put_flux(const tile_work *work, int face, const face_flux *f
     FOR_EACH (side, FLUX_SIDES) {
         real row[SUMS];
         FOR_EACH (k, FLUXED)
-            row[k] = area * flux->across[side][k];
+            row[k] = row_flux(side, area, flux->across[side][k]);
         row[SPEED_SUM] = area * flux->speed;
         records_store(work->fluxes + side * FLUX_PITCH, FLUX_SIDES * FLUX_PITCH, face, SUMS, row);
     }
@@ -88,7 +94,9 @@ FF_INLINE void tile_rough_flux(const tile_work *work, int face)
     FOR_EACH (side, FLUX_SIDES) {
         real row[SUMS];
         FOR_EACH (k, SUMS)
-            row[k] = choose(rough, frame.area * (k < FLUXED ? flux.across[side][k % FLUXED] : flux.speed),
+            row[k] = choose(rough,
+                            k < FLUXED ? row_flux(side, frame.area, flux.across[side][k % FLUXED])
+                                       : frame.area * flux.speed,
                             first[side][k]);
         records_store(work->fluxes + side * FLUX_PITCH, FLUX_SIDES * FLUX_PITCH, face, SUMS, row);
     }
@@ -146,7 +154,7 @@ FF_INLINE void tile_terms(const tile_work *work, const uint16_t *entry, real ter
     FOR_EACH (i, LANES)
         row[i] = FLUX_SIDES == 2 ? entry[i] : FF_ENTRY_SOURCE(entry[i]);
     records_load(work->fluxes, FLUX_PITCH, row, SUMS, terms);
-    FOR_EACH (k, FLUXED)
+    FOR_EACH (k, FLUX_SIDES == 2 ? 0 : FLUXED)
         terms[k] = FF_SIGNED_TERM(side, terms[k]);
 }
 
@@ -194,7 +202,10 @@ FF_INLINE cell_report tile_update(const tile_work *work, const ff_tiles *summed,
 /* Hands one row to another method than the ordered one; this takes no lanes. */
 FF_INLINE void tile_spill(const tile_work *work, const ff_tiles *tiles, int row)
 {
-    const scalar *value = work->fluxes + row * FLUX_PITCH;
+    double value[SUMS];
+    FOR_EACH (k, SUMS)
+        value[k] =
+            (FLUX_SIDES == 2 && row % 2 == 0 && k < FLUXED ? -1 : 1) * work->fluxes[row * FLUX_PITCH + k];
     int64_t at = (int64_t)work->tile->first_face * FLUX_SIDES + row;
     if (work->stage->physics.numerics.reduce == FF_REDUCE_THRUST) {
         FOR_EACH (k, FLUXED)
@@ -207,8 +218,8 @@ FF_INLINE void tile_spill(const tile_work *work, const ff_tiles *tiles, int row)
     FOR_EACH (k, SUMS) {
         double *sums = tiles->sums + k * work->stage->stride;
         if (losing >= 0)
-            FF_ADD_ATOMICALLY(sums + losing, (double)(k == SPEED_SUM ? value[k] : -value[k]));
+            FF_ADD_ATOMICALLY(sums + losing, k == SPEED_SUM ? value[k] : -value[k]);
         if (gaining >= 0)
-            FF_ADD_ATOMICALLY(sums + gaining, (double)value[k]);
+            FF_ADD_ATOMICALLY(sums + gaining, value[k]);
     }
 }

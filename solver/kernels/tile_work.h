@@ -12,7 +12,8 @@ enum {
     FLUX_PITCH = RECORD_PITCH(SUMS),
 };
 
-/* A tile at work. solver/space/tile_cutter.c sizes the scratch memory to match. */
+/* A tile at work. solver/space/tile_cutter.c sizes the scratch memory to match. Each array begins at a
+ * multiple of four scalars. */
 typedef struct {
     const ff_stage *stage;
     const ff_tile *tile;
@@ -30,8 +31,8 @@ FF_INLINE tile_work tile_begin(ff_pass pass, bool sloped, const ff_stage *stage,
 {
     tile_work work = {stage, tile, now, sloped, 0, scratch, NULL, NULL, NULL};
     work.loaded = pass == FF_PASS_SLOPES || (FUSED && sloped) ? tile->all_cells : tile->near_cells;
-    work.fluxes = work.values + work.loaded * VALUE_PITCH;
-    work.slopes = work.fluxes + (tile->faces * FLUX_SIDES + 1) * FLUX_PITCH;
+    work.fluxes = work.values + ((work.loaded * VALUE_PITCH + 3) & ~3);
+    work.slopes = work.fluxes + (((tile->faces * FLUX_SIDES + 1) * FLUX_PITCH + 3) & ~3);
     work.index = (int32_t *)work.slopes;
     return work;
 }

@@ -25,12 +25,22 @@ FF_INLINE floats floats_max(floats a, floats b)
 
 FF_INLINE floats floats_min(floats a, floats b)
 {
-    return a < b ? a : b;
+    return FF_ON_DEVICE(ff_smaller_float(a, b), a < b ? a : b);
 }
 
 FF_INLINE floats floats_sqrt(floats x)
 {
     return sqrtf(x);
+}
+
+FF_INLINE floats floats_quick_sqrt(floats x)
+{
+    return FF_ON_DEVICE(ff_normal_sqrt(x), sqrtf(x));
+}
+
+FF_INLINE floats floats_inverse(floats x)
+{
+    return FF_ON_DEVICE(ff_normal_inverse(x), 1 / x);
 }
 
 FF_INLINE floats floats_abs(floats x)

@@ -30,6 +30,9 @@ typedef double loose_wide __attribute__((vector_size(sizeof(wide)), aligned(size
 #define RECORD_PITCH(count) (((count) + 3) & ~3)
 #include "solver/numeric/records_vector.h"
 
+#define floats_quick_sqrt floats_sqrt
+#define floats_inverse(x) (1 / (x))
+
 FF_INLINE floats floats_abs(floats x)
 {
     return (floats)((mask)x & INT32_MAX);

@@ -4,22 +4,30 @@
 /* A tile's arrays are stored in groups as wide as a warp, and so are records in the device's memory. */
 enum { GROUP = 32, FAR_GROUP = GROUP };
 
-/* An odd number of scalars from record to record keeps a warp's accesses in different banks. */
-#define RECORD_PITCH(count) ((count) | 1)
+/* An odd number of scalars from record to record keeps a warp's accesses in different banks. But four floats
+ * move in one instruction. */
+#define IS_QUADS(count) (sizeof(scalar) == 4 && (count) % 4 == 0)
+#define RECORD_PITCH(count) (IS_QUADS(count) ? (count) : (count) | 1)
 #define FAR_PITCH(count) (count)
 
 FF_INLINE void records_load(const scalar *table, int pitch, const int32_t *index, int count, real *out)
 {
+    const scalar *record = table + *index * pitch;
+    if (IS_QUADS(count))
+        record = (const scalar *)__builtin_assume_aligned(record, 16);
     FF_UNROLL
     for (int k = 0; k < count; k++)
-        out[k] = table[*index * pitch + k];
+        out[k] = record[k];
 }
 
 FF_INLINE void records_store(scalar *table, int pitch, int first, int count, const real *in)
 {
+    scalar *record = table + first * pitch;
+    if (IS_QUADS(count))
+        record = (scalar *)__builtin_assume_aligned(record, 16);
     FF_UNROLL
     for (int k = 0; k < count; k++)
-        table[first * pitch + k] = (scalar)in[k];
+        record[k] = (scalar)in[k];
 }
 
 FF_INLINE int64_t far_record(uint32_t index, int count)

@@ -72,14 +72,16 @@ FF_INLINE real real_sqrt(real x)
     return floats_sqrt(x.lanes);
 }
 
+/* Floats may well leave the range in which a GPU needs no branch for these two. So all back ends keep to it.
+ */
 FF_INLINE real quick_sqrt(real x)
 {
-    return real_sqrt(x);
+    return floats_quick_sqrt(lanes_min(lanes_max(x, 0x1p-100), 0x1p125).lanes);
 }
 
 FF_INLINE real inverse(real x)
 {
-    return 1 / x;
+    return floats_inverse(lanes_min(x, 0x1p125).lanes);
 }
 
 FF_INLINE real_bits bits_of(real x)

@@ -13,7 +13,7 @@ static ff_status place_reductions(ff_space *space, ff_error *error)
 {
     ff_reductions *reductions = &space->stage.reductions;
     FF_TRY(FF_SPACE_ARRAY(space, reductions->sums, reductions->replicas * FF_STEP_SUMS, NULL, error));
-    FF_TRY(FF_SPACE_ARRAY(space, reductions->stable, reductions->parts, NULL, error));
+    FF_TRY(FF_SPACE_ARRAY(space, reductions->stable, reductions->parts + FF_STABLE_GROUPS, NULL, error));
     FF_TRY(FF_SPACE_ARRAY(space, reductions->fault, 1, NULL, error));
     space->step_end.reductions = *reductions;
     return FF_OK;

@@ -6,7 +6,28 @@
 #include "solver/backends/cuda/chain.cuh"
 #include "solver/backends/cuda/shape.h"
 
-enum { THREADS = 512 };
+enum { THREADS = 512, MANY_PARTS = 16 * THREADS };
+
+/* This thread's share of the parts from `first` up to `end`. */
+FF_DEVICE ff_least least_of_own_parts(const ff_least *stable, int first, int end)
+{
+    ff_least least = ff_least_none();
+#pragma unroll 8
+    for (int part = first + threadIdx.x; part < end; part += THREADS)
+        least = ff_least_of(least, stable[part]);
+    return least;
+}
+
+/* One block would take as long over a large mesh's parts as a stage takes over a tenth of them. */
+static __global__ void __launch_bounds__(THREADS) group_kernel(const ff_reductions reductions)
+{
+    chain_wait();
+    int share = (reductions.parts - 1) / FF_STABLE_GROUPS + 1, first = blockIdx.x * share;
+    ff_least least =
+        ff_least_in_block(least_of_own_parts(reductions.stable, first, min(first + share, reductions.parts)));
+    if (threadIdx.x == 0)
+        reductions.stable[reductions.parts + blockIdx.x] = least;
+}
 
 /* A thread for each table and stage, where controller_plan would take them in turn. */
 FF_DEVICE void read_tables(const ff_time_series &tables, const ff_schedule &schedule,
@@ -31,10 +52,7 @@ static __global__ void __launch_bounds__(THREADS)
         ((int64_t *)&controller)[threadIdx.x] = ((const int64_t *)step_end.controller)[threadIdx.x];
     if (threadIdx.x == 32)
         fault = *step_end.reductions.fault;
-    ff_least stable = ff_least_none();
-#pragma unroll 8
-    for (int part = threadIdx.x; part < step_end.reductions.parts; part += THREADS)
-        stable = ff_least_of(stable, step_end.reductions.stable[part]);
+    ff_least stable = least_of_own_parts(step_end.reductions.stable, 0, step_end.reductions.parts);
     ff_record *record = record_at(&step_end, step_end.records, recorded);
     int words = (FF_STEP_SUMS + step_end.monitor_sum_count) * FF_EXACT_WORDS;
     for (int word = THREADS - 1 - threadIdx.x; word < words; word += THREADS)
@@ -60,6 +78,11 @@ void cuda_close_step(const ff_step_end *step_end, bool decide, void *stream, boo
 {
     ff_step_end without_tables = *step_end;
     without_tables.schedule.series.count = 0;
+    if (step_end->reductions.parts >= MANY_PARTS) {
+        chain_launch(group_kernel, FF_STABLE_GROUPS, THREADS, 0, stream, chained, step_end->reductions);
+        without_tables.reductions.stable += step_end->reductions.parts;
+        without_tables.reductions.parts = FF_STABLE_GROUPS;
+    }
     chain_launch(close_kernel, 1, THREADS, 0, stream, chained, without_tables, step_end->schedule.series,
                  decide);
 }

@@ -22,7 +22,7 @@ static __shared__ struct {
     int number; /* of the tile */
     bool was_wet;
 } visit;
-extern __shared__ scalar scratch[];
+extern __shared__ __align__(16) scalar scratch[];
 
 /* In 2D, where registers are scarcest, each round of a hot loop reads the headers again too. */
 FF_DEVICE tile_work begin_round(ff_pass pass, bool sloped, const ff_stage *stage)
@@ -161,6 +161,8 @@ template <bool plain> FF_DEVICE void find_inner_fluxes(const ff_stage *given, bo
 /* The fewest registers with which the hot loops do not spill; fewer let more blocks run together. */
 static __host__ __device__ constexpr int registers_for(ff_pass pass, int order)
 {
+    if (SINGLE && pass == FF_PASS_STAGE && order > 0 && !DIFFUSIVE && !STAGGERED)
+        return order == 1 ? 64 : AXES == 2 ? 72 : 80;
     if (pass != FF_PASS_STAGE || order == 0 || DIFFUSIVE || STAGGERED || (ROUGH && order == 2))
         return 128;
     return order == 1 ? (AXES == 2 ? 80 : 96) : (AXES == 2 ? 96 : 128);
@@ -260,6 +262,7 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
         stage_make_plain(&stage, order);
     if (order > 0 && HAS_GATES && !STAGGERED)
         stage.floods = {}, stage.physics.constants.coriolis = 0;
+    stage.stride = (uint32_t)stage.stride; /* which makes an address one instruction */
     if (SINGLE)
         physics_from_floats(&stage.physics);
     bool is_listed = CAN_BE_DRY && pass == FF_PASS_STAGE && launch.first == FF_AWAKE_TILES;

@@ -15,6 +15,8 @@ static ff_block_shape measured_shape(const ff_space *space)
         return (ff_block_shape){128, 256};
     if (mesh->dimension == 3)
         return (ff_block_shape){128, 128};
+    if (sizes->scalar_bytes == sizeof(float))
+        return (ff_block_shape){256, space->sloped ? 160 : 128};
     if (!space->sloped || sizes->diffusive || sizes->flux_sides == 2)
         return (ff_block_shape){192, 128};
     return (ff_block_shape){mostly_triangles ? 256 : 224, 160};

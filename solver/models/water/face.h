@@ -150,8 +150,13 @@ FF_INLINE face_flux with_slope_forces(const ff_physics *water, sided_flux flux, 
         flux.ahead = plus_times(flux.ahead, to_real(1.0), eddies.momentum);
         flux.speed = flux.speed + eddies.speed;
     }
-    water_put(flux.volume, flux.behind, slope_force(water, left), n, out.across[0]);
-    water_put(flux.volume, flux.ahead, slope_force(water, right), n, out.across[1]);
+    if (water->numerics.order > 1) {
+        flux.behind = plus_times(flux.behind, slope_force(water, left), n);
+        flux.ahead = plus_times(flux.ahead, slope_force(water, right), n);
+    }
+    out.across[0][DEPTH] = out.across[1][DEPTH] = flux.volume;
+    vec_put(flux.behind, out.across[0] + MOMENTUM);
+    vec_put(flux.ahead, out.across[1] + MOMENTUM);
     out.speed = real_max(flux.speed, WATER_MIN_SPEED);
     out.surface[0] = to_real(0.0);
     return out;

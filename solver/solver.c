@@ -106,23 +106,23 @@ static ff_status get_ready(ff_solver *solver, double *face_data, ff_error *error
     if (space->problem->implicit)
         FF_TRY(implicit_create(&solver->implicit, &solver->stepper, error));
     FF_TRY(frames_create(&solver->frames, space, &solver->monitors, error));
-    ff_solver_info info = {.backend = space->backend->name,
-                           .stages = solver->stepper.schedule.stages,
-                           .column_count = (int)solver->monitors.columns.count,
-                           .columns = (const char *const *)solver->monitors.columns.items,
-                           .residual_columns = solver->monitors.residual_columns,
-                           .kept_count = (int)space->kept.count,
-                           .kept = space->kept.items,
-                           .own_cells = space->stage.cells,
-                           .frame_doubles = space->frame_doubles,
-                           .site_count = solver->frames.site_count,
-                           .sites = solver->frames.sites,
-                           .surface_offset = solver->frames.surface_offset,
-                           .halo_cells = space->ghosts.count,
-                           .halo_bytes =
-                               (int64_t)sizeof(double) * space->host->sizes.states * space->ghosts.count,
-                           .device_bytes = space->backend == &backend_cuda ? space->array_bytes : 0};
-    info.stage_bytes = stage_bytes(space, info.stages);
+    ff_solver_info info = {
+        .backend = space->backend->name,
+        .stages = space->problem->multirate ? FF_SUBSTEPS : solver->stepper.schedule.stages,
+        .column_count = (int)solver->monitors.columns.count,
+        .columns = (const char *const *)solver->monitors.columns.items,
+        .residual_columns = solver->monitors.residual_columns,
+        .kept_count = (int)space->kept.count,
+        .kept = space->kept.items,
+        .own_cells = space->stage.cells,
+        .frame_doubles = space->frame_doubles,
+        .site_count = solver->frames.site_count,
+        .sites = solver->frames.sites,
+        .surface_offset = solver->frames.surface_offset,
+        .halo_cells = space->ghosts.count,
+        .halo_bytes = (int64_t)sizeof(double) * space->host->sizes.states * space->ghosts.count,
+        .device_bytes = space->backend == &backend_cuda ? space->array_bytes : 0};
+    info.stage_bytes = stage_bytes(space, solver->stepper.schedule.stages);
     info.state_count = model_count_variables(space->problem->model, space->mesh->dimension);
     memcpy(info.device, space->device, sizeof info.device);
     memcpy(info.why_no_gpu, solver->info.why_no_gpu, sizeof info.why_no_gpu);

@@ -85,6 +85,7 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(sample_bed(&loaded->problem, error));
     FF_TRY(corners_find(&loaded->problem, error));
     FF_TRY(read_links(&top, loaded, error));
+    FF_TRY(read_local_steps(&top, loaded, error));
     FF_TRY(orient_free_stream(&loaded->problem, error));
     FF_TRY(read_sources(&top, loaded, error));
     FF_TRY(read_monitors(&top, loaded, error));

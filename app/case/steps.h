@@ -56,6 +56,7 @@ ff_status check_column_name(const ff_node *entry, ff_error *error);
 
 /* Once the mesh and the initial state are known, may change the default integrator. */
 ff_status heed_slow_gas(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status read_local_steps(const ff_section *top, ff_case *loaded, ff_error *error);
 
 /* Where the bed is finer than the mesh, tabulates it, and takes the scheme for that. */
 ff_status take_terrain_below_cells(const ff_section *top, ff_case *loaded, ff_error *error);

@@ -1,7 +1,7 @@
 /* One boundary face: finds its condition, gets the model's flux and records it for the monitors. */
 #pragma once
 
-#include "solver/kernels/residual.h"
+#include "solver/kernels/face_state.h"
 
 /* All lanes are on one boundary, whose conditions start at `bc`. `slot` is each face's index in that patch
  * and `number` its place among all boundary faces. */
@@ -24,9 +24,13 @@ FF_INLINE face_flux boundary_face_flux(const ff_stage *stage, const ff_step_stat
         FOR_EACH (k, STATES + SURFACE_VALUES) {
             double *row = stage->boundary_fluxes + k * (int64_t)stage->boundary_faces;
             real value = k < STATES ? flux.across[0][k % STATES] : flux.surface[k < STATES ? 0 : k - STATES];
-            wide sum = stage->weight * widen(frame->area * value);
+            wide sum = stage->weight * widen(through_face(stage, frame, value));
             if (stage->index > 0)
                 sum = wide_gather(row, number) + sum;
+            if (stage_is_substep(stage)) { /* the first span starts the sum */
+                mask is_first = frame->share * (double)FF_SUBSTEPS == (double)(stage->multirate.substep + 1);
+                sum = wide_choose(is_first, to_wide(0.0), wide_gather(row, number)) + sum;
+            }
             FOR_EACH (i, LANES)
                 row[number[i]] = wide_lane(sum, i);
         }

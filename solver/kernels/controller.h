@@ -148,7 +148,7 @@ FF_INLINE bool controller_retakes(const ff_controller *controller, const ff_sche
                                   const ff_record *record)
 {
     return schedule->may_retry && controller->retries < FF_MAX_RETRIES &&
-           (record->fault || controller->now.dt / schedule->cfl > 1.5 * record->stable.value);
+           (record->fault || controller->now.dt / schedule->cfl > FF_MOST_OVERSHOOT * record->stable.value);
 }
 
 FF_INLINE void controller_end_step(ff_controller *controller, const ff_schedule *schedule, ff_record *record)

@@ -2,7 +2,7 @@
  * the same bits. */
 #pragma once
 
-#include "solver/kernels/residual.h"
+#include "solver/kernels/substep.h"
 
 FF_INLINE double *face_buffer(const ff_stage *stage, const ff_step_state *now, int ahead)
 {
@@ -22,6 +22,13 @@ FF_INLINE void face_data_load(const double *data, int64_t stride, face_frame *fr
     FOR_EACH (k, FACE_DATA)
         IN_PRECISION(frame->data[k] = load(data + k * stride),
                      load_halves(data + k * stride, frame->data + k, frame->rest + k));
+}
+
+/* What a face passes, as its cells sum it. */
+FF_INLINE real through_face(const ff_stage *stage, const face_frame *frame, real flux)
+{
+    return stage_is_substep(stage) ? choose(frame->share > 0, frame->share * frame->area * flux, 0.0)
+                                   : frame->area * flux;
 }
 
 /* Completes a frame that has its data. */

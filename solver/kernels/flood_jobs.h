@@ -10,7 +10,8 @@
 FF_INLINE void job_gate(const ff_stage *stage, const ff_job *job, int32_t item)
 {
     double sum = 0;
-    for (int64_t index = 0; index <= stage->index; index++)
+    int rows = stage->multirate.tiers && stage_steps(stage) ? FF_SUBSTEPS : stage->index + 1;
+    for (int64_t index = 0; index < rows; index++)
         sum += stage->floods.gate_fluxes[index * stage->floods.gate_count + job->crossings[item].gate];
     job->out[item] = job->crossings[item].sign * sum;
 }

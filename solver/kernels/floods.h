@@ -2,7 +2,7 @@
  * are empty. */
 #pragma once
 
-#include "solver/kernels/residual.h"
+#include "solver/kernels/face_state.h"
 
 #ifdef FF_FLOODS
 
@@ -139,10 +139,11 @@ FF_INLINE void gate_flux(const ff_stage *stage, const ff_step_state *now, const 
                             stage->evaluates ? now->time : 0.5 * (now->time + now->end_time), left, right);
         *flux = choose_face_flux(is_weir, &over, flux);
     }
-    real passed = stage->weight * frame->area * flux->across[0][0];
+    real passed = stage->weight * through_face(stage, frame, flux->across[0][0]);
     FOR_EACH (i, LANES)
-        stage->floods.gate_fluxes[stage->index * (int64_t)stage->floods.gate_count + index[i]] =
-            lane(passed, i);
+        stage->floods
+            .gate_fluxes[(stage->index + stage->multirate.substep) * (int64_t)stage->floods.gate_count +
+                         index[i]] = lane(passed, i);
 }
 
 #else

@@ -42,7 +42,23 @@ static inline void halve_face_data(double *data, int64_t faces)
 
 static inline void run_job(const ff_stage *stage, const ff_job *job, int threads)
 {
-#pragma omp parallel for num_threads(threads) schedule(static) if (job->count > 4096)
-    for (int32_t item = 0; item < job->count; item++)
-        job_item(stage, job, item);
+#pragma omp parallel num_threads(threads) if (job->count > 4096)
+    {
+        /* These two are short and run in every step, so they have loops of their own. */
+        const ff_stage own_stage = *stage;
+        const ff_job own = *job;
+        if (own.kind == FF_JOB_SPREAD_SPEED) {
+#pragma omp for schedule(static) nowait
+            for (int32_t item = 0; item < own.count; item++)
+                job_spread_speed(&own_stage, &own, item);
+        } else if (own.kind == FF_JOB_TIERS) {
+#pragma omp for schedule(static) nowait
+            for (int32_t item = 0; item < own.count; item++)
+                job_tier(&own_stage, &own, item);
+        } else {
+#pragma omp for schedule(static) nowait
+            for (int32_t item = 0; item < own.count; item++)
+                job_item(stage, job, item);
+        }
+    }
 }

@@ -142,7 +142,15 @@ typedef enum {
     FF_JOB_LINK_LEVELS,  /* per member: its values */
     FF_JOB_LINK_FLOWS,   /* per link: its discharge into its slot, and its members' gains */
     FF_JOB_LINK_CHANGES, /* per member: the first in each cell changes that */
+    FF_JOB_SPREAD_SPEED, /* per cell: the highest of its own and its neighbours' */
+    FF_JOB_TIERS,        /* per cell, ghosts too: its tier, and its tile's */
 } ff_job_kind;
+
+typedef struct {
+    const int32_t *start, *neighbours; /* of each own cell, across its faces */
+    const double *from;
+    bool gives_rate; /* the speed over the cell's size */
+} ff_tier_pass;
 
 /* Rows of `out` are `count` long. */
 typedef struct {
@@ -166,6 +174,7 @@ typedef struct {
         const ff_crossing *crossings;
     };
     ff_links links;
+    ff_tier_pass tier_pass;
     const ff_corner *corners;
     const ff_cornered_cell *cornered;
 

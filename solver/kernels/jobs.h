@@ -5,6 +5,7 @@
 #include "solver/kernels/fields.h"
 #include "solver/kernels/flood_jobs.h"
 #include "solver/kernels/stability_job.h"
+#include "solver/kernels/tier_jobs.h"
 #include "solver/kernels/time_average_job.h"
 
 FF_INLINE cell_view job_cell(const ff_stage *stage, const ff_job *job, int32_t cell)
@@ -173,6 +174,12 @@ FF_INLINE void job_item(const ff_stage *stage, const ff_job *job, int32_t item)
     case FF_JOB_LINK_FLOWS:
     case FF_JOB_LINK_CHANGES:
         job_flood(stage, job, item);
+        break;
+    case FF_JOB_SPREAD_SPEED:
+        job_spread_speed(stage, job, item);
+        break;
+    case FF_JOB_TIERS:
+        job_tier(stage, job, item);
         break;
     case FF_JOB_SPLIT:
         job->out[item] = real_max(-stage->boundary_fluxes[item], 0.0);

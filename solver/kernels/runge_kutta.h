@@ -12,10 +12,11 @@ typedef struct {
     mask is_wet;
 } cell_report;
 
-/* The first stage brings the auxiliary fields up to date, since only it starts from a state that stands. */
+/* The first stage brings the auxiliary fields up to date, since only it starts from a state that stands. Of
+ * substeps the last does so, for the same state, since only it comes to every cell. */
 FF_INLINE bool updates_auxiliary(const ff_stage *stage)
 {
-    return AUXILIARY > 0 && !PRECONDITIONS && stage->index == 0;
+    return AUXILIARY > 0 && !PRECONDITIONS && (stage_is_substep(stage) ? stage->last : stage->index == 0);
 }
 
 FF_INLINE void update_auxiliary(const ff_stage *stage, double time, int64_t cell, const real state[STATES],
@@ -81,11 +82,16 @@ FF_INLINE cell_past cell_fetch(const ff_stage *stage, const ff_step_state *now, 
     cell_past past;
     past.stored_volume = wide_load(stage->volume + cell);
     past.volume = narrow(past.stored_volume);
-    wide_state_load(stage, state_buffer(stage, now, stage->reads), cell, past.stored);
+    int32_t index[LANES];
+    indices_from((int32_t)cell, index);
+    if (stage_is_substep(stage))
+        substep_state_load(stage, now, index, past.stored);
+    else
+        wide_state_load(stage, state_buffer(stage, now, stage->reads), cell, past.stored);
     state_narrow(past.stored, past.before);
     FOR_EACH (k, STATES)
         past.start[k] = to_wide(0.0);
-    if (stage->index > 0)
+    if (stage->index > 0 || (stage_is_substep(stage) && stage->last))
         wide_state_load(stage, state_buffer(stage, now, 0), cell, past.start);
     cell_data_load(stage, cell, past.data);
     FOR_EACH (k, AT_LEAST_ONE(AUXILIARY))
@@ -139,6 +145,20 @@ FF_INLINE void blend_with_start(const ff_stage *stage, const ff_step_state *now,
     }
 }
 
+/* Only the cells whose span ends take their new state. One whose span proves too long has the step retaken.
+ */
+FF_INLINE void substep_end(const ff_stage *stage, const ff_step_state *now, int32_t cell, real share,
+                           const wide after[STATES], cell_report *report)
+{
+    mask ends = span_ends(stage, share);
+    mask too_long = share * now->dt > FF_MOST_OVERSHOOT * stage->physics.numerics.cfl * report->stable_dt;
+    report->fault = choose(ends, choose(too_long, (double)FF_FAULT_STALLED, report->fault), 0.0);
+    report->is_wet = report->is_wet & ends;
+    substep_state_store(stage, now, cell, after);
+    double *speed = stage->multirate.speeds + cell;
+    store(speed, choose(ends, load(stage->multirate.sizes + cell) / report->stable_dt, load(speed)));
+}
+
 /* A stage is a forward Euler step from the last stage's state, blended with the step's first state (Shu and
  * Osher 1988, J. Comput. Phys. 77). */
 FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_state *now, int64_t cell,
@@ -151,15 +171,24 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
     FOR_EACH (k, FLUXED)
         sums[k] = face_sums[k];
     sums[SPEED_SUM] = speed_sum_with_source(stage, sourced, volume, face_sums[SPEED_SUM]);
+    bool is_substep = stage_is_substep(stage);
+    real share = is_substep ? own_step_shares(stage, (int32_t)cell) : to_real(1.0);
+    if (is_substep)
+        sums_over_span(stage, cell, share, sums);
+    FOR_EACH (k, STATES)
+        state[k] = is_substep ? narrow(past->start[k]) : before[k];
     if (updates_auxiliary(stage))
-        update_auxiliary(stage, now->time, cell, before, past->auxiliary);
+        update_auxiliary(stage, now->time, cell, state, past->auxiliary);
     if (stage_stores_sums(stage))
         FOR_EACH (k, SUMS)
             store(stage->sums + k * stage->stride + cell, sums[k]);
 
     cell_report report;
-    report.stable_dt = stage->last || stage->local_steps ? 2 * volume / sums[SPEED_SUM] : to_real(0.0);
+    report.stable_dt =
+        stage->last || stage->local_steps || is_substep ? 2 * volume / sums[SPEED_SUM] : to_real(0.0);
     wide dt = cell_dt(stage, now, sums[SPEED_SUM], report.stable_dt);
+    if (is_substep)
+        dt = dt * widen(share);
     real per_volume = inverse(volume);
     wide added = to_wide(0.0);
     if (stage->sources.count > 0) {
@@ -203,11 +232,17 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
     if (stage->last && stage->restores_total)
         FOR_EACH (k, STATES)
             after[k] = after[k] * now->restoring;
-    double *out = state_buffer(stage, now, stage->writes);
-    FOR_EACH (k, STATES)
-        wide_store(out + k * stage->stride + cell, after[k]);
-
     report.is_wet = narrow(after[0]) != 0;
+    if (is_substep) {
+        substep_end(stage, now, (int32_t)cell, share, after, &report);
+    } else {
+        double *out = state_buffer(stage, now, stage->writes);
+        FOR_EACH (k, STATES)
+            wide_store(out + k * stage->stride + cell, after[k]);
+    }
+    if (MULTIRATE && stage->multirate.tiers)
+        report.stable_dt = (double)FF_SUBSTEPS * report.stable_dt;
+
     report.term[FF_SUM_TOTAL] = past->stored_volume * after[0];
     report.term[FF_SUM_RATE] = rate * rate;
     report.term[FF_SUM_ADDED] = stage->weight * past->stored_volume * added;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/kernels/dry_tiles.h"
+#include "solver/kernels/multirate.h"
 #include "solver/kernels/source_data.h"
 #include "solver/kernels/step_state.h"
 
@@ -31,7 +32,7 @@ enum { FF_SHAPE_CONDUCTANCE };
 /* What damps a cell: its sum of wave speed times area, and its shock sensor. */
 enum { FF_DAMPING_SPEED, FF_DAMPING_SENSOR };
 
-enum { FF_CORNER_SUMS = 4 };
+enum { FF_CORNER_SUMS = 4, FF_GATE_ROWS = FF_SUBSTEPS };
 
 /* What only some floods have. Each pointer is NULL without it. */
 typedef struct {
@@ -41,7 +42,8 @@ typedef struct {
     double *soaked;          /* [buffer][stride] */
     const ff_location *wind; /* of its two components */
     const double *gates;     /* [gate][value] */
-    double *gate_fluxes;     /* [stage][gate] of the first state, times the area and the stage's weight */
+    double
+        *gate_fluxes; /* [stage or substep][gate] of the first state, times the area and the stage's weight */
     int32_t gate_count;
 } ff_floods;
 
@@ -95,6 +97,8 @@ typedef struct {
 
     ff_reductions reductions;
     ff_awake awake;
+    ff_multirate multirate;
+    double *exchanged; /* if set, the halo carries this row in place of the states */
 } ff_stage;
 
 /* Most stages are plain: part of a real step in time, with the ordered sum, and on a mesh with no axis,
@@ -135,7 +139,7 @@ FF_INLINE bool stage_stores_sums(const ff_stage *stage)
 FF_INLINE bool stage_reduces(const ff_stage *stage, int term)
 {
     if (term == FF_SUM_ADDED)
-        return stage->sources.count > 0;
+        return stage->sources.count > 0 && (stage->last || !stage->multirate.tiers);
     if (term == FF_SUM_INFILTRATED)
         return stage->last && stage->floods.soil;
     return stage->last && (term != FF_SUM_MACH || stage->physics.preconditioned);

@@ -6,6 +6,9 @@
 
 enum { FF_MAX_STAGES = 5, FF_STATE_BUFFERS = 3 /* the last good state, and two for the stages */ };
 
+/* A step is taken again if it proves this many times as long as the CFL number allows. */
+#define FF_MOST_OVERSHOOT 1.5
+
 /* Sums over all cells that each step takes. */
 enum { FF_SUM_TOTAL, FF_SUM_RATE, FF_SUM_ADDED, FF_SUM_MACH, FF_SUM_INFILTRATED, FF_STEP_SUMS };
 

@@ -31,6 +31,18 @@ FF_INLINE face_side tile_side(const tile_work *work, int face, const face_side *
     return side_sloped(value, slopes, vec_load_floats(offsets + side * AXES * GROUP));
 }
 
+/* In a substep. A boundary face has its cell on both sides. */
+FF_INLINE real tile_face_share(const tile_work *work, int face)
+{
+    real share[2];
+    FOR_EACH (side, 2) {
+        int32_t index[LANES];
+        indices_load(TILE_ROWS(uint16_t, work, FF_TILE_FACE_CELLS, 2, face) + side * GROUP, index);
+        share[side] = step_shares(work->tiers, index);
+    }
+    return face_share(work->stage, share[0], share[1]);
+}
+
 FF_INLINE face_frame tile_frame(const tile_work *work, int face)
 {
     bool has_radius = is_axisymmetric(work->stage);
@@ -41,6 +53,7 @@ FF_INLINE face_frame tile_frame(const tile_work *work, int face)
     FOR_EACH (a, AXES)
         frame.normal.at[a] = load(shape + a * GROUP);
     frame.area = load(shape + AXES * GROUP);
+    frame.share = stage_is_substep(work->stage) ? tile_face_share(work, face) : to_real(1.0);
     face_data_load(data, GROUP, &frame);
     frame.per_radius = has_radius ? load(shape + (AXES + 1) * GROUP) : to_real(0.0);
     face_state_load(work->stage, work->now, &frame);
@@ -48,9 +61,9 @@ FF_INLINE face_frame tile_frame(const tile_work *work, int face)
 }
 
 /* Where each side has a row of its own, the left one's is stored as the gain that its cell sums. */
-FF_INLINE real row_flux(int side, real area, real flux)
+FF_INLINE real row_flux(const tile_work *work, const face_frame *frame, int side, real flux)
 {
-    return FLUX_SIDES == 2 && side == 0 ? -area * flux : area * flux;
+    return through_face(work->stage, frame, FLUX_SIDES == 2 && side == 0 ? -flux : flux);
 }
 
 FF_INLINE void tile_put_flux(const tile_work *work, int face, const face_flux *flux, const face_frame *frame)
@@ -60,7 +73,7 @@ FF_INLINE void tile_put_flux(const tile_work *work, int face, const face_flux *f
     FOR_EACH (side, FLUX_SIDES) {
         real row[SUMS];
         FOR_EACH (k, FLUXED)
-            row[k] = row_flux(side, area, flux->across[side][k]);
+            row[k] = row_flux(work, frame, side, flux->across[side][k]);
         row[SPEED_SUM] = area * flux->speed;
         records_store(work->fluxes + side * FLUX_PITCH, FLUX_SIDES * FLUX_PITCH, face, SUMS, row);
     }
@@ -95,7 +108,7 @@ FF_INLINE void tile_rough_flux(const tile_work *work, int face)
         real row[SUMS];
         FOR_EACH (k, SUMS)
             row[k] = choose(rough,
-                            k < FLUXED ? row_flux(side, frame.area, flux.across[side][k % FLUXED])
+                            k < FLUXED ? row_flux(work, &frame, side, flux.across[side][k % FLUXED])
                                        : frame.area * flux.speed,
                             first[side][k]);
         records_store(work->fluxes + side * FLUX_PITCH, FLUX_SIDES * FLUX_PITCH, face, SUMS, row);

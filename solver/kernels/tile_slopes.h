@@ -127,6 +127,9 @@ FF_INLINE void tile_predict(const tile_work *work, int cell)
         records_load(work->slopes, SLOPE_PITCH, index, SLOPES, slopes);
     else
         far_records_load(stage_slopes(work->stage), far, SLOPES, slopes);
-    predict_value(&work->stage->physics, data, slopes, to_real(0.5 * work->now->dt), value);
+    real span = to_real(0.5 * work->now->dt);
+    if (stage_is_substep(work->stage))
+        span = span * step_shares(work->tiers, index);
+    predict_value(&work->stage->physics, data, slopes, span, value);
     records_store(work->values, VALUE_PITCH, cell, PRIMITIVES, value);
 }

@@ -1,7 +1,7 @@
 /* A tile at work, and its first phase: loading its cells. */
 #pragma once
 
-#include "solver/kernels/residual.h"
+#include "solver/kernels/substep.h"
 #include "solver/kernels/tile.h"
 
 enum {
@@ -24,16 +24,18 @@ typedef struct {
     scalar *fluxes; /* [row] flux and wave speed, times area; one more row holds zeros */
     scalar *slopes; /* [cell], if fused */
     int32_t *index; /* [cell] in the back end's order, if not */
+    uint8_t *tiers; /* [cell] in a substep */
 } tile_work;
 
 FF_INLINE tile_work tile_begin(ff_pass pass, bool sloped, const ff_stage *stage, const ff_tile *tile,
                                const ff_step_state *now, scalar *scratch)
 {
-    tile_work work = {stage, tile, now, sloped, 0, scratch, NULL, NULL, NULL};
+    tile_work work = {stage, tile, now, sloped, 0, scratch, NULL, NULL, NULL, NULL};
     work.loaded = pass == FF_PASS_SLOPES || (FUSED && sloped) ? tile->all_cells : tile->near_cells;
     work.fluxes = work.values + ((work.loaded * VALUE_PITCH + 3) & ~3);
     work.slopes = work.fluxes + (((tile->faces * FLUX_SIDES + 1) * FLUX_PITCH + 3) & ~3);
     work.index = (int32_t *)work.slopes;
+    work.tiers = (uint8_t *)(work.slopes + (sloped ? tile->near_cells * SLOPE_PITCH : 0));
     return work;
 }
 
@@ -94,11 +96,16 @@ FF_INLINE bool tile_load(const tile_work *work, ff_pass pass, int cell)
     real value[PRIMITIVES];
     int32_t index[LANES];
     bool own = cell < work->tile->cells, in_a_row = tile_indices(work, cell, index);
-    if (in_a_row)
+    if (stage_is_substep(stage)) {
+        substep_state_load(stage, work->now, index, state);
+        FOR_EACH (i, LANES)
+            work->tiers[cell + i] = stage->multirate.tiers[index[i]];
+    } else if (in_a_row) {
         wide_state_load(stage, buffer, index[0], state);
-    else
+    } else {
         FOR_EACH (k, STATES)
             state[k] = wide_gather(buffer + k * stage->stride, index);
+    }
     cell_data_gather(stage, index, in_a_row, data);
     primitives_of(stage, state, data, value);
     if (stage->rotation && !own)

@@ -71,6 +71,7 @@ typedef struct {
 typedef struct {
     vec normal; /* of unit length, from left to right */
     real area;
+    real share;      /* of the step, that its flux counts for; only with local time steps */
     real per_radius; /* 0 unless the flow is axisymmetric, and on the axis */
     real data[AT_LEAST_ONE(FACE_DATA)];
     real rest[AT_LEAST_ONE(FACE_DATA)]; /* only in single precision: see model_halve_face_datum */

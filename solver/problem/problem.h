@@ -163,6 +163,7 @@ typedef struct {
     double fixed_dt; /* 0 to follow numerics.cfl */
     double end;      /* of the run; INFINITY if it has none */
     bool steady, implicit;
+    bool multirate;    /* a flood with local time steps: see solver/kernels/multirate.h */
     bool times_pixels; /* a map shows when the pixels below the cells were wet */
     ff_keeping keeping;
     bool is_insulated; /* it is scaled, and no heat can leave it: so whatever drives it warms it for ever */

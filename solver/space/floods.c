@@ -88,7 +88,7 @@ ff_status floods_place(ff_space *space, ff_error *error)
         return FF_OK;
     FF_TRY(FF_SPACE_ARRAY(space, floods->gates, (int64_t)floods->gate_count * FF_GATE_VALUES,
                           problem->gates.values, error));
-    return FF_SPACE_ARRAY(space, floods->gate_fluxes, (int64_t)floods->gate_count * FF_MAX_STAGES, NULL,
+    return FF_SPACE_ARRAY(space, floods->gate_fluxes, (int64_t)floods->gate_count * FF_GATE_ROWS, NULL,
                           error);
 }
 

@@ -305,7 +305,8 @@ size_t tile_scratch_bytes(const ff_space *space, const ff_tile *tile, ff_pass pa
     int values = (fused ? tile->all_cells : tile->near_cells) * sizes->value_pitch;
     int fluxes = (tile->faces * sizes->flux_sides + 1) * sizes->flux_pitch;
     int slopes = fused ? tile->near_cells * sizes->slope_pitch : 0;
+    int tiers = space->problem->multirate ? rounded_up(tile->all_cells, 8) : 0;
     int indices = space->sloped && !fused ? (tile->near_cells + 1) & ~1 : 0;
     return (size_t)sizes->scalar_bytes * (size_t)(rounded_up(values, 4) + rounded_up(fluxes, 4) + slopes) +
-           sizeof(int32_t) * (size_t)indices;
+           sizeof(int32_t) * (size_t)indices + (size_t)tiers;
 }

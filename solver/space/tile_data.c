@@ -94,9 +94,10 @@ static void fill_face(const ff_cutter *cutter, const ff_tile *tile, int local)
     int axes = mesh->dimension, group = cutter->sizes->group;
     uint16_t *cells = ITEM(uint16_t, cutter, tile, FF_TILE_FACE_CELLS, 2, local);
     float *offsets = ITEM(float, cutter, tile, FF_TILE_FACE_OFFSETS, cutter_offset_rows(cutter), local);
-    for (int side = 0; side < 2 && mesh->face_cells[face][side] != FF_NO_CELL; side++)
-        cells[side * group] =
-            (uint16_t)cutter_local(cutter, tile, cutter->cutting->position[mesh->face_cells[face][side]]);
+    for (int side = 0; side < 2; side++) {
+        int32_t cell = mesh->face_cells[face][mesh->face_cells[face][side] == FF_NO_CELL ? 0 : side];
+        cells[side * group] = (uint16_t)cutter_local(cutter, tile, cutter->cutting->position[cell]);
+    }
     for (int a = 0; a < axes; a++)
         put_shape(cutter, tile, local, a, mesh->face_normal[face * axes + a]);
     put_shape(cutter, tile, local, axes, mesh->face_area[face]);

@@ -35,6 +35,8 @@ ff_status stepper_create(ff_stepper *stepper, ff_space *space, const ff_forcing 
     *stepper = (ff_stepper){.space = space, .forcing = forcing, .monitors = monitors, .batch = 1};
     FF_TRY(integrator_schedule(space, forcing, find_vortex_sum(monitors), &stepper->schedule, error));
     FF_TRY(place_reductions(space, error));
+    if (space->problem->multirate)
+        FF_TRY(multirate_create(&stepper->tiering, space, error));
     if (space->stage.physics.preconditioned || space->problem->implicit)
         FF_TRY(shapes_create(space, error));
 
@@ -134,11 +136,26 @@ bool stepper_ends_on_host(const ff_stepper *stepper)
     return stepper->space->ranks || stepper->controller->watched;
 }
 
+/* All of them, whatever has failed, since the other ranks wait in each. */
+static ff_status queue_substeps(const ff_stepper *stepper, ff_stage stage, ff_error *error)
+{
+    ff_error later;
+    ff_status status = multirate_queue_tiers(&stepper->tiering, stepper->space, error);
+    for (int substep = 0; substep < FF_SUBSTEPS; substep++) {
+        stage.multirate.substep = substep;
+        stage.last = substep == FF_SUBSTEPS - 1;
+        ff_status queued = space_stage(stepper->space, &stage, status == FF_OK ? error : &later);
+        status = status == FF_OK ? queued : status;
+    }
+    return status;
+}
+
 ff_status stepper_queue_stage(const ff_stepper *stepper, const ff_stage *stage, ff_error *error)
 {
     ff_space *space = stepper->space;
     ff_error later;
-    ff_status status = space_stage(space, stage, error);
+    ff_status status = stage->multirate.tiers && stage_steps(stage) ? queue_substeps(stepper, *stage, error)
+                                                                    : space_stage(space, stage, error);
     if (!stage->last)
         return status;
     /* The other ranks wait for this one's links, whatever has failed. */

@@ -3,6 +3,7 @@
 
 #include "solver/monitors/monitors.h"
 #include "solver/space/forcing.h"
+#include "solver/time/multirate.h"
 #include "solver/time/stability.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     size_t controller_bytes;
 
     ff_stability stability;
+    ff_tiering tiering;
 
     int capacity, batch; /* steps that the records hold; that the next batch takes */
     char *records;

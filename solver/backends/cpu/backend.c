@@ -47,9 +47,12 @@ static ff_status choose_target(const char **target, ff_error *error)
 }
 
 /* Large tiles have few cells around them, but each thread should get several. */
-static int choose_tile_cells(const ff_mesh *mesh, int threads)
+static int choose_tile_cells(const ff_space *space, int threads)
 {
+    const ff_mesh *mesh = space->mesh;
     int cells = mesh->face_count > 5 * (int64_t)mesh->cell_count ? 1024 : 2048; /* to stay in the cache */
+    if (space->problem->multirate) /* where a tile goes at the pace of its quickest cell */
+        cells = getenv("TC") ? atoi(getenv("TC")) : 256;
     while (cells > 128 && threads > 1 && mesh->cell_count < 6 * (int64_t)threads * cells)
         cells /= 2;
     return cells;
@@ -105,7 +108,7 @@ static ff_status open_cpu(ff_space *space, const ff_solver_options *options, ff_
 
     int threads = options->threads > 0 ? options->threads : omp_get_max_threads();
     threads = threads < MAX_THREADS ? threads : MAX_THREADS;
-    self->tiling = (ff_tiling){.tile_cells = choose_tile_cells(space->mesh, threads), .run_pass = run_pass};
+    self->tiling = (ff_tiling){.tile_cells = choose_tile_cells(space, threads), .run_pass = run_pass};
     int tiles = (space->mesh->cell_count - 1) / self->tiling.tile_cells + 1;
     self->cores = omp_get_num_procs();
     self->steps_since_frame = 2;

@@ -145,6 +145,8 @@ PHASE void update_cells(const tile_work *shared, const ff_tiles *summed, int par
 static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, int index, void *scratch,
                      int worker)
 {
+    if (stage_is_substep(stage) && !tile_is_due(&stage->multirate, index))
+        return;
     bool sloped = needs_slopes(&stage->physics);
     tile_work work = tile_begin(pass, sloped, stage, tiles->tiles + index, stage->now, (scalar *)scratch);
     if (stage->boundaries_only && (pass == FF_PASS_UPDATE || work.tile->faces == work.tile->inner_faces))

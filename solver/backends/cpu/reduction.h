@@ -99,7 +99,8 @@ FF_INLINE void reduction_add(host_reduce *term, const ff_stage *stage, int32_t f
 FF_INLINE void reduction_end(host_reduce *term, const ff_stage *stage, int part)
 {
     reduction_flush(term, stage);
-    stage->reductions.stable[part] = term->stable;
+    if (stage->last)
+        stage->reductions.stable[part] = term->stable;
     if (term->fault) {
 #pragma omp critical(ff_fault)
         if (term->fault > *stage->reductions.fault)

@@ -20,7 +20,7 @@ static __shared__ ff_tile tile;
 static __shared__ ff_step_state now;
 static __shared__ struct {
     int number; /* of the tile */
-    bool was_wet;
+    bool was_wet, is_due;
 } visit;
 extern __shared__ __align__(16) scalar scratch[];
 
@@ -233,6 +233,16 @@ template <ff_pass pass, int order> FF_DEVICE void run_tile(const ff_stage *stage
             tile_spill(&work, tiles, row);
 }
 
+/* By one thread. */
+FF_DEVICE void begin_visit(const ff_stage *stage, int number)
+{
+    visit.number = number;
+    if (number == FF_NO_TILE)
+        return;
+    visit.was_wet = !CAN_BE_DRY || tile_was_wet(&stage->awake, number, stage->now->step);
+    visit.is_due = !stage_is_substep(stage) || tile_is_due(&stage->multirate, number);
+}
+
 /* Returns false at the end of the list. The list may grow meanwhile, so one thread reads it for all. */
 FF_DEVICE bool take_awake_tile(const ff_stage *stage, const ff_tiles *tiles, int place)
 {
@@ -242,17 +252,15 @@ FF_DEVICE bool take_awake_tile(const ff_stage *stage, const ff_tiles *tiles, int
         int number = __shfl_sync(FF_ALL_LANES, listed, 0);
         if (number != FF_NO_TILE)
             share(&tile, tiles->tiles + number);
-        if (threadIdx.x == 31) {
-            visit.was_wet = number == FF_NO_TILE || tile_was_wet(&stage->awake, number, stage->now->step);
-            visit.number = number;
-        }
+        if (threadIdx.x == 31)
+            begin_visit(stage, number);
     }
     __syncthreads();
     return visit.number != FF_NO_TILE;
 }
 
 /* With an `order` of 1 or 2 the stage is a plain one; with 0 it is any. */
-template <ff_pass pass, int order>
+template <ff_pass pass, int order, bool substeps = order == 0>
 static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
     tile_kernel(const __grid_constant__ ff_stage given, const __grid_constant__ ff_tiles tiles,
                 const ff_launch launch)
@@ -262,6 +270,8 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
         stage_make_plain(&stage, order);
     if (order > 0 && HAS_GATES && !STAGGERED)
         stage.floods = {}, stage.physics.constants.coriolis = 0;
+    if (!substeps)
+        stage.multirate = {};
     stage.stride = (uint32_t)stage.stride; /* which makes an address one instruction */
     if (SINGLE)
         physics_from_floats(&stage.physics);
@@ -272,15 +282,13 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
     chain_wait();
     share(&now, stage.now);
     if (!is_listed) {
-        if (threadIdx.x == 32) {
-            visit.number = launch.first + blockIdx.x;
-            visit.was_wet = !CAN_BE_DRY || tile_was_wet(&stage.awake, visit.number, stage.now->step);
-        }
+        if (threadIdx.x == 32)
+            begin_visit(&stage, launch.first + blockIdx.x);
         __syncthreads();
     } else if (!take_awake_tile(&stage, &tiles, blockIdx.x)) {
         return;
     }
-    if (!now.halted || stage.evaluates)
+    if ((!now.halted || stage.evaluates) && (!stage_is_substep(&stage) || visit.is_due))
         run_tile<pass, order>(&stage, &tiles);
 }
 
@@ -293,24 +301,28 @@ static __global__ void FF_MAX_REGISTERS(128)
     share(&now, stage.now);
     for (int place = first + blockIdx.x; CAN_BE_DRY && take_awake_tile(&stage, &tiles, place) && !now.halted;
          place += gridDim.x) {
-        run_tile<FF_PASS_STAGE, 0>(&stage, &tiles);
+        if (visit.is_due)
+            run_tile<FF_PASS_STAGE, 0>(&stage, &tiles);
         __syncthreads();
     }
 }
 
 typedef void (*tile_entry)(const ff_stage, const ff_tiles, const ff_launch);
 
-/* The last three by the order of a plain stage. A diffusive or staggered model's first order is not worth a
- * kernel. */
+/* From the third on by the order of a plain stage, and last a plain substep of second order. A diffusive or
+ * staggered model's first order is not worth a kernel. */
 static const tile_entry entries[] = {
-    tile_kernel<FF_PASS_SLOPES, 0>, tile_kernel<FF_PASS_UPDATE, 0>, tile_kernel<FF_PASS_STAGE, 0>,
-    tile_kernel<FF_PASS_STAGE, !(DIFFUSIVE || STAGGERED)>, tile_kernel<FF_PASS_STAGE, 2>};
+    tile_kernel<FF_PASS_SLOPES, 0>, tile_kernel<FF_PASS_UPDATE, 0>,
+    tile_kernel<FF_PASS_STAGE, 0>,  tile_kernel<FF_PASS_STAGE, !(DIFFUSIVE || STAGGERED)>,
+    tile_kernel<FF_PASS_STAGE, 2>,  tile_kernel<FF_PASS_STAGE, 2, MULTIRATE>};
 
 static void launch_tiles(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, const ff_launch *launch)
 {
     enum { LATE_BLOCKS = 256 };
     int order =
         stage_is_plain(stage) && (STAGGERED || !has_flood_parts(stage)) ? stage->physics.numerics.order : 0;
+    if (stage->multirate.tiers)
+        order = order == 2 ? 3 : 0;
     tile_entry entry = entries[pass == FF_PASS_SLOPES ? 0 : pass == FF_PASS_UPDATE ? 1 : 2 + order];
     chain_launch(entry, launch->count, launch->threads, launch->scratch_bytes, launch->stream,
                  launch->chained, *stage, *tiles, *launch);

@@ -32,7 +32,11 @@ static void find_primitives(const ff_stage *stage, const ff_reference_arrays *ar
 {
     for (int64_t cell = 0; cell < arrays->held; cell++) {
         wide state[STATES], data[ALL_CELL_DATA];
-        wide_state_load(stage, state_buffer(stage, stage->now, stage->reads), cell, state);
+        int32_t index = (int32_t)cell;
+        if (stage_is_substep(stage))
+            substep_state_load(stage, stage->now, &index, state);
+        else
+            wide_state_load(stage, state_buffer(stage, stage->now, stage->reads), cell, state);
         wide_data_load(stage, cell, data);
         primitives_of(stage, state, data, values_of(arrays, cell));
     }
@@ -97,7 +101,10 @@ static void predict_values(const ff_stage *stage, const ff_reference_arrays *arr
         real data[ALL_CELL_DATA], slopes[SLOPES];
         cell_data_load(stage, cell, data);
         far_records_load(stage_slopes(stage), &cell, SLOPES, slopes);
-        predict_value(&stage->physics, data, slopes, 0.5 * stage->now->dt, values_of(arrays, cell));
+        real span = 0.5 * stage->now->dt;
+        if (stage_is_substep(stage))
+            span = span * own_step_shares(stage, cell);
+        predict_value(&stage->physics, data, slopes, span, values_of(arrays, cell));
     }
 }
 
@@ -140,6 +147,10 @@ static void sum_fluxes(const ff_stage *stage, const ff_reference_arrays *arrays,
                             .beta_cutoff = &stage->now->beta_cutoff};
         FOR_EACH (a, AXES)
             frame.normal.at[a] = mesh->face_normal[face * AXES + a];
+        if (stage_is_substep(stage))
+            frame.share =
+                face_share(stage, own_step_shares(stage, (int32_t)owner),
+                           own_step_shares(stage, (int32_t)(neighbour == FF_NO_CELL ? owner : neighbour)));
         face_data_load(arrays->face_data + face, mesh->face_count, &frame);
         face_state_load(stage, stage->now, &frame);
         face_side left = side_of(stage, arrays, sloped, face, NULL);
@@ -160,14 +171,15 @@ static void sum_fluxes(const ff_stage *stage, const ff_reference_arrays *arrays,
 
         face_state_store(stage, stage->now, &frame, &flux);
         FOR_EACH (k, FLUXED)
-            sums_of(arrays, owner)[k] = sums_of(arrays, owner)[k] - area * flux.across[0][k];
+            sums_of(arrays, owner)[k] =
+                sums_of(arrays, owner)[k] - through_face(stage, &frame, flux.across[0][k]);
         sums_of(arrays, owner)[SPEED_SUM] = sums_of(arrays, owner)[SPEED_SUM] + area * flux.speed;
         if (neighbour == FF_NO_CELL)
             continue;
         values_turn(stage->rotation, -turns, flux.across[FLUX_SIDES - 1]);
         FOR_EACH (k, FLUXED)
             sums_of(arrays, neighbour)[k] =
-                sums_of(arrays, neighbour)[k] + area * flux.across[FLUX_SIDES - 1][k];
+                sums_of(arrays, neighbour)[k] + through_face(stage, &frame, flux.across[FLUX_SIDES - 1][k]);
         sums_of(arrays, neighbour)[SPEED_SUM] = sums_of(arrays, neighbour)[SPEED_SUM] + area * flux.speed;
     }
 }

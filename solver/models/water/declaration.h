@@ -1,4 +1,4 @@
-/* Water's row in the catalog. It never takes local time steps: a dry cell has no step of its own. */
+/* Water's row in the catalog. Its steady runs follow time, since a dry cell has no step of its own. */
 #pragma once
 
 #include "solver/models/water/tables.h"
@@ -33,7 +33,8 @@ extern const struct ff_space_hooks water_hooks;
 #define WATER_MODEL(in_time, to_rest, ...)                                                                   \
     {                                                                                                        \
         .name = "shallow_water", .help = "depth-averaged water over terrain, with wetting and drying",       \
-        .keys = "gravity sources structures infiltration eddy_viscosity wind wind_drag coriolis",            \
+        .keys =                                                                                              \
+            "gravity sources structures infiltration eddy_viscosity wind wind_drag coriolis local_steps",    \
         .most_dimensions = 2, .initial = FF_SET(DEPTH) | FF_SET(LEVEL) | FF_SET(VELOCITY),                   \
         .materials = FF_SET(BED) | FF_SET(MANNING), .fluxes = water_fluxes,                                  \
         .boundary_types = water_boundaries, .fields = water_fields, .equations = water_equations,            \

@@ -51,6 +51,16 @@ FF_INLINE real false_dam(const face_side *left, const face_side *right)
     return clamped_to(rise - clamped_to(rise, true_rise), drop);
 }
 
+/* A film's slope is limited by its lowest neighbour, and so may dip far under a pond that lies below the
+ * film. The pond would pour uphill. This is what to add to the `drop` from the film to the pond to stop that.
+ * It fades as the film grows from 2% of the pond's depth to 4%. */
+FF_INLINE real false_dip(const face_side *film, const face_side *pond, real drop)
+{
+    real dip = real_min(film->center[LEVEL] - pond->face[LEVEL], 0.0) - drop;
+    real thinness = ramp(2 - 50 * film->center[DEPTH] * inverse(pond->center[DEPTH] + WATER_NEXT_TO_NOTHING));
+    return thinness * real_max(dip, 0.0);
+}
+
 /* What a face passes beyond what the cell behind it carries, and 2% of that. The tolerance keeps smooth flow
  * on the short path, and is less than any Manning's n is known to. */
 FF_INLINE real surplus_of(real volume, real carried)
@@ -166,6 +176,7 @@ FF_INLINE face_flux model_rough_flux(const ff_physics *physics, const face_frame
                                      const face_side *left, const face_side *right)
 {
     real dam = false_dam(left, right), drop = (left->face[LEVEL] - right->face[LEVEL]) + dam;
+    drop = drop + (false_dip(left, right, drop) - false_dip(right, left, -drop));
     mask rises = right->face[DEPTH] + drop <= left->face[DEPTH]; /* from left to right */
     real sign = choose(rises, 1.0, -1.0), foot_depth = choose(rises, left->face[DEPTH], right->face[DEPTH]);
     vec n = times(sign, frame->normal);
@@ -188,7 +199,8 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
     vec n = frame->normal;
     real left_depth = left->face[DEPTH], right_depth = right->face[DEPTH];
     real drop = left->face[LEVEL] - right->face[LEVEL], depths = left_depth + right_depth;
-    mask steps = (real_abs(left_depth - right_depth - drop) > 5e-4 * depths) & (depths > 0);
+    mask dips = drop * (left->center[LEVEL] - right->center[LEVEL]) < -1e-3 * square(depths);
+    mask steps = ((real_abs(left_depth - right_depth - drop) > 5e-4 * depths) | dips) & (depths > 0);
     water_side from = water_side_of(physics, real_max(real_min(left_depth, right_depth + drop), 0.0),
                                     vec_from(left->face + VELOCITY), n);
     water_side to = water_side_of(physics, real_max(real_min(right_depth, left_depth - drop), 0.0),

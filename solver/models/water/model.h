@@ -98,11 +98,26 @@ FF_INLINE void model_source(const ff_physics *physics, const source_cell *cell, 
     vec_put(plus_times(vec_from(sum + MOMENTUM), -rate, vec_from(cell->state + MOMENTUM)), sum + MOMENTUM);
 }
 
+/* In one stage a cell can all but drain, and leave to its last film a push that was meant for all its water.
+ * So the push is shared as if a quarter had stayed. */
+FF_INLINE void spread_push(const real before[STATES], real after[STATES])
+{
+    mask drains = after[DEPTH] < 0.25 * before[DEPTH];
+    if (!any(drains))
+        return;
+    vec momentum = vec_from(after + MOMENTUM), unpushed = times(after[DEPTH], velocity_of(before));
+    real share = after[DEPTH] * inverse(0.25 * real_max(before[DEPTH], WATER_FILM));
+    vec_put(choose_vec(drains, plus_times(unpushed, share, minus(momentum, unpushed)), momentum),
+            after + MOMENTUM);
+}
+
 /* Both by backward Euler, solved exactly. That cannot reverse the flow at any depth, and its balance with the
  * slope does not depend on dt. */
 FF_INLINE void model_integrate_source(const ff_physics *physics, const source_cell *cell, real dt,
                                       real after[STATES])
 {
+    if (physics->numerics.integrator == FF_INTEGRATOR_HANCOCK)
+        spread_push(cell->state, after);
     mask wet = after[DEPTH] > WATER_FILM;
     real left = choose(wet, 1.0, 0.0);
     if (any(wet & (cell->data[MANNING] > 0))) {

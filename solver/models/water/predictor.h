@@ -4,8 +4,19 @@
 
 #include "solver/models/water/friction.h"
 
-/* Friction here only holds back what the slopes drive. Where a limiter has flattened those, it would
- * otherwise stop a sheet that the faces keep running. */
+/* The share of the velocity that friction leaves. Where it takes over 1 or 2%, it only holds back what the
+ * slopes drive: if a limiter has flattened those, it would otherwise stop a sheet that the faces keep
+ * running. Weaker friction acts in full, or a river's waves would be predicted only as they speed up, and
+ * would grow. */
+FF_INLINE real predicted_friction(real share, real speed_squared, real pushed_squared)
+{
+    real unpushed =
+        quick_sqrt(real_min(speed_squared * inverse(pushed_squared + WATER_NEXT_TO_NOTHING), 1.0) +
+                   WATER_NEXT_TO_NOTHING);
+    real taken = 1 - share;
+    return real_max(share, unpushed - taken * ramp(2 - 100 * taken));
+}
+
 FF_INLINE void model_predict(const ff_physics *physics, const real *data, const vec slope[PRIMITIVES],
                              real span, real value[PRIMITIVES])
 {
@@ -21,12 +32,11 @@ FF_INLINE void model_predict(const ff_physics *physics, const real *data, const 
         pushed = plus_times(pushed, span * physics->constants.coriolis, turned);
 
     mask wet = depth > WATER_FILM;
-    real was = dot(velocity, velocity), is = dot(pushed, pushed);
-    mask brakes = wet & (is > was) & (data[MANNING] > 0);
+    mask brakes = wet & (data[MANNING] > 0);
     if (any(brakes)) {
         real state[STATES] = {depth, depth * pushed.at[0], depth * pushed.at[1]};
-        real left = real_max(manning_share(physics, data[MANNING], state, span),
-                             quick_sqrt(was * inverse(is + WATER_NEXT_TO_NOTHING) + WATER_NEXT_TO_NOTHING));
+        real left = predicted_friction(manning_share(physics, data[MANNING], state, span),
+                                       dot(velocity, velocity), dot(pushed, pushed));
         pushed = choose_vec(brakes, times(left, pushed), pushed);
     }
     value[DEPTH] = choose(wet, depth - fall, depth);

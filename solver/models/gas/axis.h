@@ -10,7 +10,7 @@
 FF_INLINE real near_axis(const face_frame *frame, const face_side *left, const face_side *right)
 {
     real spacing = real_abs(dot(minus(left->offset, right->offset), frame->normal));
-    real is_fast = ramp(to_real(*frame->beta_cutoff - 1.5));
+    real is_fast = ramp(to_real(*frame->beta_cutoff) - 1.5);
     return is_fast * square(frame->normal.at[1]) * ramp(2 - inverse(4 * spacing * frame->per_radius + 1e-30));
 }
 

@@ -31,7 +31,7 @@ FF_INLINE gas_flux flux_roe(const ff_physics *gas, gas_side left, gas_side right
     vec velocity_jump = minus(right.velocity, left.velocity);
     real sound_squared =
         of_left * square(left.sound) + of_right * square(right.sound) +
-        0.5 * (gas->constants.gamma - 1) * of_left * of_right * dot(velocity_jump, velocity_jump);
+        0.5 * (to_real(gas->constants.gamma) - 1) * of_left * of_right * dot(velocity_jump, velocity_jump);
     real sound = real_sqrt(sound_squared), per_sound = 1 / sound;
     real kinetic = 0.5 * dot(velocity, velocity), normal = dot(velocity, n);
     real enthalpy = gas->energy_per_pressure * sound_squared + kinetic;

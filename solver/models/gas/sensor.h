@@ -59,14 +59,16 @@ FF_INLINE mask is_box(const cell_surroundings *cell)
  * fiftieth of the speed of sound: with a switch at 0, round-off would decide it in a swirl. */
 FF_INLINE real stands_askew(const cell_surroundings *cell)
 {
-    vec rise = cell->gradient[PRESSURE];
+    /* Floats would not hold the fourth power of a blast's pressure. */
+    real unit = SINGLE ? inverse(cell->greatest[PRESSURE]) : to_real(1.0);
+    vec rise = times(unit, cell->gradient[PRESSURE]);
     real divergence = to_real(0.0), askew = to_real(0.0);
     FOR_EACH (a, AXES)
         divergence = divergence + cell->gradient[VELOCITY + a].at[a];
     real steepness = real_sqrt(dot(rise, rise) * cell->value[PRESSURE] / cell->value[DENSITY]) + REAL_MIN;
-    real stands =
-        ramp(real_min(-divergence * cell->greatest[PRESSURE], dot(vec_from(cell->value + VELOCITY), rise)) /
-             (0.02 * steepness));
+    real stands = ramp(real_min(-divergence * (unit * cell->greatest[PRESSURE]),
+                                dot(vec_from(cell->value + VELOCITY), rise)) /
+                       (0.02 * steepness));
     if (cell->faces < 2 * AXES)
         return stands;
     real whole = to_real(IN_PRECISION(1e-280, TINY_SQUARED));

@@ -160,9 +160,9 @@ FF_INLINE real gas_viscosity(const ff_physics *gas, real pressure_per_density)
 {
     if (!gas->constants.sutherland)
         return to_real(gas->constants.viscosity);
-    real relative = pressure_per_density * (1 / (gas->constants.gas_constant * 273.15));
-    return (gas->constants.viscosity * 1.716e-5 * (1 + 110.4 / 273.15)) * relative * quick_sqrt(relative) *
-           inverse(relative + 110.4 / 273.15);
+    real relative = pressure_per_density * (1 / (to_real(gas->constants.gas_constant) * 273.15));
+    return (to_real(gas->constants.viscosity) * 1.716e-5 * (1 + 110.4 / 273.15)) * relative *
+           quick_sqrt(relative) * inverse(relative + 110.4 / 273.15);
 }
 
 FF_INLINE real kinematic_viscosity(const ff_physics *gas, gas_state state)

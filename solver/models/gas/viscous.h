@@ -58,7 +58,7 @@ FF_INLINE vec strain_on(const ff_physics *gas, const viscous_state *face, const 
  * nearly as at constant pressure. */
 FF_INLINE real fastest_diffusion(const ff_physics *gas, diffusivities of, real beta)
 {
-    double gamma = gas->constants.gamma;
+    real gamma = to_real(gas->constants.gamma);
     return real_max(((gamma - 1) / gamma) * of.conductivity * (1 + (gamma - 1) * beta),
                     (4.0 / 3) * of.viscosity);
 }

@@ -85,9 +85,10 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(sample_bed(&loaded->problem, error));
     FF_TRY(corners_find(&loaded->problem, error));
     FF_TRY(read_links(&top, loaded, error));
-    FF_TRY(read_local_steps(&top, loaded, error));
     FF_TRY(orient_free_stream(&loaded->problem, error));
     FF_TRY(read_sources(&top, loaded, error));
+    FF_TRY(heed_small_inflows(&top, loaded, error));
+    FF_TRY(read_local_steps(&top, loaded, error));
     FF_TRY(read_monitors(&top, loaded, error));
     FF_TRY(place_gates(loaded, error));
     FF_TRY(place_vortex(loaded, error));
@@ -96,6 +97,7 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(read_output(&top, loaded, error));
     FF_TRY(plan_sealed_rooms(&loaded->problem, error));
     FF_TRY(read_steady_method(&top, loaded, error));
+    FF_TRY(check_precision(&top, loaded, error));
     return check_set_constants(constants, loaded, error);
 }
 

@@ -12,20 +12,14 @@ enum { CELLS_AT_A_TIME = 1024 };
 
 typedef struct {
     const ff_value *region;
-    double time, margin;
+    double margin;
 } question;
 
 static ff_verdict judge_region(const void *context, const ff_bounds *box)
 {
     const question *asked = context;
     ff_bounds grown = bounds_grown(*box, asked->margin, 2);
-    return asked->region->judge(asked->region, &grown, asked->time);
-}
-
-ff_status region_search(const ff_value *region, double time, ff_point_tree *tree, ff_indices *found,
-                        ff_error *error)
-{
-    return point_tree_search(tree, judge_region, &(question){region, time, 0}, found, error);
+    return asked->region->judge(asked->region, &grown, 0);
 }
 
 ff_status case_search_cells(const ff_case *loaded, ff_judge *judge, const void *context, ff_indices *found,
@@ -64,7 +58,7 @@ static ff_status find_first(const ff_case *loaded, const ff_value *region, const
 ff_status region_holds_a_cell(const ff_case *loaded, const ff_value *region, bool *holds, ff_error *error)
 {
     FF_SCOPED_BY(indices_destroy) ff_indices near = {0};
-    FF_TRY(case_search_cells(loaded, judge_region, &(question){region, 0, 0}, &near, error));
+    FF_TRY(case_search_cells(loaded, judge_region, &(question){region, 0}, &near, error));
     double stop;
     ff_status status = find_first(loaded, region, &near, &stop, error);
     ff_least first = {floor(stop / CELLS_AT_A_TIME), 0};
@@ -115,7 +109,7 @@ static ff_status read_cells(ff_case *loaded, ff_node *node, bool on_pixels, cons
     FF_TRY(ARENA_NEW(case_arena(loaded), made, 1, error));
     *region = made;
     FF_TRY(region_read(loaded, node, FF_IN_SPACE, where, error));
-    question asked = {*where, 0, on_pixels ? loaded->storage->pixel_size : 0};
+    question asked = {*where, on_pixels ? loaded->storage->pixel_size : 0};
     FF_TRY(case_search_cells(loaded, judge_region, &asked, near, error));
     FF_TRY(on_pixels ? subgrid_divide_region(&loaded->problem, *where, near, made, error)
                      : take_centers(loaded, *where, near, made, error));

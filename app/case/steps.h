@@ -54,9 +54,14 @@ ff_status place_gates(ff_case *loaded, ff_error *error);
 /* Of a monitor or a structure. */
 ff_status check_column_name(const ff_node *entry, ff_error *error);
 
-/* Once the mesh and the initial state are known, may change the default integrator. */
+/* Once the initial state is known, and once the sources are, these may change the default integrator. */
 ff_status heed_slow_gas(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status heed_small_inflows(const ff_section *top, ff_case *loaded, ff_error *error);
+
 ff_status read_local_steps(const ff_section *top, ff_case *loaded, ff_error *error);
+
+/* Collective, once all else is read. */
+ff_status check_precision(const ff_section *top, const ff_case *loaded, ff_error *error);
 
 /* Where the bed is finer than the mesh, tabulates it, and takes the scheme for that. */
 ff_status take_terrain_below_cells(const ff_section *top, ff_case *loaded, ff_error *error);

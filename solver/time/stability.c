@@ -2,6 +2,8 @@
 
 #include "reduce/partial.h"
 
+/* Hancock's scheme holds up to 1 with low_mach too, since its fluxes keep the damping that their own Courant
+ * number needs. */
 double stability_safe_cfl(const ff_problem *problem)
 {
     const ff_numerics *numerics = &problem->numerics;

@@ -71,7 +71,7 @@ def water(name, dimension):
         "model": {"name": name, "bed": "0.9 * x * x + 0.1 * sin(7 * y)", "manning": "0.02 + 0.02 * x"},
         "initial": {"level": "if(x < 0.3, 0.8, 0.5)", "velocity": [0.1, "0.2 * x"]},
         "sources": {
-            "storm": {"type": "rain", "rate": {**RAMP, "scale": 500}, "where": "x + y > 0.9"},
+            "storm": {"type": "rain", "rate": {**RAMP, "scale": 500}, "where": "x + 0.2 * y > 0.4"},
             "spring": {"type": "inflow", "discharge": "0.01 * (1 + t)", "where": "x > 0.6"},
         },
     }
@@ -215,12 +215,39 @@ def flood(shape, flux):
     }
 
 
+def hancock(model, shape, turn):
+    """With each flux and limiter. The default numerics take it elsewhere."""
+    deck = case(model, shape, LAYOUTS[(turn + 2) % len(LAYOUTS)], turn)
+    limiter = ("barth_jespersen", "venkatakrishnan", "none")[turn % 3]
+    deck["numerics"] |= {"order": 2, "limiter": limiter, "integrator": "hancock", "cfl": 0.5}
+    return deck
+
+
+def single(deck):
+    return deck | {"numerics": deck.get("numerics", {}) | {"precision": "single"}}
+
+
+def in_single_precision(cases):
+    names = ["euler-quad-hybrid0", "euler-triangle-hybrid1", "euler-hex-hancock", "euler-tet-hybrid2"]
+    names += ["navier_stokes-quad-shuffled", "navier_stokes-triangle-hancock", "navier_stokes-hex-hybrid1"]
+    names += ["navier_stokes-tet-jittered", "transport-quad-large", "transport-hex-periodic"]
+    names += ["shallow_water-triangle-jittered", "shallow_water-quad-flood", "shallow_water-triangle-flood"]
+    names += [f"{model}-{shape}-explicit" for model in ("spalart_allmaras", "sst") for shape in ("quad", "tet")]
+    for name in names:
+        deck = single(cases[name])
+        if "steady" in deck["time"]:
+            deck["time"] = deck["time"] | {"steady": deck["time"]["steady"] | {"tolerance": 1e-4}}
+        yield f"{name}-single", deck
+
+
 def build():
     cases = {}
     for model in PHYSICS:
         shapes = [shape for shape in SHAPES if model != "shallow_water" or len(SHAPES[shape]) == 2]
         for turn, (shape, layout) in enumerate(itertools.product(shapes, LAYOUTS)):
             cases[f"{model}-{shape}-{layout}"] = case(model, shape, layout, turn)
+        for turn, shape in enumerate(shapes if model != "transport" else []):
+            cases[f"{model}-{shape}-hancock"] = hancock(model, shape, turn)
         for shape, turn in itertools.product(shapes if PHYSICS[model] is gas else [], range(3)):
             cases[f"{model}-{shape}-hybrid{turn}"] = default_gas(model, shape, turn)
         for shape in shapes if PHYSICS[model] is gas else []:
@@ -238,7 +265,7 @@ def build():
     }
     for shape, flux in ("quad", "hll"), ("triangle", "hllc"):
         cases[f"shallow_water-{shape}-flood"] = flood(shape, flux)
-    return cases
+    return cases | dict(in_single_precision(cases))
 
 
 CASES = build()

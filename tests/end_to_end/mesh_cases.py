@@ -106,6 +106,10 @@ WAYS = {
     "implicit": {"time": {"steady": True, "steps": 2}},
     "bdf2": {"time": {"steps": 2, "dt": 0.01}, "numerics": {"integrator": "bdf2"}},
 }
+FURTHER_WAYS = {
+    "hancock": {"time": {"steps": 6}, "numerics": {"integrator": "hancock"}},
+    "single": {"time": {"steps": 6}, "numerics": {"precision": "single"}},
+}
 
 
 def list_cases():
@@ -115,6 +119,9 @@ def list_cases():
         yield f"{mesh}-transport-explicit"
         if axes == 2 and mesh != "rings":
             yield f"{mesh}-shallow_water-explicit"
+            yield f"{mesh}-shallow_water-single"
+        yield f"{mesh}-euler-hancock"
+        yield f"{mesh}-{GASES[turn % len(GASES)]}-single"
 
 
 def nozzle(folder, shape):
@@ -147,4 +154,4 @@ def mesh_case(folder, name):
         return nozzle(folder, "triangle") | {"time": {"steady": True, "steps": 3}}, 1
     mesh, model, way = name.split("-")
     axes, make = MESHES[mesh]
-    return swirl(model, axes, 5) | WAYS[way] | {"mesh": make(folder)}, int(way == "implicit")
+    return swirl(model, axes, 5) | (WAYS | FURTHER_WAYS)[way] | {"mesh": make(folder)}, int(way == "implicit")

@@ -195,7 +195,7 @@ def assert_balanced(history, total, quantity):
 
 
 @on_each_shape
-@pytest.mark.parametrize("integrator", ["euler", "rk2", "rk3"])
+@pytest.mark.parametrize("integrator", ["euler", "hancock", "rk2", "rk3"])
 def test_a_gas_loses_what_the_flux_monitor_sees_leave(faceflux, shape, integrator):
     monitors = {"m": {"type": "flux"}, "all": {"type": "integral"}}
     numerics = {"integrator": integrator, "cfl": 0.5}

@@ -51,10 +51,25 @@ def test_forward_euler_without_a_limiter_fails_at_a_small_courant_number(faceflu
 
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize(
-    "numerics", [{"cfl": 1.15}, {"cfl": 1.2, "order": 1}, {"cfl": 1.5, "integrator": "rk3"}]
+    "numerics", [{"cfl": 1.15, "integrator": "rk2"}, {"cfl": 1.2, "order": 1}, {"cfl": 1.5, "integrator": "rk3"}]
 )
 def test_a_courant_number_past_the_limit_fails(faceflux, name, numerics):
     assert "numerics.cfl below" in told(faceflux, MODELS[name], numerics=numerics)
+
+
+@pytest.mark.parametrize("name", ["gas", "sound", "water"])
+def test_hancock_is_stable_up_to_a_courant_number_of_one_and_fails_past_it(faceflux, name):
+    assert "numerics.cfl below 1." in told(faceflux, MODELS[name], numerics={"integrator": "hancock", "cfl": 1.15})
+    results = faceflux.run(changed(MODELS[name], numerics={"integrator": "hancock", "cfl": 1}))
+    field = {"gas": "density", "sound": "pressure", "water": "depth"}[name]
+    assert np.ptp(results.frame()[field]) < 1.01 * np.ptp(results.frame(0)[field])
+
+
+@pytest.mark.parametrize("excess", [1.1, 2.5])
+def test_hancock_with_too_long_a_fixed_step_names_the_stable_one(faceflux, excess):
+    stable = 1 / 64 / 9.81**0.5
+    message = told(faceflux, SEICHE, time={"end": 3, "dt": excess * stable}, numerics={"integrator": "hancock"})
+    assert float(re.search(r"stable step is (\S+) here", message)[1]) == pytest.approx(stable, rel=0.1)
 
 
 @pytest.mark.parametrize("excess", [1.05, 2.5, 30])
@@ -101,7 +116,9 @@ def test_first_order_takes_forward_euler_only_with_full_damping(faceflux, deck, 
     [
         {"numerics": {"integrator": "euler", "cfl": 0.3}},
         {"numerics": {"integrator": "rk3", "cfl": 1.15}},
+        {"numerics": {"integrator": "hancock", "cfl": 1.3}},
         {"time": {"end": 0.2, "dt": 0.0036}},  # the walls along the tube make the estimate 0.0029
+        {"time": {"end": 0.2, "dt": 0.0036}, "numerics": {"integrator": "rk2"}},
     ],
 )
 def test_sods_tube_runs_with_stable_steps_beyond_the_promise(faceflux, sections):

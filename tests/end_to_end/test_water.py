@@ -24,6 +24,7 @@ UTM = (382250.1, 6354265.3, 0)
         {"numerics.limiter": "venkatakrishnan"},
         {"numerics.limiter": "none"},
         {"numerics.order": 1},
+        {"numerics.integrator": "rk2"},
         {"numerics.integrator": "rk3"},
         {"boundaries.default": "outflow"},
         {"boundaries.default": "outflow", "model.manning": 0.03},
@@ -119,7 +120,7 @@ def test_storm_drains_off_rough_ground_that_has_no_pits(faceflux):
 
 
 @pytest.mark.parametrize(
-    "numerics", [{"integrator": "rk2"}, {"integrator": "rk3"}, {"order": 1}, {"limiter": "none"}]
+    "numerics", [{"integrator": "hancock"}, {"integrator": "rk2"}, {"integrator": "rk3"}, {"order": 1}, {"limiter": "none"}]
 )
 @pytest.mark.parametrize(("depth", "rate"), [(1.3, 0.01), (1, 1e-9)])
 def test_a_long_drizzle_on_still_water_is_all_stored(faceflux, numerics, depth, rate):

@@ -10,6 +10,9 @@ ff_add_physics_test(fluxes 3)
 ff_add_physics_test(functions 2)
 ff_add_physics_test(limiters 2)
 ff_add_physics_test(spalart_allmaras 2)
+ff_add_test(solver_single SOURCES test_single.cpp)
+target_compile_definitions(solver_single PRIVATE FF_SINGLE FF_DIMENSION=2
+  "FF_LANES_HEADER=\"solver/numeric/lanes_single_scalar.h\"")
 
 if(FACEFLUX_HAS_CUDA)
   ff_add_test(solver_quick_functions SOURCES quick_functions.cu LIBRARIES CUDA::cudart_static)

@@ -1,0 +1,106 @@
+"""The MUSCL-Hancock scheme: its order, where it is the default, and what one stage must not get wrong."""
+
+import numpy as np
+import pytest
+import yaml
+from small_cases import CHANNEL, FLOOD, PLUME, TUBE, changed
+from test_restart import assert_same_files
+from water_cases import along_x, water
+
+PERIODIC = [["xmin", "xmax"], ["ymin", "ymax"]]
+SQUARES = {"box": {"cells": [12, 12]}}
+WAVES = {
+    "euler": (
+        {"name": "euler"},
+        {"density": "1 + 0.2 * sin(2 * pi * (x + y))", "pressure": "1 + 0.1 * cos(2 * pi * x)"},
+        "density",
+    ),
+    "water": (
+        {"name": "shallow_water", "gravity": 1, "coriolis": 0.5},
+        {"depth": "1 + 0.1 * sin(2 * pi * (x + y))"},
+        "depth",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WAVES)
+def test_it_is_of_second_order_in_time(faceflux, name):
+    """Its predictor takes the slopes for the derivatives, so the cells shrink with the step. On each mesh
+    rk3 tells what the error in space alone comes to."""
+    model, start, field = WAVES[name]
+    errors = []
+    for cells in (32, 64):
+        deck = {
+            "mesh": {"box": {"cells": [cells, cells]}, "periodic": PERIODIC},
+            "model": model,
+            "initial": start | {"velocity": [0.7, "0.3 + 0.1 * sin(2 * pi * x)"]},
+            "time": {"end": 0.25, "dt": 0.2 / cells},
+            "output": {"every": 0},
+        }
+        ours, exact = (
+            faceflux.run(deck | {"numerics": {"integrator": integrator, "limiter": "none"}}).frame()[field]
+            for integrator in ("hancock", "rk3")
+        )
+        errors.append(np.abs(ours - exact).mean())
+    assert np.log2(errors[0] / errors[1]) > 1.85
+
+
+def with_inflow(cells, **numerics):
+    spring = {"type": "inflow", "discharge": 0.01, "where": f"x < {cells} / 12 && y < {cells} / 12"}
+    return changed(FLOOD, mesh=SQUARES, sources={"spring": spring}, numerics=numerics)
+
+
+SLOW = {"density": 1.4, "pressure": 1, "velocity": [0.05, 0]}
+
+
+@pytest.mark.parametrize(
+    ("deck", "integrator"),
+    [
+        (changed(TUBE, mesh=SQUARES), "hancock"),
+        (changed(TUBE, mesh=SQUARES, initial=SLOW | {"velocity": [0.2, 0]}), "hancock"),
+        (changed(TUBE, mesh=SQUARES, initial=SLOW), "rk2"),
+        (changed(TUBE, initial=SLOW), "hancock"),
+        (FLOOD, "hancock"),
+        (with_inflow(7), "rk2"),
+        (with_inflow(8), "hancock"),
+        (with_inflow(7, local_steps=True), "hancock"),
+        (changed(FLOOD, model=FLOOD["model"] | {"bed": {"value": "0.2 * x", "resolution": 0.02}}), "euler"),
+    ],
+)
+def test_it_is_the_default_where_it_is_as_good_as_rk2(faceflux, deck, integrator):
+    results = faceflux.run(changed(deck, time={"steps": 1}))
+    as_run = yaml.safe_load((results.path / "deck.yaml").read_text(encoding="utf-8"))
+    assert as_run["numerics"]["integrator"] == integrator
+
+
+@pytest.mark.parametrize(("deck", "words"), [(PLUME, "write rk2"), (CHANNEL, "this run is steady")])
+def test_it_is_refused_where_it_does_not_apply(faceflux, deck, words):
+    assert words in faceflux.run(changed(deck, numerics={"integrator": "hancock"}), status=2).process.stderr
+
+
+@pytest.mark.parametrize("deck", [TUBE, FLOOD], ids=["gas", "water"])
+def test_resuming_gives_the_files_of_an_unbroken_run(faceflux, deck):
+    deck = changed(deck, numerics={"integrator": "hancock"})
+    faceflux.run(deck, settings={"time.steps": 3}, output="broken")
+    assert_same_files(faceflux.run(deck, "--resume", output="broken"), faceflux.run(deck))
+
+
+def test_a_river_that_is_held_back_by_a_lake_comes_to_rest(faceflux):
+    """Friction takes a thousandth of its speed in a step, and damps every seiche by e^-15 in this time."""
+    ends = {"xmin": {"type": "discharge", "discharge": 80}, "xmax": {"type": "level", "level": 2.5}}
+    mesh = {"box": {"cells": [100, 4], "to": [1000, 40]}}
+    deck = water(mesh, {"level": 2.5}, {"end": 15000}, ends, bed="-0.0005 * x", manning=0.03)
+    results = faceflux.run(deck | {"monitors": {"through": "flux"}, "numerics": {"integrator": "hancock"}})
+    assert results.history["through.xmax.volume"][-200:] == pytest.approx(80, rel=1e-3)
+
+
+@pytest.mark.parametrize("integrator", ["hancock", "rk2"])
+def test_a_pond_does_not_pour_up_into_a_film(faceflux, integrator):
+    """The film lies on a ledge between the pond and a high bank, and beside a deep, empty hole."""
+    bed = "if(x < 1, 2, if(x < 2, 0.5, 0)) - 3 * (x > 1 && x < 2 && y > 2)"
+    start = {"depth": "if(x > 2 && y < 2, 0.3, 1e-4)"}
+    walled = f"if(x > 2 && y > 2, 2, {bed})"
+    deck = water({"box": {"cells": [4, 3], "to": [4, 3]}}, start, {"steps": 1}, bed=walled)
+    results = faceflux.run(deck | {"numerics": {"integrator": integrator}})
+    pond = (along_x(results) > 2) & (results.mesh["cell_center"][:, 1] < 2)
+    assert results.frame()["depth"][pond].min() >= 0.3 - 1e-9

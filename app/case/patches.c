@@ -1,7 +1,7 @@
 /* A value changed in regions. What a `set` covers is never evaluated, so a patch can fill a raster's hole. */
 #include <string.h>
 
-#include "app/case/value.h"
+#include "app/case/regions.h"
 #include "reduce/segment_plan.h"
 
 typedef struct {

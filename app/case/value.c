@@ -114,20 +114,3 @@ const char *value_form_of_file(const ff_node *node)
            : sheet_is_word(suffix + 1, " geojson json shp gpkg fgb wkt ") ? "polygons"
                                                                           : NULL;
 }
-
-typedef struct {
-    const ff_value *region;
-    double time;
-} region_in_time;
-
-static ff_verdict judge_in_time(const void *context, const ff_bounds *box)
-{
-    const region_in_time *asked = context;
-    return asked->region->judge(asked->region, box, asked->time);
-}
-
-ff_status region_search(const ff_value *region, double time, ff_point_tree *tree, ff_indices *found,
-                        ff_error *error)
-{
-    return point_tree_search(tree, judge_in_time, &(region_in_time){region, time}, found, error);
-}

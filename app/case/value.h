@@ -16,10 +16,6 @@ ff_status value_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff_
 ff_status region_read(ff_case *loaded, ff_node *node, unsigned allowed, const ff_value **region,
                       ff_error *error);
 
-/* Replaces `found` by the points of a tree, ascending, at which a region may hold at that time. */
-ff_status region_search(const ff_value *region, double time, ff_point_tree *tree, ff_indices *found,
-                        ff_error *error);
-
 /* Reads those of the section's `inputs` that it gives. */
 ff_status prescribed_read(const ff_section *section, ff_case *loaded, unsigned allowed, ff_prescribed *given,
                           ff_error *error);

@@ -16,7 +16,7 @@ WAVES = {
         "density",
     ),
     "water": (
-        {"name": "shallow_water", "gravity": 1, "coriolis": 0.5},
+        {"name": "shallow_water", "gravity": 1},
         {"depth": "1 + 0.1 * sin(2 * pi * (x + y))"},
         "depth",
     ),

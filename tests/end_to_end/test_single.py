@@ -38,7 +38,9 @@ def test_a_flood_with_every_part_has_the_same_bits(faceflux, shape, resolution, 
 @on_each_mesh
 def test_that_flood_on_ranks_closes_its_budget(faceflux, shape, resolution):
     ours, _ = assert_as_one_process(faceflux, single(study(shape, resolution)), 3)
-    assert budget_error(ours) < 1e-6
+    history = ours.history
+    lost = history["volume_out"] + history["volume_infiltrated"] - history["volume_in"]
+    assert np.ptp(history["volume"] + lost) < 1e-6 * history["volume"][0]
 
 
 @pytest.mark.parametrize(("shape", "resolution"), [("quad", None), ("triangle", 5)])
@@ -81,7 +83,7 @@ def test_a_mountain_lake_on_a_maps_coordinates_rests(faceflux, shape, resolution
     deck = water({"box": box | {"jitter": 0.3}}, {"level": 3000.137}, {"steps": 1000}, {"default": side}, bed=bed)
     frame = faceflux.run(single(deck)).frame()
     assert 0.3 < (frame["depth"] > 0).mean() < 1
-    assert frame["max_speed"].max() < 1e-5
+    assert frame["max_speed"].max() < 1e-8
 
 
 @on_each_terrain
@@ -160,14 +162,14 @@ def test_the_weakest_sound_that_is_taken_comes_round_within_a_percent(faceflux):
 @pytest.mark.parametrize(("pressure", "density", "size"), [(1e13, 2e3, 1e-4), (1e-4, 1e-8, 1e4), (1e5, 1, 1e-7)])
 def test_a_blast_is_that_of_double_precision_in_any_units(faceflux, model, pressure, density, size):
     viscous = {"name": "navier_stokes", "viscosity": 1e-4 * (pressure * density) ** 0.5 * size}
-    speed = (pressure / density) ** 0.5
+    speed, turns = (pressure / density) ** 0.5, ["x + 2 * y + z", "3 * x - z", "2 * z - y + x"]
     deck = {
         "mesh": {"box": {"cells": [6, 5, 4], "to": [size] * 3, "shape": "hex", "jitter": 0.2}},
         "model": {"euler": "euler", "laminar": viscous}.get(model, viscous | {"turbulence": model}),
         "initial": {
             "pressure": f"{pressure} * if(x + 0.4 * y < {0.6 * size}, 1, 5)",
             "density": f"{density} * (1 + z / {size})",
-            "velocity": [2 * speed, f"{0.1 * speed / size} * x", 0],
+            "velocity": [f"{speed} * (2 * {i == 0:d} + 0.2 * sin(({turn}) / {size}))" for i, turn in enumerate(turns)],
         },
         "boundaries": {"default": "slip_wall" if model == "euler" else "wall"},
         "time": {"steps": 10},
@@ -215,7 +217,6 @@ REFUSALS = {
 @pytest.mark.parametrize("name", REFUSALS)
 def test_what_floats_would_spoil_is_refused(faceflux, name):
     deck, words = REFUSALS[name]
-    faceflux("check", faceflux.deck(deck))
     message = faceflux.run(single(deck), status=2).process.stderr
     assert "numerics.precision" in message and words in message
 

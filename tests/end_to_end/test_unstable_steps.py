@@ -65,7 +65,7 @@ def test_hancock_is_stable_up_to_a_courant_number_of_one_and_fails_past_it(facef
     assert np.ptp(results.frame()[field]) < 1.01 * np.ptp(results.frame(0)[field])
 
 
-@pytest.mark.parametrize("excess", [1.1, 2.5])
+@pytest.mark.parametrize("excess", [1.1, 1.5])
 def test_hancock_with_too_long_a_fixed_step_names_the_stable_one(faceflux, excess):
     stable = 1 / 64 / 9.81**0.5
     message = told(faceflux, SEICHE, time={"end": 3, "dt": excess * stable}, numerics={"integrator": "hancock"})

@@ -94,6 +94,12 @@ FF_INLINE face_flux model_boundary_flux(const ff_physics *physics, int type, con
         &over_crest,
         frame,
         frame->normal};
+    bool has_sea = type == WATER_BOUNDARY_outflow && !is_prescribed(inputs, FF_INPUT_SLOPE);
+    if (SINGLE && (has_sea || type == WATER_BOUNDARY_level)) {
+        real outside = prescribed_level(&boundary, has_sea ? (int)END_SEA : (int)FF_INPUT_LEVEL);
+        boundary.level =
+            choose(is_round_off(frame, inside->center, outside - boundary.level), outside, boundary.level);
+    }
     face_flux out = no_flux(0);
     face_passage passage = passage_outwards(type, &boundary, inside, &out.speed);
     passage_losses(passage, inside, frame->normal, out.across[0]);

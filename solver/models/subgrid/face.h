@@ -200,10 +200,10 @@ FF_INLINE face_passage passage_through(const ff_physics *water, const face_frame
     real force =
         it->force *
         choose(it->force < 0, real_min(real_max(it->mass * inverse(section.depth + TINY), 1.0), 3.0), 1.0);
-    real driven =
-        it->speed +
-        step *
-            (gravity * driving_drop(it, frame->data[CREST], ahead * dt, section.drag) * per_distance + force);
+    real drop = driving_drop(it, frame->data[CREST], ahead * dt, section.drag);
+    if (SINGLE)
+        drop = choose(is_round_off(frame, it->up, drop), 0.0, drop);
+    real driven = it->speed + step * (gravity * drop * per_distance + force);
     real across = it->mean.at[0] * it->n.at[1] - it->mean.at[1] * it->n.at[0];
     real loss = 0.5 * section.narrowing * per_distance * square(excess * inverse(it->speed + TINY));
     real velocity = against_friction(driven, it->speed, across, step * gravity * section.drag, step * loss);

@@ -69,6 +69,14 @@ FF_INLINE real hydraulic_depth(const real cell[PRIMITIVES])
     return cell[DEPTH] * cell[RISE];
 }
 
+/* In single precision a level is read from its table to a few units in the last place of the ground's relief.
+ * A drop of that size never evens out, and would drive a current round a lake. */
+FF_INLINE mask is_round_off(const face_frame *frame, const real cell[PRIMITIVES], real drop)
+{
+    return real_abs(drop) <
+           4e-7 * (real_max(cell[LEVEL] - frame->data[CREST], cell[DEPTH]) + frame->data[FACE_RELIEF]);
+}
+
 /* A cell with little wet area beside a deep face would ring within a step. There the face's velocity changes
  * more slowly, which leaves a steady flow as it is. `stiffness` is g * depth / distance * rise, over the
  * compactness, times a half and the share of a step that it looks ahead. */

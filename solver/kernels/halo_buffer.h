@@ -19,7 +19,7 @@ FF_INLINE void halo_copy(const ff_stage *stage, const ff_halo_buffer *halo, int3
         return;
     bool is_substep = stage->multirate.tiers && stage_steps(stage);
     int ahead =
-        is_substep ? tier_buffer(stage->multirate.tiers[index], stage->multirate.substep) : stage->reads;
+        is_substep ? tier_buffer(stage->multirate.tiers[index].own, stage->multirate.substep) : stage->reads;
     int buffer = (stage->now->current + ahead) % FF_STATE_BUFFERS;
     double *held =
         index + (stage->exchanged ? stage->exchanged

@@ -10,8 +10,13 @@
 
 enum { FF_TOP_TIER = 3, FF_SUBSTEPS = 1 << FF_TOP_TIER };
 
+typedef struct __attribute__((aligned(2))) {
+    uint8_t own;
+    uint8_t quickest; /* among its faces; 0 for a ghost */
+} ff_tier;
+
 typedef struct {
-    uint8_t *tiers;      /* [stride]; NULL if all cells take one step */
+    ff_tier *tiers;      /* [stride]; NULL if all cells take one step */
     uint32_t *due;       /* [tile] a bit for each tier among its faces; NULL to run every tile each time */
     double *pending;     /* [value][stride] sums of fluxes, weighted by their share of the step */
     const double *sizes; /* [stride] area over perimeter */
@@ -22,10 +27,7 @@ typedef struct {
 /* The highest tier whose span ends with the substep. */
 FF_INLINE int ending_tier(int substep)
 {
-    int tier = 0;
-    while (substep >> tier & 1)
-        tier++;
-    return tier;
+    return (substep & 1) + ((substep & 3) == 3) + (substep == 7);
 }
 
 /* The state buffer, counted on from the current one, that holds a cell as the substep begins. All cells end

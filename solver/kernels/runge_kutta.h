@@ -156,7 +156,8 @@ FF_INLINE void substep_end(const ff_stage *stage, const ff_step_state *now, int3
     report->is_wet = report->is_wet & ends;
     substep_state_store(stage, now, cell, after);
     double *speed = stage->multirate.speeds + cell;
-    store(speed, choose(ends, load(stage->multirate.sizes + cell) / report->stable_dt, load(speed)));
+    real found = real_min(load(stage->multirate.sizes + cell) / report->stable_dt, 1e30); /* also of a NaN */
+    store(speed, choose(ends, found, load(speed)));
 }
 
 /* A stage is a forward Euler step from the last stage's state, blended with the step's first state (Shu and

@@ -11,11 +11,11 @@ FF_INLINE bool stage_is_substep(const ff_stage *stage)
 }
 
 /* Of the whole step, that a cell of each tier takes at once. */
-FF_INLINE real step_shares(const uint8_t *tiers, const int32_t index[LANES])
+FF_INLINE real step_shares(const ff_tier *tiers, const int32_t index[LANES])
 {
     float shares[LANES];
     FOR_EACH (i, LANES)
-        shares[i] = (float)(1 << tiers[index[i]]) * (1.0f / FF_SUBSTEPS);
+        shares[i] = (float)(1 << tiers[index[i]].own) * (1.0f / FF_SUBSTEPS);
     return load_floats(shares);
 }
 
@@ -32,6 +32,17 @@ FF_INLINE mask span_ends(const ff_stage *stage, real share)
     return share <= (float)(1 << ending_tier(stage->multirate.substep)) * (1.0f / FF_SUBSTEPS);
 }
 
+/* Whether a substep has no use for any of these cells, since none has a face that is due. */
+FF_INLINE bool cells_wait(const ff_stage *stage, const ff_tier *tiers)
+{
+    if (!stage_is_substep(stage))
+        return false;
+    bool wait = true;
+    FOR_EACH (i, LANES)
+        wait &= tiers[i].quickest > ending_tier(stage->multirate.substep);
+    return wait;
+}
+
 /* What a face's flux counts for in this substep, from its cells' shares. */
 FF_INLINE real face_share(const ff_stage *stage, real left, real right)
 {
@@ -44,7 +55,7 @@ FF_INLINE void state_places(const ff_stage *stage, const ff_step_state *now, int
                             const int32_t index[LANES], int32_t place[LANES])
 {
     FOR_EACH (i, LANES)
-        place[i] = buffer_ahead(now, tier_buffer(stage->multirate.tiers[index[i]], substep)) * STATES *
+        place[i] = buffer_ahead(now, tier_buffer(stage->multirate.tiers[index[i]].own, substep)) * STATES *
                        (int32_t)stage->stride +
                    index[i];
 }
@@ -67,7 +78,7 @@ FF_INLINE void substep_state_store(const ff_stage *stage, const ff_step_state *n
     indices_from(cell, index);
     state_places(stage, now, stage->multirate.substep + 1, index, place);
     FOR_EACH (i, LANES)
-        if (stage->multirate.tiers[cell + i] <= ending)
+        if (stage->multirate.tiers[cell + i].own <= ending)
             FOR_EACH (k, STATES)
                 stage->states[k * stage->stride + place[i]] = wide_lane(state[k], i);
 }

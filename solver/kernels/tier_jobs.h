@@ -33,15 +33,20 @@ FF_INLINE void job_tier(const ff_stage *stage, const ff_job *job, int32_t cell)
 {
     const ff_tier_pass *pass = &job->tier_pass;
     double rate = pass->from[cell];
-    stage->multirate.tiers[cell] = (uint8_t)tier_of(stage, rate);
-    if (!stage->multirate.due || cell >= stage->cells)
-        return;
-    for (int32_t at = pass->start[cell]; at < pass->start[cell + 1]; at++) {
-        double beside = pass->from[pass->neighbours[at]];
-        rate = beside <= rate || rate != rate ? rate : beside;
+    ff_tier tier = {(uint8_t)tier_of(stage, rate), 0};
+    bool is_own = cell < stage->cells;
+    if (is_own) {
+        for (int32_t at = pass->start[cell]; at < pass->start[cell + 1]; at++) {
+            double beside = pass->from[pass->neighbours[at]];
+            rate = beside > rate ? beside : rate;
+        }
+        tier.quickest = (uint8_t)tier_of(stage, rate);
     }
-    uint32_t *due = stage->multirate.due + stage->awake.tile_of[cell / FF_TILE_ALIGNMENT],
-             bit = 1u << tier_of(stage, rate);
+    stage->multirate.tiers[cell] = tier;
+    if (!is_own || !stage->multirate.due)
+        return;
+    uint32_t *due = stage->multirate.due + stage->awake.tile_of[(uint32_t)cell / FF_TILE_ALIGNMENT],
+             bit = 1u << tier.quickest;
     if (!(FF_ON_DEVICE(*due, __atomic_load_n(due, __ATOMIC_RELAXED)) & bit))
         FF_ON_DEVICE(atomicOr(due, bit), __atomic_fetch_or(due, bit, __ATOMIC_RELAXED));
 }

@@ -68,21 +68,33 @@ FF_INLINE real row_flux(const tile_work *work, const face_frame *frame, int side
 
 FF_INLINE void tile_put_flux(const tile_work *work, int face, const face_flux *flux, const face_frame *frame)
 {
-    real area = frame->area;
     face_state_store(work->stage, work->now, frame, flux);
     FOR_EACH (side, FLUX_SIDES) {
         real row[SUMS];
         FOR_EACH (k, FLUXED)
             row[k] = row_flux(work, frame, side, flux->across[side][k]);
-        row[SPEED_SUM] = area * flux->speed;
+        row[SPEED_SUM] = choose(frame->share > 0, frame->area * flux->speed, 0.0);
         records_store(work->fluxes + side * FLUX_PITCH, FLUX_SIDES * FLUX_PITCH, face, SUMS, row);
     }
+}
+
+/* In place of tile_inner_flux where every loaded cell is empty. */
+FF_INLINE void tile_empty_flux(const tile_work *work, int face)
+{
+    face_flux flux = model_empty_flux();
+    face_frame frame = tile_frame(work, face);
+    tile_put_flux(work, face, &flux, &frame);
 }
 
 /* Returns whether it marked any face. */
 FF_INLINE bool tile_inner_flux(const tile_work *work, int face)
 {
     face_frame frame = tile_frame(work, face);
+    if (!any(frame.share > 0)) {
+        face_flux nothing = no_flux(0);
+        tile_put_flux(work, face, &nothing, &frame);
+        return false;
+    }
     face_side left = tile_side(work, face, NULL), right = tile_side(work, face, &left);
     frame_rebase(left.center, &frame);
     face_flux flux = model_flux(&work->stage->physics, &frame, &left, &right);
@@ -113,14 +125,6 @@ FF_INLINE void tile_rough_flux(const tile_work *work, int face)
                             first[side][k]);
         records_store(work->fluxes + side * FLUX_PITCH, FLUX_SIDES * FLUX_PITCH, face, SUMS, row);
     }
-}
-
-/* In place of tile_inner_flux where every loaded cell is empty. */
-FF_INLINE void tile_empty_flux(const tile_work *work, int face)
-{
-    face_flux flux = model_empty_flux();
-    face_frame frame = tile_frame(work, face);
-    tile_put_flux(work, face, &flux, &frame);
 }
 
 FF_INLINE void tile_boundary_flux(const tile_work *work, int face)
@@ -194,6 +198,10 @@ FF_INLINE void ragged_sums(const tile_work *work, int cell, real sums[SUMS])
 FF_INLINE cell_report tile_update(const tile_work *work, const ff_tiles *summed, int cell)
 {
     int32_t index = work->tile->first + cell;
+    if (cells_wait(work->stage, work->tiers + cell)) {
+        cell_report nothing = {};
+        return nothing;
+    }
     cell_past past = cell_fetch(work->stage, work->now, index);
     real sums[SUMS], slopes[SLOPES];
     int32_t far[LANES];

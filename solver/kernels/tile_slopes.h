@@ -81,6 +81,8 @@ FF_INLINE bool tile_slopes(const tile_work *work, ff_pass pass, int cell, bool a
 {
     int32_t index[LANES], far[LANES];
     real value[PRIMITIVES], slopes[SLOPES], first[SLOPES];
+    if (cells_wait(work->stage, work->tiers + cell))
+        return false;
     indices_from(cell, index);
     indices_from(work->tile->first + cell, far);
     if (again && pass == FF_PASS_SLOPES)
@@ -118,6 +120,8 @@ FF_INLINE void tile_predict(const tile_work *work, int cell)
 {
     int32_t index[LANES], far[LANES];
     real value[PRIMITIVES], slopes[SLOPES], data[ALL_CELL_DATA];
+    if (cells_wait(work->stage, work->tiers + cell))
+        return;
     indices_from(cell, index);
     wide stored[ALL_CELL_DATA];
     cell_data_gather(work->stage, far, tile_indices(work, cell, far), stored);

@@ -24,7 +24,7 @@ typedef struct {
     scalar *fluxes; /* [row] flux and wave speed, times area; one more row holds zeros */
     scalar *slopes; /* [cell], if fused */
     int32_t *index; /* [cell] in the back end's order, if not */
-    uint8_t *tiers; /* [cell] in a substep */
+    ff_tier *tiers; /* [cell] in a substep */
 } tile_work;
 
 FF_INLINE tile_work tile_begin(ff_pass pass, bool sloped, const ff_stage *stage, const ff_tile *tile,
@@ -35,7 +35,7 @@ FF_INLINE tile_work tile_begin(ff_pass pass, bool sloped, const ff_stage *stage,
     work.fluxes = work.values + ((work.loaded * VALUE_PITCH + 3) & ~3);
     work.slopes = work.fluxes + (((tile->faces * FLUX_SIDES + 1) * FLUX_PITCH + 3) & ~3);
     work.index = (int32_t *)work.slopes;
-    work.tiers = (uint8_t *)(work.slopes + (sloped ? tile->near_cells * SLOPE_PITCH : 0));
+    work.tiers = (ff_tier *)(work.slopes + (sloped ? tile->near_cells * SLOPE_PITCH : 0));
     return work;
 }
 

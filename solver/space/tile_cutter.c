@@ -308,5 +308,5 @@ size_t tile_scratch_bytes(const ff_space *space, const ff_tile *tile, ff_pass pa
     int tiers = space->problem->multirate ? rounded_up(tile->all_cells, 8) : 0;
     int indices = space->sloped && !fused ? (tile->near_cells + 1) & ~1 : 0;
     return (size_t)sizes->scalar_bytes * (size_t)(rounded_up(values, 4) + rounded_up(fluxes, 4) + slopes) +
-           sizeof(int32_t) * (size_t)indices + (size_t)tiers;
+           sizeof(int32_t) * (size_t)indices + sizeof(ff_tier) * (size_t)tiers;
 }

@@ -85,6 +85,7 @@ PHASE int find_plain_fluxes(const tile_work *shared)
     PRIVATE_WORK(work, shared);
     int face = 0, chosen = stage_copy.physics.numerics.flux;
     stage_make_plain(&stage_copy, 2);
+    stage_copy.multirate.tiers = NULL;
     work.sloped = true;
     FOR_EACH (flux, FLUXES) {
         stage_copy.physics.numerics.flux = flux;
@@ -98,7 +99,7 @@ PHASE int find_plain_fluxes(const tile_work *shared)
 PHASE void find_inner_fluxes(const tile_work *shared, bool filled)
 {
     PRIVATE_WORK(work, shared);
-    bool plain = !DIFFUSIVE && !STAGGERED && stage_is_plain(&stage_copy) &&
+    bool plain = !DIFFUSIVE && !STAGGERED && stage_is_plain(&stage_copy) && !stage_is_substep(&stage_copy) &&
                  stage_copy.physics.numerics.order == 2 &&
                  stage_copy.physics.numerics.low_mach == (stage_copy.physics.numerics.flux == SENSING_FLUX);
     if (!filled)

@@ -62,7 +62,7 @@ typedef struct {
 
     /* "cuda" */
     void (*launch)(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, const ff_launch *launch);
-    void (*launch_job)(const ff_stage *stage, const ff_job *job, void *stream);
+    void (*launch_job)(const ff_stage *stage, const ff_job *job, const ff_launch *launch);
     void (*allow_scratch)(size_t bytes);
 
     /* With "_implicit" behind its name, each target has these of a model that can be solved so. */

@@ -10,6 +10,7 @@ enum {
        of zeros, and then each of the state's buffers has to be written. */
     QUIET_STEPS = FF_STATE_BUFFERS + 3,
     REVIEW_STEPS = 32,
+    FEW_TILES = 2048, /* whose idle blocks cost a GPU less than another launch */
 };
 
 /* Water may come from elsewhere than a neighbour; or it may be put there after the step, and so be passed on
@@ -211,7 +212,8 @@ ff_status dry_tiles_review(ff_space *space, int64_t step, ff_error *error)
     int32_t count = counts[0] + counts[1];
     bool still_fits = count <= dry->room && dry->room <= count + count / 3 + 64;
     bool pays = count < dry->count - dry->count / 16;
-    use_room(space, !pays ? 0 : still_fits && dry->room > 0 ? dry->room : count + count / 8 + 16);
+    int room = still_fits && dry->room > 0 ? dry->room : count + count / 8 + 16;
+    use_room(space, !pays ? 0 : dry->count - count < FEW_TILES ? dry->count : room);
     if (!pays)
         return FF_OK;
     FF_TRY(space_upload(space, awake->is_awake, dry->is_awake, tiles * sizeof(int32_t), error));

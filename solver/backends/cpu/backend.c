@@ -52,7 +52,7 @@ static int choose_tile_cells(const ff_space *space, int threads)
     const ff_mesh *mesh = space->mesh;
     int cells = mesh->face_count > 5 * (int64_t)mesh->cell_count ? 1024 : 2048; /* to stay in the cache */
     if (space->problem->multirate) /* where a tile goes at the pace of its quickest cell */
-        cells = getenv("TC") ? atoi(getenv("TC")) : 256;
+        cells = 512;
     while (cells > 128 && threads > 1 && mesh->cell_count < 6 * (int64_t)threads * cells)
         cells /= 2;
     return cells;

@@ -74,8 +74,15 @@ int cuda_take_device(const ff_ranks *ranks)
 static void run_pass(ff_space *space, ff_pass pass, const ff_stage *stage, int first, int count)
 {
     gpu *self = space->own;
-    ff_launch launch = {self->stream, self->threads, self->tiling.scratch_bytes[pass],
-                        first,        count,         self->chained};
+    /* Few tiles are due in most substeps, and they end sooner with more threads. */
+    bool is_sparse = stage->multirate.tiers && stage_steps(stage) &&
+                     ending_tier(stage->multirate.substep) < 2 && count < 8192 && self->threads <= 256;
+    ff_launch launch = {self->stream,
+                        is_sparse ? 2 * self->threads : self->threads,
+                        self->tiling.scratch_bytes[pass],
+                        first,
+                        count,
+                        self->chained};
     space->kernels->launch(pass, stage, &self->tiling.tiles, &launch);
 }
 
@@ -159,8 +166,9 @@ static void run_slopes(ff_space *space, const ff_stage *stage)
 
 static void run_job(ff_space *space, const ff_stage *stage, const ff_job *job)
 {
+    gpu *self = space->own;
     if (job->count > 0)
-        space->jobs->launch_job(stage, job, ((gpu *)space->own)->stream);
+        space->jobs->launch_job(stage, job, &(ff_launch){.stream = self->stream, .chained = self->chained});
 }
 
 static void run_implicit(ff_space *space, const ff_stage *stage, const ff_implicit_job *job)

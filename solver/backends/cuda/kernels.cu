@@ -326,7 +326,7 @@ static void launch_tiles(ff_pass pass, const ff_stage *stage, const ff_tiles *ti
     tile_entry entry = entries[pass == FF_PASS_SLOPES ? 0 : pass == FF_PASS_UPDATE ? 1 : 2 + order];
     chain_launch(entry, launch->count, launch->threads, launch->scratch_bytes, launch->stream,
                  launch->chained, *stage, *tiles, *launch);
-    if (launch->first == FF_AWAKE_TILES)
+    if (launch->first == FF_AWAKE_TILES && launch->count < stage->reductions.parts)
         chain_launch(late_kernel, LATE_BLOCKS, launch->threads, launch->scratch_bytes, launch->stream,
                      launch->chained, *stage, *tiles, launch->count);
 }

@@ -232,7 +232,9 @@ def in_single_precision(cases):
     names += ["navier_stokes-quad-shuffled", "navier_stokes-triangle-hancock", "navier_stokes-hex-hybrid1"]
     names += ["navier_stokes-tet-jittered", "transport-quad-large", "transport-hex-periodic"]
     names += ["shallow_water-triangle-jittered", "shallow_water-quad-flood", "shallow_water-triangle-flood"]
-    names += [f"{model}-{shape}-explicit" for model in ("spalart_allmaras", "sst") for shape in ("quad", "tet")]
+    names += [
+        f"{model}-{shape}-explicit" for model in ("spalart_allmaras", "sst") for shape in ("quad", "tet")
+    ]
     for name in names:
         deck = single(cases[name])
         if "steady" in deck["time"]:

@@ -53,7 +53,9 @@ def test_rough_land_has_the_same_bits_and_closes_its_budget(faceflux, shape, res
 
 @on_each_backend
 @pytest.mark.parametrize(
-    "deck", [study("quad", None), study("triangle", 1), CASES["sst-tet-explicit"]], ids=["plain", "below", "sst"]
+    "deck",
+    [study("quad", None), study("triangle", 1), CASES["sst-tet-explicit"]],
+    ids=["plain", "below", "sst"],
 )
 def test_resuming_gives_the_files_of_an_unbroken_run(faceflux, deck, backend):
     deck = changed(single(deck), time={"steps": 12}, output=deck["output"] | {"every": 4})
@@ -80,7 +82,9 @@ def test_a_mountain_lake_on_a_maps_coordinates_rests(faceflux, shape, resolution
     corner = np.array([612_345.6, 5_123_456.7])
     box = {"cells": [16, 16], "from": corner.tolist(), "to": (corner + 160).tolist(), "shape": shape}
     bed = terrain(f"2999.5 + sin(0.05 * x) * cos(0.07 * y) + {noise(0.2)}", resolution)
-    deck = water({"box": box | {"jitter": 0.3}}, {"level": 3000.137}, {"steps": 1000}, {"default": side}, bed=bed)
+    deck = water(
+        {"box": box | {"jitter": 0.3}}, {"level": 3000.137}, {"steps": 1000}, {"default": side}, bed=bed
+    )
     frame = faceflux.run(single(deck)).frame()
     assert 0.3 < (frame["depth"] > 0).mean() < 1
     assert frame["max_speed"].max() < 1e-8
@@ -137,7 +141,9 @@ def test_a_deep_pool_feels_what_is_far_below_a_floats_last_place(faceflux, resol
 
 @pytest.mark.parametrize("name", ["euler-tet-jittered", "navier_stokes-quad-jittered", "sst-quad-explicit"])
 def test_a_closed_box_keeps_its_mass(faceflux, name):
-    deck = changed(CASES[name], boundaries={"default": "slip_wall"}, time={"steps": 1000}, output={"every": 0})
+    deck = changed(
+        CASES[name], boundaries={"default": "slip_wall"}, time={"steps": 1000}, output={"every": 0}
+    )
     mass = faceflux.run(single(deck)).history["mass"]
     assert np.ptp(mass) < 1e-6 * mass[0]
 
@@ -159,7 +165,9 @@ def test_the_weakest_sound_that_is_taken_comes_round_within_a_percent(faceflux):
 
 
 @pytest.mark.parametrize("model", ["euler", "laminar", "spalart_allmaras", "sst"])
-@pytest.mark.parametrize(("pressure", "density", "size"), [(1e13, 2e3, 1e-4), (1e-4, 1e-8, 1e4), (1e5, 1, 1e-7)])
+@pytest.mark.parametrize(
+    ("pressure", "density", "size"), [(1e13, 2e3, 1e-4), (1e-4, 1e-8, 1e4), (1e5, 1, 1e-7)]
+)
 def test_a_blast_is_that_of_double_precision_in_any_units(faceflux, model, pressure, density, size):
     viscous = {"name": "navier_stokes", "viscosity": 1e-4 * (pressure * density) ** 0.5 * size}
     speed, turns = (pressure / density) ** 0.5, ["x + 2 * y + z", "3 * x - z", "2 * z - y + x"]
@@ -169,7 +177,9 @@ def test_a_blast_is_that_of_double_precision_in_any_units(faceflux, model, press
         "initial": {
             "pressure": f"{pressure} * if(x + 0.4 * y < {0.6 * size}, 1, 5)",
             "density": f"{density} * (1 + z / {size})",
-            "velocity": [f"{speed} * (2 * {i == 0:d} + 0.2 * sin(({turn}) / {size}))" for i, turn in enumerate(turns)],
+            "velocity": [
+                f"{speed} * (2 * {i == 0:d} + 0.2 * sin(({turn}) / {size}))" for i, turn in enumerate(turns)
+            ],
         },
         "boundaries": {"default": "slip_wall" if model == "euler" else "wall"},
         "time": {"steps": 10},
@@ -201,8 +211,14 @@ REFUSALS = {
     ),
     "cold": (changed(STILL_AIR, initial=AIR | {"mach": 1000}), "lose its heat"),
     "ripple": (water(strip(8, 8e4), {"level": "0.01 * x / 8e4"}, {"end": 1}, bed=-4000), "the depth differs"),
-    "trace": (changed(PLUME, initial={"concentration": "1e-15 * x"}, boundaries={"default": "wall"}), "units"),
-    "offset": (changed(PLUME, initial={"concentration": "1e6 + x"}, boundaries={"default": "wall"}), "differs"),
+    "trace": (
+        changed(PLUME, initial={"concentration": "1e-15 * x"}, boundaries={"default": "wall"}),
+        "units",
+    ),
+    "offset": (
+        changed(PLUME, initial={"concentration": "1e6 + x"}, boundaries={"default": "wall"}),
+        "differs",
+    ),
     "forces": (
         changed(
             CHANNEL,
@@ -232,7 +248,9 @@ def test_a_blast_between_the_sampled_cells_is_not_taken_for_a_weak_wave(faceflux
     [
         EXPLICIT_CHANNEL,
         changed(EXPLICIT_CHANNEL, initial={"density": 1, "pressure": 1, "velocity": [0.1, 0.02]}),
-        changed(PLUME, boundaries={"xmin": {"type": "value", "concentration": "1 + y"}, "default": "outflow"}),
+        changed(
+            PLUME, boundaries={"xmin": {"type": "value", "concentration": "1 + y"}, "default": "outflow"}
+        ),
         water(
             strip(30, 300),
             {"depth": 1},
@@ -252,7 +270,9 @@ def test_a_tolerance_below_round_off_is_refused_with_one_that_is_met(faceflux, d
 
 
 def models():
-    listing = re.search(r"set\(FF_MODELS (.*?)\)", (ROOT / "solver" / "CMakeLists.txt").read_text(), re.DOTALL)
+    listing = re.search(
+        r"set\(FF_MODELS (.*?)\)", (ROOT / "solver" / "CMakeLists.txt").read_text(), re.DOTALL
+    )
     return [(row.split()[0], row.split()[-1]) for row in re.findall(r'"(.*?)"', listing[1])]
 
 
@@ -265,6 +285,8 @@ def test_no_flux_computes_in_double_on_a_gpu(tmp_path, header, dimension):
     command += [f'-DFF_MODEL_HEADER="solver/models/{header}.h"']
     command += ['-DFF_LANES_HEADER="solver/numeric/lanes_single_scalar.h"']
     subprocess.run([*command, ROOT / "tests/solver/single_flux.cu", "-o", tmp_path / "flux.ptx"], check=True)
-    operations = set(re.findall(r"^\s*(?:@\S+\s+)?([a-z][\w.]*)", (tmp_path / "flux.ptx").read_text(), re.MULTILINE))
+    operations = set(
+        re.findall(r"^\s*(?:@\S+\s+)?([a-z][\w.]*)", (tmp_path / "flux.ptx").read_text(), re.MULTILINE)
+    )
     assert "mul.rn.f32" in operations
     assert {name for name in operations if ".f64" in name and not name.startswith(("ld.", "cvt."))} == set()

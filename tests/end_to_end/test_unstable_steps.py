@@ -51,7 +51,8 @@ def test_forward_euler_without_a_limiter_fails_at_a_small_courant_number(faceflu
 
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize(
-    "numerics", [{"cfl": 1.15, "integrator": "rk2"}, {"cfl": 1.2, "order": 1}, {"cfl": 1.5, "integrator": "rk3"}]
+    "numerics",
+    [{"cfl": 1.15, "integrator": "rk2"}, {"cfl": 1.2, "order": 1}, {"cfl": 1.5, "integrator": "rk3"}],
 )
 def test_a_courant_number_past_the_limit_fails(faceflux, name, numerics):
     assert "numerics.cfl below" in told(faceflux, MODELS[name], numerics=numerics)
@@ -59,7 +60,9 @@ def test_a_courant_number_past_the_limit_fails(faceflux, name, numerics):
 
 @pytest.mark.parametrize("name", ["gas", "sound", "water"])
 def test_hancock_is_stable_up_to_a_courant_number_of_one_and_fails_past_it(faceflux, name):
-    assert "numerics.cfl below 1." in told(faceflux, MODELS[name], numerics={"integrator": "hancock", "cfl": 1.15})
+    assert "numerics.cfl below 1." in told(
+        faceflux, MODELS[name], numerics={"integrator": "hancock", "cfl": 1.15}
+    )
     results = faceflux.run(changed(MODELS[name], numerics={"integrator": "hancock", "cfl": 1}))
     field = {"gas": "density", "sound": "pressure", "water": "depth"}[name]
     assert np.ptp(results.frame()[field]) < 1.01 * np.ptp(results.frame(0)[field])
@@ -68,7 +71,9 @@ def test_hancock_is_stable_up_to_a_courant_number_of_one_and_fails_past_it(facef
 @pytest.mark.parametrize("excess", [1.1, 1.5])
 def test_hancock_with_too_long_a_fixed_step_names_the_stable_one(faceflux, excess):
     stable = 1 / 64 / 9.81**0.5
-    message = told(faceflux, SEICHE, time={"end": 3, "dt": excess * stable}, numerics={"integrator": "hancock"})
+    message = told(
+        faceflux, SEICHE, time={"end": 3, "dt": excess * stable}, numerics={"integrator": "hancock"}
+    )
     assert float(re.search(r"stable step is (\S+) here", message)[1]) == pytest.approx(stable, rel=0.1)
 
 

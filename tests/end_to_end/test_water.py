@@ -120,7 +120,14 @@ def test_storm_drains_off_rough_ground_that_has_no_pits(faceflux):
 
 
 @pytest.mark.parametrize(
-    "numerics", [{"integrator": "hancock"}, {"integrator": "rk2"}, {"integrator": "rk3"}, {"order": 1}, {"limiter": "none"}]
+    "numerics",
+    [
+        {"integrator": "hancock"},
+        {"integrator": "rk2"},
+        {"integrator": "rk3"},
+        {"order": 1},
+        {"limiter": "none"},
+    ],
 )
 @pytest.mark.parametrize(("depth", "rate"), [(1.3, 0.01), (1, 1e-9)])
 def test_a_long_drizzle_on_still_water_is_all_stored(faceflux, numerics, depth, rate):

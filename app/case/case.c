@@ -80,6 +80,7 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(read_model(&top, loaded, error));
     FF_TRY(read_boundaries(&top, loaded, error));
     FF_TRY(heed_slow_gas(&top, loaded, error));
+    FF_TRY(heed_thin_cells(&top, loaded, error));
     FF_TRY(read_weirs(&top, loaded, error));
     FF_TRY(request->one_height_a_cell ? FF_OK : take_terrain_below_cells(&top, loaded, error));
     FF_TRY(sample_bed(&loaded->problem, error));

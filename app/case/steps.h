@@ -54,8 +54,9 @@ ff_status place_gates(ff_case *loaded, ff_error *error);
 /* Of a monitor or a structure. */
 ff_status check_column_name(const ff_node *entry, ff_error *error);
 
-/* Once the initial state is known, and once the sources are, these may change the default integrator. */
+/* Once the initial state, the mesh and the sources are known, these may change the default integrator. */
 ff_status heed_slow_gas(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status heed_thin_cells(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status heed_small_inflows(const ff_section *top, ff_case *loaded, ff_error *error);
 
 ff_status read_local_steps(const ff_section *top, ff_case *loaded, ff_error *error);

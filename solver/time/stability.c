@@ -2,8 +2,6 @@
 
 #include "reduce/partial.h"
 
-/* Hancock's scheme holds up to 1 with low_mach too, since its fluxes keep the damping that their own Courant
- * number needs. */
 double stability_safe_cfl(const ff_problem *problem)
 {
     const ff_numerics *numerics = &problem->numerics;
@@ -11,6 +9,8 @@ double stability_safe_cfl(const ff_problem *problem)
         return INFINITY;
     if (problem_euler_amplifies(problem))
         return 0;
+    if (numerics->integrator == FF_INTEGRATOR_HANCOCK) /* 1 on round cells, but not on thin triangles */
+        return 0.8;
     return numerics->low_mach && numerics->order > 1 && numerics->integrator == FF_INTEGRATOR_RK2 ? 0.8 : 1;
 }
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import yaml
+from made_meshes import write_mesh
 from small_cases import CHANNEL, FLOOD, PLUME, TUBE, changed
 from test_restart import assert_same_files
 from water_cases import along_x, water
@@ -60,6 +61,11 @@ SLOW = {"density": 1.4, "pressure": 1, "velocity": [0.05, 0]}
         (changed(TUBE, mesh=SQUARES, initial=SLOW | {"velocity": [0.2, 0]}), "hancock"),
         (changed(TUBE, mesh=SQUARES, initial=SLOW), "rk2"),
         (changed(TUBE, initial=SLOW), "hancock"),
+        (changed(TUBE, mesh={"box": {"cells": [4, 16], "shape": "triangle"}}), "hancock"),
+        (changed(TUBE, mesh={"box": {"cells": [4, 20], "shape": "triangle"}}), "rk2"),
+        (changed(TUBE, mesh={"box": {"cells": [2, 20, 2], "shape": "tet"}}), "hancock"),
+        (changed(TUBE, mesh={"box": {"cells": [2, 100, 2], "shape": "tet"}}), "rk2"),
+        (changed(TUBE, mesh={"box": {"cells": [2, 100]}}), "hancock"),
         (FLOOD, "hancock"),
         (with_inflow(7), "rk2"),
         (with_inflow(8), "hancock"),
@@ -104,3 +110,18 @@ def test_a_pond_does_not_pour_up_into_a_film(faceflux, integrator):
     results = faceflux.run(deck | {"numerics": {"integrator": integrator}})
     pond = (along_x(results) > 2) & (results.mesh["cell_center"][:, 1] < 2)
     assert results.frame()["depth"][pond].min() >= 0.3 - 1e-9
+
+
+def test_a_ripple_between_thin_triangles_dies_or_is_told_of(faceflux):
+    random, thin = np.random.default_rng(1), np.array([1, 0.01])
+    mesh = write_mesh(
+        faceflux.folder / "thin.su2", "triangle", [24, 24], lambda at: at * thin, random, 0, True
+    )
+    ripple = "1 + 1e-9 * sin(1e4 * sin(9173 * x + 7919 * y))"
+    gas = changed(TUBE, mesh=mesh, initial={"density": 1, "pressure": ripple}, time={"steps": 1000})
+    gas["output"] = {"every": 0}
+    for numerics in {}, {"integrator": "hancock", "cfl": 0.5}:
+        assert np.ptp(faceflux.run(gas | {"numerics": numerics}).frame()["pressure"]) < 2e-9
+    assert np.ptp(faceflux.run(water(mesh, {"depth": ripple}, {"steps": 1000})).frame()["depth"]) < 2e-9
+    message = faceflux.run(gas | {"numerics": {"integrator": "hancock", "cfl": 0.9}}, status=3).process.stderr
+    assert "thin cells" in message and "oscillations grow" in message

@@ -60,7 +60,7 @@ def test_a_courant_number_past_the_limit_fails(faceflux, name, numerics):
 
 @pytest.mark.parametrize("name", ["gas", "sound", "water"])
 def test_hancock_is_stable_up_to_a_courant_number_of_one_and_fails_past_it(faceflux, name):
-    assert "numerics.cfl below 1." in told(
+    assert "numerics.cfl below 0.8." in told(
         faceflux, MODELS[name], numerics={"integrator": "hancock", "cfl": 1.15}
     )
     results = faceflux.run(changed(MODELS[name], numerics={"integrator": "hancock", "cfl": 1}))
@@ -69,12 +69,12 @@ def test_hancock_is_stable_up_to_a_courant_number_of_one_and_fails_past_it(facef
 
 
 @pytest.mark.parametrize("excess", [1.1, 1.5])
-def test_hancock_with_too_long_a_fixed_step_names_the_stable_one(faceflux, excess):
+def test_hancock_with_too_long_a_fixed_step_names_four_fifths_of_the_limit(faceflux, excess):
     stable = 1 / 64 / 9.81**0.5
     message = told(
         faceflux, SEICHE, time={"end": 3, "dt": excess * stable}, numerics={"integrator": "hancock"}
     )
-    assert float(re.search(r"stable step is (\S+) here", message)[1]) == pytest.approx(stable, rel=0.1)
+    assert float(re.search(r"stable step is (\S+) here", message)[1]) == pytest.approx(0.8 * stable, rel=0.05)
 
 
 @pytest.mark.parametrize("excess", [1.05, 2.5, 30])

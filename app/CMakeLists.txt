@@ -7,7 +7,8 @@ add_subdirectory(results)
 include(bench/reduce.cmake)
 
 add_library(ff_app STATIC
-  bench/cases.c bench/steady_cases.c bench/timing.c commands/bench.c commands/bench_steady.c
+  bench/cases.c bench/flood_cases.c bench/steady_cases.c bench/timing.c
+  commands/bench.c commands/bench_floods.c commands/bench_steady.c
   commands/arguments.c commands/check.c commands/commands.c commands/compare.c commands/description.c
   commands/description_json.c commands/init.c commands/init_guess.c commands/relative_path.c
   commands/verify.c

@@ -11,7 +11,8 @@ typedef struct {
     int cells[3];        /* squares or cubes along each axis */
     bool for_gpu;        /* or else for the host */
     bool shuffle;
-    bool rivals; /* also with the thrust and atomic methods */
+    bool rivals;   /* also with the thrust and atomic methods */
+    double jitter; /* which gives each tile a geometry of its own, as in a mesh from a file */
 } ff_bench_case;
 
 /* Ends with a case whose name is NULL. */

@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include "app/bench/cases.h"
+#include "app/bench/flood_cases.h"
 #include "app/bench/reduce.h"
 #include "app/bench/timing.h"
+#include "app/commands/bench_floods.h"
 #include "app/commands/bench_steady.h"
 #include "app/commands/commands.h"
 #include "app/run/console.h"
@@ -108,8 +110,8 @@ static ff_status time_built_in(bench *self, const ff_bench_case *row, bool rival
     else
         dprintf(file, "mesh: {box: {cells: [%d, %d], from: [0, 0], to: [1, %d / %d]", cells[0], cells[1],
                 cells[1], cells[0]);
-    dprintf(file, ", shape: %s, shuffle: %s}}\ntime: {steps: 1}\n%s", row->shape,
-            row->shuffle ? "true" : "false", row->physics);
+    dprintf(file, ", shape: %s, shuffle: %s, jitter: %g}}\ntime: {steps: 1}\n%s", row->shape,
+            row->shuffle ? "true" : "false", row->jitter, row->physics);
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     ff_status status = time_deck(self, path, row->name, rivals, error);
@@ -124,8 +126,10 @@ static bool is_picked(const bench *self, const ff_bench_case *row, const char *n
 
 static ff_status check_name(const bench *self, const char *name, ff_error *error)
 {
-    const char *names[64] = {"reduce", "steady"};
-    int count = 2;
+    const char *names[64] = {"reduce", "steady", "floods"};
+    int count = 3;
+    for (const ff_flood_case *row = flood_cases; row->name; row++)
+        names[count++] = row->name;
     for (const ff_bench_case *row = bench_cases; row->name; row++) {
         if (is_picked(self, row, name))
             return FF_OK;
@@ -176,9 +180,11 @@ static ff_status measure(bench *self, const char *name, ff_error *error)
     self->on_gpu = !strcmp(self->options.backend, "cuda");
     ranks_broadcast(arguments->ranks, 0, &self->on_gpu, sizeof self->on_gpu); /* all time the same cases */
     self->json = json_pack("{s[]}", "cases");
+    json_t *rows = arguments->json ? json_object_get(self->json, "cases") : NULL;
     if (name && !strcmp(name, "steady"))
-        return bench_steady(arguments, self->on_gpu,
-                            arguments->json ? json_object_get(self->json, "cases") : NULL, error);
+        return bench_steady(arguments, self->on_gpu, rows, error);
+    if (name && bench_is_flood(name))
+        return bench_floods(arguments, name, self->on_gpu, rows, error);
     FF_TRY(bench_solver(self, name, error));
     if (name || arguments->ranks)
         return FF_OK;

@@ -21,8 +21,8 @@ static const ff_command commands[] = {
     {"compare", "DIR DIR", 2, 2, "--tolerance ", "compare the results of two runs", false, command_compare},
     {"init", "MESH", 1, 1, "--model ", "print a commented deck that runs on this mesh", false, command_init},
     {"bench", "[NAME|DECK]", 0, 1, "--backend --threads --set --json ",
-     "measure this machine: solver, shuffled, shapes, models, reduce, one case or a deck", true,
-     command_bench},
+     "measure this machine: solver, shuffled, shapes, models, steady, floods, reduce, one case or a deck",
+     true, command_bench},
 };
 
 static void print_help(FILE *stream)

@@ -3,6 +3,8 @@
 import json
 import os
 
+import pytest
+
 
 def test_the_reductions_are_timed_on_the_back_end_and_threads_asked_for(faceflux):
     many_threads = os.environ | {"OMP_NUM_THREADS": "3"}
@@ -25,3 +27,39 @@ def test_steady_cases_converge_and_those_without_data_are_named(faceflux):
         ("cavity", 16384, True),
     ]
     assert "airfoil is left out" in process.stderr and "FACEFLUX_DATA" in process.stderr
+
+
+SMALL_FLOOD = ("--backend", "cpu", "--threads", 1, "--set", "mesh.box.cells=[64, 32]")
+
+
+def test_floods_run_to_their_ends_and_leave_no_files(faceflux, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    process = faceflux("bench", "floods", *SMALL_FLOOD, "--json", env=os.environ | {"TMPDIR": str(scratch)})
+    cases = json.loads(process.stdout)["cases"]
+    assert {case["name"]: case["time"] for case in cases} == {
+        "dry-first-order": 60,
+        "dry": 60,
+        "wet-first-order-single": 30,
+        "wet-first-order": 30,
+        "wet-single": 30,
+        "wet": 30,
+    }
+    for case in cases:
+        assert list(case["seconds"]) == ["loop", "set_up", "checkpoint", "whole"]
+        scaled = {part: seconds * 1e6 / (64 * 32) for part, seconds in case["seconds"].items()}
+        assert case["seconds_per_million_cells"] == pytest.approx(scaled)
+    assert not list(scratch.iterdir())
+
+
+def test_one_flood_runs_alone_by_its_name(faceflux):
+    lines = faceflux("bench", "wet-single", *SMALL_FLOOD).stdout.splitlines()
+    assert [line.split()[0] for line in lines[2:]] == ["case", "wet-single"]
+
+
+def test_a_flood_that_fails_says_why_and_leaves_no_files(faceflux, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    there = os.environ | {"TMPDIR": str(scratch)}
+    process = faceflux("bench", "dry", *SMALL_FLOOD, "--set", "model.manning=-1", status=2, env=there)
+    assert "manning" in process.stderr and not list(scratch.iterdir())

@@ -8,8 +8,19 @@
 
 #include "app/gis/module.h"
 
+/* As nearly all values are, and far quicker to tell than to convert. */
+static bool is_plain_decimal(const char *word, size_t length)
+{
+    size_t digits = 0, points = 0;
+    for (size_t i = 0; i < length; i++)
+        digits += word[i] >= '0' && word[i] <= '9', points += word[i] == '.';
+    return digits > 0 && points <= 1 && digits + points + (*word == '-') == length;
+}
+
 static bool is_number(const char *word, size_t length)
 {
+    if (is_plain_decimal(word, length))
+        return true;
     char *end;
     CPLStrtodDelim(word, &end, memchr(word, ',', length) ? ',' : '.');
     return end == word + length || (length == 4 && EQUALN(word, "null", 4)) ||

@@ -71,8 +71,6 @@ static void put_summed(ff_hdf *file, ff_array array, ff_slabs slabs)
     summed_slabs summed = {slabs, 0};
     hdf_put_array(file, &array, (ff_slabs){next_summed, &summed});
     hdf_put_integer(file, checksum_name(&array).text, summed.checksum);
-    if (array.rows > FF_SLAB_ROWS) /* so that the disk works while the next is written */
-        file_start_sync(path_of_draft(file->path.text).text);
 }
 
 static ff_status write_file(void *context, ff_slabs slabs, ff_error *error)
@@ -105,17 +103,25 @@ static ff_status write_file(void *context, ff_slabs slabs, ff_error *error)
         put_summed(&file, state_array(checkpoint, name.text, i), slabs);
     for (int i = 0; i < solver->kept_count; i++)
         put_summed(&file, state_array(checkpoint, solver->kept[i].name, -1), slabs);
-    FF_TRY(hdf_close(&file, true));
-    return file_sync(folder, error);
+    return hdf_close_draft(&file);
 }
 
-ff_status checkpoint_write(const char *folder, const ff_checkpoint *checkpoint, const ff_problem *problem,
+ff_status checkpoint_draft(const char *folder, const ff_checkpoint *checkpoint, const ff_problem *problem,
                            const ff_solver_info *solver, const ff_share *cells, const double *state,
                            ff_error *error)
 {
     const void *cursor = state;
     return share_gather(cells, slabs_in_memory(&cursor), write_file,
                         &(checkpoint_place){folder, checkpoint, problem, solver}, error);
+}
+
+ff_status checkpoint_publish(const char *folder, ff_status status, ff_error *error)
+{
+    ff_path path = path_in(folder, FF_CHECKPOINT_FILE);
+    if (status == FF_OK)
+        status = file_sync(path_of_draft(path.text).text, error);
+    FF_TRY(file_publish(path.text, status, error));
+    return file_sync(folder, error);
 }
 
 static void verify(ff_hdf *file, const char *attribute, int64_t found, const char *part)
@@ -149,7 +155,7 @@ static ff_status describe(const char *folder, ff_checkpoint *checkpoint, ff_erro
     checkpoint->checksum =
         checkpoint->version > 1 ? checksum_of_attributes(checkpoint) : format_1_describe(&file, checkpoint);
     verify(&file, "checksum", checkpoint->checksum, "attributes");
-    return hdf_close(&file, false);
+    return hdf_close(&file);
 }
 
 ff_status checkpoint_describe(const char *folder, const ff_ranks *ranks, ff_checkpoint *checkpoint,
@@ -194,7 +200,7 @@ ff_status checkpoint_read_state(const char *folder, const ff_checkpoint *checkpo
         if (is_there)
             status = get_summed(&file, &array, cells, state + (int64_t)i * cells->count, error);
     }
-    return FF_ON_FIRST(cells->ranks, hdf_close(&file, false), error);
+    return FF_ON_FIRST(cells->ranks, hdf_close(&file), error);
 }
 
 ff_status checkpoint_read_kept(const char *folder, const ff_checkpoint *checkpoint,
@@ -214,5 +220,5 @@ ff_status checkpoint_read_kept(const char *folder, const ff_checkpoint *checkpoi
             status = get_summed(&file, &array, cells,
                                 state + (int64_t)(solver->state_count + i) * cells->count, error);
     }
-    return FF_ON_FIRST(cells->ranks, hdf_close(&file, false), error);
+    return FF_ON_FIRST(cells->ranks, hdf_close(&file), error);
 }

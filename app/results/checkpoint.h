@@ -25,9 +25,13 @@ void checkpoint_destroy(ff_checkpoint *checkpoint);
 
 /* All are collective, and only rank 0 has the file. A rank's `state` is the solver's arrays, for its own
  * cells. */
-ff_status checkpoint_write(const char *folder, const ff_checkpoint *checkpoint, const ff_problem *problem,
+ff_status checkpoint_draft(const char *folder, const ff_checkpoint *checkpoint, const ff_problem *problem,
                            const ff_solver_info *solver, const ff_share *cells, const double *state,
                            ff_error *error);
+
+/* For rank 0 alone. The draft is on the disk before it takes the place of the old checkpoint. If `status` is
+ * a failure, removes the draft and returns that. */
+ff_status checkpoint_publish(const char *folder, ff_status status, ff_error *error);
 
 /* Both verify their checksums. The second reads the model's variables by name, and leaves those that the file
  * lacks as they are. */

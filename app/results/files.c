@@ -92,6 +92,18 @@ ff_status file_write_at(int descriptor, const char *path, const void *bytes, siz
     return FF_OK;
 }
 
+bool file_can_skip(const void *bytes, size_t size)
+{
+    const char *first = bytes;
+    return size >= 1 << 18 && *first == 0 && memcmp(first, first + 1, size - 1) == 0;
+}
+
+void file_reserve(int descriptor, int64_t size)
+{
+    if (size >= 1 << 20)
+        (void)!fallocate(descriptor, 0, 0, size);
+}
+
 ff_status file_sync(const char *path, ff_error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

@@ -85,7 +85,7 @@ static ff_status read_field(const char *folder, int64_t step, ff_array array, co
         hdf_open(&file, path_of_frame(folder, step).text, error);
     ff_status status =
         share_scatter(cells, &array, slabs_in_file(&(ff_hdf_reader){&file, cells->made, 0}), values, error);
-    FF_TRY(FF_ON_FIRST(cells->ranks, hdf_close(&file, false), error));
+    FF_TRY(FF_ON_FIRST(cells->ranks, hdf_close(&file), error));
     return status;
 }
 

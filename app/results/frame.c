@@ -80,7 +80,7 @@ ff_status frame_describe(const char *folder, ff_frame_kind kind, int64_t step, f
     frame->step = hdf_get_integer(&file, "step");
     hdf_get_numbers(&file, "time", &frame->time, 1);
     frame->field_count = hdf_list_arrays(&file, frame->fields, FF_MAX_FIELDS);
-    FF_TRY(hdf_close(&file, false));
+    FF_TRY(hdf_close(&file));
     if (frame->step != step)
         return FF_FAIL(error, FF_BAD_INPUT, "%s holds step %" PRId64 ", against its name", file.path.text,
                        frame->step);
@@ -96,5 +96,5 @@ ff_status frame_read_field(const char *folder, const ff_frame *frame, const ff_a
     ff_hdf file;
     hdf_open(&file, path_of_frame_file(folder, frame->kind, frame->step).text, error);
     hdf_get_array(&file, &as_doubles, *values);
-    return hdf_close(&file, false);
+    return hdf_close(&file);
 }

@@ -158,8 +158,10 @@ static ff_status put_array(const ff_array *array, int64_t offset, ff_slabs slabs
                 draft->singles[i] = (float)((const double *)slab)[i];
             slab = draft->singles;
         }
-        FF_TRY(file_write_at(draft->descriptor, draft->path.text, slab, (size_t)bytes_in_file(array, rows),
-                             offset + bytes_in_file(array, first), error));
+        size_t size = (size_t)bytes_in_file(array, rows);
+        if (!file_can_skip(slab, size))
+            FF_TRY(file_write_at(draft->descriptor, draft->path.text, slab, size,
+                                 offset + bytes_in_file(array, first), error));
     }
     return FF_OK;
 }
@@ -172,10 +174,7 @@ ff_status frame_form_draft(const ff_frame_form *form, const ff_frame_head *head,
         open(path_of_draft(draft.path.text).text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (draft.descriptor < 0)
         return file_failure("write", draft.path.text, error);
-    /* Taking a large file's blocks at once saves a quarter of its time on ext4. Writing reports any failure.
-     */
-    if (head->records->file_size >= 1 << 20)
-        (void)!fallocate(draft.descriptor, 0, 0, head->records->file_size);
+    file_reserve(draft.descriptor, head->records->file_size);
     ff_status status = put_records(head->records, &draft, error);
     for (int i = 0; status == FF_OK && i < form->frame.field_count; i++)
         status = put_array(&form->frame.fields[i], form->array_offset[i], slabs, &draft, error);

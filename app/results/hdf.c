@@ -156,7 +156,7 @@ static void put_slab(ff_hdf *file, hid_t dataset, const ff_array *array, int64_t
     int64_t rows = slab_rows(array, first);
     const void *slab;
     file->status = slabs.next(slabs.context, array, rows, &slab, file->error);
-    if (file->status != FF_OK)
+    if (file->status != FF_OK || file_can_skip(slab, array_bytes(array, rows)))
         return;
     hid_t part = space_of(array, rows), whole = space_of_slab(file, array, first, rows);
     checked(file, array->name,
@@ -351,13 +351,15 @@ ff_slabs slabs_in_file(ff_hdf_reader *reader)
     return (ff_slabs){next_in_file, reader};
 }
 
-ff_status hdf_close(ff_hdf *file, bool durable)
+ff_status hdf_close_draft(ff_hdf *file)
 {
     if (file->id >= 0)
         checked(file, "header", H5Fclose(file->id));
-    if (!file->writing)
-        return file->status;
-    if (file->status == FF_OK && durable)
-        file->status = file_sync(path_of_draft(file->path.text).text, file->error);
-    return file_publish(file->path.text, file->status, file->error);
+    return file->status;
+}
+
+ff_status hdf_close(ff_hdf *file)
+{
+    ff_status status = hdf_close_draft(file);
+    return file->writing ? file_publish(file->path.text, status, file->error) : status;
 }

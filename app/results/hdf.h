@@ -83,5 +83,6 @@ typedef struct {
 
 ff_slabs slabs_in_file(ff_hdf_reader *reader);
 
-/* If `durable`, a new file is on the disk before it takes the place of the old one. */
-ff_status hdf_close(ff_hdf *file, bool durable);
+/* Leaves it to the caller to publish the draft, or to remove it. */
+ff_status hdf_close_draft(ff_hdf *file);
+ff_status hdf_close(ff_hdf *file);

@@ -25,7 +25,7 @@ ff_status identity_read(const char *path, ff_mesh_identity *identity, ff_error *
     ff_hdf file;
     hdf_open(&file, path, error);
     *identity = identity_get(&file);
-    return hdf_close(&file, false);
+    return hdf_close(&file);
 }
 
 ff_status identity_require(const char *path, ff_mesh_identity found, ff_mesh_identity wanted, ff_error *error)

@@ -1,6 +1,8 @@
 #include "app/results/mesh_file.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/results/mesh_rows.h"
 #include "app/results/share_lists.h"
@@ -73,84 +75,135 @@ bool mesh_file_shows_others(const ff_mesh_layout *layout)
     return strcmp(layout->cells.name, SHOWN_CELLS) == 0;
 }
 
-typedef struct {
+enum { OF_POINTS, OF_CELLS, OF_SHOWN_CELLS, OF_CENTERS, OF_VOLUMES, MESH_ARRAYS };
+
+struct ff_mesh_draft {
+    ff_path path;
     ff_mesh_rows rows;
-    ff_mesh_layout layout, shown;
-    ff_hdf file;
-} mesh_stream;
+    ff_array arrays[MESH_ARRAYS]; /* one without rows is left out */
+    int64_t offsets[MESH_ARRAYS];
+    int descriptor;
+    int filling; /* which array */
+};
 
 static void make_volume(const void *mesh, int32_t cell, void *row)
 {
     *(double *)row = ((const ff_mesh *)mesh)->cell_volume[cell];
 }
 
-typedef struct {
-    ff_hdf *file;
-    const ff_array *array;
-} list_target;
+static ff_status put_slabs(void *context, ff_slabs slabs, ff_error *error)
+{
+    const ff_mesh_draft *draft = context;
+    const ff_array *array = &draft->arrays[draft->filling];
+    for (int64_t first = 0; first < array->rows; first += FF_SLAB_ROWS) {
+        const void *slab;
+        int64_t rows = slab_rows(array, first);
+        FF_TRY(slabs.next(slabs.context, array, rows, &slab, error));
+        FF_TRY(file_write_at(draft->descriptor, draft->path.text, slab, array_bytes(array, rows),
+                             draft->offsets[draft->filling] + (int64_t)array_bytes(array, first), error));
+    }
+    return FF_OK;
+}
 
 static ff_status put_words(void *context, ff_slabs flat, int64_t words, ff_error *error)
 {
-    (void)words, (void)error;
-    const list_target *target = context;
-    hdf_put_array(target->file, target->array, flat);
-    return target->file->status;
+    (void)words;
+    return put_slabs(context, flat, error);
+}
+
+static ff_status put_lists(ff_mesh_draft *draft, int array, ff_list_maker maker, ff_error *error)
+{
+    draft->filling = array;
+    return share_gather_lists(maker, put_words, draft, error);
 }
 
 /* `whole` is the same array as a whole mesh holds it, or NULL. */
-static ff_status put_rows(ff_hdf *file, ff_array array, ff_row_maker maker, const void *whole,
+static ff_status put_rows(ff_mesh_draft *draft, int array, ff_row_maker maker, const void *whole,
                           ff_error *error)
 {
+    draft->filling = array;
     ff_slabs slabs = whole && !maker.share->ranks ? slabs_in_memory(&whole) : slabs_of_rows(&maker);
-    return share_put_array(maker.share, file, &array, slabs, error);
+    return share_gather(maker.share, slabs, put_slabs, draft, error);
 }
 
-static ff_status put_arrays(mesh_stream *stream, ff_error *error)
+ff_status mesh_file_fill(ff_mesh_draft *draft, ff_error *error)
 {
-    const ff_mesh_layout *layout = &stream->layout;
-    const ff_mesh *mesh = stream->rows.mesh;
-    const ff_share *cells = &stream->rows.cells;
-    ff_hdf *file = &stream->file;
-    FF_TRY(put_rows(file, layout->points, mesh_rows_of_points(&stream->rows), mesh->points, error));
-    if (layout->cells.width == 1)
-        FF_TRY(share_gather_lists((ff_list_maker){cells, topology_list_cell, mesh}, put_words,
-                                  &(list_target){file, &layout->cells}, error));
+    const ff_mesh *mesh = draft->rows.mesh;
+    const ff_share *cells = &draft->rows.cells;
+    FF_TRY(put_rows(draft, OF_POINTS, mesh_rows_of_points(&draft->rows), mesh->points, error));
+    if (draft->arrays[OF_CELLS].width == 1)
+        FF_TRY(put_lists(draft, OF_CELLS, (ff_list_maker){cells, topology_list_cell, mesh}, error));
     else
-        FF_TRY(put_rows(file, layout->cells, mesh_rows_of_corners(&stream->rows), mesh->cell_nodes, error));
-    if (mesh_file_shows_others(&stream->shown))
-        FF_TRY(share_gather_lists((ff_list_maker){cells, topology_list_shown_cell, mesh}, put_words,
-                                  &(list_target){file, &stream->shown.cells}, error));
-    FF_TRY(put_rows(file, (ff_array){"cell_center", FF_FLOAT64, layout->cell_count, 3},
-                    mesh_rows_of_centers(cells, mesh), mesh->dimension == 3 ? mesh->cell_center : NULL,
-                    error));
-    return put_rows(file, (ff_array){"cell_volume", FF_FLOAT64, layout->cell_count, 1},
-                    (ff_row_maker){cells, make_volume, mesh, 0}, mesh->cell_volume, error);
+        FF_TRY(put_rows(draft, OF_CELLS, mesh_rows_of_corners(&draft->rows), mesh->cell_nodes, error));
+    if (draft->arrays[OF_SHOWN_CELLS].rows > 0)
+        FF_TRY(
+            put_lists(draft, OF_SHOWN_CELLS, (ff_list_maker){cells, topology_list_shown_cell, mesh}, error));
+    FF_TRY(put_rows(draft, OF_CENTERS, mesh_rows_of_centers(cells, mesh),
+                    mesh->dimension == 3 ? mesh->cell_center : NULL, error));
+    return put_rows(draft, OF_VOLUMES, (ff_row_maker){cells, make_volume, mesh, 0}, mesh->cell_volume, error);
 }
 
-static ff_status write_mesh(mesh_stream *stream, const char *folder, ff_mesh_identity identity,
-                            ff_error *error)
+static ff_status lay_out(ff_mesh_draft *draft, ff_mesh_identity identity, ff_error *error)
 {
-    const ff_ranks *ranks = stream->rows.mesh->part.ranks;
-    if (ranks_self(ranks) == 0) {
-        hdf_create(&stream->file, path_in(folder, FF_MESH_FILE).text, error);
-        hdf_put_integer(&stream->file, "dimension", stream->rows.mesh->dimension);
-        if (stream->rows.mesh->axisymmetric)
-            hdf_put_integer(&stream->file, "axisymmetric", 1);
-        identity_put(&stream->file, identity);
-    }
-    put_arrays(stream, error); /* the file remembers a failure */
-    return FF_ON_FIRST(ranks, hdf_close(&stream->file, false), error);
+    ff_hdf file;
+    hdf_create(&file, draft->path.text, error);
+    hdf_put_integer(&file, "dimension", draft->rows.mesh->dimension);
+    if (draft->rows.mesh->axisymmetric)
+        hdf_put_integer(&file, "axisymmetric", 1);
+    identity_put(&file, identity);
+    for (int i = 0; i < MESH_ARRAYS; i++)
+        if (draft->arrays[i].rows > 0)
+            draft->offsets[i] = hdf_reserve_array(&file, &draft->arrays[i]);
+    FF_TRY(hdf_close_draft(&file));
+    draft->descriptor = open(path_of_draft(draft->path.text).text, O_WRONLY | O_CLOEXEC);
+    if (draft->descriptor < 0)
+        return file_failure("write", draft->path.text, error);
+    file_reserve(draft->descriptor, lseek(draft->descriptor, 0, SEEK_END));
+    return FF_OK;
+}
+
+ff_status mesh_file_begin(const char *folder, const ff_mesh *mesh, ff_mesh_identity identity,
+                          ff_mesh_draft **begun, ff_error *error)
+{
+    const ff_ranks *ranks = mesh->part.ranks;
+    census all = take_census(mesh);
+    ff_mesh_layout plain = plain_layout(mesh, &all), shown = shown_layout(mesh, &all);
+    ff_status status = FF_NEW(*begun, 1, error);
+    if (*begun)
+        **begun =
+            (ff_mesh_draft){.path = path_in(folder, FF_MESH_FILE),
+                            .rows = {.mesh = mesh},
+                            .arrays = {plain.points,
+                                       plain.cells,
+                                       mesh_file_shows_others(&shown) ? shown.cells : (ff_array){.rows = 0},
+                                       {"cell_center", FF_FLOAT64, plain.cell_count, 3},
+                                       {"cell_volume", FF_FLOAT64, plain.cell_count, 1}},
+                            .descriptor = -1};
+    FF_TRY(FF_ON_ALL(ranks, status, error));
+    FF_TRY(mesh_rows_create(&(*begun)->rows, mesh, error));
+    return FF_ON_FIRST(ranks, lay_out(*begun, identity, error), error);
+}
+
+ff_status mesh_file_finish(ff_mesh_draft *draft, ff_status status, ff_error *error)
+{
+    if (!draft)
+        return status;
+    if (draft->descriptor >= 0 && close(draft->descriptor) != 0 && status == FF_OK)
+        status = file_failure("write", draft->path.text, error);
+    if (ranks_self(draft->rows.mesh->part.ranks) == 0)
+        status = file_publish(draft->path.text, status, error);
+    mesh_rows_destroy(&draft->rows);
+    free(draft);
+    return status;
 }
 
 ff_status mesh_file_write(const char *folder, const ff_mesh *mesh, ff_mesh_identity identity, ff_error *error)
 {
-    census all = take_census(mesh);
-    mesh_stream stream = {.layout = plain_layout(mesh, &all), .shown = shown_layout(mesh, &all)};
-    ff_status status = mesh_rows_create(&stream.rows, mesh, error);
+    ff_mesh_draft *draft = NULL;
+    ff_status status = mesh_file_begin(folder, mesh, identity, &draft, error);
     if (status == FF_OK)
-        status = write_mesh(&stream, folder, identity, error);
-    mesh_rows_destroy(&stream.rows);
-    return status;
+        status = mesh_file_fill(draft, error);
+    return FF_ON_ALL(mesh->part.ranks, mesh_file_finish(draft, status, error), error);
 }
 
 ff_status mesh_file_identify(const char *folder, ff_mesh_identity *identity, ff_error *error)
@@ -192,7 +245,7 @@ ff_status mesh_file_read(const char *folder, ff_mesh_identity identity, ff_mesh 
     ff_hdf file;
     hdf_open(&file, path_in(folder, FF_MESH_FILE).text, error);
     file.status = read_cells(&file, identity, mesh, error);
-    FF_TRY(hdf_close(&file, false));
+    FF_TRY(hdf_close(&file));
     FF_TRY(mesh_find_faces(mesh, error));
     return mesh_measure(mesh, error);
 }

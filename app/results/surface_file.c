@@ -90,7 +90,7 @@ ff_status surface_file_write(const char *folder, const ff_surfaces *surfaces, ff
         file.status = put_blocks(&file, surfaces, error);
     }
     put_geometry(&file, surfaces, error); /* the file remembers a failure */
-    return FF_ON_FIRST(ranks, hdf_close(&file, false), error);
+    return FF_ON_FIRST(ranks, hdf_close(&file), error);
 }
 
 ff_status surface_file_make_way(const char *folder, const ff_surfaces *surfaces, ff_path *aside,
@@ -101,7 +101,7 @@ ff_status surface_file_make_way(const char *folder, const ff_surfaces *surfaces,
     ff_error ignored; /* one that is lost or damaged is written anew */
     hdf_open(&file, path.text, &ignored);
     int64_t checksum = hdf_get_integer(&file, FF_FACE_CHECKSUM);
-    bool differs = hdf_close(&file, false) == FF_OK && checksum != surfaces->frame.face_checksum;
+    bool differs = hdf_close(&file) == FF_OK && checksum != surfaces->frame.face_checksum;
     return differs ? file_set_aside(path.text, aside, error) : FF_OK;
 }
 

@@ -182,7 +182,7 @@ static ff_status write_map(void *context, ff_slabs outlines, int64_t words, ff_e
     hdf_open(&frame, path_of_frame(folder, self->step).text, error);
     ff_status status =
         paint_cells(self, outlines, slabs_in_file(&(ff_hdf_reader){&frame, self->values, 0}), error);
-    FF_TRY(hdf_close(&frame, false));
+    FF_TRY(hdf_close(&frame));
     FF_TRY(status);
     if (self->flood.of[0])
         flood_map_refine(&self->flood, self->field, raster);

@@ -167,8 +167,6 @@ static ff_status begin_afresh(ff_recorder *recorder, ff_error *error)
     const ff_steps none = {0};
     FF_TRY(FF_ON_FIRST(recorder->ranks, folder_clear(&recorder->folder, error), error));
     FF_TRY(FF_ON_FIRST(recorder->ranks, folder_claim(&recorder->folder, error), error));
-    flusher_follow(recorder->flusher, path_in(recorder->path, FF_MESH_FILE).text, recorder->layout.bytes);
-    FF_TRY(mesh_file_write(recorder->path, &recorder->loaded->mesh, recorder->identity, error));
     return FF_ON_FIRST(recorder->ranks, create_indexes(recorder, &none, &none, error), error);
 }
 
@@ -272,6 +270,10 @@ ff_status recorder_begin(ff_recorder *recorder, ff_error *error)
                     solver_info(simulation->solver)->surface_offset, recorder->surface_index}},
         .history = &simulation->history};
     FF_TRY(writer_create(&options, &recorder->writer, error));
+    if (!recorder->resumed) {
+        flusher_follow(recorder->flusher, path_in(recorder->path, FF_MESH_FILE).text, recorder->layout.bytes);
+        FF_TRY(writer_add_mesh(recorder->writer, &recorder->loaded->mesh, recorder->identity, error));
+    }
     return recorder_add(recorder, error);
 }
 
@@ -298,9 +300,9 @@ static ff_status add_frame(ff_recorder *recorder, bool closing, ff_error *error)
     recorder->closing_frame = closing;
     if (recorder->first_unsynced > recorder->last_frame) /* a closing frame at the last checkpoint's step */
         recorder->first_unsynced = recorder->last_frame;
-    FF_TRY(writer_add_frame(recorder->writer, error));
     flusher_follow(recorder->flusher, path_of_frame(recorder->path, recorder->last_frame).text,
                    (double)frame_size(&recorder->frame) * sizeof(double));
+    FF_TRY(writer_add_frame(recorder->writer, error));
     return add_tables(recorder, FF_MONITOR_AVERAGE, error);
 }
 
@@ -344,6 +346,18 @@ static bool was_resumed_from(const ff_recorder *recorder, const ff_checkpoint *c
            checkpoint->closing_frame == recorder->found.closing_frame;
 }
 
+static ff_status draft_checkpoint(const ff_recorder *recorder, ff_checkpoint *checkpoint, ff_error *error)
+{
+    const ff_simulation *simulation = recorder->simulation;
+    const ff_solver_info *info = solver_info(simulation->solver);
+    FF_TRY(FF_ON_FIRST(recorder->ranks, simulation_describe(simulation, checkpoint, error), error));
+    flusher_follow(recorder->flusher, path_in(recorder->path, FF_CHECKPOINT_FILE).text,
+                   (double)checkpoint->mesh.cell_count * info->state_count * sizeof(double));
+    return checkpoint_draft(recorder->path, checkpoint, &recorder->loaded->problem, info, &simulation->cells,
+                            simulation->state, error);
+}
+
+/* The disk takes the frames while the draft is written. It has them all before the checkpoint counts. */
 ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
 {
     ff_simulation *simulation = recorder->simulation;
@@ -358,18 +372,15 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
     FF_TRY(writer_drain(recorder->writer, error));
     FF_TRY(FF_ON_FIRST(recorder->ranks, xdmf_trim(recorder->index, error), error));
     FF_TRY(FF_ON_FIRST(recorder->ranks, xdmf_trim(recorder->surface_index, error), error));
-    FF_TRY(sync_folder(recorder, error));
-    recorder->first_unsynced = checkpoint.position.step + 1;
-    if (was_resumed_from(recorder, &checkpoint))
-        return FF_OK;
-    ff_status status =
-        FF_ON_FIRST(recorder->ranks, simulation_describe(simulation, &checkpoint, error), error);
-    if (status == FF_OK)
-        status =
-            checkpoint_write(recorder->path, &checkpoint, &simulation->loaded->problem,
-                             solver_info(simulation->solver), &simulation->cells, simulation->state, error);
+    bool is_new = !was_resumed_from(recorder, &checkpoint);
+    ff_status status = is_new ? draft_checkpoint(recorder, &checkpoint, error) : FF_OK;
     checkpoint_destroy(&checkpoint);
-    FF_TRY(status);
+    if (status == FF_OK)
+        status = sync_folder(recorder, error);
+    recorder->first_unsynced = checkpoint.position.step + 1;
+    if (!is_new)
+        return status;
+    FF_TRY(FF_ON_FIRST(recorder->ranks, checkpoint_publish(recorder->path, status, error), error));
     return FF_ON_FIRST(recorder->ranks, folder_claim(&recorder->folder, error), error);
 }
 

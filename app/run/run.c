@@ -91,14 +91,19 @@ static ff_status set_up(run_state *run, const ff_run_request *request, ff_error 
     return FF_OK;
 }
 
+/* Stands still while the run waits for the writer. */
+static double busy_clock(const run_state *run)
+{
+    return ff_seconds() - writer_seconds(run->recorder.writer).waiting;
+}
+
 /* Checkpoints are timed apart from waiting for the frames that they rely on. */
 static ff_status checkpoint(run_state *run, ff_error *error)
 {
-    FF_TRY(writer_drain(run->recorder.writer, error));
-    double start = ff_seconds();
+    double start = busy_clock(run);
     FF_TRY(recorder_checkpoint(&run->recorder, error));
     run->last_checkpoint = ff_seconds();
-    run->timing.checkpoints += run->last_checkpoint - start;
+    run->timing.checkpoints += busy_clock(run) - start;
     return FF_OK;
 }
 
@@ -111,12 +116,6 @@ static bool is_told_to_stop(run_state *run)
     run->signal = (int)calls[0];
     run->checkpoint_due = calls[1] > 0;
     return run->signal != 0;
-}
-
-/* Stands still while the run waits for the writer. */
-static double busy_clock(const run_state *run)
-{
-    return ff_seconds() - writer_seconds(run->recorder.writer).waiting;
 }
 
 static ff_status step_once(run_state *run, ff_error *error)

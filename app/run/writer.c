@@ -1,8 +1,10 @@
 #include "app/run/writer.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 #include "app/results/frame_form.h"
+#include "app/results/mesh_file.h"
 #include "reduce/seconds.h"
 
 struct ff_writer {
@@ -127,7 +129,8 @@ static ff_status create(const ff_writer_options *options, ff_writer **created, f
     const ff_ranks *ranks = writer->ranks = options->series->rows->ranks;
     for (int kind = 0; ranks_self(ranks) == 0 && kind < options->series_count; kind++)
         FF_TRY(frame_form_create(options->folder, options->series[kind].frame, &writer->forms[kind], error));
-    int threads = !ranks ? options->slot_count : ranks_allow_threads(ranks) ? 1 : 0;
+    int beside_mesh = options->slot_count > 1 ? options->slot_count : 2;
+    int threads = !ranks ? beside_mesh : ranks_allow_threads(ranks) ? 1 : 0;
     return queue_create(threads, &writer->queue, error);
 }
 
@@ -147,6 +150,29 @@ void writer_destroy(ff_writer *writer)
     for (int kind = 0; kind < FF_FRAME_KINDS; kind++)
         frame_form_destroy(writer->forms[kind]);
     free(writer);
+}
+
+static ff_status draft_mesh(void *subject, ff_error *error)
+{
+    omp_set_num_threads(1); /* for this thread, whose own team would compete with the solver's */
+    return mesh_file_fill(subject, error);
+}
+
+static ff_status finish_mesh(void *subject, ff_status status, ff_error *error)
+{
+    return mesh_file_finish(subject, status, error);
+}
+
+ff_status writer_add_mesh(ff_writer *writer, const ff_mesh *mesh, ff_mesh_identity identity, ff_error *error)
+{
+    if (writer->ranks)
+        return mesh_file_write(writer->options.folder, mesh, identity, error);
+    ff_mesh_draft *draft = NULL;
+    ff_status status = mesh_file_begin(writer->options.folder, mesh, identity, &draft, error);
+    if (status != FF_OK)
+        return mesh_file_finish(draft, status, error);
+    queue_add(writer->queue, (ff_queue_job){draft_mesh, finish_mesh, draft});
+    return FF_OK;
 }
 
 static ff_status add_rows(ff_writer *writer, double *values, int64_t row_count, ff_error *error)

@@ -40,13 +40,16 @@ static bool goes_round_a_corner(const ff_mesh *mesh, ff_diagonal *it)
 static bool find_far_cell(const ff_mesh *mesh, const double *bed, ff_diagonal *it)
 {
     double highest = fmin(bed[it->sides[0]], bed[it->sides[1]]) - FF_LEAST_SILL;
-    for (int k = 0; k < 16; k++) {
-        it->in[0] = mesh->cell_faces[mesh->cell_face_start[it->sides[0]] + k / 4];
-        it->in[1] = mesh->cell_faces[mesh->cell_face_start[it->sides[1]] + k % 4];
+    for (int i = 0; i < 4; i++) {
+        it->in[0] = mesh->cell_faces[mesh->cell_face_start[it->sides[0]] + i];
         it->far = mesh_cell_across(mesh, it->in[0]);
-        if (it->far == mesh_cell_across(mesh, it->in[1]) && it->in[0] != (it->out[0] ^ 1) &&
-            is_quadrilateral(mesh, it->far) && bed[it->far] < highest && goes_round_a_corner(mesh, it))
-            return true;
+        if (it->in[0] == (it->out[0] ^ 1) || !is_quadrilateral(mesh, it->far) || !(bed[it->far] < highest))
+            continue;
+        for (int j = 0; j < 4; j++) {
+            it->in[1] = mesh->cell_faces[mesh->cell_face_start[it->sides[1]] + j];
+            if (it->far == mesh_cell_across(mesh, it->in[1]) && goes_round_a_corner(mesh, it))
+                return true;
+        }
     }
     return false;
 }

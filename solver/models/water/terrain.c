@@ -35,6 +35,8 @@ typedef struct {
     int way_count;
     ff_diagonal ways[4];
     double risers[2];
+    int joined;       /* how many neighbours the last step's sum took in, or -1 */
+    double around[2]; /* that sum */
 } foot;
 
 /* In a diagonal ditch the risers of both banks cancel, and a bank runs as the ditch does. `entry` is the
@@ -54,9 +56,38 @@ static bool find_skew_in_ditch(const ff_mesh *mesh, const double *bed, const foo
     return false;
 }
 
-/* From the risers of the foot and of its neighbours below the middle of the step. Those of the top would
- * bring in the far side of a narrow crest. */
-static double skew_of(const ff_mesh *mesh, const double *bed, const foot *low, int32_t entry)
+static bool is_below(const double *bed, int32_t other, const foot *low, double height)
+{
+    return other != FF_NO_CELL && bed[other] - bed[low->cell] < height;
+}
+
+/* The risers of the foot and of its neighbours that are less than `height` above it. These are the lowest, so
+ * their number tells whether the last step had the same. */
+static const double *risers_around(const ff_mesh *mesh, const double *bed, foot *low, double height,
+                                   int turns)
+{
+    const int32_t first = mesh->cell_face_start[low->cell], end = mesh->cell_face_start[low->cell + 1];
+    int joined = 0;
+    for (int32_t at = first; at < end; at++)
+        joined += is_below(bed, mesh_cell_across(mesh, mesh->cell_faces[at]), low, height);
+    if (joined == low->joined && !mesh->face_turns)
+        return low->around;
+    low->joined = joined;
+    for (int axis = 0; axis < 2; axis++)
+        low->around[axis] = turns ? 0 : low->risers[axis];
+    if (turns)
+        add_risers(mesh, bed, low->cell, turns, low->around);
+    for (int32_t at = first; at < end; at++) {
+        int32_t other = mesh_cell_across(mesh, mesh->cell_faces[at]);
+        if (is_below(bed, other, low, height))
+            add_risers(mesh, bed, other, turns + mesh_turns_across(mesh, mesh->cell_faces[at]), low->around);
+    }
+    return low->around;
+}
+
+/* From the risers below the middle of the step. Those of the top would bring in the far side of a narrow
+ * crest. */
+static double skew_of(const ff_mesh *mesh, const double *bed, foot *low, int32_t entry)
 {
     int64_t face = FF_ENTRY_SOURCE(entry);
     const double *n = mesh->face_normal + 2 * face;
@@ -67,14 +98,7 @@ static double skew_of(const ff_mesh *mesh, const double *bed, const foot *low, i
     if (find_skew_in_ditch(mesh, bed, low, entry, &skew))
         return skew;
     int turns = FF_ENTRY_SIDE(entry) ? mesh_turns_across(mesh, entry ^ 1) : 0;
-    double risers[2] = {turns ? 0 : low->risers[0], turns ? 0 : low->risers[1]};
-    if (turns)
-        add_risers(mesh, bed, low->cell, turns, risers);
-    for (int32_t at = mesh->cell_face_start[low->cell]; at < mesh->cell_face_start[low->cell + 1]; at++) {
-        int32_t other = mesh_cell_across(mesh, mesh->cell_faces[at]);
-        if (other != FF_NO_CELL && bed[other] - bed[low->cell] < rise / 2)
-            add_risers(mesh, bed, other, turns + mesh_turns_across(mesh, mesh->cell_faces[at]), risers);
-    }
+    const double *risers = risers_around(mesh, bed, low, rise / 2, turns);
     double across = sign * (risers[0] * n[0] + risers[1] * n[1]), least = rise * mesh->face_area[face];
     double along = sign * (risers[1] * n[0] - risers[0] * n[1]);
     across = across > least ? across : least;
@@ -104,7 +128,7 @@ static void describe_from(const ff_mesh *mesh, const double *bed, const double *
                           double *data)
 {
     foot low;
-    low.cell = cell, low.risers[0] = low.risers[1] = 0;
+    low.cell = cell, low.joined = -1, low.risers[0] = low.risers[1] = 0;
     if (bed) {
         low.way_count = corners_of_cell(mesh, bed, cell, low.ways);
         add_risers(mesh, bed, cell, 0, low.risers);

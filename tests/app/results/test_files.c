@@ -194,7 +194,7 @@ static void a_mixed_topology_goes_on_across_slabs(void **state)
     ff_hdf file;
     hdf_open(&file, path_in(*state, FF_MESH_FILE).text, &error);
     hdf_get_array(&file, &(ff_array){"cells", FF_INT32, FF_LENGTH(entries), 1}, entries);
-    assert_ok(hdf_close(&file, false));
+    assert_ok(hdf_close(&file));
     for (int cell = 0; cell < CELLS; cell++) {
         bool quad = cell < CELLS - 1;
         assert_int_equal(entries[5 * cell], quad ? 5 : 4);

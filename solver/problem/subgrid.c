@@ -5,6 +5,7 @@
 
 #include "solver/physics/hypsometry.h"
 #include "solver/problem/sample.h"
+#include "solver/problem/sample_cells.h"
 #include "solver/problem/subgrid_builder.h"
 
 static const double most_pixels = 1e10;
@@ -17,11 +18,19 @@ ff_status subgrid_choose_grain(const ff_problem *problem, ff_grain *grain, ff_er
     if (!bed || (grain->step[0] == 0 && bed->narrowest == 0))
         return FF_OK;
     ff_exact sums[2] = {0};
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        if (mesh_owns(mesh, cell)) {
-            ff_exact_add(sums, mesh->cell_volume[cell]);
-            ff_exact_add(sums + 1, square(mesh->cell_volume[cell]));
-        }
+#pragma omp parallel if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
+    {
+        ff_exact parts[2] = {0};
+#pragma omp for nowait
+        for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+            if (mesh_owns(mesh, cell)) {
+                ff_exact_add(parts, mesh->cell_volume[cell]);
+                ff_exact_add(parts + 1, square(mesh->cell_volume[cell]));
+            }
+#pragma omp critical
+        for (int i = 0; i < 2; i++)
+            ff_exact_merge(sums + i, parts + i);
+    }
     FF_TRY(collective_sum_exact(mesh->part.ranks, sums, 2, error));
     double area = ff_exact_round(sums),
            size = real_sqrt(ff_exact_round(sums + 1) / area); /* where most land lies */

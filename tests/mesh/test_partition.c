@@ -65,12 +65,22 @@ static void add_face(tally *counted, int owner, int other)
     counted->cut_faces[other] += owner != other;
 }
 
+/* Bricks have about 256 cells a side, and a flood covers only a few of each rank's. They lie in a lattice, so
+ * in some direction a river meets one rank's more often, whatever the pitch. It may then fare as with bricks
+ * dealt at random: n of them, give or take twice the root of n. Other floods, and the mean of all, must stay
+ * under `most_wet`. */
 static void assert_shared_out(const tally *counted, int refinements, double most_wet, double most_halo)
 {
     assert_near(imbalance(counted, counted->cells), 1, 0.01);
     assert_near(halo(counted, refinements), 0, most_halo);
-    for (int flood = 0; flood < FLOODS; flood++)
-        assert_near(imbalance(counted, counted->wet[flood]), 1, most_wet - 1);
+    double sum = 0;
+    for (int flood = 0; flood < FLOODS; flood++) {
+        double bricks = ldexp(mean(counted, counted->wet[flood]), 2 * refinements) / (256 * 256);
+        bool is_river = flood != STRIP && flood != POOL;
+        assert_near(imbalance(counted, counted->wet[flood]), 1, is_river ? 2 / sqrt(bricks) : most_wet - 1);
+        sum += imbalance(counted, counted->wet[flood]);
+    }
+    assert_near(sum / FLOODS, 1, most_wet - 1);
 }
 
 /* The box stands for one that two refinements make four times as fine. */

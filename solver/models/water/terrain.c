@@ -18,13 +18,16 @@ static inline void add_risers(const ff_mesh *mesh, const double *bed, int32_t ce
             continue;
         int64_t face = FF_ENTRY_SOURCE(entry);
         double area = (bed[other] - bed[cell]) * mesh->face_area[face], sign = 1 - 2 * FF_ENTRY_SIDE(entry);
-        double normal[3] = {sign * mesh->face_normal[2 * face], sign * mesh->face_normal[2 * face + 1]};
-        if (mesh->face_turns)
+        double nx = sign * mesh->face_normal[2 * face], ny = sign * mesh->face_normal[2 * face + 1];
+        if (mesh->face_turns) { /* apart, since the way through an array would cost all meshes a third */
+            double normal[3];
             mesh_normal_of(mesh, entry, normal);
-        if (turns != 0)
-            mesh_turn(mesh, turns, normal);
-        x += area * normal[0];
-        y += area * normal[1];
+            if (turns != 0)
+                mesh_turn(mesh, turns, normal);
+            nx = normal[0], ny = normal[1];
+        }
+        x += area * nx;
+        y += area * ny;
     }
     sum[0] = x, sum[1] = y;
 }

@@ -13,7 +13,7 @@ add_library(ff_app STATIC
   commands/description_json.c commands/init.c commands/init_guess.c commands/relative_path.c
   commands/verify.c
   run/changes.c run/console.c run/convergence.c run/cooling.c run/flood_map.c run/flood_spread.c run/wetting.c
-  run/flusher.c run/maps.c run/queue.c run/recorder.c run/report.c
+  run/deck_copy.c run/flusher.c run/maps.c run/queue.c run/recorder.c run/report.c
   run/run.c run/schedule.c run/signals.c run/simulation.c run/writer.c)
 target_link_libraries(ff_app PUBLIC ff_bench_reduce ff_results ff_case ff_solver Threads::Threads)
 target_compile_definitions(ff_app PRIVATE FF_BACKENDS="$<$<BOOL:${FACEFLUX_HAS_CUDA}>:cuda >cpu reference"

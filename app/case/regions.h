@@ -11,6 +11,10 @@ ff_status case_search_cells(const ff_case *loaded, ff_judge *judge, const void *
 ff_status region_search(const ff_value *region, double time, ff_point_tree *tree, ff_indices *found,
                         ff_error *error);
 
+/* Likewise the cells within `margin` of where a region may hold at the start. */
+ff_status region_near_cells(const ff_case *loaded, const ff_value *region, double margin, ff_indices *found,
+                            ff_error *error);
+
 /* All that follow are collective. */
 ff_status region_holds_a_cell(const ff_case *loaded, const ff_value *region, bool *holds, ff_error *error);
 

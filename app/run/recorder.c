@@ -1,10 +1,10 @@
 #include "app/run/recorder.h"
-#include "app/deck/limits.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "app/results/surface_file.h"
+#include "app/run/deck_copy.h"
 #include "app/run/maps.h"
 
 /* Two slots let computing and writing overlap. More keep several writers busy, where memory is no concern. */
@@ -162,11 +162,22 @@ static ff_status create_indexes(ff_recorder *recorder, const ff_steps *cells, co
                : FF_OK;
 }
 
+/* One process leaves most of this to the writer, and gets on with its steps. */
+static ff_status begin_mesh(ff_recorder *recorder, ff_error *error)
+{
+    const ff_mesh *mesh = &recorder->loaded->mesh;
+    flusher_follow(recorder->flusher, path_in(recorder->path, FF_MESH_FILE).text, recorder->layout.bytes);
+    return recorder->ranks
+               ? mesh_file_write(recorder->path, mesh, recorder->identity, error)
+               : mesh_file_begin(recorder->path, mesh, recorder->identity, &recorder->mesh_draft, error);
+}
+
 static ff_status begin_afresh(ff_recorder *recorder, ff_error *error)
 {
     const ff_steps none = {0};
     FF_TRY(FF_ON_FIRST(recorder->ranks, folder_clear(&recorder->folder, error), error));
     FF_TRY(FF_ON_FIRST(recorder->ranks, folder_claim(&recorder->folder, error), error));
+    FF_TRY(begin_mesh(recorder, error));
     return FF_ON_FIRST(recorder->ranks, create_indexes(recorder, &none, &none, error), error);
 }
 
@@ -216,40 +227,11 @@ static ff_status write_surface_file(ff_recorder *recorder, ff_error *error)
     return surface_file_write(recorder->path, surfaces, recorder->identity, error);
 }
 
-#define CHANGE_NOTE "# changed on resuming: "
-
-static ff_status print_deck(const void *subject, FILE *stream, ff_error *error)
-{
-    const ff_simulation *simulation = subject;
-    for (size_t i = 0; i < json_array_size(simulation->changes); i++) {
-        fputs(CHANGE_NOTE, stream);
-        json_dumpf(json_array_get(simulation->changes, i), stream, JSON_ENSURE_ASCII);
-        fputc('\n', stream);
-    }
-    return tree_print(simulation->loaded->deck->root, false, stream, error);
-}
-
-/* Whether someone has typed comments into the folder's deck, which printing it anew would lose. */
-static bool has_comments(const char *path)
-{
-    ff_text text = {0};
-    bool found = false;
-    if (file_exists(path) && text_load(path, FF_DECK_MAX_BYTES, &text, &(ff_error){0}) == FF_OK)
-        for (const char *c = text.bytes; !found && (c = strchr(c, '#')); c++)
-            found = (c == text.bytes || text_is_space(c[-1])) &&
-                    strncmp(c, CHANGE_NOTE, strlen(CHANGE_NOTE)) != 0;
-    text_destroy(&text);
-    return found;
-}
-
 /* A finished run of format 1 keeps its deck, since today's defaults are not those that it ran with. */
 static ff_status begin_records(ff_recorder *recorder, ff_error *error)
 {
-    ff_path deck = path_in(recorder->path, FF_DECK_FILE), aside;
-    if (recorder->found.version != 1 || !simulation_is_over(recorder->simulation)) {
-        FF_TRY(has_comments(deck.text) ? file_set_aside(deck.text, &aside, error) : FF_OK);
-        FF_TRY(file_print(deck.text, print_deck, recorder->simulation, error));
-    }
+    if (recorder->found.version != 1 || !simulation_is_over(recorder->simulation))
+        FF_TRY(deck_copy_write(recorder->path, recorder->simulation, error));
     return history_open(&recorder->simulation->history, recorder->path, &recorder->old_history, error);
 }
 
@@ -270,10 +252,9 @@ ff_status recorder_begin(ff_recorder *recorder, ff_error *error)
                     solver_info(simulation->solver)->surface_offset, recorder->surface_index}},
         .history = &simulation->history};
     FF_TRY(writer_create(&options, &recorder->writer, error));
-    if (!recorder->resumed) {
-        flusher_follow(recorder->flusher, path_in(recorder->path, FF_MESH_FILE).text, recorder->layout.bytes);
-        FF_TRY(writer_add_mesh(recorder->writer, &recorder->loaded->mesh, recorder->identity, error));
-    }
+    if (recorder->mesh_draft)
+        writer_add_mesh(recorder->writer, recorder->mesh_draft);
+    recorder->mesh_draft = NULL;
     return recorder_add(recorder, error);
 }
 
@@ -387,6 +368,7 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
 void recorder_destroy(ff_recorder *recorder)
 {
     writer_destroy(recorder->writer);
+    mesh_file_finish(recorder->mesh_draft, FF_SYSTEM_FAILED, &(ff_error){0});
     flusher_destroy(recorder->flusher);
     xdmf_destroy(recorder->index);
     xdmf_destroy(recorder->surface_index);

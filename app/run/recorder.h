@@ -21,6 +21,7 @@ typedef struct {
     ff_frame frame;
     ff_surfaces surfaces;
     ff_xdmf *index, *surface_index;
+    ff_mesh_draft *mesh_draft; /* until the writer takes it over */
     ff_writer *writer;
     ff_flusher *flusher; /* on rank 0 */
     bool resumed;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "app/results/frame_form.h"
-#include "app/results/mesh_file.h"
 #include "reduce/seconds.h"
 
 struct ff_writer {
@@ -163,16 +162,9 @@ static ff_status finish_mesh(void *subject, ff_status status, ff_error *error)
     return mesh_file_finish(subject, status, error);
 }
 
-ff_status writer_add_mesh(ff_writer *writer, const ff_mesh *mesh, ff_mesh_identity identity, ff_error *error)
+void writer_add_mesh(ff_writer *writer, ff_mesh_draft *draft)
 {
-    if (writer->ranks)
-        return mesh_file_write(writer->options.folder, mesh, identity, error);
-    ff_mesh_draft *draft = NULL;
-    ff_status status = mesh_file_begin(writer->options.folder, mesh, identity, &draft, error);
-    if (status != FF_OK)
-        return mesh_file_finish(draft, status, error);
     queue_add(writer->queue, (ff_queue_job){draft_mesh, finish_mesh, draft});
-    return FF_OK;
 }
 
 static ff_status add_rows(ff_writer *writer, double *values, int64_t row_count, ff_error *error)

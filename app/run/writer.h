@@ -6,8 +6,8 @@
 #pragma once
 
 #include "app/results/history.h"
-#include "app/results/identity.h"
 #include "app/results/index.h"
+#include "app/results/mesh_file.h"
 #include "app/results/share.h"
 #include "app/run/queue.h"
 
@@ -37,8 +37,8 @@ typedef struct {
 ff_status writer_create(const ff_writer_options *options, ff_writer **created, ff_error *error);
 void writer_destroy(ff_writer *writer);
 
-/* Comes before any frame. Ranks have written it when this returns. */
-ff_status writer_add_mesh(ff_writer *writer, const ff_mesh *mesh, ff_mesh_identity identity, ff_error *error);
+/* For one process alone, before any frame. The writer fills the draft and releases it. */
+void writer_add_mesh(ff_writer *writer, ff_mesh_draft *draft);
 
 /* Each waits while the queue is full, and returns the first failure of any earlier job, after which nothing
  * more appears. The writer releases `values`, which only rank 0 has, whatever happens. */

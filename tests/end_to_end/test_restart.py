@@ -268,3 +268,19 @@ def test_compare_refuses_frames_of_a_newer_format(faceflux):
     results = faceflux.run(TUBE)
     setting("frames/00000003.h5", "format_version", 3)(results.path)
     assert "format version 3" in faceflux("compare", results.path, results.path, status=2).stderr
+
+
+def test_ground_too_dry_to_be_written_reads_as_zeros_and_resumes(faceflux):
+    """Each third of the mesh is one slab of the files. Water moves a cell a stage at most."""
+    deck = {
+        "mesh": {"box": {"cells": [256, 768], "to": [256, 768]}},
+        "model": {"name": "shallow_water"},
+        "initial": {"depth": "if(y > 511 && y < 512 && x > 255, 1, 0)"},
+        "boundaries": {"default": "wall"},
+        "time": {"steps": 4},
+    }
+    unbroken = faceflux.run(deck)
+    np.testing.assert_array_equal(unbroken.frame(0)["depth"], np.arange(256 * 768) == 256 * 512 - 1)
+    assert unbroken.frame(4)["depth"].sum() == pytest.approx(1, rel=1e-12)
+    first = faceflux.run(deck, settings={"time.steps": 2})
+    assert_same_files(faceflux.run(deck, "--resume", output=first.path), unbroken)

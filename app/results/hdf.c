@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <hdf5.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -89,8 +90,21 @@ static hid_t timeless(hid_t kind)
     return properties;
 }
 
+/* HDF5 crashes if it finds no memory for a file's cache, which takes half a megabyte. */
+static bool has_memory(ff_error *error)
+{
+    void *trial = ff_allocate(2 << 20, 1, error);
+    bool found = trial != NULL;
+    free(trial);
+    return found;
+}
+
 void hdf_create(ff_hdf *file, const char *path, ff_error *error)
 {
+    if (!has_memory(error)) {
+        *file = (ff_hdf){-1, path_format("%s", path), true, FF_SYSTEM_FAILED, error};
+        return;
+    }
     hid_t reach = begin(file, path, true, error), creation = timeless(H5P_FILE_CREATE);
     file->id = checked(file, "header", H5Fcreate(path_of_draft(path).text, H5F_ACC_TRUNC, creation, reach));
     release(creation);

@@ -71,7 +71,9 @@ class Result(NamedTuple):
 def timed(command: list[str], environment: dict[str, str]) -> float:
     os.sync()  # so that no run waits for the files of the one before
     start = time.perf_counter()
-    process = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
+    process = subprocess.run(
+        command, env=os.environ | environment, capture_output=True, text=True, check=False
+    )
     seconds = time.perf_counter() - start
     if process.returncode != 0:
         printed = (process.stdout + process.stderr)[-3000:]
@@ -120,7 +122,9 @@ def run_faceflux(flood: Flood, side: int, options: argparse.Namespace, scheme: s
         whole = timed(command, {})
         summary = json.loads((results / "summary.json").read_text())
         depth = None if options.times_only else last_depth(results, side)
-        return Result(f"faceflux, {scheme}", summary["steps"], summary["seconds_spent"]["computing"], whole, depth)
+        return Result(
+            f"faceflux, {scheme}", summary["steps"], summary["seconds_spent"]["computing"], whole, depth
+        )
 
 
 def print_row(case: str, runs: list[Result], rival: Field | None) -> None:
@@ -161,7 +165,9 @@ def main() -> None:
             runs = [run_faceflux(flood, options.side, options, scheme) for _ in range(options.repeats)]
             print_row(case, runs, rival[0].depth)
     if not options.times_only:
-        print("depths differ: the sum of the last depths' absolute differences, over the sum of GeoSWE's depths")
+        print(
+            "depths differ: the sum of the last depths' absolute differences, over the sum of GeoSWE's depths"
+        )
         print(f"wet overlap: the cells deeper than {WET_FROM} m in both, over those in either")
 
 

@@ -3,8 +3,9 @@
 python3 benchmarks/race_geoswe.py build/faceflux 4096
 
 It needs `pip install geoswe h5py`, and CuPy for the GPU. GeoSWE runs its dense tier with its default scheme,
-which is of first order. It reads arrays made beforehand and saves the last depths; faceflux evaluates formulas
-and writes its mesh, two frames and a checkpoint. Both first run a small case untimed, in which CuPy compiles.
+which is of first order. It reads arrays made beforehand and saves the last depths; faceflux evaluates
+formulas and writes its mesh, two frames and a checkpoint. Both first run a small case untimed, in which CuPy
+compiles its kernels.
 """
 
 import argparse

@@ -72,10 +72,10 @@ function(ff_add_kernels target source lanes)
   set(FF_KERNEL_ROWS "${FF_KERNEL_ROWS}" PARENT_SCOPE)
 endfunction()
 
-# GCC interleaves independent chains of arithmetic only when asked to.
-set(interleave "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
-# The kernels' C, read as C++. Their functions are inlined, so the ABI of vectors does not matter.
-set(as_cxx -fopenmp -Wno-missing-field-initializers -Wno-psabi "$<$<CXX_COMPILER_ID:Clang>:-Wno-c99-designator>")
+# GCC interleaves independent chains of arithmetic only when asked to, and keeps large structs in memory.
+set(interleave "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure;--param=sra-max-scalarization-size-Ospeed=4096>")
+# The kernels' C, read as C++. Where GCC 12 vectorises a double's round trip through a float, it drops the rounding.
+set(as_cxx -fopenmp -fno-tree-vectorize -Wno-missing-field-initializers "$<$<CXX_COMPILER_ID:Clang>:-Wno-c99-designator>")
 ff_add_kernels(host backends/reference/kernels.c scalar)
 ff_add_kernels(host_single backends/reference/kernels_single.cpp single_scalar "${as_cxx}")
 ff_add_kernels(host_implicit backends/reference/implicit.c scalar)
@@ -88,6 +88,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   ff_add_kernels(avx2_single backends/cpu/kernels_single.cpp single_vector -mavx2 "${as_cxx}" "${interleave}")
   ff_add_kernels(avx2_implicit backends/cpu/implicit.c avx2 -mavx2)
   ff_add_kernels(avx512 backends/cpu/kernels.c avx512 -mavx512f -mavx512dq -mavx512vl "${interleave}")
+  # GCC 12 takes the undefined halves in its own intrinsics for faults of ours.
+  ff_add_kernels(avx512_single backends/cpu/kernels_single.cpp single_vector -mavx512f -mavx512dq -mavx512vl
+    "${as_cxx}" "${interleave}" "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
   ff_add_kernels(avx512_implicit backends/cpu/implicit.c avx512 -mavx512f -mavx512dq -mavx512vl)
 else()
   target_sources(ff_solver PRIVATE backends/cpu/targets_portable.c)

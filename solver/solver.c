@@ -122,6 +122,7 @@ static ff_status get_ready(ff_solver *solver, double *face_data, ff_error *error
         .halo_cells = space->ghosts.count,
         .halo_bytes = (int64_t)sizeof(double) * space->host->sizes.states * space->ghosts.count,
         .device_bytes = space->backend == &backend_cuda ? space->array_bytes : 0};
+    info.double_cost = space->double_cost;
     info.stage_bytes = stage_bytes(space, solver->stepper.schedule.stages);
     info.state_count = model_count_variables(space->problem->model, space->mesh->dimension);
     memcpy(info.device, space->device, sizeof info.device);

@@ -17,6 +17,7 @@ typedef struct {
     const char *backend;  /* the one taken */
     char device[160];     /* "NVIDIA H100 80GB HBM3", "2 threads, AVX2" */
     char why_no_gpu[256]; /* if `auto` took the CPU; else empty */
+    int double_cost;      /* how many times as long as in single precision a GPU takes to compute; else 0 */
     int stages;
     int64_t implicit_evaluations; /* of the residual so far; an implicit step has no fixed number */
     int column_count;             /* of a row, after the fixed ones: the monitors' */

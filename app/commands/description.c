@@ -127,7 +127,9 @@ static void print_scheme(const ff_description *facts)
         fputs(", implicit\n", facts->out);
         return;
     }
-    fprintf(facts->out, ", integrator %s, %s %g\n", ff_integrators[numerics->integrator].name,
+    fprintf(facts->out, ", integrator %s%s%s, %s %g\n", ff_integrators[numerics->integrator].name,
+            problem->multirate ? " with local steps" : "",
+            numerics->precision == FF_SINGLE_PRECISION ? ", single precision" : "",
             problem->fixed_dt > 0 ? "dt" : "cfl", problem->fixed_dt > 0 ? problem->fixed_dt : numerics->cfl);
 }
 

@@ -43,6 +43,13 @@ void report_case(ff_console *console, const ff_simulation *simulation)
         access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0; /* the second is WSL's */
     if (*info->why_no_gpu)
         (has_driver ? console_warn : console_say)(console, "`auto` took no GPU: %s", info->why_no_gpu);
+    /* On such a card, a stage's few hundred operations in double precision take longer than all the rest. */
+    if (info->double_cost >= 16 && loaded->problem.numerics.precision == FF_DOUBLE_PRECISION &&
+        !loaded->problem.implicit)
+        console_say(console,
+                    "this GPU computes %d times as fast in single precision, so `numerics.precision: single` "
+                    "should make large runs several times as fast",
+                    info->double_cost);
     for (int i = 0; i < loaded->warning_count; i++)
         console_warn(console, "%s", loaded->warnings[i]);
     ff_change change = simulation->convergence.last_change;

@@ -4,7 +4,7 @@
 #include "solver/physics/settings.h"
 
 /* A source has values only for the groups of cells that it touches. The widest vector lies in one group. */
-enum { FF_SOURCE_GROUP = 8 };
+enum { FF_SOURCE_GROUP = 16 };
 
 /* The locations of a group's sources, in the deck's order. One load fetches both ends. */
 typedef struct __attribute__((aligned(8))) {

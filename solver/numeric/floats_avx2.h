@@ -1,6 +1,8 @@
 /* What solver/numeric/lanes_single_vector.h needs of eight floats. */
 #pragma once
 
+#include <immintrin.h>
+
 FF_INLINE floats floats_max(floats a, floats b)
 {
     return _mm256_max_ps(a, b);
@@ -14,6 +16,16 @@ FF_INLINE floats floats_min(floats a, floats b)
 FF_INLINE floats floats_sqrt(floats x)
 {
     return _mm256_sqrt_ps(x);
+}
+
+FF_INLINE floats floats_of_wide(wide x)
+{
+    return _mm256_set_m128(_mm256_cvtpd_ps(x.high), _mm256_cvtpd_ps(x.low));
+}
+
+FF_INLINE wide wide_of_floats(floats x)
+{
+    return {_mm256_cvtps_pd(_mm256_castps256_ps128(x)), _mm256_cvtps_pd(_mm256_extractf128_ps(x, 1))};
 }
 
 FF_INLINE bool lanes_any(mask condition)

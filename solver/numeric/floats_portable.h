@@ -16,6 +16,18 @@ FF_INLINE floats floats_sqrt(floats x)
     return floats{sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
 }
 
+/* Without the volatile, GCC 12 takes this and the next for each other's inverse, and drops the rounding. */
+FF_INLINE floats floats_of_wide(wide x)
+{
+    volatile floats rounded = {(float)x.low[0], (float)x.low[1], (float)x.high[0], (float)x.high[1]};
+    return rounded;
+}
+
+FF_INLINE wide wide_of_floats(floats x)
+{
+    return {doubles{x[0], x[1]}, doubles{x[2], x[3]}};
+}
+
 FF_INLINE bool lanes_any(mask condition)
 {
     return (condition[0] | condition[1] | condition[2] | condition[3]) != 0;

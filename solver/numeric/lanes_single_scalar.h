@@ -8,13 +8,17 @@
 #include "reduce/portable.h"
 
 typedef float floats, loose_floats;
-typedef double wide, loose_wide;
+typedef double wide;
 typedef bool mask;
-typedef int32_t integers;
 typedef uint32_t real_bits;
 
 #define FF_LANE(x, which) ((void)(which), (x))
-#define FF_CONVERT(x, type) ((type)(x))
+#define floats_of_wide(x) ((float)(x))
+#define wide_of_floats(x) ((double)(x))
+#define wide_lane FF_LANE
+#define wide_load(from) (*(from))
+#define wide_store(to, x) (*(to) = (x))
+#define wide_gather(array, index) ((array)[*(index)])
 
 enum { LANES = 1 };
 

@@ -110,42 +110,15 @@ FF_INLINE double lane(real x, int which)
 
 FF_INLINE real narrow(wide x)
 {
-    return FF_CONVERT(x, floats);
+    return floats_of_wide(x);
 }
 
 FF_INLINE wide widen(real x)
 {
-    return FF_CONVERT(x.lanes, wide);
+    return wide_of_floats(x.lanes);
 }
 
-FF_INLINE wide to_wide(double x)
-{
-    return x - wide{};
-}
-
-FF_INLINE wide wide_load(const double *from)
-{
-    return *(const loose_wide *)from;
-}
-
-FF_INLINE void wide_store(double *to, wide x)
-{
-    *(loose_wide *)to = x;
-}
-
-FF_INLINE double wide_lane(wide x, int which)
-{
-    return FF_LANE(x, which);
-}
-
-FF_INLINE wide wide_gather(const double *array, const int32_t *index)
-{
-    wide x = {};
-    FF_UNROLL
-    for (int i = 0; i < LANES; i++)
-        FF_LANE(x, i) = array[index[i]];
-    return x;
-}
+#define to_wide(x) wide(x)
 
 FF_INLINE real load(const double *from)
 {
@@ -175,7 +148,11 @@ FF_INLINE real gather(const double *array, const int32_t *index)
 /* A float could not count the cells of a large mesh, so an index is carried as its bits. */
 FF_INLINE real real_index(wide x)
 {
-    return real_of(FF_CONVERT(FF_CONVERT(x, integers), real_bits));
+    real_bits bits = {};
+    FF_UNROLL
+    for (int i = 0; i < LANES; i++)
+        FF_LANE(bits, i) = (uint32_t)(int32_t)wide_lane(x, i);
+    return real_of(bits);
 }
 
 FF_INLINE int32_t index_in(real x, int which)

@@ -21,9 +21,10 @@ typedef struct {
 /* What the faces of a stage compute with. */
 #define FF_PHYSICS_NUMBERS(X)                                                                                \
     X(constants.gamma)                                                                                       \
-    X(constants.gas_constant) X(constants.viscosity) X(constants.prandtl) X(constants.turbulent_prandtl)     \
-        X(constants.gravity) X(constants.eddy_viscosity) X(constants.smagorinsky) X(numerics.smoothing)      \
-            X(numerics.cfl) X(energy_per_pressure) X(heat_diffusion) X(eddy_heat_diffusion)
+    X(constants.gas_constant)                                                                                \
+    X(constants.viscosity) X(constants.prandtl) X(constants.turbulent_prandtl) X(constants.gravity)          \
+        X(constants.eddy_viscosity) X(constants.smagorinsky) X(numerics.smoothing) X(numerics.cfl)           \
+            X(energy_per_pressure) X(heat_diffusion) X(eddy_heat_diffusion)
 #define FF_ONE_MORE(member) +1 // NOLINT(bugprone-macro-parentheses)
 
 typedef struct {
@@ -54,8 +55,8 @@ FF_INLINE void physics_from_floats(ff_physics *physics)
 
 FF_INLINE void physics_round(ff_physics *physics)
 {
-    int k = 0;
-#define FF_TO_FLOAT(member) physics->floats[k++] = (float)physics->member;
+    volatile float *rounded = physics->floats; /* GCC 12 may vectorise a round trip into nothing */
+#define FF_TO_FLOAT(member) *rounded++ = (float)physics->member;
     FF_PHYSICS_NUMBERS(FF_TO_FLOAT)
     physics_from_floats(physics);
 }

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "solver/problem/sample_cells.h"
 #include "solver/space/staging.h"
@@ -113,8 +112,7 @@ ff_status space_open(ff_space *space, ff_context_kind kind, const char *target, 
     space->host = kernels_find(model, space->mesh->dimension, "host");
     space->jobs = kernels_find(model, space->mesh->dimension, target);
     char name[32];
-    /* Eight floats fill the lanes that the arrays are padded for. */
-    snprintf(name, sizeof name, "%s_single", strcmp(target, "avx512") ? target : "avx2");
+    snprintf(name, sizeof name, "%s_single", target);
     bool is_single = space->problem->numerics.precision == FF_SINGLE_PRECISION;
     space->kernels = is_single ? kernels_find(model, space->mesh->dimension, name) : space->jobs;
     snprintf(name, sizeof name, "%s_implicit", target);

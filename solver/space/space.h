@@ -82,6 +82,7 @@ struct ff_space {
     const ff_backend *backend;
     void *own; /* the back end's */
     char device[160];
+    int double_cost;             /* as in ff_solver_info */
     const ff_space_hooks *hooks; /* the model's, or NULL */
     void *model_data;
     bool shares_state;

@@ -82,7 +82,7 @@ FF_INLINE void reduction_add(host_reduce *term, const ff_stage *stage, int32_t f
             if (lane(report->fault, i) != 0 && fault > term->fault)
                 term->fault = fault;
         }
-    static const double lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    static const double lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     FOR_EACH (sum, FF_STEP_SUMS)
         if (stage_reduces(stage, sum))
             term->terms[sum][term->waiting] = count == LANES ? report->term[sum]

@@ -128,6 +128,8 @@ static ff_status open_gpu(ff_space *space, const ff_solver_options *options, ff_
     CUDA_TRY((cudaError_t)cuda_kernels_load(&self->chained));
     CUDA_TRY(cudaGetDeviceProperties(&properties, self->device));
     snprintf(space->device, sizeof space->device, "%.150s", properties.name);
+    CUDA_TRY(cudaDeviceGetAttribute(&space->double_cost, cudaDevAttrSingleToDoublePrecisionPerfRatio,
+                                    self->device));
     FF_TRY(space_open(space, FF_CUDA, "cuda", error));
     CUDA_TRY(cudaStreamCreateWithFlags(&self->stream, cudaStreamNonBlocking));
     FF_TRY(space_check(space, ff_context_set_stream(space->context, self->stream), error));

@@ -85,6 +85,7 @@ PHASE int find_plain_fluxes(const tile_work *shared)
     PRIVATE_WORK(work, shared);
     int face = 0, chosen = stage_copy.physics.numerics.flux;
     stage_make_plain(&stage_copy, 2);
+    stage_copy.multirate.tiers = NULL;
     work.sloped = true;
     FOR_EACH (flux, FLUXES) {
         stage_copy.physics.numerics.flux = flux;
@@ -98,7 +99,7 @@ PHASE int find_plain_fluxes(const tile_work *shared)
 PHASE void find_inner_fluxes(const tile_work *shared, bool filled)
 {
     PRIVATE_WORK(work, shared);
-    bool plain = !DIFFUSIVE && !STAGGERED && stage_is_plain(&stage_copy) &&
+    bool plain = !DIFFUSIVE && !STAGGERED && stage_is_plain(&stage_copy) && !stage_is_substep(&stage_copy) &&
                  stage_copy.physics.numerics.order == 2 &&
                  stage_copy.physics.numerics.low_mach == (stage_copy.physics.numerics.flux == SENSING_FLUX);
     if (!filled)
@@ -145,6 +146,8 @@ PHASE void update_cells(const tile_work *shared, const ff_tiles *summed, int par
 static void run_tile(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, int index, void *scratch,
                      int worker)
 {
+    if (stage_is_substep(stage) && !tile_is_due(&stage->multirate, index))
+        return;
     bool sloped = needs_slopes(&stage->physics);
     tile_work work = tile_begin(pass, sloped, stage, tiles->tiles + index, stage->now, (scalar *)scratch);
     if (stage->boundaries_only && (pass == FF_PASS_UPDATE || work.tile->faces == work.tile->inner_faces))

@@ -1,4 +1,4 @@
-/* Where a region may hold, found without trying every cell. */
+/* Where a region that has been read may hold. */
 #include <math.h>
 
 #include "app/case/places.h"
@@ -32,8 +32,8 @@ ff_status case_search_cells(const ff_case *loaded, ff_judge *judge, const void *
     return point_tree_search(tree, judge, context, found, error);
 }
 
-ff_status region_search_cells(const ff_case *loaded, const ff_value *region, double margin, ff_indices *found,
-                              ff_error *error)
+ff_status region_near_cells(const ff_case *loaded, const ff_value *region, double margin, ff_indices *found,
+                            ff_error *error)
 {
     return case_search_cells(loaded, judge_region, &(question){region, 0, margin}, found, error);
 }
@@ -66,7 +66,7 @@ static ff_status find_first(const ff_case *loaded, const ff_value *region, const
 ff_status region_holds_a_cell(const ff_case *loaded, const ff_value *region, bool *holds, ff_error *error)
 {
     FF_SCOPED_BY(indices_destroy) ff_indices near = {0};
-    FF_TRY(region_search_cells(loaded, region, 0, &near, error));
+    FF_TRY(region_near_cells(loaded, region, 0, &near, error));
     double stop;
     ff_status status = find_first(loaded, region, &near, &stop, error);
     ff_least first = {floor(stop / CELLS_AT_A_TIME), 0};

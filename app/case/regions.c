@@ -1,6 +1,7 @@
 #include "app/case/regions.h"
 
 #include "app/case/extent.h"
+#include "app/case/places.h"
 #include "solver/problem/sample.h"
 #include "solver/problem/subgrid.h"
 
@@ -45,7 +46,7 @@ static ff_status read_cells(ff_case *loaded, ff_node *node, bool on_pixels, cons
     FF_TRY(ARENA_NEW(case_arena(loaded), made, 1, error));
     *region = made;
     FF_TRY(region_read(loaded, node, FF_IN_SPACE, where, error));
-    FF_TRY(region_search_cells(loaded, *where, on_pixels ? loaded->storage->pixel_size : 0, near, error));
+    FF_TRY(region_near_cells(loaded, *where, on_pixels ? loaded->storage->pixel_size : 0, near, error));
     FF_TRY(on_pixels ? subgrid_divide_region(&loaded->problem, *where, near, made, error)
                      : take_centers(loaded, *where, near, made, error));
     bool holds = made->count > 0;

@@ -7,6 +7,7 @@
 
 #include "app/results/history.h"
 #include "app/results/index.h"
+#include "app/results/mesh_file.h"
 #include "app/results/share.h"
 #include "app/run/queue.h"
 
@@ -35,6 +36,9 @@ typedef struct {
 
 ff_status writer_create(const ff_writer_options *options, ff_writer **created, ff_error *error);
 void writer_destroy(ff_writer *writer);
+
+/* For one process alone, before any frame. The writer fills the draft and releases it. */
+void writer_add_mesh(ff_writer *writer, ff_mesh_draft *draft);
 
 /* Each waits while the queue is full, and returns the first failure of any earlier job, after which nothing
  * more appears. The writer releases `values`, which only rank 0 has, whatever happens. */

@@ -206,6 +206,10 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
             after[k] = past->stored[k] + widen(step[k]);
         state_narrow(after, state);
     } else {
+        /* What a weak force adds in a step would round away beside the state, but not beside the fluxes. */
+        bool joins_fluxes = SINGLE && !CAN_BE_DRY;
+        if (joins_fluxes)
+            model_source(&stage->physics, sourced, volume, sums);
         after[0] = add_unbiased(now, stage->dither_pace[0], past->stored[0], dt * rate);
         FOR_EACH (k, STATES - 1)
             after[k + 1] = past->stored[k + 1] + widen(narrow(dt) * (sums[k + 1] * per_volume));
@@ -216,8 +220,10 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
             model_gather(sums, state);
         }
         floods_drive(stage, cell, before, narrow(dt), state);
-        model_integrate_source(&stage->physics, sourced, narrow(dt), state);
-        state_follow(state, after);
+        if (!joins_fluxes) {
+            model_integrate_source(&stage->physics, sourced, narrow(dt), state);
+            state_follow(state, after);
+        }
     }
     report.fault = state_fault(state); /* a blend of physical states is physical */
 

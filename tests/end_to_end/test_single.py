@@ -148,6 +148,14 @@ def test_a_closed_box_keeps_its_mass(faceflux, name):
     assert np.ptp(mass) < 1e-6 * mass[0]
 
 
+def test_a_weak_body_force_speeds_up_a_fast_stream(faceflux):
+    """A step adds a fiftieth of a float's last place."""
+    model = {"name": "navier_stokes", "viscosity": 1e-5, "body_force": [0.005, 0]}
+    deck = {"mesh": RING, "model": model, "initial": AIR | {"velocity": [100, 0]}, "time": {"end": 0.02}}
+    results = faceflux.run(single(deck) | {"output": {"every": 0}})
+    assert results.frame()["velocity"][:, 0] - 100 == pytest.approx(0.005 * 0.02, rel=1e-3)
+
+
 def test_the_weakest_sound_that_is_taken_comes_round_within_a_percent(faceflux):
     """A standing wave, after one period."""
     wave = {"pressure": "1 + 2e-5 * cos(2 * pi * x)", "density": 1.4}

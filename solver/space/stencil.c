@@ -21,6 +21,10 @@ static const double round_triangle = 7;
  * even cells they add up to between 1/2 and 1, and beside a boundary to 2. */
 static const double greatest_compact_gain = 1.5, greatest_gain = 3;
 
+/* A box in a corner of the mesh has all its neighbours on one side, and no face opposite them to damp what it
+ * takes from downwind. An even one has a gain of 1/2. */
+static const double greatest_corner_gain = 1;
+
 /* The mean of the outer products of the neighbours' directions, scaled to the identity for even coverage. */
 static matrix coverage_of(const neighbourhood *near, const matrix *rounding, int dimension)
 {
@@ -198,6 +202,7 @@ void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
     matrix coverage = coverage_of(&near, rounding, dimension), basis, wide_basis;
     bool sparse = shape == FF_TET || shape == FF_PYRAMID ||
                   (shape != FF_QUAD && shape != FF_HEX && near.compact <= dimension);
+    bool is_box = shape == FF_QUAD || shape == FF_HEX;
     bool round = shape == FF_TRIANGLE && metric_elongation(&near.metric) < round_triangle;
     stencil->flat = false;
     if (!sparse && determinant(&coverage) >= well_spread) {
@@ -205,7 +210,8 @@ void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
             fit_nearest(&near, stencil);
         else
             fit_green_gauss(&near, rounding, dimension, stencil);
-        if (is_tame(mesh, cell, stencil, greatest_compact_gain))
+        bool is_corner = is_box && near.compact <= dimension;
+        if (is_tame(mesh, cell, stencil, is_corner ? greatest_corner_gain : greatest_compact_gain))
             return;
     }
 
@@ -223,7 +229,8 @@ void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
         fit_nearest(&near, stencil);
     else
         fit_least_squares(&near, &wide_basis, directions, stencil);
-    stencil->flat = !is_tame(mesh, cell, stencil, greatest_gain);
+    stencil->flat = !is_tame(mesh, cell, stencil,
+                             is_box && near.compact <= directions ? greatest_corner_gain : greatest_gain);
 }
 
 /* The traits that a face has at any time. */

@@ -228,14 +228,21 @@ def test_real_meshes_keep_a_uniform_flow_uniform(faceflux, data, folder, record_
             "boundaries": {"default": "farfield"},
             "time": {"steps": 100},
         }
-        # On the compass's 12 skewed cells the slopes amplify any ripple, with either integrator. Round-off
-        # starts none with rk2.
-        if mesh.name == "mfem_compass.msh":
-            deck["numerics"] = {"integrator": "rk2"}
         frame = run(faceflux, deck).frame(100)
         change = max(np.abs(frame[name] - value).max() for name, value in deck["initial"].items())
         record_property(mesh.name, change)
         assert change < 1e-11, mesh.name
+
+
+def test_a_ripple_leaves_a_mesh_whose_corner_cells_are_skewed(faceflux, data):
+    deck = {
+        "mesh": {"file": str(data / "gmsh" / "mfem_compass.msh")},
+        "model": {"name": "euler"},
+        "initial": {"density": 1, "pressure": "1 + 1e-6 * sin(3 * x + 5 * y)", "velocity": [0.5, 0.3]},
+        "boundaries": {"default": "farfield"},
+        "time": {"steps": 500},
+    }
+    assert np.abs(run(faceflux, deck).frame(500)["pressure"] - 1).max() < 1e-6
 
 
 def pressure_between(results, low, high):

@@ -69,7 +69,10 @@ def polygons(study: Study) -> Deck:
     name = study.write("outlines.csv", [["name", "x", "y"], *rows])
     return {
         "monitors": study.named(
-            lambda site: {"type": "integral", "where": {"polygons": name, "filter": f"name = 'p{site.number}'"}}
+            lambda site: {
+                "type": "integral",
+                "where": {"polygons": name, "filter": f"name = 'p{site.number}'"},
+            }
         )
     }
 
@@ -85,7 +88,11 @@ def boundaries(study: Study) -> Deck:
 
     def opening(site: Site) -> Deck:
         along = f"x >= {site.number // 2 * 2 * width} && x < {(site.number // 2 + 1) * 2 * width}"
-        return {"type": "discharge", "discharge": 0.01, "where": f"y == {site.number % 2 * study.side} && {along}"}
+        return {
+            "type": "discharge",
+            "discharge": 0.01,
+            "where": f"y == {site.number % 2 * study.side} && {along}",
+        }
 
     return {
         "boundaries": study.named(opening) | {"default": "wall"},

@@ -255,6 +255,8 @@ static ff_status make_submesh_nodes(const ff_box *box, const grid_blocks *blocks
         }
     }
     int32_t *numbers = found.items;
+    if (!numbers)
+        return FF_NEW(submesh->points, 0, error);
     ff_group listed = {.count = (int32_t)found.count, .members = numbers};
     mesh_tidy_group(&listed);
     submesh->node_count = listed.count;
@@ -263,7 +265,7 @@ static ff_status make_submesh_nodes(const ff_box *box, const grid_blocks *blocks
         int32_t index = box->shuffle ? permuted(numbers[node], mesh_whole_nodes(submesh), NODE_SEED, true)
                                      : numbers[node];
         mesh_split_index(index, nodes[0], nodes[1], at);
-        for (int axis = 0; axis < box->dimension; axis++)
+        for (int axis = 0; axis < box->dimension && axis < 3; axis++)
             submesh->points[node][axis] = coordinate(box, cells, at, axis);
     }
     return FF_OK;

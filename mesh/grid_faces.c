@@ -44,6 +44,7 @@ static void pair_run(const ff_mesh *mesh, const way ways[MAX_PLACES], int32_t fi
     int places = 2 * mesh->dimension;
     int32_t beyond[MAX_PLACES], at[3];
     for (int place = 0; place < places; place++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): every place has its way */
         beyond[place] = mesh_count_below(position, last, (int64_t)position[first] + ways[place].stride);
     for (int32_t cell = first; cell < end; cell++) {
         mesh_split_index(position[cell], mesh->grid.cells[0], mesh->grid.cells[1], at);

@@ -20,7 +20,7 @@ static const char *hindrance(const ff_problem *problem, bool has_corners)
            : has_corners                                  ? "ditches through the cells' corners"
            : !has_one_stage(numerics)                     ? "an integrator of several stages"
            : numerics->reduce != FF_REDUCE_ORDERED        ? "this numerics.reduce"
-           : numerics->cfl > stability_safe_cfl(problem)  ? "this numerics.cfl and integrator"
+           : numerics->cfl > stability_safe_cfl(problem)  ? "a numerics.cfl above 0.8, or 1 at order 1"
            : mesh_whole_cells(problem->mesh) > MOST_CELLS ? "over 200 million cells"
                                                           : NULL;
 }

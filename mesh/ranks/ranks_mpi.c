@@ -181,11 +181,11 @@ static int chunk(size_t done, size_t total, size_t most)
 
 /* MPI's own waits spin, which would take half of a core that computes. Each nap is a little longer than the
  * last, so the time overslept stays a small part of the wait. */
-static void sleep_until_done(MPI_Request *request)
+static void sleep_until_done(MPI_Request request)
 {
     for (long nap = SHORTEST_NAP;; nap += nap < LONGEST_NAP ? nap / 4 : 0) {
         int done;
-        MPI_Test(request, &done, MPI_STATUS_IGNORE);
+        MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE);
         if (done)
             return;
         nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
@@ -198,7 +198,8 @@ static void sleep_until_done(MPI_Request *request)
         MPI_Request request;                                                                                 \
         if ((ranks)->sleeps) {                                                                               \
             starting(__VA_ARGS__, (ranks)->all, &request);                                                   \
-            sleep_until_done(&request);                                                                      \
+            sleep_until_done(request);                                                                       \
+            MPI_Wait(&request, MPI_STATUS_IGNORE);                                                           \
         } else {                                                                                             \
             blocking(__VA_ARGS__, (ranks)->all);                                                             \
         }                                                                                                    \

@@ -4,10 +4,11 @@
 
 #include "solver/kernels/fault.h"
 #include "solver/kernels/job.h"
+#include "solver/kernels/multirate.h"
 #include "solver/kernels/steady_control.h"
 #include "solver/numeric/interpolation.h"
 
-enum { FF_MAX_RETRIES = 10 };
+enum { FF_MAX_RETRIES = 10, FF_EVENED_STEPS = 32, FF_STEPS_IN_A_ROW = 16 };
 
 /* In memory, the time series' values follow it: [stage][series]. */
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
     double cfl, fixed_dt;
     double safe_cfl; /* a longer step waits until the host watches: see solver/time/stability.h */
     bool steady, may_retry, restores_total;
+    bool multirate;
+    bool evens_steps;         /* the fluxes depend on dt, so one short step would show in them */
     double mach_weight;       /* of one cell in the mean of FF_SUM_MACH; 0 unless preconditioned */
     double cutoff_decay;      /* the least share of the preconditioning's cut-off that a step leaves */
     int vortex_sum;           /* the first in a record of the force that makes a far field's vortex; or -1 */
@@ -53,11 +56,19 @@ FF_INLINE void controller_choose_dt(ff_controller *controller, const ff_schedule
     int event = times_passed(schedule->events, schedule->event_count, now->time);
     if (event < schedule->event_count && schedule->events[event] < next)
         next = schedule->events[event];
+    if (schedule->multirate && event > 0 && event < schedule->event_count) {
+        /* A table's value holds for all substeps, so a long step would blunt its ramps. */
+        double share = (schedule->events[event] - schedule->events[event - 1]) / FF_STEPS_IN_A_ROW;
+        dt = share > dt ? dt : share > dt / FF_SUBSTEPS ? share : dt / FF_SUBSTEPS;
+    }
     if (dt == (double)INFINITY && next == (double)INFINITY)
         dt = 1; /* nothing moves and nothing is awaited */
     double whole = dt;
     dt = controller->longest > 0 ? controller->longest : dt;
     controller->longest = 0;
+    double steps_left = ceil((next - now->time) / (dt * (1 + 1e-6)));
+    if (schedule->evens_steps && steps_left > 1 && steps_left <= FF_EVENED_STEPS)
+        dt = (next - now->time) / steps_left;
     bool lands = now->time + dt * (1 + 1e-6) >= next;
     now->dt = lands ? next - now->time : dt;
     now->per_dt = 1 / now->dt;
@@ -77,6 +88,7 @@ FF_INLINE void controller_plan(ff_controller *controller, const ff_schedule *sch
     ff_step_state *now = &controller->now;
     controller_choose_dt(controller, schedule);
     now->step = controller->step;
+    now->retakes = controller->retries > 0;
     now->halted = controller->step >= controller->last_step || now->time >= controller->until;
     if (!now->halted && !controller->fault && !(now->end_time > now->time && now->dt > 0))
         controller->fault = fault_code(0, controller->stable.key, FF_FAULT_STALLED);

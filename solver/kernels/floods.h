@@ -42,7 +42,7 @@ FF_INLINE void rungs_update(const ff_stage *stage, double time, int64_t cell, re
 }
 
 FF_INLINE void floods_update_records(const ff_stage *stage, double time, int64_t cell,
-                                     const real state[STATES], const real *auxiliary)
+                                     const real state[STATES], const real *auxiliary, mask counts)
 {
     real records[FF_RECORDS];
     if (!stage->floods.records)
@@ -50,8 +50,10 @@ FF_INLINE void floods_update_records(const ff_stage *stage, double time, int64_t
     if (STAGGERED && stage->floods.rungs)
         rungs_update(stage, time, cell, state[0]);
     records_find(stage, time, cell, state, auxiliary, records);
-    FOR_EACH (k, FF_RECORDS)
-        store(stage->floods.records + k * stage->stride + cell, records[k]);
+    FOR_EACH (k, FF_RECORDS) {
+        double *own = stage->floods.records + k * stage->stride + cell;
+        wide_store(own, wide_choose(counts, widen(records[k]), wide_load(own)));
+    }
 }
 
 /* Before its auxiliary fields are brought up to date. The time that it has been wet runs up to now. */

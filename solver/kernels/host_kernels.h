@@ -47,7 +47,7 @@ static inline void run_job(const ff_stage *stage, const ff_job *job, int threads
         /* These two are short and run in every step, so they have loops of their own. */
         const ff_stage own_stage = *stage;
         const ff_job own = *job;
-        if (own.kind == FF_JOB_SPREAD_SPEED) {
+        if (own.kind == FF_JOB_SPREAD_SPEED) { // NOLINT(bugprone-branch-clone): it cannot see into the loops
 #pragma omp for schedule(static) nowait
             for (int32_t item = 0; item < own.count; item++)
                 job_spread_speed(&own_stage, &own, item);

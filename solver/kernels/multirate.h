@@ -21,6 +21,7 @@ typedef struct {
     double *pending;     /* [value][stride] sums of fluxes, weighted by their share of the step */
     const double *sizes; /* [stride] area over perimeter */
     double *speeds;      /* [stride] that over the stable step, as the cell last found it */
+    double *saved;       /* [row][stride] the auxiliary fields and then the records, as the step began */
     int substep;
 } ff_multirate;
 

@@ -29,8 +29,7 @@ FF_INLINE bool update_needs_slopes(const ff_stage *stage)
 
 FF_INLINE bool stage_predicts(const ff_stage *stage)
 {
-    const ff_numerics *numerics = &stage->physics.numerics;
-    return PREDICTS && numerics->integrator == FF_INTEGRATOR_HANCOCK && stage_steps(stage);
+    return PREDICTS && stage->physics.numerics.integrator == FF_INTEGRATOR_HANCOCK && stage_steps(stage);
 }
 
 FF_INLINE scalar *stage_slopes(const ff_stage *stage)
@@ -49,10 +48,9 @@ FF_INLINE void wide_data_load(const ff_stage *stage, int64_t cell, wide data[ALL
 FF_INLINE void data_narrow(const wide stored[ALL_CELL_DATA], real data[ALL_CELL_DATA])
 {
     FOR_EACH (k, ALL_CELL_DATA)
-        if (STAGGERED && k == CELL_DATA - 1)
-            data[k] = real_index(stored[k]);
-        else
-            data[k] = narrow(stored[k]);
+        data[k] = narrow(stored[k]);
+    if (STAGGERED)
+        data[AT_LEAST_ONE(CELL_DATA) - 1] = real_index(stored[AT_LEAST_ONE(CELL_DATA) - 1]);
 }
 
 FF_INLINE void cell_data_load(const ff_stage *stage, int64_t cell, real data[ALL_CELL_DATA])

@@ -12,17 +12,17 @@ typedef struct {
     mask is_wet;
 } cell_report;
 
-/* The first stage brings the auxiliary fields up to date, since only it starts from a state that stands. Of
- * substeps the last does so, for the same state, since only it comes to every cell. */
+/* The first stage brings the auxiliary fields up to date, since only it starts from a state that stands. */
 FF_INLINE bool updates_auxiliary(const ff_stage *stage)
 {
-    return AUXILIARY > 0 && !PRECONDITIONS && (stage_is_substep(stage) ? stage->last : stage->index == 0);
+    return AUXILIARY > 0 && !PRECONDITIONS && stage->index == 0;
 }
 
+/* Only in the lanes that `counts`. */
 FF_INLINE void update_auxiliary(const ff_stage *stage, double time, int64_t cell, const real state[STATES],
-                                const real *old)
+                                const real *old, mask counts)
 {
-    floods_update_records(stage, time, cell, state, old);
+    floods_update_records(stage, time, cell, state, old, counts);
     cell_view view;
     FOR_EACH (k, STATES)
         view.state[k] = state[k];
@@ -30,9 +30,13 @@ FF_INLINE void update_auxiliary(const ff_stage *stage, double time, int64_t cell
         view.auxiliary[k] = old[k];
     model_update_auxiliary(&stage->physics, time, &view);
     FOR_EACH (k, AUXILIARY) {
-        mask changes = view.auxiliary[k] != old[k];
+        mask changes = counts & (view.auxiliary[k] != old[k]);
         if (any(changes)) /* a zero keeps its sign, whatever the other lanes do */
-            store(stage->auxiliary + k * stage->stride + cell, choose(changes, view.auxiliary[k], old[k]));
+        {
+            double *own = stage->auxiliary + k * stage->stride + cell;
+            wide_store(own, wide_choose(changes, widen(view.auxiliary[k]),
+                                        LANES == 1 ? to_wide(0.0) : wide_load(own)));
+        }
     }
 }
 
@@ -91,7 +95,7 @@ FF_INLINE cell_past cell_fetch(const ff_stage *stage, const ff_step_state *now, 
     state_narrow(past.stored, past.before);
     FOR_EACH (k, STATES)
         past.start[k] = to_wide(0.0);
-    if (stage->index > 0 || (stage_is_substep(stage) && stage->last))
+    if (stage->index > 0)
         wide_state_load(stage, state_buffer(stage, now, 0), cell, past.start);
     cell_data_load(stage, cell, past.data);
     FOR_EACH (k, AT_LEAST_ONE(AUXILIARY))
@@ -145,6 +149,20 @@ FF_INLINE void blend_with_start(const ff_stage *stage, const ff_step_state *now,
     }
 }
 
+/* For the cells whose span ends, at the time that it began. */
+FF_INLINE void update_auxiliary_by_tiers(const ff_stage *stage, const ff_step_state *now, int64_t cell,
+                                         real share, const cell_past *past)
+{
+    int substep = stage->multirate.substep;
+    FF_KEEP_LOOP
+    for (int span = 1 << ending_tier(substep); span > 0; span /= 2) {
+        mask counts = share * (double)FF_SUBSTEPS == (double)span;
+        if (any(counts))
+            update_auxiliary(stage, now->time + (substep + 1 - span) * (now->dt / FF_SUBSTEPS), cell,
+                             past->before, past->auxiliary, counts);
+    }
+}
+
 /* Only the cells whose span ends take their new state. One whose span proves too long has the step retaken.
  */
 FF_INLINE void substep_end(const ff_stage *stage, const ff_step_state *now, int32_t cell, real share,
@@ -176,10 +194,10 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
     real share = is_substep ? own_step_shares(stage, (int32_t)cell) : to_real(1.0);
     if (is_substep)
         sums_over_span(stage, cell, share, sums);
-    FOR_EACH (k, STATES)
-        state[k] = is_substep ? narrow(past->start[k]) : before[k];
-    if (updates_auxiliary(stage))
-        update_auxiliary(stage, now->time, cell, state, past->auxiliary);
+    if (is_substep)
+        update_auxiliary_by_tiers(stage, now, cell, share, past);
+    else if (updates_auxiliary(stage))
+        update_auxiliary(stage, now->time, cell, before, past->auxiliary, unless(NOWHERE));
     if (stage_stores_sums(stage))
         FOR_EACH (k, SUMS)
             store(stage->sums + k * stage->stride + cell, sums[k]);

@@ -21,7 +21,8 @@ typedef struct {
     double force[2];    /* on the body whose vortex a far field feels */
     int64_t step;
     int32_t current; /* the buffer that holds the last good state */
-    int32_t halted;  /* there is no step to take */
+    int16_t halted;  /* there is no step to take */
+    int16_t retakes; /* the last attempt at this one failed */
 } ff_step_state;
 
 /* The outcome of one step. In memory its sums follow it, the step's own first, and then its monitors'

@@ -28,6 +28,22 @@ FF_INLINE int tier_of(const ff_stage *stage, double rate)
     return tier;
 }
 
+/* Substeps bring these up to date before the step stands, so a retake starts from a copy. */
+FF_INLINE void save_or_restore(const ff_stage *stage, int32_t cell)
+{
+    FOR_EACH (k, AUXILIARY + FF_RECORDS) {
+        if (k >= AUXILIARY && !stage->floods.records)
+            return;
+        double *saved = stage->multirate.saved + k * stage->stride + cell;
+        double *own = cell + (k < AUXILIARY ? stage->auxiliary + k * stage->stride
+                                            : stage->floods.records + (k - AUXILIARY) * stage->stride);
+        if (stage->now->retakes)
+            *own = *saved;
+        else
+            *saved = *own;
+    }
+}
+
 /* For ghosts and padding too. A tile runs whenever one of its faces is due. */
 FF_INLINE void job_tier(const ff_stage *stage, const ff_job *job, int32_t cell)
 {
@@ -36,6 +52,7 @@ FF_INLINE void job_tier(const ff_stage *stage, const ff_job *job, int32_t cell)
     ff_tier tier = {(uint8_t)tier_of(stage, rate), 0};
     bool is_own = cell < stage->cells;
     if (is_own) {
+        save_or_restore(stage, cell);
         for (int32_t at = pass->start[cell]; at < pass->start[cell + 1]; at++) {
             double beside = pass->from[pass->neighbours[at]];
             rate = beside > rate ? beside : rate;

@@ -124,7 +124,9 @@ FF_INLINE void tile_predict(const tile_work *work, int cell)
         return;
     indices_from(cell, index);
     wide stored[ALL_CELL_DATA];
-    cell_data_gather(work->stage, far, tile_indices(work, cell, far), stored);
+    bool in_a_row = tile_indices(work, cell, far);
+    cell_data_gather(work->stage, far, in_a_row, stored);
+    real added = CAN_BE_DRY ? source_rate_among(work->stage, far, in_a_row) : to_real(0.0);
     data_narrow(stored, data);
     records_load(work->values, VALUE_PITCH, index, PRIMITIVES, value);
     if (FUSED)
@@ -134,6 +136,6 @@ FF_INLINE void tile_predict(const tile_work *work, int cell)
     real span = to_real(0.5 * work->now->dt);
     if (stage_is_substep(work->stage))
         span = span * step_shares(work->tiers, index);
-    predict_value(&work->stage->physics, data, slopes, span, value);
+    predict_value(&work->stage->physics, data, slopes, added, span, value);
     records_store(work->values, VALUE_PITCH, cell, PRIMITIVES, value);
 }

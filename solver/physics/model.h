@@ -171,17 +171,19 @@ FF_INLINE real model_calm_sensor(int kind);
 FF_INLINE void model_coefficients(const ff_physics *physics, const real value[PRIMITIVES], const real *data,
                                   const real *gradients, real *coefficients);
 
-/* Advances a cell's primitives by the time `span`, from their limited slopes alone. */
+/* Advances a cell's primitives by the time `span`, from their limited slopes and from the rate at which a
+ * flood's sources add to it. */
 FF_INLINE void model_predict(const ff_physics *physics, const real *data, const vec slope[PRIMITIVES],
-                             real span, real value[PRIMITIVES]);
+                             real added, real span, real value[PRIMITIVES]);
 #ifdef FF_PREDICTS
 enum { PREDICTS = 1 };
 #else
 enum { PREDICTS = 0 };
 FF_INLINE void model_predict(const ff_physics *physics, const real *data, const vec slope[PRIMITIVES],
-                             real span, real value[PRIMITIVES]) // NOLINT(readability-non-const-parameter)
+                             real added, real span,
+                             real value[PRIMITIVES]) // NOLINT(readability-non-const-parameter)
 {
-    (void)physics, (void)data, (void)slope, (void)span, (void)value;
+    (void)physics, (void)data, (void)slope, (void)added, (void)span, (void)value;
 }
 #endif
 

@@ -172,13 +172,13 @@ FF_INLINE void slope_refit_end(const ff_physics *physics, const slope_fit *refit
 /* The MUSCL-Hancock scheme takes its fluxes from the middle of the step, and so is of second order in one
  * stage (van Leer 1984, SIAM J. Sci. Stat. Comput. 5). */
 FF_INLINE void predict_value(const ff_physics *physics, const real *data, const real slopes[SLOPES],
-                             real span, real value[PRIMITIVES])
+                             real added, real span, real value[PRIMITIVES])
 {
     vec slope[PRIMITIVES];
     FOR_EACH (p, FITTED)
         slope[p] =
             DIFFUSIVE ? times(slopes[LIMITS + p], vec_from(slopes + p * AXES)) : vec_from(slopes + p * AXES);
-    model_predict(physics, data, slope, span, value);
+    model_predict(physics, data, slope, added, span, value);
 }
 
 FF_INLINE face_side side_flat(const real value[PRIMITIVES])

@@ -19,12 +19,12 @@ typedef struct {
 } ff_constants;
 
 /* What the faces of a stage compute with. */
-#define FF_PHYSICS_NUMBERS(X)                                                                                \
-    X(constants.gamma)                                                                                       \
-    X(constants.gas_constant)                                                                                \
-    X(constants.viscosity) X(constants.prandtl) X(constants.turbulent_prandtl) X(constants.gravity)          \
-        X(constants.eddy_viscosity) X(constants.smagorinsky) X(numerics.smoothing) X(numerics.cfl)           \
-            X(energy_per_pressure) X(heat_diffusion) X(eddy_heat_diffusion)
+// clang-format off
+#define FF_PHYSICS_NUMBERS(X) \
+    X(constants.gamma) X(constants.gas_constant) X(constants.viscosity) X(constants.prandtl) \
+    X(constants.turbulent_prandtl) X(constants.gravity) X(constants.eddy_viscosity) X(constants.smagorinsky) \
+    X(numerics.smoothing) X(numerics.cfl) X(energy_per_pressure) X(heat_diffusion) X(eddy_heat_diffusion)
+// clang-format on
 #define FF_ONE_MORE(member) +1 // NOLINT(bugprone-macro-parentheses)
 
 typedef struct {
@@ -41,8 +41,8 @@ typedef struct {
     bool shock_sensor;                      /* the flux needs one */
     bool gradients_only;                    /* slopes are wanted as they are fitted, for a field */
     const float *cell_tables, *face_tables; /* of solver/physics/hypsometry.h, or NULL */
-    float floats[FF_PHYSICS_NUMBERS(
-        FF_ONE_MORE)]; /* only in single precision, where those are rounded to them */
+    /* Only in single precision, where those numbers are rounded to these. */
+    float floats[FF_PHYSICS_NUMBERS(FF_ONE_MORE)];
 } ff_physics;
 
 /* In a kernel this changes nothing, but tells the compiler that it may do without doubles. */
@@ -53,12 +53,13 @@ FF_INLINE void physics_from_floats(ff_physics *physics)
     FF_PHYSICS_NUMBERS(FF_FROM_FLOAT)
 }
 
+/* Where GCC 12 vectorises a round trip through a float, it drops the rounding. It cannot see through this. */
 FF_INLINE void physics_round(ff_physics *physics)
 {
-    volatile float *rounded = physics->floats; /* GCC 12 may vectorise a round trip into nothing */
-#define FF_TO_FLOAT(member) *rounded++ = (float)physics->member;
-    FF_PHYSICS_NUMBERS(FF_TO_FLOAT)
-    physics_from_floats(physics);
+    volatile float rounded;
+    int k = 0;
+#define FF_ROUND(member) rounded = (float)physics->member, physics->member = physics->floats[k++] = rounded;
+    FF_PHYSICS_NUMBERS(FF_ROUND)
 }
 
 FF_INLINE ff_physics physics_of(const ff_constants *constants, const ff_numerics *numerics)

@@ -12,24 +12,31 @@ typedef struct {
     int32_t member; /* of the region */
 } placed_cell;
 
-static int32_t count_groups(const ff_space *space)
+/* A predictor needs the sources of the ghosts beside the own cells too. */
+static int32_t count_served(const ff_space *space)
 {
-    return (space->ghosts.first + FF_SOURCE_GROUP - 1) / FF_SOURCE_GROUP;
+    bool predicts = space->problem->numerics.integrator == FF_INTEGRATOR_HANCOCK;
+    return space->ghosts.first + (predicts ? space->ghosts.sloped : 0);
 }
 
-/* The region's own cells in the space's order, and the padding that repeats the last of all. */
+static int32_t count_groups(const ff_space *space)
+{
+    return (count_served(space) + FF_SOURCE_GROUP - 1) / FF_SOURCE_GROUP;
+}
+
+/* The region's cells in the space's order, with the padding that repeats the last own cell. */
 static int32_t place_cells(const ff_space *space, const ff_region *region, const int32_t *position,
                            placed_cell *placed)
 {
     int32_t count = 0;
-    for (int32_t member = 0; member < region->count; member++)
-        if (mesh_owns(space->mesh, region->cells[member]))
-            placed[count++] = (placed_cell){position[region->cells[member]], member};
+    for (int32_t member = 0; member < region->count; member++) {
+        int32_t index = position[region->cells[member]];
+        if (index >= 0 && index < count_served(space))
+            placed[count++] = (placed_cell){index, member};
+        for (int32_t next = index + 1; index + 1 == space->stage.cells && next < space->ghosts.first; next++)
+            placed[count++] = (placed_cell){next, member};
+    }
     qsort(placed, (size_t)count, sizeof *placed, compare_int32);
-    for (; count > 0 && placed[count - 1].index + 1 >= space->stage.cells &&
-           placed[count - 1].index + 1 < space->ghosts.first;
-         count++)
-        placed[count] = (placed_cell){placed[count - 1].index + 1, placed[count - 1].member};
     return count;
 }
 
@@ -65,7 +72,7 @@ static ff_status place_in_region(ff_space *space, const ff_region *region, const
 
 static ff_status place_everywhere(ff_space *space, ff_forcing_term *term, double *area, ff_error *error)
 {
-    term->sampled = (ff_places){space->mesh, false, space->ghosts.first, space->order};
+    term->sampled = (ff_places){space->mesh, false, count_served(space), space->order};
     term->width = count_groups(space) * FF_SOURCE_GROUP;
     if (space->inlets)
         memset(space->inlets, 1, (size_t)space->stage.cells);

@@ -233,7 +233,8 @@ void stencil_of(const ff_mesh *mesh, int32_t cell, ff_stencil *stencil)
                              is_box && near.compact <= directions ? greatest_corner_gain : greatest_gain);
 }
 
-/* The traits that a face has at any time. */
+/* A face has a zero gradient if it has at any time, and the other traits if it has them always: a slope that
+ * is carried out to a `level` feeds its own inflow. */
 static ff_boundary_type traits_of(const ff_problem *problem, const ff_mesh *mesh, int32_t face)
 {
     ff_boundary_type traits = {0};
@@ -245,11 +246,12 @@ static ff_boundary_type traits_of(const ff_problem *problem, const ff_mesh *mesh
         bsearch(&face, mesh->boundary_faces, (size_t)mesh->boundary_face_count, sizeof face, compare_int32);
     const ff_boundary *boundary =
         &problem->boundaries[problem->boundary_of_face[bface - mesh->boundary_faces]];
+    traits.closed = true;
+    traits.extrapolates = has_terrain;
     for (int i = 0; i < boundary->condition_count; i++) {
-        traits.closed |= problem->model->boundary_types[boundary->conditions[i].type].closed;
+        traits.closed &= problem->model->boundary_types[boundary->conditions[i].type].closed;
         traits.zero_gradient |= problem->model->boundary_types[boundary->conditions[i].type].zero_gradient;
-        traits.extrapolates |=
-            has_terrain && problem->model->boundary_types[boundary->conditions[i].type].extrapolates;
+        traits.extrapolates &= problem->model->boundary_types[boundary->conditions[i].type].extrapolates;
     }
     return traits;
 }

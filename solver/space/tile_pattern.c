@@ -70,7 +70,7 @@ static ff_status walk(ff_pattern *pattern, const ff_cutter *cutter, const ff_til
             FF_APPEND(pattern->halo, find_in_walk(pattern, order[cutter_key(cutter, tile, local)]), error));
     for (size_t i = 0; i < cutter->faces.count; i++) {
         walked_face face = {cutter->faces.items[i].local, 0};
-        const int32_t *entries = mesh->cell_faces + mesh->cell_face_start[pattern->cells.items[face.cell]];
+        const int32_t *entries = mesh->cell_faces + mesh->cell_face_start[order[cutter->first + face.cell]];
         while (entries[face.place] != cutter->faces.items[i].entry)
             face.place++;
         FF_TRY(FF_APPEND(pattern->faces, face, error));

@@ -131,7 +131,7 @@ static ff_status take_batch_on_host(ff_stepper *stepper, ff_error *error)
         forcing_follow_jumps(stepper->forcing, stepper->space, controller->now.time, error), error);
     double start = ff_seconds(), seconds = 0;
     while (status == FF_OK && !controller->now.halted && controller->recorded < stepper->capacity &&
-           (controller->recorded == 0 || seconds < batch_length)) {
+           (controller->recorded == 0 || controller->retries > 0 || seconds < batch_length)) {
         seconds = ff_seconds() - start;
         status = step_on_host(stepper, &seconds, error);
     }

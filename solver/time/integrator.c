@@ -46,6 +46,8 @@ static ff_schedule schedule_of(ff_space *space, const ff_forcing *forcing, int v
         .steady = problem->steady,
         .may_retry = problem->fixed_dt == 0 && problem->numerics.cfl <= 1 && !stage->local_steps,
         .restores_total = stage->restores_total,
+        .multirate = problem->multirate,
+        .evens_steps = integrator == FF_INTEGRATOR_HANCOCK && problem->fixed_dt == 0,
         .mach_weight = stage->physics.preconditioned ? 1.0 / mesh_whole_cells(space->mesh) : 0,
         .cutoff_decay = 0.97,
         .vortex_sum = vortex_sum,

@@ -57,8 +57,10 @@ static ff_status sum_places(const scan *self, double fraction, double sums[SUMS]
     }
     ff_exact exact[SUMS] = {0};
     for (int32_t i = 0; i < self->count; i++) {
-        if (i > 0 && self->places.index[i] == self->places.index[i - 1])
-            continue; /* padding */
+        const int32_t *index = self->places.index + i;
+        if ((i > 0 && index[0] == index[-1]) ||
+            (!self->places.faces && !mesh_owns(self->places.mesh, *index)))
+            continue; /* padding, or a ghost */
         measure_place(self, i, fraction, sums);
         for (int k = 0; k < SUMS; k++)
             ff_exact_add(exact + k, sums[k]);
@@ -67,6 +69,22 @@ static ff_status sum_places(const scan *self, double fraction, double sums[SUMS]
     for (int k = 0; k < SUMS; k++)
         sums[k] = ff_exact_round(&exact[k]);
     return FF_OK;
+}
+
+/* A hundredth of what a value that is the same everywhere reaches in the run. Beside that, its bend where it
+ * touches zero does not count. A value that goes bad later is refused when its time comes. */
+static double slight_size(const scan *self, double pulse)
+{
+    enum { SAMPLES = 8 };
+    double greatest = 0;
+    for (int i = 0; self->term->value->same_everywhere && self->term->input != FF_INPUT_LEVEL && i < SAMPLES;
+         i++) {
+        double time = (i + 0.618) / SAMPLES * pulse / briefest, value = 0;
+        if (time >= self->term->from && time < self->term->until &&
+            evaluate(self, time, &value, &(ff_error){""}) == FF_OK)
+            greatest = fmax(greatest, fabs(value));
+    }
+    return 0.01 * greatest;
 }
 
 static ff_status find_bend(const scan *self, double time, double dt, double pulse, bool *bends,
@@ -81,7 +99,8 @@ static ff_status find_bend(const scan *self, double time, double dt, double puls
         double fraction = (double)part / parts, sums[SUMS];
         FF_TRY(evaluate(self, time + fraction * dt, self->now, error));
         FF_TRY(sum_places(self, fraction, sums, error));
-        *bends = fmax(fabs(sums[OFF_IN_SUM]), sums[OFF_SINGLY] / single_places) > allowed * sums[SIZE];
+        double off = fmax(fabs(sums[OFF_IN_SUM]), sums[OFF_SINGLY] / single_places);
+        *bends = off > allowed * sums[SIZE] && off > allowed * slight_size(self, pulse);
     }
     return FF_OK;
 }

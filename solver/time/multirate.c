@@ -82,6 +82,8 @@ ff_status multirate_create(ff_tiering *tiering, ff_space *space, ff_error *error
     FF_TRY(FF_SPACE_ARRAY(space, multirate->tiers, stride, NULL, error));
     FF_TRY(FF_SPACE_ARRAY(space, multirate->pending, space->host->sizes.states * stride, NULL, error));
     FF_TRY(FF_SPACE_ARRAY(space, multirate->speeds, stride, NULL, error));
+    int saved_rows = space->host->sizes.auxiliary + (space->stage.floods.records ? FF_RECORDS : 0);
+    FF_TRY(FF_SPACE_ARRAY(space, multirate->saved, saved_rows * stride, NULL, error));
     FF_TRY(space_keep(space, multirate->speeds, error, "wave_speed"));
     if (space->stage.awake.tile_of)
         FF_TRY(FF_SPACE_ARRAY(space, multirate->due, space->stage.reductions.parts, NULL, error));

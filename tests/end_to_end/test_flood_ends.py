@@ -211,3 +211,14 @@ def test_discharge_is_shared_by_conveyance_at_the_rivers_level(faceflux, depth):
     assert depth > 2 or frame["max_depth"][60:].max() == 0
     assert results.history["volume_in"][-1] == pytest.approx(4e4 * shares.sum(), rel=1e-12)
     assert budget_error(results) < 1e-12
+
+
+@pytest.mark.parametrize("then", ["wall", "outflow"])
+def test_a_condition_that_never_comes_changes_nothing_at_a_level(faceflux, then):
+    mesh = {"box": {"cells": [60, 6], "to": [2000, 200], "shape": "triangle"}}
+    sea = {"type": "level", "level": 5}
+    alone, followed = (
+        faceflux.run(water(mesh, {"depth": 0}, {"end": 100}, {"xmin": end}, bed="0.002 * x", manning=0.02))
+        for end in (sea, sea | {"until": 1e5, "then": then})
+    )
+    assert followed.history["volume_in"][-1] == pytest.approx(alone.history["volume_in"][-1], rel=1e-3)

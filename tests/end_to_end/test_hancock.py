@@ -5,8 +5,9 @@ import pytest
 import yaml
 from made_meshes import write_mesh
 from small_cases import CHANNEL, FLOOD, PLUME, TUBE, changed
+from test_ranks import assert_as_one_process, built_with_mpi  # noqa: F401
 from test_restart import assert_same_files
-from water_cases import along_x, water
+from water_cases import along_x, rain, water
 
 PERIODIC = [["xmin", "xmax"], ["ymin", "ymax"]]
 SQUARES = {"box": {"cells": [12, 12]}}
@@ -46,9 +47,9 @@ def test_it_is_of_second_order_in_time(faceflux, name):
     assert np.log2(errors[0] / errors[1]) > 1.85
 
 
-def with_inflow(cells, **numerics):
-    spring = {"type": "inflow", "discharge": 0.01, "where": f"x < {cells} / 12 && y < {cells} / 12"}
-    return changed(FLOOD, mesh=SQUARES, sources={"spring": spring}, numerics=numerics)
+def with_rain(columns, **numerics):
+    storm = {"type": "rain", "rate": 10, "where": f"x < {columns} / 12"}
+    return changed(FLOOD, mesh=SQUARES, sources={"storm": storm}, numerics=numerics)
 
 
 SLOW = {"density": 1.4, "pressure": 1, "velocity": [0.05, 0]}
@@ -66,10 +67,10 @@ SLOW = {"density": 1.4, "pressure": 1, "velocity": [0.05, 0]}
         (changed(TUBE, mesh={"box": {"cells": [2, 20, 2], "shape": "tet"}}), "hancock"),
         (changed(TUBE, mesh={"box": {"cells": [2, 100, 2], "shape": "tet"}}), "rk2"),
         (changed(TUBE, mesh={"box": {"cells": [2, 100]}}), "hancock"),
-        (FLOOD, "hancock"),
-        (with_inflow(7), "rk2"),
-        (with_inflow(8), "hancock"),
-        (with_inflow(7, local_steps=True), "hancock"),
+        (FLOOD, "rk2"),
+        (with_rain(4), "rk2"),
+        (with_rain(3), "hancock"),
+        (with_rain(4, local_steps=True), "hancock"),
         (changed(FLOOD, model=FLOOD["model"] | {"bed": {"value": "0.2 * x", "resolution": 0.02}}), "euler"),
     ],
 )
@@ -125,3 +126,30 @@ def test_a_ripple_between_thin_triangles_dies_or_is_told_of(faceflux):
     assert np.ptp(faceflux.run(water(mesh, {"depth": ripple}, {"steps": 1000})).frame()["depth"]) < 2e-9
     message = faceflux.run(gas | {"numerics": {"integrator": "hancock", "cfl": 0.9}}, status=3).process.stderr
     assert "thin cells" in message and "oscillations grow" in message
+
+
+def test_a_steady_stream_does_not_jump_in_the_step_before_a_frame(faceflux):
+    mesh = {"box": {"cells": [50, 10], "to": [1000, 200], "shape": "triangle", "jitter": 0.2}}
+    ends = {"xmin": {"type": "discharge", "discharge": 5}, "xmax": "outflow"}
+    bed = "0.05 * abs(y - 100) - 0.01 * x"
+    deck = water(mesh, {"depth": 0}, {"end": 8000}, ends, bed=bed, manning=0.04)
+    deck["monitors"] = {"line": {"type": "flux", "line": [[300, 0], [300, 200]]}}
+    history = faceflux.run(deck, settings={"output": {"interval": 100}}).history
+    assert np.abs(history["line.discharge"][-200:]) == pytest.approx(5, rel=1e-3)
+
+
+def test_rain_on_a_coarse_slope_does_not_overshoot_its_steady_runoff(faceflux):
+    mesh = {"box": {"cells": [20, 2], "to": [1000, 100]}}
+    deck = water(
+        mesh, {"depth": 0}, {"end": 4000}, {"xmax": "outflow"}, rain(50), bed="-0.05 * x", manning=0.03
+    )
+    history = faceflux.run(deck | {"monitors": {"out": {"type": "flux"}}}).history
+    assert history["out.xmax.volume"].max() == pytest.approx(50 / 3.6e6 * 1e5, rel=1e-3)
+
+
+def test_the_sources_of_other_ranks_cells_are_predicted_too(faceflux):
+    spring = {"spring": {"type": "inflow", "discharge": "1 + t", "where": "abs(x - y) < 0.3"}}
+    deck = water(
+        {"box": {"cells": [24, 24]}}, {"depth": 0.1}, {"steps": 30}, None, spring | rain("9000 * x * t")
+    )
+    assert_as_one_process(faceflux, deck | {"numerics": {"integrator": "hancock"}}, 3)

@@ -15,7 +15,7 @@ on_each_shape = pytest.mark.parametrize("shape", ["quad", "triangle"])
 
 
 def graded(faceflux, shape, cells, size, finest=(0.5, 0.5), stretch=5.5):
-    """Cells are smallest at the share `finest` of each axis, and by default eight times as long at its ends."""
+    """Cells are smallest at the share `finest` of each axis, and by default an eighth of the longest."""
 
     def place(unit):
         ends = np.arcsinh(np.sinh(stretch / 2) * 2 * (np.array([[0], [1]]) - finest))
@@ -115,7 +115,9 @@ def study(faceflux, shape, **numerics):
 def plain(deck):
     """A GPU has a kernel of its own for a flood with none of those parts."""
     model = {key: value for key, value in deck["model"].items() if key not in ("infiltration", "wind")}
-    return {key: value for key, value in deck.items() if key not in ("structures", "monitors")} | {"model": model}
+    return {key: value for key, value in deck.items() if key not in ("structures", "monitors")} | {
+        "model": model
+    }
 
 
 on_each_scheme = pytest.mark.parametrize(
@@ -161,6 +163,17 @@ def test_a_storm_on_dry_hills_runs_off_as_with_equal_steps(faceflux):
     assert local == pytest.approx(equal, rel=0.005)
 
 
+def test_maps_catch_a_flash_flood_that_passes_in_a_few_long_steps(faceflux):
+    mesh = graded(faceflux, "quad", (70, 4), np.array([4000, 400]), np.array([0.9, 0.5]), stretch=7)
+    flash = {"table": [[0, 0], [300, 0], [400, 2000], [600, 0]]}
+    spring = {"spring": {"type": "inflow", "where": "x < 600", "discharge": flash}}
+    deck = water(
+        mesh, {"depth": 0}, {"end": 1500}, {"xmax": "outflow"}, spring, bed="-0.02 * x", manning=0.03
+    )
+    local, equal = (run.frame()["max_depth"] for run in both_ways(faceflux, deck))
+    assert local == pytest.approx(equal, rel=0.05)
+
+
 def takes_local_steps(faceflux, deck):
     results = faceflux.run(deck)
     return yaml.safe_load((results.path / "deck.yaml").read_text(encoding="utf-8"))["numerics"]["local_steps"]
@@ -185,3 +198,8 @@ def test_they_are_the_default_only_where_they_pay_and_can(faceflux):
 def test_what_they_cannot_go_with_is_named(faceflux, settings, cause):
     deck = water({"box": {"cells": [8, 8]}}, {"depth": 1}, {"steps": 1})
     assert cause in faceflux.run(deck, settings=LOCAL | settings, status=2).process.stderr
+
+
+@pytest.mark.gpu
+def test_on_ranks_that_share_a_gpu(faceflux):
+    assert_as_one_process(faceflux, study(faceflux, "triangle"), 3, ("--backend", "cuda"))

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from water_cases import rain, water
+from water_cases import rain, strip, water
 
 MESH = {"box": {"cells": [10, 10], "to": [1000, 1000]}}
 RUN = 36000
@@ -47,3 +47,11 @@ def test_a_brief_surge_of_a_level_floods_dry_land(faceflux):
     sea = {"xmin": {"type": "level", "level": "if(abs(t - 300) < 2, 1, -1)"}}
     history = faceflux.run(water(MESH, {"depth": 0}, {"end": 3600}, sea, manning=0.03)).history
     assert history["volume_in"][-1] == pytest.approx(4000 * 9.81**0.5 * (2 / 3) ** 1.5, rel=0.02)
+
+
+def test_a_smooth_formula_that_touches_zero_does_not_shorten_the_step(faceflux):
+    def steps(rate):
+        deck = water(strip(50, 50), {"depth": 1}, {"end": 20}, None, rain(rate))
+        return faceflux.run(deck).steps[-1]
+
+    assert steps("20 * (1 - cos((t - 3) / 50))") == steps("20 + t")

@@ -77,13 +77,17 @@ def test_a_sliver_that_gets_no_water_is_warned_of(faceflux, form):
 @in_each_form
 def test_the_rim_of_a_region_is_no_lost_part(faceflux, form):
     where = form(faceflux, (45, 45, 9), (165, 55, 0.1))
-    assert "no water" not in faceflux.run(two_basins({"type": "rain", "rate": 2, "where": where})).process.stderr
+    assert (
+        "no water" not in faceflux.run(two_basins({"type": "rain", "rate": 2, "where": where})).process.stderr
+    )
 
 
 def test_ranks_refuse_a_lost_part_as_one_process_does(faceflux):
     deck = two_basins({"type": "rain", "rate": 2, "where": formula(None, (45, 45, 2), (162, 52, 2))})
     alone = faceflux.run(deck, status=2).process.stderr
-    assert_told_once(on_ranks(faceflux, 3).run(deck, status=2).process, alone[alone.index("the part") :].strip())
+    assert_told_once(
+        on_ranks(faceflux, 3).run(deck, status=2).process, alone[alone.index("the part") :].strip()
+    )
 
 
 def scattered(count, seed):
@@ -100,7 +104,8 @@ def scattered(count, seed):
             ),
             (
                 f"exp(-((x - {a})^2 + (y - {b})^2) / {r}^2) > 0.5 + 0.1 * sin(x)",
-                lambda x, y, a=a, b=b, r=r: np.exp(-((x - a) ** 2 + (y - b) ** 2) / r**2) > 0.5 + 0.1 * np.sin(x),
+                lambda x, y, a=a, b=b, r=r: np.exp(-((x - a) ** 2 + (y - b) ** 2) / r**2)
+                > 0.5 + 0.1 * np.sin(x),
             ),
         ][index % 3]
 
@@ -136,7 +141,9 @@ def test_many_sources_each_fill_their_cells(faceflux):
     """One step, too short for any water to move."""
     sources, expected = {"storm": {"type": "rain", "rate": 3600}}, np.full_like(X, 1e-3)
     for i, (where, holds) in enumerate(scattered(45, 3)):
-        amount = [1 + i, {"table": [[0, 1 + i], [9, 1 + i]]}, f"{1 + i} + 0 * t", f"{1 + i} + 0 * t * x"][i % 4]
+        amount = [1 + i, {"table": [[0, 1 + i], [9, 1 + i]]}, f"{1 + i} + 0 * t", f"{1 + i} + 0 * t * x"][
+            i % 4
+        ]
         sources[f"s{i}"] = {"type": "inflow", "discharge": amount, "where": where}
         expected += holds(X, Y) * (1 + i) / holds(X, Y).sum()
     deck = pond() | {"initial": {"depth": 0}, "sources": sources, "time": {"steps": 1, "dt": 1e-6}}
@@ -150,7 +157,9 @@ def crowd(resolution):
     bed = {"value": "0.002 * x", "patches": [{"where": where, "add": 0.01} for where, _ in scattered(9, 4)]}
     deck["model"] = deck["model"] | {"bed": bed | ({"resolution": resolution} if resolution else {})}
     for i, (where, _) in enumerate(scattered(24, 5)):
-        amount = [0.1, {"table": [[0, 0], [0.3 + 0.1 * i, 0.2]]}, "0.1 + 0.1 * sin(t)", "0.001 * x * t"][i % 4]
+        amount = [0.1, {"table": [[0, 0], [0.3 + 0.1 * i, 0.2]]}, "0.1 + 0.1 * sin(t)", "0.001 * x * t"][
+            i % 4
+        ]
         inflow, rain = {"type": "inflow", "discharge": amount}, {"type": "rain", "rate": amount}
         deck["sources"][f"s{i}"] = (inflow if i % 5 else rain) | ({"where": where} if i != 10 else {})
         deck["monitors"][f"r{i}"] = {"type": "integral", "where": where}

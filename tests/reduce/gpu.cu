@@ -24,7 +24,8 @@ static void kernels_get_the_same_sum_and_argmin_as_the_host(void **state)
         double *values = random_reals(on, n, false);
         for (int i = 0; i < n; i += 7)
             values[i] = ldexp(values[i], (int)random_below(on, 2000) - 1050);
-        sprinkle_special_values(on, values, n, threads == 96 ? 0 : 20);
+        if (threads != 96)
+            sprinkle_special_values(on, values, n, 20);
         int blocks = (n + threads - 1) / threads;
         auto *sum = (ff_exact *)put(on, nullptr, 1, sizeof(ff_exact));
         auto *least = (ff_least *)put(on, nullptr, blocks, sizeof(ff_least));

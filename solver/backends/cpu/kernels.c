@@ -135,9 +135,9 @@ PHASE void update_cells(const tile_work *shared, const ff_tiles *summed, int par
         reduction_add(&term, work.stage, work.tile->first + cell, &report);
     }
     reduction_end(&term, work.stage, part);
-    const ff_awake *awake = &work.stage->awake;
-    if (!CAN_BE_DRY || !awake->wet_step || !stage_steps(work.stage) || !any(is_wet))
+    if (!CAN_BE_DRY || !work.stage->awake.wet_step || !stage_steps(work.stage) || !any(is_wet))
         return;
+    const ff_awake *awake = &work.stage->awake;
     for (int i = 0; i < FF_TILE_NEIGHBOURS && !tile_was_wet(awake, part, work.now->step); i++)
         tile_wake_neighbour(awake, part, i);
     awake->wet_step[part] = work.now->step;

@@ -104,7 +104,8 @@ static void predict_values(const ff_stage *stage, const ff_reference_arrays *arr
         real span = 0.5 * stage->now->dt;
         if (stage_is_substep(stage))
             span = span * own_step_shares(stage, cell);
-        predict_value(&stage->physics, data, slopes, span, values_of(arrays, cell));
+        predict_value(&stage->physics, data, slopes, source_rate_among(stage, &cell, true), span,
+                      values_of(arrays, cell));
     }
 }
 

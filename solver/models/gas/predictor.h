@@ -7,8 +7,9 @@
 
 /* A change of over half the density or the pressure is no longer linear, and is not made. */
 FF_INLINE void model_predict(const ff_physics *physics, const real *data, const vec slope[PRIMITIVES],
-                             real span, real value[PRIMITIVES])
+                             real added, real span, real value[PRIMITIVES])
 {
+    (void)added;
     vec travel = times(span, vec_from(value + VELOCITY));
     real divergence = slope[VELOCITY].at[0], change[PRIMITIVES];
     FOR_EACH (a, AXES - 1)

@@ -18,23 +18,26 @@ FF_INLINE real predicted_friction(real share, real speed_squared, real pushed_sq
 }
 
 FF_INLINE void model_predict(const ff_physics *physics, const real *data, const vec slope[PRIMITIVES],
-                             real span, real value[PRIMITIVES])
+                             real added, real span, real value[PRIMITIVES])
 {
     real depth = value[DEPTH];
     vec velocity = vec_from(value + VELOCITY), pushed, turned = {{velocity.at[1], -velocity.at[0]}};
     real divergence = slope[VELOCITY].at[0] + slope[VELOCITY + 1].at[1];
-    real fall = span * (dot(velocity, slope[DEPTH]) + depth * divergence);
-    fall = real_min(real_max(fall, -0.5 * depth), 0.5 * depth);
+    real fall = span * (dot(velocity, slope[DEPTH]) + depth * divergence - added);
+    fall = real_min(real_max(fall, -0.5 * depth - span * added), 0.5 * depth);
     FOR_EACH (a, AXES)
         pushed.at[a] = velocity.at[a] - span * (dot(velocity, slope[VELOCITY + a]) +
                                                 physics->constants.gravity * slope[LEVEL].at[a]);
     if (physics->constants.coriolis != 0)
         pushed = plus_times(pushed, span * physics->constants.coriolis, turned);
+    if (any(added > 0)) /* which brings no momentum */
+        pushed = choose_vec(
+            added > 0, times(depth * inverse(depth + span * added + WATER_NEXT_TO_NOTHING), pushed), pushed);
 
     mask wet = depth > WATER_FILM;
     mask brakes = wet & (data[MANNING] > 0);
     if (any(brakes)) {
-        real state[STATES] = {depth, depth * pushed.at[0], depth * pushed.at[1]};
+        real later = depth - fall, state[STATES] = {later, later * pushed.at[0], later * pushed.at[1]};
         real left = predicted_friction(manning_share(physics, data[MANNING], state, span),
                                        dot(velocity, velocity), dot(pushed, pushed));
         pushed = choose_vec(brakes, times(left, pushed), pushed);

@@ -20,10 +20,11 @@ MESH_UNROLLED index_item face_item(const int32_t *nodes, int count, mesh_side si
         least = own < least ? own : least;
     }
     int lowest = (int)(least & UINT32_MAX);
-    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `lowest` is one of the places */
+    /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): `lowest` is one of the places */
     int32_t next = nodes[(lowest + 1) * (lowest + 1 < count)],
             last = nodes[lowest - 1 + count * (lowest == 0)];
     int32_t opposite = count == 4 ? nodes[lowest ^ 2] : count > 4 ? polygon_key(nodes, count) : -1;
+    /* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
     bool reversed = count == 2 ? lowest == 1 : last < next;
     int32_t first = next < last ? next : last;
     return (index_item){nodes[lowest], {{first, next ^ last ^ first, opposite}, 2U * side + reversed}};

@@ -88,7 +88,7 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(read_links(&top, loaded, error));
     FF_TRY(orient_free_stream(&loaded->problem, error));
     FF_TRY(read_sources(&top, loaded, error));
-    FF_TRY(heed_rain_on_grid(&top, loaded, error));
+    FF_TRY(heed_strong_sources(&top, loaded, error));
     FF_TRY(read_local_steps(&top, loaded, error));
     FF_TRY(read_monitors(&top, loaded, error));
     FF_TRY(place_gates(loaded, error));

@@ -57,7 +57,7 @@ ff_status check_column_name(const ff_node *entry, ff_error *error);
 /* Once the initial state, the mesh and the sources are known, these may change the default integrator. */
 ff_status heed_slow_gas(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status heed_thin_cells(const ff_section *top, ff_case *loaded, ff_error *error);
-ff_status heed_rain_on_grid(const ff_section *top, ff_case *loaded, ff_error *error);
+ff_status heed_strong_sources(const ff_section *top, ff_case *loaded, ff_error *error);
 
 ff_status read_local_steps(const ff_section *top, ff_case *loaded, ff_error *error);
 

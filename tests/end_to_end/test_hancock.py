@@ -52,6 +52,11 @@ def with_rain(columns, **numerics):
     return changed(FLOOD, mesh=SQUARES, sources={"storm": storm}, numerics=numerics)
 
 
+def with_inflow(discharge):
+    spring = {"type": "inflow", "discharge": discharge, "where": "x < 1 / 12 && y < 1 / 12"}
+    return changed(FLOOD, mesh=SQUARES, sources={"spring": spring})
+
+
 SLOW = {"density": 1.4, "pressure": 1, "velocity": [0.05, 0]}
 
 
@@ -69,6 +74,10 @@ SLOW = {"density": 1.4, "pressure": 1, "velocity": [0.05, 0]}
         (changed(TUBE, mesh={"box": {"cells": [2, 100]}}), "hancock"),
         (FLOOD, "rk2"),
         (with_rain(4), "rk2"),
+        (with_inflow(0.02), "hancock"),
+        (with_inflow(0.03), "rk2"),
+        (with_inflow("0.03 * t"), "rk2"),
+        (with_inflow({"table": [[0, 0], [9, 0.03], [10, 0]]}), "rk2"),
         (with_rain(3), "hancock"),
         (with_rain(4, local_steps=True), "hancock"),
         (changed(FLOOD, model=FLOOD["model"] | {"bed": {"value": "0.2 * x", "resolution": 0.02}}), "euler"),

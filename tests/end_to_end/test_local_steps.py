@@ -170,6 +170,7 @@ def test_maps_catch_a_flash_flood_that_passes_in_a_few_long_steps(faceflux):
     deck = water(
         mesh, {"depth": 0}, {"end": 1500}, {"xmax": "outflow"}, spring, bed="-0.02 * x", manning=0.03
     )
+    deck["numerics"] = {"integrator": "hancock"}
     local, equal = (run.frame()["max_depth"] for run in both_ways(faceflux, deck))
     assert local == pytest.approx(equal, rel=0.05)
 

@@ -25,7 +25,7 @@ target_sources(ff_solver PRIVATE frames.c monitors/line.c monitors/links.c monit
   problem/footprint_flood.c problem/subgrid_outlets.c problem/subgrid_throats.c problem/subgrid_choice.c problem/subgrid_regions.c problem/subgrid_basins.c problem/subgrid_cutoffs.c problem/subgrid_dams.c
   problem/subgrid_obstacles.c problem/footprint.c problem/subgrid.c problem/subgrid_faces.c problem/subgrid_gaps.c
   problem/subgrid_points.c problem/subgrid_tables.c space/floods.c space/staggered.c space/dry_tiles.c
-  space/tile_pattern.c time/multirate.c)
+  space/tile_pattern.c time/multirate.c problem/grading.c)
 target_sources(ff_solver PRIVATE monitors/sums.c space/forcing_boundaries.c space/forcing_sources.c)
 target_link_libraries(ff_solver PUBLIC ff_mesh ff_reduce)
 set_source_files_properties(models/gas/free_stream.c PROPERTIES

@@ -1,7 +1,7 @@
 /* Whether a flood takes local time steps: by default where its mesh is graded enough for them to pay. */
 #include "app/case/steps.h"
-#include "solver/time/multirate.h"
-#include "solver/time/stability.h"
+#include "mesh/ranks/collective.h"
+#include "solver/problem/grading.h"
 
 /* Below this, tiles are too few to go at paces of their own. Above the second, 32 bits do not reach all
  * states. */
@@ -20,7 +20,7 @@ static const char *hindrance(const ff_problem *problem, bool has_corners)
            : has_corners                                  ? "ditches through the cells' corners"
            : !has_one_stage(numerics)                     ? "an integrator of several stages"
            : numerics->reduce != FF_REDUCE_ORDERED        ? "this numerics.reduce"
-           : numerics->cfl > stability_safe_cfl(problem)  ? "a numerics.cfl above 0.8, or 1 at order 1"
+           : numerics->cfl > problem_safe_cfl(problem)    ? "a numerics.cfl above 0.8, or 1 at order 1"
            : mesh_whole_cells(problem->mesh) > MOST_CELLS ? "over 200 million cells"
                                                           : NULL;
 }
@@ -37,7 +37,7 @@ ff_status read_local_steps(const ff_section *top, ff_case *loaded, ff_error *err
     const char *hindered = hindrance(problem, has_corners);
     double work = 1;
     if (!hindered && mesh_whole_cells(problem->mesh) >= FEWEST_CELLS)
-        FF_TRY(multirate_work_share(problem->mesh, &work, error));
+        FF_TRY(grading_work_share(problem->mesh, &work, error));
     FF_TRY(section_default(&section, "local_steps", work <= most_work ? "true" : "false", error));
     FF_TRY(section_boolean(&section, "local_steps", &problem->multirate, error));
     if (problem->multirate && hindered)

@@ -88,3 +88,15 @@ bool problem_is_preconditioned(const ff_problem *problem)
     return problem_steps_locally(problem) && problem->numerics.low_mach &&
            problem->model->preconditioned_fluxes & FF_BIT(problem->numerics.flux);
 }
+
+double problem_safe_cfl(const ff_problem *problem)
+{
+    const ff_numerics *numerics = &problem->numerics;
+    if (problem->steady) /* its residuals tell */
+        return INFINITY;
+    if (problem_euler_amplifies(problem))
+        return 0;
+    if (numerics->integrator == FF_INTEGRATOR_HANCOCK) /* 1 on round cells, but not on thin triangles */
+        return 0.8;
+    return numerics->low_mach && numerics->order > 1 && numerics->integrator == FF_INTEGRATOR_RK2 ? 0.8 : 1;
+}

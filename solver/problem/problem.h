@@ -250,6 +250,9 @@ bool problem_senses_shocks(const ff_problem *problem);
 /* Whether forward Euler meets fluxes that damp waves less than it amplifies them. */
 bool problem_euler_amplifies(const ff_problem *problem);
 
+/* The Courant number up to which the scheme needs no watching. */
+double problem_safe_cfl(const ff_problem *problem);
+
 /* Whether a steady run has low-Mach preconditioning: see solver/models/gas/preconditioning.h. */
 bool problem_is_preconditioned(const ff_problem *problem);
 

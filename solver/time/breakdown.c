@@ -36,7 +36,7 @@ static advice advice_for(const ff_problem *problem, const ff_controller *control
 {
     advice out = {""};
     bool amplifies = problem_euler_amplifies(problem);
-    double safe = amplifies ? 1 : fmin(stability_safe_cfl(problem), 1);
+    double safe = amplifies ? 1 : fmin(problem_safe_cfl(problem), 1);
     double stable = safe * controller->stable.value, dt = problem->fixed_dt;
     const char *also = amplifies ? " too" : "";
     size_t used = 0;

@@ -42,7 +42,7 @@ static ff_schedule schedule_of(ff_space *space, const ff_forcing *forcing, int v
     ff_schedule schedule = {
         .cfl = problem->numerics.cfl,
         .fixed_dt = problem->fixed_dt,
-        .safe_cfl = stability_safe_cfl(problem),
+        .safe_cfl = problem_safe_cfl(problem),
         .steady = problem->steady,
         .may_retry = problem->fixed_dt == 0 && problem->numerics.cfl <= 1 && !stage->local_steps,
         .restores_total = stage->restores_total,

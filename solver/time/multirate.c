@@ -1,37 +1,9 @@
 #include "solver/time/multirate.h"
 
+#include "solver/problem/grading.h"
 #include "solver/problem/sample_cells.h"
 #include "solver/space/halo.h"
 #include "solver/space/order.h"
-
-static double cell_size(const ff_mesh *mesh, int32_t cell)
-{
-    double perimeter = 0;
-    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++)
-        perimeter += mesh->face_area[FF_ENTRY_SOURCE(mesh->cell_faces[at])];
-    return mesh->cell_volume[cell] / perimeter;
-}
-
-ff_status multirate_work_share(const ff_mesh *mesh, double *share, ff_error *error)
-{
-    double finest = 0; /* 1 over the least size */
-    int64_t substeps = 0;
-#pragma omp parallel for reduction(max : finest) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        finest = mesh_owns(mesh, cell) ? fmax(finest, 1 / cell_size(mesh, cell)) : finest;
-    FF_TRY(collective_greatest(mesh->part.ranks, &finest, 1, error));
-#pragma omp parallel for reduction(+ : substeps) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
-        double ratio = finest * cell_size(mesh, cell);
-        int tier = 0;
-        while (tier < FF_TOP_TIER && ratio >= 2 << tier)
-            tier++;
-        substeps += mesh_owns(mesh, cell) ? FF_SUBSTEPS >> tier : 0;
-    }
-    FF_TRY(collective_sum(mesh->part.ranks, &substeps, 1, error));
-    *share = (double)substeps / FF_SUBSTEPS / mesh_whole_cells(mesh);
-    return FF_OK;
-}
 
 static ff_status place_sizes(ff_space *space, ff_error *error)
 {
@@ -39,7 +11,7 @@ static ff_status place_sizes(ff_space *space, ff_error *error)
     FF_TRY(FF_NEW(sizes, space->stage.stride, error));
 #pragma omp parallel for if (space->stage.cells > FF_CELLS_WORTH_THREADS)
     for (int32_t index = 0; index < space->ghosts.first; index++)
-        sizes[index] = cell_size(space->mesh, space->order[index]);
+        sizes[index] = grading_cell_size(space->mesh, space->order[index]);
     return FF_SPACE_ARRAY(space, space->stage.multirate.sizes, space->stage.stride, sizes, error);
 }
 

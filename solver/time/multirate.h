@@ -9,9 +9,6 @@ typedef struct {
     ff_job jobs[FF_SPREADINGS + 1];
 } ff_tiering;
 
-/* Collective. What is left of the work of equal steps, if waves are as fast everywhere. */
-ff_status multirate_work_share(const ff_mesh *mesh, double *share, ff_error *error);
-
 /* Completes the stage's `multirate`, after the back end's `build`. */
 ff_status multirate_create(ff_tiering *tiering, ff_space *space, ff_error *error);
 

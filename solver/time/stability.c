@@ -2,18 +2,6 @@
 
 #include "reduce/partial.h"
 
-double stability_safe_cfl(const ff_problem *problem)
-{
-    const ff_numerics *numerics = &problem->numerics;
-    if (problem->steady) /* its residuals tell */
-        return INFINITY;
-    if (problem_euler_amplifies(problem))
-        return 0;
-    if (numerics->integrator == FF_INTEGRATOR_HANCOCK) /* 1 on round cells, but not on thin triangles */
-        return 0.8;
-    return numerics->low_mach && numerics->order > 1 && numerics->integrator == FF_INTEGRATOR_RK2 ? 0.8 : 1;
-}
-
 ff_status stability_measure(ff_stability *stability, ff_space *space, const ff_stage *stage, double dt,
                             ff_error *error)
 {

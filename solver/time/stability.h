@@ -22,9 +22,6 @@ typedef struct {
     ff_growth growth;
 } ff_stability;
 
-/* The Courant number up to which the scheme needs no watching. */
-double stability_safe_cfl(const ff_problem *problem);
-
 /* Queued after each stage of a watched step of length `dt`. */
 ff_status stability_measure(ff_stability *stability, ff_space *space, const ff_stage *stage, double dt,
                             ff_error *error);

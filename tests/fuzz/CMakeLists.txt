@@ -12,7 +12,7 @@ add_compile_options(-O1 -g -ffp-contract=off -fsanitize=fuzzer-no-link,address,u
 add_compile_options(-fno-sanitize-coverage=stack-depth) # it varies with where the stack starts
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
-add_library(ff_reduce STATIC ${root}/reduce/segment_plan.c ${root}/reduce/status.c)
+add_library(ff_reduce STATIC ${root}/reduce/host/memory.c ${root}/reduce/segment_plan.c ${root}/reduce/status.c)
 target_link_libraries(ff_reduce PUBLIC m)
 add_subdirectory(${root}/mesh mesh EXCLUDE_FROM_ALL)
 add_subdirectory(${root}/app/data data EXCLUDE_FROM_ALL)

@@ -1,0 +1,37 @@
+#include "solver/problem/grading.h"
+
+#include <math.h>
+
+#include "mesh/ranks/collective.h"
+#include "reduce/ordered.h"
+#include "solver/kernels/multirate.h"
+#include "solver/problem/sample_cells.h"
+
+double grading_cell_size(const ff_mesh *mesh, int32_t cell)
+{
+    double perimeter = 0;
+    for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++)
+        perimeter += mesh->face_area[FF_ENTRY_SOURCE(mesh->cell_faces[at])];
+    return mesh->cell_volume[cell] / perimeter;
+}
+
+ff_status grading_work_share(const ff_mesh *mesh, double *share, ff_error *error)
+{
+    double finest = 0; /* 1 over the least size */
+    int64_t substeps = 0;
+#pragma omp parallel for reduction(max : finest) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+        finest = mesh_owns(mesh, cell) ? fmax(finest, 1 / grading_cell_size(mesh, cell)) : finest;
+    FF_TRY(collective_greatest(mesh->part.ranks, &finest, 1, error));
+#pragma omp parallel for reduction(+ : substeps) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
+    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+        double ratio = finest * grading_cell_size(mesh, cell);
+        int tier = 0;
+        while (tier < FF_TOP_TIER && ratio >= 2 << tier)
+            tier++;
+        substeps += mesh_owns(mesh, cell) ? FF_SUBSTEPS >> tier : 0;
+    }
+    FF_TRY(collective_sum(mesh->part.ranks, &substeps, 1, error));
+    *share = (double)substeps / FF_SUBSTEPS / mesh_whole_cells(mesh);
+    return FF_OK;
+}

@@ -1,6 +1,7 @@
 /* Whether a flood takes local time steps: by default where its mesh is graded enough for them to pay. */
 #include "app/case/steps.h"
 #include "mesh/ranks/collective.h"
+#include "solver/kernels/multirate.h"
 #include "solver/problem/grading.h"
 
 /* Below this, tiles are too few to go at paces of their own. Above the second, 32 bits do not reach all
@@ -37,7 +38,7 @@ ff_status read_local_steps(const ff_section *top, ff_case *loaded, ff_error *err
     const char *hindered = hindrance(problem, has_corners);
     double work = 1;
     if (!hindered && mesh_whole_cells(problem->mesh) >= FEWEST_CELLS)
-        FF_TRY(grading_work_share(problem->mesh, &work, error));
+        FF_TRY(grading_work_share(problem->mesh, FF_SUBSTEPS, &work, error));
     FF_TRY(section_default(&section, "local_steps", work <= most_work ? "true" : "false", error));
     FF_TRY(section_boolean(&section, "local_steps", &problem->multirate, error));
     if (problem->multirate && hindered)

@@ -4,7 +4,6 @@
 
 #include "mesh/ranks/collective.h"
 #include "reduce/ordered.h"
-#include "solver/kernels/multirate.h"
 #include "solver/problem/sample_cells.h"
 
 double grading_cell_size(const ff_mesh *mesh, int32_t cell)
@@ -15,7 +14,7 @@ double grading_cell_size(const ff_mesh *mesh, int32_t cell)
     return mesh->cell_volume[cell] / perimeter;
 }
 
-ff_status grading_work_share(const ff_mesh *mesh, double *share, ff_error *error)
+ff_status grading_work_share(const ff_mesh *mesh, int most_substeps, double *share, ff_error *error)
 {
     double finest = 0; /* 1 over the least size */
     int64_t substeps = 0;
@@ -26,12 +25,12 @@ ff_status grading_work_share(const ff_mesh *mesh, double *share, ff_error *error
 #pragma omp parallel for reduction(+ : substeps) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
         double ratio = finest * grading_cell_size(mesh, cell);
-        int tier = 0;
-        while (tier < FF_TOP_TIER && ratio >= 2 << tier)
-            tier++;
-        substeps += mesh_owns(mesh, cell) ? FF_SUBSTEPS >> tier : 0;
+        int span = 1;
+        while (span < most_substeps && ratio >= 2 * span)
+            span *= 2;
+        substeps += mesh_owns(mesh, cell) ? most_substeps / span : 0;
     }
     FF_TRY(collective_sum(mesh->part.ranks, &substeps, 1, error));
-    *share = (double)substeps / FF_SUBSTEPS / mesh_whole_cells(mesh);
+    *share = (double)substeps / most_substeps / mesh_whole_cells(mesh);
     return FF_OK;
 }

@@ -53,9 +53,7 @@ ff_status heed_slow_gas(const ff_section *top, ff_case *loaded, ff_error *error)
     bool is_fast =
         extremes[MACH] >= slow_mach || extremes[HIGHEST] >= -extremes[NEGATED_LOWEST] * (1 + driving);
     bool corrects_all_cells = !problem_senses_shocks(problem);
-    if (corrects_all_cells || (extremes[HAS_BOXES] > 0 && !is_fast)) {
-        problem->numerics.integrator = FF_INTEGRATOR_RK2;
-        integrator->text = ff_integrators[FF_INTEGRATOR_RK2].name;
-    }
+    if (corrects_all_cells || (extremes[HAS_BOXES] > 0 && !is_fast))
+        change_default_integrator(problem, integrator, FF_INTEGRATOR_RK2);
     return FF_OK;
 }

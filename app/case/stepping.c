@@ -83,6 +83,12 @@ static ff_integrator default_integrator(const ff_problem *problem)
     return lacks_slopes ? FF_INTEGRATOR_RK2 : problem->numerics.integrator;
 }
 
+void change_default_integrator(ff_problem *problem, ff_node *node, ff_integrator integrator)
+{
+    problem->numerics.integrator = integrator;
+    node->text = ff_integrators[integrator].name;
+}
+
 /* The problem's numerics come holding the defaults. */
 static ff_status read_scheme(const ff_section *section, ff_problem *problem, ff_error *error)
 {

@@ -54,6 +54,9 @@ ff_status place_gates(ff_case *loaded, ff_error *error);
 /* Of a monitor or a structure. */
 ff_status check_column_name(const ff_node *entry, ff_error *error);
 
+/* In the problem, and in the deck's `node`, which is saved as the run had it. */
+void change_default_integrator(ff_problem *problem, ff_node *node, ff_integrator integrator);
+
 /* Once the initial state, the mesh and the sources are known, these may change the default integrator. */
 ff_status heed_slow_gas(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status heed_thin_cells(const ff_section *top, ff_case *loaded, ff_error *error);

@@ -75,9 +75,7 @@ ff_status heed_strong_sources(const ff_section *top, ff_case *loaded, ff_error *
          it++)
         if (it->input == FF_INPUT_DISCHARGE && it->where)
             FF_TRY(makes_mound(problem, it, &is_strong, error));
-    if (is_strong) {
-        problem->numerics.integrator = FF_INTEGRATOR_RK2;
-        integrator->text = ff_integrators[FF_INTEGRATOR_RK2].name;
-    }
+    if (is_strong)
+        change_default_integrator(problem, integrator, FF_INTEGRATOR_RK2);
     return FF_OK;
 }

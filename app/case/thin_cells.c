@@ -41,8 +41,7 @@ ff_status heed_thin_cells(const ff_section *top, ff_case *loaded, ff_error *erro
         return FF_OK;
     ff_node *integrator = node_find(section_find(top, "numerics"), "integrator");
     if (integrator->is_default) {
-        problem->numerics.integrator = FF_INTEGRATOR_RK2;
-        integrator->text = ff_integrators[FF_INTEGRATOR_RK2].name;
+        change_default_integrator(problem, integrator, FF_INTEGRATOR_RK2);
         return FF_OK;
     }
     return problem->numerics.cfl > 0.5

@@ -99,10 +99,8 @@ ff_status take_terrain_below_cells(const ff_section *top, ff_case *loaded, ff_er
         return FF_OK;
     top->deck->model = problem->model = &ff_subgrid_water;
     ff_node *integrator = node_find(section_find(top, "numerics"), "integrator");
-    if (integrator->is_default) {
-        problem->numerics.integrator = problem->model->unsteady.integrator;
-        integrator->text = ff_integrators[problem->numerics.integrator].name;
-    }
+    if (integrator->is_default)
+        change_default_integrator(problem, integrator, problem->model->unsteady.integrator);
     if (problem->numerics.integrator == FF_INTEGRATOR_HANCOCK)
         return NODE_FAIL(integrator, error,
                          "with terrain below the cell a step has one stage already; leave this out");

@@ -5,9 +5,12 @@ include(CMakePackageConfigHelpers)
 set(staged ${PROJECT_BINARY_DIR}/packaging)
 set(shared ${CMAKE_INSTALL_DATADIR}/faceflux)
 
-# The program goes on finding libraries from outside the system's folders, such as a cluster's HDF5.
-set_target_properties(faceflux PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS faceflux)
+# The library goes on finding others from outside the system's folders, such as a cluster's HDF5.
+file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(faceflux faceflux_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(faceflux PROPERTIES INSTALL_RPATH $ORIGIN/${lib_from_bin})
+install(TARGETS faceflux faceflux_library)
+install(FILES app/include/faceflux.h TYPE INCLUDE)
 if(TARGET faceflux_gis)
   install(TARGETS faceflux_gis DESTINATION ${CMAKE_INSTALL_LIBDIR}/faceflux)
 endif()
@@ -34,7 +37,7 @@ install(FILES scripts/render_picture.py scripts/render_polygons.py scripts/rende
   scripts/render_flood.py scripts/render_flood_layers.py
   DESTINATION ${shared}/scripts)
 
-# The library is static, so its users link what it needs. These go by name, which spares a project in C the C++
+# The reduction library is static, so its users link what it needs. These go by name, which spares a project in C the C++
 # and CUDA compilers, and one in C++ the C compiler.
 set(FF_SYSTEM_LIBRARIES ${OpenMP_C_LIB_NAMES} m)
 if(FACEFLUX_HAS_CUDA)
@@ -50,7 +53,8 @@ install(DIRECTORY reduce/include/faceflux TYPE INCLUDE)
 
 file(RELATIVE_PATH FF_INCLUDE_FROM_LIB ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(packaging/faceflux.pc.in ${staged}/faceflux.pc @ONLY)
-install(FILES ${staged}/faceflux.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+configure_file(packaging/libfaceflux.pc.in ${staged}/libfaceflux.pc @ONLY)
+install(FILES ${staged}/faceflux.pc ${staged}/libfaceflux.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/faceflux)
 configure_package_config_file(packaging/faceflux-config.cmake.in ${staged}/faceflux-config.cmake

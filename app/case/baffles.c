@@ -14,15 +14,37 @@ static bool is_always_wall(const ff_model *model, const ff_node *entry)
     return true;
 }
 
-void request_baffles(const ff_case *loaded, ff_mesh *mesh)
+/* The entry of `boundaries` after that one, or with NULL the first, whose faces inside the mesh are baffles.
+ */
+static const ff_node *next_wall(const ff_case *loaded, const ff_node *entry)
 {
     const ff_node *entries = node_find(loaded->storage->deck.root, "boundaries");
     if (!entries || entries->kind != FF_NODE_MAP)
-        return;
-    for (const ff_node *entry = entries->first; entry; entry = entry->next)
+        return NULL;
+    for (entry = entry ? entry->next : entries->first; entry; entry = entry->next)
         if (strcmp(entry->key, "default") != 0 && !node_find(entry, "where") &&
             is_always_wall(loaded->problem.model, entry))
-            mesh_request_baffle(mesh, entry->key);
+            break;
+    return entry;
+}
+
+void request_baffles(const ff_case *loaded, ff_mesh *mesh)
+{
+    for (const ff_node *wall = NULL; (wall = next_wall(loaded, wall));)
+        mesh_request_baffle(mesh, wall->key);
+}
+
+ff_status list_walls(ff_case *loaded, const char **names, ff_error *error)
+{
+    size_t size = 1;
+    for (const ff_node *wall = NULL; (wall = next_wall(loaded, wall));)
+        size += strlen(wall->key) + 1;
+    char *end;
+    FF_TRY(ARENA_NEW(case_arena(loaded), end, size, error));
+    *names = end;
+    for (const ff_node *wall = NULL; (wall = next_wall(loaded, wall));)
+        end = stpcpy(stpcpy(end, wall->key), "\n");
+    return FF_OK;
 }
 
 /* A group that also has outer faces may be an opening: there the condition has faces to act on, and those

@@ -46,13 +46,13 @@ static ff_status check_set_constants(const ff_node *constants, ff_case *loaded, 
     "%s. Give `mesh.scale`: the metres in one unit, or 1 if they are metres already"
 
 /* Reading the section gives `scale` its default, so the deck's own is looked for first. */
-static ff_status read_mesh_in_metres(const ff_section *top, const char *backend, ff_case *loaded,
+static ff_status read_mesh_in_metres(const ff_section *top, const ff_case_request *request, ff_case *loaded,
                                      ff_error *error)
 {
     const ff_mesh *mesh = &loaded->mesh;
     const ff_node *scale = node_find(section_find(top, "mesh"), "scale");
     bool has_scale = scale && scale->kind != FF_NODE_EMPTY;
-    FF_TRY(read_mesh(top, backend, loaded, error));
+    FF_TRY(read_mesh(top, request, loaded, error));
     if (has_scale || !*mesh->named_unit)
         return FF_OK;
     return KEY_FAIL(section_find(top, "mesh"), error, UNIT_IN_DOUBT, mesh->source, mesh->named_unit,
@@ -74,7 +74,7 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(deck_define_constants(deck, constants, error));
     FF_TRY(read_time(&top, loaded, error));
     FF_TRY(read_numerics(&top, loaded, error));
-    FF_TRY(read_mesh_in_metres(&top, request->backend, loaded, error));
+    FF_TRY(read_mesh_in_metres(&top, request, loaded, error));
     FF_TRY(settle_crs(&top, loaded, error));
     FF_TRY(read_initial(&top, request->resuming, loaded, error));
     FF_TRY(read_model(&top, loaded, error));
@@ -114,12 +114,14 @@ static ff_status start(ff_case *loaded, ff_error *error)
 static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error *error)
 {
     ff_deck *deck = &loaded->storage->deck;
-    ff_file_kind kind;
-    FF_TRY(case_file_kind(request->path, &kind, error));
+    ff_file_kind kind = FF_FILE_DECK;
+    FF_TRY(request->text ? FF_OK : case_file_kind(request->path, &kind, error));
     if (kind != FF_FILE_DECK)
         return FF_FAIL(error, FF_BAD_INPUT, "%s is a %s, not a deck; `faceflux init` prints a deck for it",
                        request->path, kind == FF_FILE_MESH ? "mesh" : "raster");
-    FF_TRY(deck_read(deck, request->path, error));
+    FF_TRY(request->text ? deck_parse(deck, request->path, request->text, error)
+                         : deck_read(deck, request->path, error));
+    deck->folder = request->folder;
     for (int i = 0; i < request->setting_count; i++)
         FF_TRY(tree_set(&deck->arena, deck->root, request->settings[i], error));
     ff_status status = read_sections(request, loaded, error);
@@ -175,6 +177,15 @@ void case_destroy(ff_case *loaded)
     free(loaded->output.maps.crs.wkt);
     free(loaded->storage);
     problem_destroy(&loaded->problem);
-    mesh_destroy(&loaded->mesh);
+    if (!loaded->borrows_mesh)
+        mesh_destroy(&loaded->mesh);
     *loaded = (ff_case){0};
+}
+
+void case_hand_over_mesh(ff_case *lender, ff_case *borrower)
+{
+    if (!borrower->borrows_mesh)
+        return;
+    borrower->borrows_mesh = lender->borrows_mesh;
+    lender->borrows_mesh = true;
 }

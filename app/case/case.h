@@ -5,8 +5,12 @@
 #include "app/deck/deck.h"
 #include "solver/solver.h"
 
+typedef struct ff_case ff_case;
+
 typedef struct {
     const char *path;
+    const char *text;   /* the deck, in place of that file's; or NULL */
+    const char *folder; /* that stands for the working folder; or NULL */
     int setting_count;
     const char *const *settings; /* KEY=VALUE, from --set */
     const char *output;          /* from --output, or NULL */
@@ -14,6 +18,7 @@ typedef struct {
     const ff_ranks *ranks;       /* that load it together, each its part of the mesh; or NULL */
     bool resuming;               /* so that `initial.from` may have gone */
     bool one_height_a_cell;      /* even if the terrain is finer */
+    const ff_case *lender;       /* whose mesh it borrows, if it would make the same; or NULL */
 } ff_case_request;
 
 typedef struct {
@@ -51,10 +56,11 @@ typedef struct {
 
 typedef struct ff_case_storage ff_case_storage;
 
-typedef struct {
+struct ff_case {
     const char *title;
     const ff_deck *deck; /* as run: with its defaults filled in, and absolute paths */
     ff_mesh mesh;
+    bool borrows_mesh;
     ff_problem problem;
     const char *initial_from; /* the results folder whose last state starts this run, or NULL */
     ff_stop stop;
@@ -63,11 +69,14 @@ typedef struct {
     const char *const *warnings;
     FF_LIST(const char *) inputs; /* how each table and map was read, in words */
     ff_case_storage *storage;
-} ff_case;
+};
 
 /* `loaded` starts zeroed and must not be moved; case_destroy is safe after a failure. Writes nothing. */
 ff_status case_load(const ff_case_request *request, ff_case *loaded, ff_error *error);
 void case_destroy(ff_case *loaded);
+
+/* So that a borrower may outlive its lender. */
+void case_hand_over_mesh(ff_case *lender, ff_case *borrower);
 
 typedef enum { FF_FILE_DECK, FF_FILE_MESH, FF_FILE_RASTER } ff_file_kind;
 

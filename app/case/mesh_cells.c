@@ -75,6 +75,8 @@ static ff_status make_box(const mesh_job *job, ff_error *error)
     FF_TRY(section_boolean(&section, "shuffle", &box.shuffle, error));
     double count = cells[0] * cells[1] * cells[2] * cells_per_block[box.shape];
     FF_TRY(check_size(job, list, box.shape, count, error));
+    if (job->loaded->borrows_mesh)
+        return FF_OK;
     ff_cut cut = job_cut(job, (int)job->refine);
     if (job->ranks && mesh_rounds_before_cutting(job->ranks, cut, count, box.dimension) == 0)
         NODE_TRY(section.node, mesh_make_box_submesh(&box, job->ranks, cut, job->mesh, error), error);
@@ -102,6 +104,8 @@ static ff_status make_from_raster(const mesh_job *job, ff_error *error)
     if (cell_size > 0 && cell_size < 0.75 * pixel)
         return NODE_FAIL(section_find(&section, "cell_size"), error,
                          "the pixels are %g m across; for smaller cells, give `mesh.refine`", pixel);
+    if (loaded->borrows_mesh)
+        return FF_OK;
     ff_blocks blocks = raster_blocks(terrain, cell_size);
     FF_SCOPED uint8_t *marks = NULL;
     int64_t valid;
@@ -127,7 +131,7 @@ static ff_status make_cells(const mesh_job *job, ff_error *error)
     NODE_TRY(source, case_file_kind(path, &kind, error), error);
     if (kind == FF_FILE_RASTER)
         return NODE_FAIL(source, error, "'%s' is a raster: write `mesh: {raster: FILE}`", path);
-    if (ranks_self(job->ranks) != 0)
+    if (ranks_self(job->ranks) != 0 || job->loaded->borrows_mesh)
         return FF_OK;
     NODE_TRY(source, mesh_read(path, mesh, error), error);
     bool discards = false;
@@ -164,4 +168,9 @@ ff_status job_make_cells(const mesh_job *job, ff_error *error)
     if (job->scale != 1)
         mesh_scale(job->mesh, job->scale);
     return set_symmetry(job, error);
+}
+
+ff_status job_pass_over(const mesh_job *job, ff_error *error)
+{
+    return make_cells(job, error);
 }

@@ -24,6 +24,9 @@ static inline ff_cut job_cut(const mesh_job *job, int refinements)
  * others nothing. */
 ff_status job_make_cells(const mesh_job *job, ff_error *error);
 
+/* For a borrowed mesh: reads the same keys, and leaves the deck and the terrain as making it would. */
+ff_status job_pass_over(const mesh_job *job, ff_error *error);
+
 /* Finds the faces of `mesh`, splits those on baffles, and joins its periodic sides. */
 ff_status job_connect(const mesh_job *job, ff_mesh *mesh, ff_error *error);
 

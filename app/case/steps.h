@@ -15,7 +15,8 @@ struct ff_case_storage {
     bool *boundary_is_shared;     /* [the problem's] some faces of its group count under another name */
     const ff_value *mesh_terrain; /* of mesh.raster, or NULL */
     const char *terrain_path;
-    double pixel_size; /* of terrain below the cell */
+    const char *mesh_recipe, *walls; /* all that the mesh was made from, and the names that may be baffles */
+    double pixel_size;               /* of terrain below the cell */
     /* These two last while the deck is read. For the first, see case_cell_tree. */
     ff_point_tree cell_tree;
     ff_table_files table_files;
@@ -34,7 +35,7 @@ ff_status read_time(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_steady_method(const ff_section *top, ff_case *loaded,
                              ff_error *error); /* after the sealed rooms */
-ff_status read_mesh(const ff_section *top, const char *backend, ff_case *loaded, ff_error *error);
+ff_status read_mesh(const ff_section *top, const ff_case_request *request, ff_case *loaded, ff_error *error);
 ff_status read_initial(const ff_section *top, bool resuming, ff_case *loaded, ff_error *error);
 ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_boundaries(const ff_section *top, ff_case *loaded, ff_error *error);

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "app/bench/flood_cases.h"
-#include "app/run/signals.h"
 #include "reduce/seconds.h"
 
 enum { SIDE_ON_GPU = 4096, SIDE_ON_CPU = 640, LOOP = 0, SET_UP, CHECKPOINT, WHOLE, PARTS };
@@ -66,28 +65,27 @@ static ff_status print_deck(const void *subject, FILE *stream, ff_error *error)
 }
 
 /* The run tells of its own failure, and its exit status is an ff_status. */
-static ff_status run_process(const ff_arguments *arguments, const char *deck, const char *results,
-                             ff_error *error)
+static ff_status run_process(const ff_task *task, const char *deck, const char *results, ff_error *error)
 {
-    ff_path threads = path_format("%d", arguments->threads);
-    const char *backend = arguments->backend ? arguments->backend : "auto";
+    ff_path threads = path_format("%d", task->run.threads);
+    const char *backend = task->run.deck.backend ? task->run.deck.backend : "auto";
     const char *fixed[] = {"faceflux", "run", deck, "--output", results, "--quiet", "--backend", backend};
     FF_SCOPED const char **words = NULL;
-    FF_TRY(FF_NEW(words, FF_LENGTH(fixed) + 2 * arguments->settings.count + 3, error));
+    FF_TRY(FF_NEW(words, FF_LENGTH(fixed) + 2 * (size_t)task->run.deck.setting_count + 3, error));
     const char **next = words;
     for (int i = 0; i < FF_LENGTH(fixed); i++)
         *next++ = fixed[i];
-    for (size_t i = 0; i < arguments->settings.count; i++) {
+    for (size_t i = 0; i < (size_t)task->run.deck.setting_count; i++) {
         *next++ = "--set";
-        *next++ = arguments->settings.items[i];
+        *next++ = task->run.deck.settings[i];
     }
-    if (arguments->threads > 0) {
+    if (task->run.threads > 0) {
         *next++ = "--threads";
         *next = threads.text;
     }
     pid_t child;
     int status;
-    if (posix_spawn(&child, "/proc/self/exe", NULL, NULL, (char *const *)words, environ) != 0 ||
+    if (posix_spawn(&child, task->program, NULL, NULL, (char *const *)words, environ) != 0 ||
         waitpid(child, &status, 0) < 0)
         return FF_FAIL(error, FF_SYSTEM_FAILED, "cannot start the benchmark's run");
     if (status == 0)
@@ -98,22 +96,23 @@ static ff_status run_process(const ff_arguments *arguments, const char *deck, co
                    "the benchmark's run did not finish");
 }
 
-static void print_row(const char *name, const json_t *summary, const double seconds[PARTS], bool is_first)
+static void print_row(FILE *table, const char *name, const json_t *summary, const double seconds[PARTS],
+                      bool is_first)
 {
     double cells = json_number_value(json_object_get(summary, "cells"));
     if (is_first)
-        printf("%s (%s), %.0f cells\n%-31s%36s%36s\n%-24s%7s%8s%8s%12s%8s%8s%8s%12s%8s\n",
-               json_string_value(json_object_get(summary, "backend")),
-               json_string_value(json_object_get(summary, "device")), cells, "", "seconds",
-               "for a million cells", "case", "steps", "loop", "set-up", "checkpoint", "whole", "loop",
-               "set-up", "checkpoint", "whole");
-    printf("%-24s%7.0f", name, json_number_value(json_object_get(summary, "steps")));
+        fprintf(table, "%s (%s), %.0f cells\n%-31s%36s%36s\n%-24s%7s%8s%8s%12s%8s%8s%8s%12s%8s\n",
+                json_string_value(json_object_get(summary, "backend")),
+                json_string_value(json_object_get(summary, "device")), cells, "", "seconds",
+                "for a million cells", "case", "steps", "loop", "set-up", "checkpoint", "whole", "loop",
+                "set-up", "checkpoint", "whole");
+    fprintf(table, "%-24s%7.0f", name, json_number_value(json_object_get(summary, "steps")));
     for (int part = 0; part < PARTS; part++)
-        printf("%*.2f", part == CHECKPOINT ? 12 : 8, seconds[part]);
+        fprintf(table, "%*.2f", part == CHECKPOINT ? 12 : 8, seconds[part]);
     for (int part = 0; part < PARTS; part++)
-        printf("%*.3f", part == CHECKPOINT ? 12 : 8, seconds[part] * 1e6 / cells);
-    putchar('\n');
-    fflush(stdout);
+        fprintf(table, "%*.3f", part == CHECKPOINT ? 12 : 8, seconds[part] * 1e6 / cells);
+    fputc('\n', table);
+    fflush(table);
 }
 
 static json_t *row_as_json(const char *name, const json_t *summary, const double seconds[PARTS])
@@ -132,15 +131,14 @@ static json_t *row_as_json(const char *name, const json_t *summary, const double
     return row;
 }
 
-static ff_status time_flood(const ff_arguments *arguments, flood subject, bool is_first, json_t *rows,
-                            ff_error *error)
+static ff_status time_flood(const ff_task *task, flood subject, bool is_first, json_t *rows, ff_error *error)
 {
     FF_SCOPED_BY(remove_folder) ff_path folder = {""};
     FF_TRY(make_folder(&folder, error));
     ff_path deck = path_in(folder.text, "flood.yaml"), results = path_in(folder.text, "results");
     FF_TRY(file_print(deck.text, print_deck, &subject, error));
     double start = ff_seconds(), seconds[PARTS];
-    FF_TRY(run_process(arguments, deck.text, results.text, error));
+    FF_TRY(run_process(task, deck.text, results.text, error));
     seconds[WHOLE] = ff_seconds() - start;
     json_auto_t *summary = json_load_file(path_in(results.text, FF_SUMMARY_FILE).text, 0, NULL);
     if (json_unpack(summary, "{s{sF sF sF}}", "seconds_spent", "computing", &seconds[LOOP], "set_up",
@@ -149,23 +147,25 @@ static ff_status time_flood(const ff_arguments *arguments, flood subject, bool i
     if (rows)
         json_array_append_new(rows, row_as_json(subject.row->name, summary, seconds));
     else
-        print_row(subject.row->name, summary, seconds, is_first);
+        print_row(task->report, subject.row->name, summary, seconds, is_first);
     return FF_OK;
 }
 
-ff_status bench_floods(const ff_arguments *arguments, const char *name, bool on_gpu, json_t *rows,
-                       ff_error *error)
+ff_status bench_floods(const ff_task *task, const char *name, bool on_gpu, json_t *rows, ff_error *error)
 {
-    if (arguments->ranks)
+    if (task->run.deck.ranks)
         return FF_FAIL(error, FF_BAD_INPUT,
                        "the flood benchmarks start their own processes; run them without a launcher");
-    signals_catch(); /* so that gigabytes of results do not stay behind */
+    if (!task->program)
+        return FF_FAIL(error, FF_BAD_INPUT, "the flood benchmarks need the path of the program faceflux");
+    ff_console console = console_create(task->run.caller, NULL);
     int timed = 0;
     for (const ff_flood_case *row = flood_cases; row->name; row++) {
-        if (signals_first())
-            return FF_FAIL(error, FF_SYSTEM_FAILED, "stopped by signal %d", signals_first());
+        int signal = console_signal(&console); /* between runs, so that no gigabytes stay behind */
+        if (signal)
+            return FF_FAIL(error, FF_SYSTEM_FAILED, "stopped by signal %d", signal);
         if (is_picked(row, name))
-            FF_TRY(time_flood(arguments, (flood){row, on_gpu ? SIDE_ON_GPU : SIDE_ON_CPU}, timed++ == 0, rows,
+            FF_TRY(time_flood(task, (flood){row, on_gpu ? SIDE_ON_GPU : SIDE_ON_CPU}, timed++ == 0, rows,
                               error));
     }
     return FF_OK;

@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,12 +28,6 @@ static void trial_destroy(trial *self)
     simulation_destroy(&self->simulation);
     case_destroy(&self->loaded);
     free(self->moments.items);
-}
-
-static void close_file(const int *file)
-{
-    if (*file >= 0)
-        close(*file);
 }
 
 static double column_of(const ff_simulation *simulation, const char *name)
@@ -77,7 +70,7 @@ static double seconds_to_forces(const trial *self)
     return seconds;
 }
 
-static void report(const trial *self, const char *name, json_t *rows)
+static void report(const trial *self, const char *name, FILE *table, json_t *rows)
 {
     const ff_simulation *simulation = &self->simulation;
     const ff_solver_info *info = solver_info(simulation->solver);
@@ -94,11 +87,11 @@ static void report(const trial *self, const char *name, json_t *rows)
                             "device_bytes_per_cell", json_of_number(bytes)));
         return;
     }
-    printf("%-8s %9d %7lld %9.2f %10.2f %14s %11.0f  %s (%s)%s\n", name, cells,
-           (long long)simulation->position.step, seconds, self->set_up,
-           isnan(forces) ? "-" : path_format("%.2f", forces).text, bytes, info->backend, info->device,
-           converged ? "" : "; not converged");
-    fflush(stdout);
+    fprintf(table, "%-8s %9d %7lld %9.2f %10.2f %14s %11.0f  %s (%s)%s\n", name, cells,
+            (long long)simulation->position.step, seconds, self->set_up,
+            isnan(forces) ? "-" : path_format("%.2f", forces).text, bytes, info->backend, info->device,
+            converged ? "" : "; not converged");
+    fflush(table);
 }
 
 /* A mesh that the deck names by its descriptor, so that no path is written into YAML. */
@@ -109,7 +102,8 @@ typedef struct {
 
 static void mesh_file_close(const mesh_file *mesh)
 {
-    close_file(&mesh->descriptor);
+    if (mesh->descriptor >= 0)
+        close(mesh->descriptor);
     if (*mesh->unpacked.text)
         unlink(mesh->unpacked.text);
 }
@@ -135,24 +129,24 @@ static ff_status mesh_file_open(const char *path, mesh_file *mesh, ff_error *err
     return status == 0 ? FF_OK : FF_FAIL(error, FF_SYSTEM_FAILED, "xz could not unpack %.1500s", path);
 }
 
-static ff_status time_refined(const ff_arguments *arguments, const ff_steady_case *row, int mesh, int refine,
+static ff_status time_refined(const ff_task *task, const ff_steady_case *row, int mesh, int refine,
                               json_t *rows, ff_error *error)
 {
-    FF_SCOPED_BY(close_file) int deck = memfd_create("deck", 0);
     FF_SCOPED_BY(trial_destroy) trial run = {0};
-    ff_path path = path_format("/proc/self/fd/%d", deck);
-    ff_case_request request = arguments_request(arguments).deck;
-    request.path = path.text;
-    dprintf(deck, "mesh: {%s, refine: %d}\ntime: {steady: {tolerance: 1e-6}}\n%s",
-            row->file ? path_format("file: /proc/self/fd/%d", mesh).text : "box: {cells: [64, 64]}", refine,
-            row->physics);
-    FF_TRY(run_trial(&run, &request, arguments->threads, error));
-    if (ranks_self(arguments->ranks) == 0)
-        report(&run, row->name, rows);
+    ff_case_request request = task->run.deck;
+    ff_path deck =
+        path_format("mesh: {%s, refine: %d}\ntime: {steady: {tolerance: 1e-6}}\n%s",
+                    row->file ? path_format("file: /proc/self/fd/%d", mesh).text : "box: {cells: [64, 64]}",
+                    refine, row->physics);
+    request.path = row->name;
+    request.text = deck.text;
+    FF_TRY(run_trial(&run, &request, task->run.threads, error));
+    if (ranks_self(task->run.deck.ranks) == 0)
+        report(&run, row->name, task->report, rows);
     return FF_OK;
 }
 
-static ff_status time_row(const ff_arguments *arguments, const ff_steady_case *row, bool on_gpu, json_t *rows,
+static ff_status time_row(const ff_task *task, const ff_steady_case *row, bool on_gpu, json_t *rows,
                           ff_error *error)
 {
     FF_SCOPED_BY(mesh_file_close) mesh_file mesh = {.descriptor = -1};
@@ -160,25 +154,26 @@ static ff_status time_row(const ff_arguments *arguments, const ff_steady_case *r
         const char *data = getenv("FACEFLUX_DATA");
         ff_path path = path_in(data ? data : "", row->file);
         bool is_missing = !data || access(path.text, R_OK) != 0;
-        FF_TRY(collective_any(arguments->ranks, &is_missing, error));
-        if (is_missing && ranks_self(arguments->ranks) == 0)
-            fprintf(stderr, "%s is left out: it needs %s in the folder that FACEFLUX_DATA names\n", row->name,
-                    row->file);
+        FF_TRY(collective_any(task->run.deck.ranks, &is_missing, error));
+        ff_console console = console_create(task->run.caller, task->run.deck.ranks);
+        if (is_missing)
+            console_say(&console, "%s is left out: it needs %s in the folder that FACEFLUX_DATA names",
+                        row->name, row->file);
         if (is_missing)
             return FF_OK;
-        FF_TRY(collective_status(arguments->ranks, mesh_file_open(path.text, &mesh, error), error));
+        FF_TRY(collective_status(task->run.deck.ranks, mesh_file_open(path.text, &mesh, error), error));
     }
     for (int refine = 0; refine <= (on_gpu ? row->on_gpu : row->on_cpu); refine++)
-        FF_TRY(time_refined(arguments, row, mesh.descriptor, refine, rows, error));
+        FF_TRY(time_refined(task, row, mesh.descriptor, refine, rows, error));
     return FF_OK;
 }
 
-ff_status bench_steady(const ff_arguments *arguments, bool on_gpu, json_t *rows, ff_error *error)
+ff_status bench_steady(const ff_task *task, bool on_gpu, json_t *rows, ff_error *error)
 {
-    if (!rows && ranks_self(arguments->ranks) == 0)
-        printf("%-8s %9s %7s %9s %10s %14s %11s\n", "case", "cells", "steps", "seconds", "set-up (s)",
-               "to forces (s)", "GPU B/cell");
+    if (!rows && ranks_self(task->run.deck.ranks) == 0)
+        fprintf(task->report, "%-8s %9s %7s %9s %10s %14s %11s\n", "case", "cells", "steps", "seconds",
+                "set-up (s)", "to forces (s)", "GPU B/cell");
     for (const ff_steady_case *row = steady_cases; row->name; row++)
-        FF_TRY(time_row(arguments, row, on_gpu, rows, error));
+        FF_TRY(time_row(task, row, on_gpu, rows, error));
     return FF_OK;
 }

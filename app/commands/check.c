@@ -19,8 +19,8 @@ static ff_status count_boundaries(ff_description *facts, ff_error *error)
 
 static ff_status load(const ff_case_request *request, ff_case *loaded, ff_error *error)
 {
-    ff_file_kind kind;
-    FF_TRY(case_file_kind(request->path, &kind, error));
+    ff_file_kind kind = FF_FILE_DECK;
+    FF_TRY(request->text ? FF_OK : case_file_kind(request->path, &kind, error));
     if (kind == FF_FILE_DECK)
         return case_load(request, loaded, error);
     if (request->setting_count > 0)
@@ -40,10 +40,10 @@ static ff_status examine(ff_description *facts, ff_error *error)
     return pits_measure(problem, facts->mesh, &facts->pits, error);
 }
 
-static ff_status describe(const ff_case *loaded, bool json, ff_error *error)
+static ff_status describe(const ff_case *loaded, FILE *report, bool json, ff_error *error)
 {
     ff_description facts = {
-        .out = stdout, .loaded = loaded, .mesh = &loaded->mesh, .model = loaded->problem.model};
+        .out = report, .loaded = loaded, .mesh = &loaded->mesh, .model = loaded->problem.model};
     ff_status status = examine(&facts, error);
     if (status == FF_OK && json)
         status = description_write_json(&facts, error);
@@ -54,12 +54,12 @@ static ff_status describe(const ff_case *loaded, bool json, ff_error *error)
     return status;
 }
 
-ff_status command_check(const ff_arguments *arguments, int *verdict, ff_error *error)
+ff_status command_check(const ff_task *task, int *verdict, ff_error *error)
 {
     (void)verdict;
-    ff_case_request request = arguments_request(arguments).deck;
+    ff_case_request request = task->run.deck;
     request.backend = NULL; /* the deck may be meant for a larger machine */
     FF_SCOPED_BY(case_destroy) ff_case loaded = {0};
     FF_TRY(load(&request, &loaded, error));
-    return describe(&loaded, arguments->json, error);
+    return describe(&loaded, task->report, task->json, error);
 }

@@ -147,15 +147,16 @@ static ff_status compare(side *a, side *b, ff_difference *difference, ff_error *
         FF_TRY(compare_frames(a, b, difference, error));
         FF_TRY(compare_histories(a, b, difference, error));
     }
-    difference_print(difference, a->folder, b->folder, stdout);
     return FF_OK;
 }
 
-ff_status command_compare(const ff_arguments *arguments, int *verdict, ff_error *error)
+ff_status command_compare(const ff_task *task, int *verdict, ff_error *error)
 {
-    side sides[2] = {{.folder = arguments->operands[0]}, {.folder = arguments->operands[1]}};
-    ff_difference difference = {.tolerance = arguments->tolerance};
+    side sides[2] = {{.folder = task->run.deck.path}, {.folder = task->other}};
+    ff_difference difference = {.tolerance = task->tolerance};
     ff_status status = compare(&sides[0], &sides[1], &difference, error);
+    if (status == FF_OK)
+        difference_print(&difference, sides[0].folder, sides[1].folder, task->report);
     *verdict = difference_any(&difference) ? FF_EXIT_NOT_MET : 0;
     for (int i = 0; i < 2; i++) {
         free(sides[i].steps.items);

@@ -343,14 +343,14 @@ static void print_monitors(const draft *deck)
     fputs("]}  # lift, drag and surface pressure\n", deck->out);
 }
 
-ff_status command_init(const ff_arguments *arguments, int *verdict, ff_error *error)
+ff_status command_init(const ff_task *task, int *verdict, ff_error *error)
 {
     (void)verdict;
-    const char *mesh_path = arguments->operands[0], *model = arguments->model;
+    const char *mesh_path = task->run.deck.path, *model = task->model;
     ff_file_kind kind;
     FF_TRY(case_file_kind(mesh_path, &kind, error));
     FF_SCOPED_BY(case_destroy) ff_case loaded = {0};
-    draft deck = {.out = stdout, .loaded = &loaded, .raster = kind == FF_FILE_RASTER};
+    draft deck = {.out = task->report, .loaded = &loaded, .raster = kind == FF_FILE_RASTER};
     int row = model ? names_find(NAMES_OF(ff_models), model) : 0;
     if (row < 0)
         return names_refuse(NAMES_OF(ff_models), "model", model, error);
@@ -374,7 +374,8 @@ ff_status command_init(const ff_arguments *arguments, int *verdict, ff_error *er
     print_numerics(&deck);
     print_run(&deck);
     print_monitors(&deck);
+    ff_console console = console_create(task->run.caller, NULL);
     for (int i = 0; i < loaded.warning_count; i++)
-        fprintf(stderr, "warning: %s\n", loaded.warnings[i]);
+        console_warn(&console, "%s", loaded.warnings[i]);
     return FF_OK;
 }

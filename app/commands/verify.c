@@ -95,7 +95,7 @@ static ff_status start(ff_simulation *simulation, const ff_case *loaded, const c
     return simulation_start(simulation, identity, error);
 }
 
-static ff_status verify(verification *both, const ff_run_request *request, ff_error *error)
+static ff_status verify(verification *both, const ff_run_request *request, FILE *report, ff_error *error)
 {
     FF_TRY(run_load(request, &both->loaded, error));
     FF_TRY(start(&both->tested, &both->loaded, request->deck.backend, request->threads, error));
@@ -112,8 +112,7 @@ static ff_status verify(verification *both, const ff_run_request *request, ff_er
         FF_TRY(advance_both(both, error));
         report_progress(&both->console, &both->tested, (ff_stretch){.seconds = ff_seconds() - begun});
     }
-    console_end_progress(&both->console);
-    difference_print(&both->difference, solver_info(both->tested.solver)->backend, "reference", stdout);
+    difference_print(&both->difference, solver_info(both->tested.solver)->backend, "reference", report);
     return FF_OK;
 }
 
@@ -127,21 +126,20 @@ static ff_status require_no_results(const char *folder, ff_error *error)
     return FF_OK;
 }
 
-ff_status command_verify(const ff_arguments *arguments, int *verdict, ff_error *error)
+ff_status command_verify(const ff_task *task, int *verdict, ff_error *error)
 {
-    ff_run_request request = arguments_request(arguments);
-    if (arguments->output && !arguments->overwrite)
-        FF_TRY(require_no_results(arguments->output, error));
-    verification both = {.difference.tolerance = arguments->tolerance,
-                         .console = console_create(request.quiet, NULL)};
-    ff_status status = verify(&both, &request, error);
-    console_end_progress(&both.console);
+    ff_run_request request = task->run;
+    if (task->run.deck.output && request.old_results != FF_OVERWRITE)
+        FF_TRY(require_no_results(task->run.deck.output, error));
+    verification both = {.difference.tolerance = task->tolerance,
+                         .console = console_create(request.caller, NULL)};
+    ff_status status = verify(&both, &request, task->report, error);
     simulation_destroy(&both.tested);
     simulation_destroy(&both.reference);
     case_destroy(&both.loaded);
     int run_verdict = 0;
-    if (status == FF_OK && arguments->output)
-        status = run_deck(&request, &run_verdict, error);
+    if (status == FF_OK && task->run.deck.output)
+        status = run_deck(&request, NULL, &run_verdict, error);
     *verdict = run_verdict > FF_EXIT_SIGNAL       ? run_verdict
                : difference_any(&both.difference) ? FF_EXIT_NOT_MET
                                                   : 0;

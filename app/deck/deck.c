@@ -19,11 +19,10 @@ static void clear_idle_tabs(char *line)
     }
 }
 
-ff_status deck_read(ff_deck *deck, const char *path, ff_error *error)
+static ff_status parse(ff_deck *deck, const char *path, ff_text text, ff_error *error)
 {
-    FF_SCOPED_BY(text_destroy) ff_text text = {0};
-    FF_TRY(text_load(path, FF_DECK_MAX_BYTES, &text, error));
     clear_idle_tabs(text.bytes);
+    FF_TRY(arena_print(&deck->arena, &deck->text, error, "%s", text.bytes));
     FF_TRY(arena_print(&deck->arena, &deck->path, error, "%s", path));
     FF_TRY(tree_parse(&deck->arena, text.bytes, text.size, (ff_place){deck->path, 1, 1}, &deck->root, error));
     if (deck->root->kind != FF_NODE_MAP)
@@ -32,6 +31,24 @@ ff_status deck_read(ff_deck *deck, const char *path, ff_error *error)
                          "`faceflux init MESH` prints one",
                          deck->root->kind == FF_NODE_EMPTY ? "the file is empty" : "this is not a deck");
     return FF_OK;
+}
+
+ff_status deck_read(ff_deck *deck, const char *path, ff_error *error)
+{
+    FF_SCOPED_BY(text_destroy) ff_text text = {0};
+    FF_TRY(text_load(path, FF_DECK_MAX_BYTES, &text, error));
+    return parse(deck, path, text, error);
+}
+
+ff_status deck_parse(ff_deck *deck, const char *path, const char *written, ff_error *error)
+{
+    FF_SCOPED_BY(text_destroy) ff_text text = {0};
+    if (strlen(written) > FF_DECK_MAX_BYTES)
+        return FF_FAIL(error, FF_BAD_INPUT, "%.1500s: a deck has at most %d bytes; put long tables in files",
+                       path, FF_DECK_MAX_BYTES);
+    FF_TRY(text_copy_bytes(written, strlen(written), &text, error));
+    FF_TRY(text_decode(path, &text, error));
+    return parse(deck, path, text, error);
 }
 
 void deck_destroy(ff_deck *deck)

@@ -11,6 +11,8 @@
 typedef struct {
     ff_arena arena;
     const char *path;
+    const char *text;   /* as written */
+    const char *folder; /* that stands for the working folder; or NULL */
     ff_node *root;
     ff_constant_list constants;
     int formula_count;     /* of those that vary */
@@ -20,6 +22,9 @@ typedef struct {
 } ff_deck;
 
 ff_status deck_read(ff_deck *deck, const char *path, ff_error *error);
+
+/* The same from memory. The path need not exist. */
+ff_status deck_parse(ff_deck *deck, const char *path, const char *text, ff_error *error);
 void deck_destroy(ff_deck *deck);
 
 /* Evaluates the entries of `constants`, a map. */

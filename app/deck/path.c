@@ -44,6 +44,8 @@ ff_status deck_path(ff_deck *deck, ff_node *node, const char **path, ff_error *e
     bool beside_deck = slash && written[0] != '/' && !node_from_command_line(node);
     FF_TRY(arena_print(&deck->arena, path, error, "%.*s%s", beside_deck ? (int)(slash + 1 - deck->path) : 0,
                        deck->path, written));
+    if (deck->folder && **path != '/')
+        FF_TRY(arena_print(&deck->arena, path, error, "%s/%s", deck->folder, *path));
 
     node->is_path = true;
     FF_TRY(FF_RESERVE(deck->files, 1, error));

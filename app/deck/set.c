@@ -4,6 +4,7 @@
 
 #include "app/deck/limits.h"
 #include "app/deck/tree.h"
+#include "mesh/text/suggest.h"
 
 typedef struct {
     ff_arena *arena;
@@ -103,5 +104,35 @@ ff_status tree_set(ff_arena *arena, ff_node *root, const char *setting, ff_error
         node_remove(target);
     else
         node_replace(target, value);
+    return FF_OK;
+}
+
+static ff_status refuse_key(const ff_node *parent, const char *key, const char *rest, ff_error *error)
+{
+    FF_SCOPED const char **keys = NULL;
+    int count = 0;
+    FF_TRY(FF_NEW(keys, parent->count, error));
+    for (const ff_node *child = parent->first; child && child->key; child = child->next)
+        keys[count++] = child->key;
+    char wrong[128];
+    snprintf(wrong, sizeof wrong, "%.*s", (int)strcspn(rest, ".["), rest);
+    ff_error_set(error, "the deck has no '%.200s'", key);
+    if (count > 0)
+        suggest_append(error, wrong, "there it has", keys, count, sizeof keys[0]);
+    return FF_BAD_INPUT;
+}
+
+ff_status tree_find(const ff_node *root, const char *key, ff_node **found, ff_error *error)
+{
+    walk path = {.error = error, .place.source = key, .rest = key};
+    for (*found = (ff_node *)root; *path.rest; path.rest += *path.rest == '.') {
+        ff_node *parent = *found;
+        if (parent->kind == FF_NODE_LIST)
+            FF_TRY(enter_list(&path, parent, found));
+        else if ((*found = longest_match(parent, path.rest)))
+            path.rest += strlen((*found)->key);
+        else
+            return refuse_key(parent, key, path.rest, error);
+    }
     return FF_OK;
 }

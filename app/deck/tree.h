@@ -87,5 +87,8 @@ ff_status tree_parse(ff_arena *arena, const char *text, size_t size, ff_place st
 /* Applies KEY=VALUE: a dotted key and a YAML value. A null value removes the key. */
 ff_status tree_set(ff_arena *arena, ff_node *root, const char *setting, ff_error *error);
 
+/* The node at a dotted key, as tree_set reads that; an empty key gives the root. */
+ff_status tree_find(const ff_node *root, const char *key, ff_node **found, ff_error *error);
+
 /* As a YAML document. */
 ff_status tree_print(const ff_node *node, bool on_one_line, FILE *stream, ff_error *error);

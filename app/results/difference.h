@@ -1,10 +1,11 @@
 /* Compares two runs, piece by piece in the order of their steps. */
 #pragma once
 
+#include "app/include/faceflux.h"
 #include "app/results/frame.h"
 
 /* With this tolerance the bits must agree, but for those of a NaN. */
-#define FF_SAME_BITS (-1.0)
+#define FF_SAME_BITS FACEFLUX_SAME_BITS
 
 /* Of one field in one frame. */
 typedef struct {

@@ -5,7 +5,7 @@
 static ff_status print_summary(const void *subject, FILE *stream, ff_error *error)
 {
     const ff_summary *it = subject;
-    const ff_timing *timing = &it->timing;
+    const ff_time_spent *timing = &it->timing;
     json_t *row = history_row_as_json(it->history, it->last_row);
     json_t *spent = json_pack("{sf sf sf sf sf}", "set_up", timing->set_up, "computing", timing->computing,
                               "waiting_for_disk", timing->waiting_for_disk, "checkpoints",

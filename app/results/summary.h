@@ -7,7 +7,7 @@
 typedef struct {
     double set_up, computing, waiting_for_disk, checkpoints;
     double writing;
-} ff_timing;
+} ff_time_spent;
 
 typedef struct {
     const char *status, *title, *model;
@@ -17,7 +17,7 @@ typedef struct {
     int64_t cells, steps;
     double time, evaluations_per_second, seconds;
     double peak_memory, peak_device_memory; /* of the rank that took the most */
-    ff_timing timing;
+    ff_time_spent timing;
     const ff_history *history;
     const double *last_row;
     struct json_t *warnings, *changes; /* lists */

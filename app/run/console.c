@@ -1,83 +1,61 @@
 #include "app/run/console.h"
 
-#include <fcntl.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "app/text/json.h"
 #include "reduce/seconds.h"
 
-static const double terminal_period = 0.2, log_period = 10;
+enum { LONGEST_LINE = 8192, GREATEST_SIGNAL = 127 };
 
-/* Opened for reading, so that writing there still fails. */
-void console_hold_streams(void)
+static const double progress_period = 0.2;
+
+ff_console console_create(ff_caller caller, const ff_ranks *ranks)
 {
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0)
-            (void)!open("/dev/null", O_RDONLY);
+    return (ff_console){.caller = caller, .mute = ranks_self(ranks) != 0};
 }
 
-ff_console console_create(bool quiet, const ff_ranks *ranks)
+static void tell(const ff_console *console, faceflux_message_kind kind, const char *line)
 {
-    bool mute = ranks_self(ranks) != 0;
-    return (ff_console){.quiet = quiet || mute, .terminal = isatty(STDERR_FILENO), .mute = mute};
-}
-
-void console_end_progress(ff_console *console)
-{
-    if (console->line_open)
-        fputs("\r\033[K", stderr);
-    console->line_open = false;
+    if (console->caller.listener && !console->mute)
+        console->caller.listener(console->caller.context, kind, line);
 }
 
 void console_say(ff_console *console, const char *format, ...)
 {
-    if (console->quiet)
-        return;
+    char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
-    console_end_progress(console);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    tell(console, FACEFLUX_NOTE, line);
 }
 
 void console_warn(ff_console *console, const char *format, ...)
 {
-    if (console->mute)
-        return;
-    char text[4096];
+    char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    console_end_progress(console);
-    fprintf(stderr, "warning: %s\n", text);
-    json_array_append_new(console->warnings, json_of_text(text));
+    tell(console, FACEFLUX_WARNING, line);
+    json_array_append_new(console->warnings, json_of_text(line));
 }
 
 bool console_wants_progress(const ff_console *console)
 {
-    return !console->quiet && ff_seconds() >= console->next_progress;
-}
-
-/* A line that wraps cannot be written over. */
-static int terminal_width(void)
-{
-    struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 120;
+    return console->caller.listener && !console->mute && ff_seconds() >= console->next_progress;
 }
 
 void console_progress(ff_console *console, const char *line)
 {
-    if (console->terminal)
-        fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, line);
-    else
-        fprintf(stderr, "%s\n", line);
-    console->line_open = console->terminal;
-    console->next_progress = ff_seconds() + (console->terminal ? terminal_period : log_period);
+    tell(console, FACEFLUX_PROGRESS, line);
+    console->next_progress = ff_seconds() + progress_period;
+}
+
+int console_signal(const ff_console *console)
+{
+    int number = console->caller.signal ? console->caller.signal(console->caller.context) : 0;
+    return number < 0 || number > GREATEST_SIGNAL ? GREATEST_SIGNAL : number;
 }
 
 ff_amount amount_of_bytes(double bytes)

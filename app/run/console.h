@@ -1,32 +1,36 @@
-/* All that a run says on standard error. */
+/* All that a run says, and the signal that stops it: both pass through its caller. */
 #pragma once
 
 #include <jansson.h>
-#include <stdbool.h>
 
+#include "app/include/faceflux.h"
 #include "mesh/ranks/ranks.h"
 
+/* As in faceflux_options. Either function may be NULL. */
 typedef struct {
-    bool quiet, terminal;
-    bool mute;            /* not even warnings: another rank speaks for this one */
-    bool line_open;       /* a progress line waits to be written over */
+    void (*listener)(void *context, faceflux_message_kind kind, const char *line);
+    int (*signal)(void *context);
+    void *context;
+} ff_caller;
+
+typedef struct {
+    ff_caller caller;
+    bool mute;            /* another rank speaks for this one */
     double next_progress; /* on the clock */
     json_t *warnings;     /* a list that gets each one; or NULL */
 } ff_console;
 
-/* Before any file is opened. One that took the place of a closed standard stream would get its messages. */
-void console_hold_streams(void);
+ff_console console_create(ff_caller caller, const ff_ranks *ranks);
 
-ff_console console_create(bool quiet, const ff_ranks *ranks);
-
-/* Each prints one line. Only warnings are printed when quiet. */
+/* Each is one line. */
 void console_say(ff_console *console, const char *format, ...) FF_PRINTF(2);
 void console_warn(ff_console *console, const char *format, ...) FF_PRINTF(2);
 
-/* A terminal has one progress line that changes; a log gets a new one now and then. */
 bool console_wants_progress(const ff_console *console);
 void console_progress(ff_console *console, const char *line);
-void console_end_progress(ff_console *console);
+
+/* That has come to this rank, or 0. */
+int console_signal(const ff_console *console);
 
 typedef struct {
     char text[32];

@@ -1,5 +1,6 @@
 #include "app/run/queue.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ typedef struct {
 struct ff_queue {
     pthread_t threads[FF_MAX_QUEUE_THREADS];
     int thread_count;
+    locale_t locale; /* the creator's, which threads do not inherit */
 
     pthread_mutex_t lock; /* guards all below, but for an entry that a thread is at work on */
     pthread_cond_t job_added, job_finished;
@@ -68,6 +70,7 @@ static void finish_next(ff_queue *queue)
 static void *work(void *argument)
 {
     ff_queue *queue = argument;
+    uselocale(queue->locale);
     pthread_mutex_lock(&queue->lock);
     for (;;) {
         if (!queue->finishing && queue->finished < queue->begun &&
@@ -88,6 +91,7 @@ ff_status queue_create(int threads, ff_queue **created, ff_error *error)
 {
     FF_TRY(FF_NEW(*created, 1, error));
     ff_queue *queue = *created;
+    queue->locale = uselocale((locale_t)0);
     pthread_mutex_init(&queue->lock, NULL);
     pthread_cond_init(&queue->job_added, NULL);
     pthread_cond_init(&queue->job_finished, NULL);

@@ -181,7 +181,7 @@ static const char *doubt_of_stability(const ff_problem *problem)
     return problem->numerics.cfl > 1 ? ". The steps may be unstable: try a numerics.cfl below 1" : "";
 }
 
-void report_unconverged(ff_console *console, const ff_simulation *simulation)
+void report_unconverged(const ff_simulation *simulation, ff_error *why)
 {
     const ff_convergence *convergence = &simulation->convergence;
     const ff_stop *stop = &convergence->stop;
@@ -196,8 +196,8 @@ void report_unconverged(ff_console *console, const ff_simulation *simulation)
                   stop->force_tolerance);
     add_shortfall(causes, sizeof causes, "residual_net is", convergence->net, stop->force_tolerance);
     if (convergence->stalled) {
-        console_warn(
-            console,
+        ff_error_set(
+            why,
             "not converged: the residuals have not halved in the last %" PRId64 " of %" PRId64 " steps%s. %s",
             convergence->stall_steps, simulation->position.step, causes,
             simulation->loaded->problem.is_insulated
@@ -207,14 +207,14 @@ void report_unconverged(ff_console *console, const ff_simulation *simulation)
                   "--resume, or with time.steady.method: explicit, which follows the flow more closely");
         return;
     }
-    console_warn(console,
+    ff_error_set(why,
                  "not converged within %" PRId64 " steps%s. To go on, raise time.steps and add --resume%s",
                  simulation->position.step, causes, doubt_of_stability(&simulation->loaded->problem));
 }
 
 void report_summary(ff_console *console, const ff_summary *summary, const char *index)
 {
-    const ff_timing *timing = &summary->timing;
+    const ff_time_spent *timing = &summary->timing;
     console_say(console, "%s at step %" PRId64 ", t = %.9g, after %s, at %.3g evaluations/s", summary->status,
                 summary->steps, summary->time, amount_of_time(summary->seconds).text,
                 summary->evaluations_per_second);

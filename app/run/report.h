@@ -18,5 +18,5 @@ void report_start_from(ff_console *console, const ff_simulation *simulation);
 void report_resuming(ff_console *console, const ff_recorder *recorder);
 void report_forecast(ff_console *console, const ff_recorder *recorder);
 void report_progress(ff_console *console, const ff_simulation *simulation, ff_stretch stretch);
-void report_unconverged(ff_console *console, const ff_simulation *simulation);
+void report_unconverged(const ff_simulation *simulation, ff_error *why);
 void report_summary(ff_console *console, const ff_summary *summary, const char *index);

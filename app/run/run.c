@@ -1,26 +1,13 @@
 #include "app/run/run.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/resource.h>
 
 #include "app/run/cooling.h"
-#include "app/run/report.h"
-#include "app/run/signals.h"
 #include "reduce/seconds.h"
-
-typedef struct {
-    ff_case loaded;
-    ff_simulation simulation;
-    ff_recorder recorder;
-    ff_console console;
-    double start, last_checkpoint; /* on the clock */
-    ff_timing timing;
-    ff_stretch stepping;
-    int signal; /* that stops the run, or 0 */
-    bool checkpoint_due;
-} run_state;
 
 /* Collective. What is wrong with a checkpoint is told when it is resumed. */
 static bool began_without_subgrid(const ff_case *loaded, const ff_ranks *ranks)
@@ -65,40 +52,104 @@ static ff_status load_while_gpu_starts(const ff_run_request *request, ff_case *l
     return status;
 }
 
-static ff_status set_up(run_state *run, const ff_run_request *request, ff_error *error)
+ff_status run_keep_rows(ff_run *run, ff_error *error)
 {
-    FF_TRY(load_while_gpu_starts(request, &run->loaded, error));
+    const ff_simulation *simulation = &run->simulation;
+    if (!run->request.is_driven)
+        return FF_OK;
+    bool is_first = run->history.count == 0; /* a resumed run has only its last row */
+    size_t count = (size_t)(is_first ? 1 : simulation->row_count) * (size_t)simulation->history.column_count;
+    FF_TRY(FF_ON_ALL(simulation->ranks, FF_RESERVE(run->history, count, error), error));
+    double *end = run->history.items + run->history.count;
+    if (ranks_self(simulation->ranks) == 0 && count > 0)
+        memcpy(end, is_first ? simulation->last_row : simulation->rows, count * sizeof *end);
+    ranks_broadcast(simulation->ranks, 0, end, count * sizeof *end);
+    run->history.count += count;
+    return FF_OK;
+}
+
+static ff_status start(ff_run *run, ff_error *error)
+{
+    ff_mesh_identity identity = {0};
+    if (!run->request.writes_nothing)
+        return recorder_open(&run->recorder, &run->simulation, run->request.old_results, error);
+    FF_TRY(run->loaded->initial_from ? mesh_identify(&run->loaded->mesh, &identity, error) : FF_OK);
+    return simulation_start(&run->simulation, identity, error);
+}
+
+static ff_status begin(ff_run *run, ff_error *error)
+{
+    if (run->has_begun)
+        return FF_OK;
+    run->has_begun = true;
+    run->stepping.first = run->simulation.position;
+    if (!run->request.writes_nothing) {
+        report_forecast(&run->console, &run->recorder);
+        FF_TRY(recorder_begin(&run->recorder, error));
+        report_resuming(&run->console, &run->recorder);
+    }
+    run->last_checkpoint = ff_seconds();
+    run->timing.set_up = run->last_checkpoint - run->start;
+    return FF_OK;
+}
+
+ff_status run_open(ff_run *run, const ff_run_request *request, ff_error *error)
+{
+    *run = (ff_run){.request = *request,
+                    .console = console_create(request->caller, request->deck.ranks),
+                    .start = ff_seconds()};
+    run->console.warnings = json_array();
+    FF_TRY(FF_ON_ALL(request->deck.ranks, FF_NEW(run->loaded, 1, error), error));
+    FF_TRY(load_while_gpu_starts(request, run->loaded, error));
     const ff_solver_options options = {.backend = request->deck.backend,
                                        .threads = request->threads,
-                                       .frame_slots = recorder_frame_slots(&run->loaded)};
-    FF_TRY(simulation_create(&run->simulation, &run->loaded, &options, error));
-    /* The tiles have their own, but maps of terrain below the cell need the mesh's. */
+                                       .frame_slots =
+                                           request->writes_nothing ? 1 : recorder_frame_slots(run->loaded)};
+    FF_TRY(simulation_create(&run->simulation, run->loaded, &options, error));
+    /* The tiles have their own. The mesh's serves maps of terrain below the cell, and the next solver. */
     if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0 &&
-        !run->loaded.problem.subgrid)
-        mesh_drop_face_geometry(&run->loaded.mesh);
-    signals_catch(); /* before the first line, which tells that the run can be stopped */
+        !run->loaded->problem.subgrid && !request->is_driven && !run->loaded->borrows_mesh)
+        mesh_drop_face_geometry(&run->loaded->mesh);
+    console_signal(&run->console); /* before the first line, which tells that the run can be stopped */
     report_case(&run->console, &run->simulation);
-    FF_TRY(recorder_open(&run->recorder, &run->simulation, request->old_results, error));
+    FF_TRY(start(run, error));
     if (run->recorder.resumed)
         console_say(&run->console, "resuming from step %" PRId64 ", t = %.9g", run->simulation.position.step,
                     run->simulation.position.time);
     else if (request->old_results == FF_RESUME)
         console_say(&run->console, "there is no checkpoint yet, so starting from the beginning");
     report_start_from(&run->console, &run->simulation);
-    report_forecast(&run->console, &run->recorder);
-    FF_TRY(recorder_begin(&run->recorder, error));
-    report_resuming(&run->console, &run->recorder);
+    FF_TRY(run_keep_rows(run, error));
+    FF_TRY(run->recorder.resumed ? begin(run, error) : FF_OK);
+    run->idle_since = ff_seconds();
     return FF_OK;
 }
 
-/* Stands still while the run waits for the writer. */
-static double busy_clock(const run_state *run)
+void run_destroy(ff_run *run)
 {
-    return ff_seconds() - writer_seconds(run->recorder.writer).waiting;
+    json_decref(run->console.warnings);
+    recorder_destroy(&run->recorder);
+    simulation_destroy(&run->simulation);
+    if (run->loaded)
+        case_destroy(run->loaded);
+    free(run->loaded);
+    free(run->history.items);
+}
+
+static ff_status wake(ff_run *run, ff_error *error)
+{
+    run->start += ff_seconds() - run->idle_since;
+    return begin(run, error);
+}
+
+/* Stands still while the run waits for the writer. */
+static double busy_clock(const ff_run *run)
+{
+    return ff_seconds() - (run->recorder.writer ? writer_seconds(run->recorder.writer).waiting : 0);
 }
 
 /* Checkpoints are timed apart from waiting for the frames that they rely on. */
-static ff_status checkpoint(run_state *run, ff_error *error)
+static ff_status checkpoint(ff_run *run, ff_error *error)
 {
     double start = busy_clock(run);
     FF_TRY(recorder_checkpoint(&run->recorder, error));
@@ -108,104 +159,115 @@ static ff_status checkpoint(run_state *run, ff_error *error)
 }
 
 /* Ranks have their own signals and clocks, and all follow any one that calls for a stop or a checkpoint. */
-static bool is_told_to_stop(run_state *run)
+static bool is_told_to_stop(ff_run *run)
 {
-    double period = run->loaded.output.checkpoint_seconds;
-    double calls[] = {signals_first(), period > 0 && ff_seconds() - run->last_checkpoint >= period};
+    double period = run->request.writes_nothing ? 0 : run->loaded->output.checkpoint_seconds;
+    double calls[] = {console_signal(&run->console),
+                      period > 0 && ff_seconds() - run->last_checkpoint >= period};
     ranks_greatest(run->simulation.ranks, calls, FF_LENGTH(calls));
     run->signal = (int)calls[0];
     run->checkpoint_due = calls[1] > 0;
     return run->signal != 0;
 }
 
-static ff_status step_once(run_state *run, ff_error *error)
+static ff_status step_once(ff_run *run, int64_t last_step, ff_error *error)
 {
     if (run->checkpoint_due)
         FF_TRY(checkpoint(run, error));
     double start = busy_clock(run);
-    ff_status status = simulation_advance(&run->simulation, INT64_MAX, error);
-    FF_TRY(recorder_add(&run->recorder, error));
+    run->is_saved = false;
+    ff_status status = simulation_advance(&run->simulation, last_step, error);
+    FF_TRY(run_keep_rows(run, error));
+    FF_TRY(run->request.writes_nothing ? FF_OK : recorder_add(&run->recorder, error));
     run->timing.computing += busy_clock(run) - start;
     return status;
 }
 
-static ff_status step_to_end(run_state *run, ff_error *error)
+static bool has_reached(const ff_simulation *simulation, ff_target target)
 {
-    double start = run->last_checkpoint = ff_seconds();
-    run->timing.set_up = start - run->start;
-    run->stepping.first = run->simulation.position;
+    return simulation_is_over(simulation) || simulation->position.step >= target.step ||
+           simulation->position.time >= target.time;
+}
+
+ff_status run_advance(ff_run *run, ff_target target, ff_error *error)
+{
+    FF_TRY(wake(run, error));
+    double start = ff_seconds() - run->stepping.seconds;
     ff_status status = FF_OK;
-    while (status == FF_OK && !simulation_is_over(&run->simulation) && !is_told_to_stop(run)) {
-        status = step_once(run, error);
+    run->signal = 0;
+    run->simulation.schedule.pause = target.time;
+    while (status == FF_OK && !has_reached(&run->simulation, target) && !is_told_to_stop(run)) {
+        status = step_once(run, target.step, error);
         run->stepping.seconds = ff_seconds() - start;
         report_progress(&run->console, &run->simulation, run->stepping);
     }
-    FF_TRY(writer_drain(run->recorder.writer, error));
-    run->stepping.seconds = ff_seconds() - start;
+    FF_TRY(run->request.writes_nothing ? FF_OK : writer_drain(run->recorder.writer, error));
+    run->idle_since = ff_seconds();
+    run->stepping.seconds = run->idle_since - start;
     return status;
 }
 
 /* The maps come last, so that no step is lost if they find no room or memory. A state that unstable steps
  * have spoilt is shown, but not kept to go on from. */
-static ff_status end_run(run_state *run, ff_error *error)
+static ff_status record_end(ff_run *run, ff_error *error)
 {
     FF_TRY(recorder_add_last_frame(&run->recorder, error));
     if (run->simulation.position.spoilt)
         return writer_drain(run->recorder.writer, error);
     FF_TRY(checkpoint(run, error));
-    return recorder_write_maps(&run->recorder, error);
+    FF_TRY(recorder_write_maps(&run->recorder, error));
+    return writer_drain(run->recorder.writer, error);
 }
 
 /* An interrupted run gets no last frame, since an unbroken one would have none there. */
-static ff_status run_to_end(run_state *run, ff_error *error)
+static ff_status record(ff_run *run, ff_status status, ff_error *error)
 {
-    ff_status status = step_to_end(run, error);
-    if (status == FF_SYSTEM_FAILED)
+    if (status == FF_SYSTEM_FAILED || run->request.writes_nothing)
         return status;
-    bool interrupted = status == FF_OK && !simulation_is_over(&run->simulation);
-    FF_TRY(interrupted ? checkpoint(run, error) : end_run(run, error));
+    FF_TRY(run->signal ? checkpoint(run, error) : record_end(run, error));
     if (status != FF_OK)
         ff_error_set(error, "%s\n  The last %s is frame %" PRId64 ", in %s.", error->message,
                      run->simulation.position.spoilt ? "state, which shows them," : "good state",
                      run->recorder.last_frame,
                      path_of_frame(run->recorder.path, run->recorder.last_frame).text);
-    if (status != FF_OK || interrupted)
-        return status;
-    FF_TRY(writer_drain(run->recorder.writer, error));
-    return cooling_check(&run->simulation, error);
+    return status;
 }
 
-static const char *judge(run_state *run, int *verdict)
+static const char *judge(ff_run *run, int *verdict, ff_error *why)
 {
     const ff_simulation *simulation = &run->simulation;
-    if (!simulation_is_over(simulation)) {
-        console_warn(&run->console,
-                     "stopped by signal %d (%s); --resume goes on from the checkpoint at step %" PRId64,
-                     run->signal, strsignal(run->signal), simulation->position.step);
+    *verdict = 0;
+    if (run->signal) {
+        ff_error_set(why, "stopped by signal %d (%s)%s at step %" PRId64, run->signal, strsignal(run->signal),
+                     run->request.writes_nothing ? "" : "; --resume goes on from the checkpoint",
+                     simulation->position.step);
         *verdict = FF_EXIT_SIGNAL + run->signal;
         return "interrupted";
     }
+    if (!simulation_is_over(simulation))
+        return "stopped";
     if (!simulation->schedule.steady)
         return "finished";
     if (simulation->convergence.converged)
         return "converged";
-    report_unconverged(&run->console, simulation);
+    report_unconverged(simulation, why);
+    ranks_broadcast(simulation->ranks, 0, why, sizeof *why);
     *verdict = FF_EXIT_NOT_MET;
     return "unconverged";
 }
 
-static ff_summary summarize(run_state *run)
+static ff_summary summarize(ff_run *run)
 {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     double peaks[] = {1024.0 * (double)usage.ru_maxrss,
                       (double)solver_info(run->simulation.solver)->device_bytes};
     ranks_greatest(run->simulation.ranks, peaks, FF_LENGTH(peaks));
-    ff_summary summary = {.title = run->loaded.title,
-                          .model = run->loaded.problem.model->name,
+    ff_summary summary = {.title = run->loaded->title,
+                          .model = run->loaded->problem.model->name,
                           .solver = solver_info(run->simulation.solver),
                           .ranks = ranks_count(run->simulation.ranks),
-                          .cells = mesh_whole_cells(&run->loaded.mesh),
+                          .cells = mesh_whole_cells(&run->loaded->mesh),
                           .steps = run->simulation.position.step,
                           .time = run->simulation.position.time,
                           .evaluations_per_second = report_rate(&run->simulation, run->stepping),
@@ -217,40 +279,57 @@ static ff_summary summarize(run_state *run)
                           .last_row = run->simulation.last_row,
                           .warnings = run->console.warnings,
                           .changes = run->simulation.changes};
-    ff_timing *timing = &summary.timing;
+    ff_time_spent *timing = &summary.timing;
     timing->waiting_for_disk = summary.seconds - timing->set_up - timing->computing - timing->checkpoints;
-    timing->writing = writer_seconds(run->recorder.writer).working;
+    timing->writing = run->recorder.writer ? writer_seconds(run->recorder.writer).working : 0;
     return summary;
 }
 
-static ff_status run_and_summarize(run_state *run, int *verdict, ff_error *error)
+static ff_status write_summary(const ff_run *run, const ff_summary *summary, ff_error *error)
 {
-    ff_status status = run_to_end(run, error);
+    if (!run->recorder.writer)
+        return FF_OK;
+    return FF_ON_FIRST(run->simulation.ranks, summary_write(run->recorder.path, summary, error), error);
+}
+
+ff_status run_conclude(ff_run *run, ff_status status, int *verdict, ff_error *error)
+{
+    if (status == FF_OK)
+        FF_TRY(wake(run, error));
+    else if (!run->request.writes_nothing && !run->recorder.writer)
+        return status; /* it could not begin */
+    status = record(run, status, error);
+    if (status == FF_OK && !run->signal)
+        status = cooling_check(&run->simulation, error);
     ff_summary summary = summarize(run);
+    run->idle_since = ff_seconds();
+    run->is_saved = true;
     if (status != FF_OK) {
-        ff_error second; /* the first failure is the one to tell */
         summary.status = "failed";
         summary.message = error->message;
-        FF_ON_FIRST(run->simulation.ranks, summary_write(run->recorder.path, &summary, &second), &second);
+        write_summary(run, &summary, &(ff_error){""}); /* the first failure is the one to tell */
         return status;
     }
-    summary.status = judge(run, verdict);
-    FF_TRY(FF_ON_FIRST(run->simulation.ranks, summary_write(run->recorder.path, &summary, error), error));
-    report_summary(&run->console, &summary, path_in(run->recorder.path, run->recorder.layout.index).text);
+    run->outcome = summary.status = judge(run, verdict, error);
+    if (*verdict)
+        console_warn(&run->console, "%s", error->message);
+    FF_TRY(write_summary(run, &summary, error));
+    if (!run->request.writes_nothing)
+        report_summary(&run->console, &summary, path_in(run->recorder.path, run->recorder.layout.index).text);
+    run->signal = 0;
     return FF_OK;
 }
 
-ff_status run_deck(const ff_run_request *request, int *verdict, ff_error *error)
+ff_status run_finish(ff_run *run, int *verdict, ff_error *error)
 {
-    run_state run = {.console = console_create(request->quiet, request->deck.ranks), .start = ff_seconds()};
-    run.console.warnings = json_array();
-    ff_status status = set_up(&run, request, error);
-    if (status == FF_OK)
-        status = run_and_summarize(&run, verdict, error);
-    console_end_progress(&run.console);
-    json_decref(run.console.warnings);
-    recorder_destroy(&run.recorder);
-    simulation_destroy(&run.simulation);
-    case_destroy(&run.loaded);
-    return status;
+    return run_conclude(run, run_advance(run, (ff_target){INT64_MAX, INFINITY}, error), verdict, error);
+}
+
+ff_status run_deck(const ff_run_request *request, ff_path *folder, int *verdict, ff_error *error)
+{
+    FF_SCOPED_BY(run_destroy) ff_run run = {0};
+    FF_TRY(run_open(&run, request, error));
+    if (folder)
+        *folder = path_format("%s", run.loaded->output.directory);
+    return run_finish(&run, verdict, error);
 }

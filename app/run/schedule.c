@@ -5,8 +5,7 @@
 
 #include "app/run/convergence.h"
 
-/* 3 * 0.1 is not 0.3. Times this near are one, or a sliver of a step would come between them. */
-static bool same_time(const ff_schedule *schedule, double a, double b)
+bool schedule_same_time(const ff_schedule *schedule, double a, double b)
 {
     return fabs(a - b) <= 1e-9 * schedule->interval + 4 * DBL_EPSILON * fabs(a);
 }
@@ -14,7 +13,9 @@ static bool same_time(const ff_schedule *schedule, double a, double b)
 static double next_frame_time(const ff_schedule *schedule)
 {
     double time = schedule->next_mark * schedule->interval, end = schedule->stop.end;
-    return schedule->interval == 0 || time > end || same_time(schedule, time, end) ? end : time;
+    if (schedule->interval == 0 || time > end || schedule_same_time(schedule, time, end))
+        return end;
+    return schedule_same_time(schedule, time, schedule->pause) ? schedule->pause : time;
 }
 
 ff_schedule schedule_create(const ff_case *loaded, ff_position position, bool has_frame)
@@ -25,12 +26,13 @@ ff_schedule schedule_create(const ff_case *loaded, ff_position position, bool ha
                             interval > 0 ? 0 : loaded->output.every,
                             interval,
                             0,
-                            convergence_period(&loaded->problem)};
+                            convergence_period(&loaded->problem),
+                            INFINITY};
     if (interval == 0)
         return schedule;
     schedule.next_mark = round(position.time / interval);
     double nearest = schedule.next_mark * interval;
-    if (nearest <= position.time || (has_frame && same_time(&schedule, nearest, position.time)))
+    if (nearest <= position.time || (has_frame && schedule_same_time(&schedule, nearest, position.time)))
         schedule.next_mark++;
     return schedule;
 }
@@ -46,7 +48,7 @@ ff_target schedule_target(const ff_schedule *schedule, ff_position position)
     int64_t last = stop_at_multiple(schedule->stop.steps, position.step, schedule->every);
     if (schedule->steady)
         last = stop_at_multiple(last, position.step, schedule->period);
-    return (ff_target){last, next_frame_time(schedule)};
+    return (ff_target){last, fmin(next_frame_time(schedule), schedule->pause)};
 }
 
 bool schedule_pass(ff_schedule *schedule, ff_position position)

@@ -10,6 +10,7 @@ typedef struct {
     double interval;
     double next_mark; /* the next timed frame is at this many intervals */
     int period;       /* of a steady run's judgements */
+    double pause;     /* a time at which the caller wants a step to end; or INFINITY */
 } ff_schedule;
 
 typedef struct {
@@ -20,6 +21,9 @@ typedef struct {
 /* `has_frame` tells whether there is a frame of the position already. */
 ff_schedule schedule_create(const ff_case *loaded, ff_position position, bool has_frame);
 ff_target schedule_target(const ff_schedule *schedule, ff_position position);
+
+/* Whether no step should come between two times, as between 3 * 0.1 and 0.3. */
+bool schedule_same_time(const ff_schedule *schedule, double a, double b);
 
 /* Called once after each batch. Whether a frame is due. */
 bool schedule_pass(ff_schedule *schedule, ff_position position);

@@ -17,6 +17,14 @@ typedef struct ff_ranks ff_ranks;
 ff_status ranks_start(char *const *command, ff_ranks **ranks, ff_error *error);
 void ranks_finish(ff_ranks *ranks);
 
+/* The address of the ranks' MPI_Comm, and from that address the ranks again. */
+const void *ranks_communicator(const ff_ranks *ranks);
+ff_ranks *ranks_of_communicator(const void *communicator);
+
+/* Collective. The ranks of an MPI_Comm at that address, in a program that has started MPI; NULL for one. */
+ff_status ranks_adopt(const void *communicator, ff_ranks **ranks, ff_error *error);
+void ranks_release(ff_ranks *ranks);
+
 /* Collective. The same ranks, with messages and failures of their own, for work that goes on beside the rest.
  * Where ranks_allow_threads, another thread may use the copy, and sleeps while it waits for the others. */
 ff_status ranks_copy(const ff_ranks *ranks, ff_ranks **copy, ff_error *error);

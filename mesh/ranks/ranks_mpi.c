@@ -43,10 +43,10 @@ static void share_cores(MPI_Comm node)
         omp_set_num_threads(share > 1 ? (int)share : 1);
 }
 
-static void describe(ff_ranks *ranks, int threading)
+static void describe(ff_ranks *ranks, MPI_Comm communicator, int threading)
 {
     MPI_Comm node;
-    MPI_Comm_dup(MPI_COMM_WORLD, &ranks->all);
+    MPI_Comm_dup(communicator, &ranks->all);
     MPI_Comm_size(ranks->all, &ranks->count);
     MPI_Comm_rank(ranks->all, &ranks->self);
     MPI_Comm_split_type(ranks->all, MPI_COMM_TYPE_SHARED, ranks->self, MPI_INFO_NULL, &node);
@@ -91,7 +91,7 @@ ff_status ranks_start(char *const *command, ff_ranks **ranks, ff_error *error)
     int threading;
     FF_TRY(FF_NEW(*ranks, 1, error));
     MPI_Init_thread(NULL, NULL, wanted_threading(), &threading);
-    describe(*ranks, threading);
+    describe(*ranks, MPI_COMM_WORLD, threading);
     bool is_alone = (*ranks)->count == 1;
     if (threading >= MPI_THREAD_FUNNELED && !is_alone && all_run(*ranks, command))
         return FF_OK;
@@ -112,10 +112,57 @@ void ranks_finish(ff_ranks *ranks)
 {
     if (!ranks)
         return;
-    MPI_Op_free(&ranks->least_of);
-    MPI_Type_free(&ranks->least_type);
-    MPI_Comm_free(&ranks->all);
+    ranks_release(ranks);
     MPI_Finalize();
+}
+
+const void *ranks_communicator(const ff_ranks *ranks)
+{
+    return ranks ? &ranks->all : NULL;
+}
+
+ff_ranks *ranks_of_communicator(const void *communicator)
+{
+    return (ff_ranks *)communicator;
+}
+
+static bool mpi_is_running(void)
+{
+    int has_begun, has_ended;
+    MPI_Initialized(&has_begun);
+    MPI_Finalized(&has_ended);
+    return has_begun && !has_ended;
+}
+
+ff_status ranks_adopt(const void *communicator, ff_ranks **ranks, ff_error *error)
+{
+    *ranks = NULL;
+    if (!communicator)
+        return FF_OK;
+    if (!mpi_is_running())
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "a communicator was given, but MPI is not running; call MPI_Init first, of the MPI "
+                       "library that faceflux was built with");
+    MPI_Comm given = *(const MPI_Comm *)communicator;
+    int count, threading;
+    if (given == MPI_COMM_NULL)
+        return FF_FAIL(error, FF_BAD_INPUT, "the communicator is MPI_COMM_NULL on this rank");
+    MPI_Comm_size(given, &count);
+    if (count == 1)
+        return FF_OK;
+    FF_TRY(FF_NEW(*ranks, 1, error));
+    MPI_Query_thread(&threading);
+    describe(*ranks, given, threading);
+    return FF_OK;
+}
+
+void ranks_release(ff_ranks *ranks)
+{
+    if (ranks && mpi_is_running()) {
+        MPI_Op_free(&ranks->least_of);
+        MPI_Type_free(&ranks->least_type);
+        MPI_Comm_free(&ranks->all);
+    }
     free(ranks);
 }
 

@@ -6,7 +6,7 @@
 #include "mesh/ranks/ranks.h"
 
 struct ff_ranks {
-    MPI_Comm all;
+    MPI_Comm all; /* first, so that its address is that of the ranks */
     int count, self, count_on_node, self_on_node;
     bool allows_threads, sleeps;
     MPI_Datatype least_type;

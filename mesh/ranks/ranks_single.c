@@ -20,6 +20,33 @@ void ranks_finish(ff_ranks *ranks)
     (void)ranks;
 }
 
+const void *ranks_communicator(const ff_ranks *ranks)
+{
+    (void)ranks;
+    return NULL;
+}
+
+ff_ranks *ranks_of_communicator(const void *communicator)
+{
+    (void)communicator;
+    return NULL;
+}
+
+ff_status ranks_adopt(const void *communicator, ff_ranks **ranks, ff_error *error)
+{
+    *ranks = NULL;
+    if (!communicator)
+        return FF_OK;
+    return FF_FAIL(error, FF_BAD_INPUT,
+                   "this build of faceflux has no MPI, so it takes no communicator; install MPI and METIS "
+                   "and build it again");
+}
+
+void ranks_release(ff_ranks *ranks)
+{
+    (void)ranks;
+}
+
 ff_status ranks_copy(const ff_ranks *ranks, ff_ranks **copy, ff_error *error)
 {
     (void)ranks, (void)error;

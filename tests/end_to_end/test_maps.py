@@ -447,6 +447,8 @@ def test_code_in_a_vrt_is_not_run_whatever_the_environment_allows(faceflux, monk
 def test_a_gas_loads_no_gdal_and_a_program_without_it_says_so(faceflux, monkeypatch):
     mesh = {"raster": raster(faceflux.folder / "a.tif")}
     alone = shutil.copy(PROGRAM, faceflux.folder)
+    for library in PROGRAM.parent.glob("libfaceflux.so.*"):
+        shutil.copy(library, faceflux.folder)
     told = subprocess.run([alone, "check", faceflux.deck(still(mesh))], capture_output=True, text=True)
     assert told.returncode == 2 and "maps need GDAL" in told.stderr
     monkeypatch.setenv("LD_DEBUG", "files")

@@ -8,13 +8,14 @@ from conftest import ROOT
 
 # From the top. A folder may include only from itself and from the rows below it.
 LAYERS = [
-    ["app"],
+    ["app/cli"],
+    ["app/library"],
     ["app/commands"],
     ["app/run", "app/bench"],
     ["app/results"],
     ["app/case"],
     ["app/deck", "app/data"],
-    ["app/text", "app/gis"],
+    ["app/text", "app/gis", "app/include"],
     ["solver"],
     ["solver/time"],
     ["solver/monitors"],

@@ -1,7 +1,9 @@
 /* The command line, parsed and explained from two tables: the options here, the commands in commands.c. */
 #pragma once
 
-#include "app/run/run.h"
+#include <faceflux.h>
+
+#include "mesh/list.h"
 
 enum { FF_MAX_OPERANDS = 2 };
 
@@ -10,10 +12,9 @@ typedef struct {
     const char *operands[FF_MAX_OPERANDS]; /* NULL if not given */
     FF_LIST(const char *) settings;
     const char *backend, *output, *model;
-    const ff_ranks *ranks; /* that carry out the command together, or NULL */
     int operand_count, threads;
     int64_t steps;    /* -1 if not given */
-    double tolerance; /* FF_SAME_BITS if not given */
+    double tolerance; /* FACEFLUX_SAME_BITS if not given */
     bool resume, overwrite, quiet, json, help;
 } ff_arguments;
 
@@ -24,8 +25,7 @@ typedef struct {
     const char *options; /* those that it takes, each followed by a space */
     const char *help;
     bool is_collective; /* with several ranks; any other command is rank 0's alone */
-    /* With FF_OK, `verdict` is the exit status. It starts as 0. */
-    ff_status (*run)(const ff_arguments *arguments, int *verdict, ff_error *error);
+    faceflux_status (*run)(const ff_arguments *given, const faceflux_options *options, faceflux_error *error);
 } ff_command;
 
 /* `words` start with the command's name. */
@@ -33,5 +33,5 @@ ff_status arguments_parse(const ff_command *command, int count, char *const *wor
                           ff_error *error);
 void arguments_print_help(const ff_command *command, FILE *stream);
 
-/* The deck and options of a command that runs or reads one. */
-ff_run_request arguments_request(const ff_arguments *arguments);
+/* A line of help on a command or an option. */
+void arguments_print_entry(const char *name, const char *operands, const char *help, FILE *stream);

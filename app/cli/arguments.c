@@ -1,11 +1,9 @@
-#include "app/commands/arguments.h"
+#include "app/cli/arguments.h"
 
 #include <getopt.h>
-#include <omp.h>
 #include <stddef.h>
 #include <string.h>
 
-#include "app/results/difference.h"
 #include "mesh/text/suggest.h"
 #include "mesh/text/text.h"
 
@@ -14,13 +12,14 @@ enum { OPERAND = 1, FIRST_CODE }; /* of getopt_long */
 
 typedef struct {
     const char *name;
-    enum { FLAG, TEXT, BACKEND, THREADS, STEPS, TOLERANCE, SETTING } kind;
+    enum { FLAG, TEXT, THREADS, STEPS, TOLERANCE, SETTING } kind;
     size_t place; /* of a flag or a text in ff_arguments */
     const char *value, *help;
 } option;
 
 static const option options[] = {
-    {"--backend", BACKEND, 0, "NAME", "auto (the GPU if there is one), cuda, cpu or reference"},
+    {"--backend", TEXT, offsetof(ff_arguments, backend), "NAME",
+     "auto (the GPU if there is one), cuda, cpu or reference"},
     {"--threads", THREADS, 0, "N", "of the set-up and the cpu back end; by default as many as help"},
     {"--output", TEXT, offsetof(ff_arguments, output), "DIR", "the folder for the results"},
     {"--set", SETTING, 0, "KEY=VALUE", "change the deck, as in time.end=0.5; may be repeated"},
@@ -37,21 +36,9 @@ static const option options[] = {
 
 static bool takes(const ff_command *command, const option *candidate)
 {
-    return strcmp(candidate->name, "--help") == 0 ||
-           strstr(command->options, path_format("%s ", candidate->name).text);
-}
-
-static ff_status set_backend(const char *value, ff_arguments *arguments, ff_error *error)
-{
-    static const char *const names[] = {"auto", "cuda", "cpu", "reference"};
-    arguments->backend = value;
-    for (int i = 0; i < FF_LENGTH(names); i++)
-        if (strcmp(value, names[i]) == 0)
-            return FF_OK;
-    ff_error_set(error, "--backend: there is no back end '%.200s'", value);
-    suggest_append(error, strcmp(value, "gpu") == 0 ? "cuda" : value, "there are", names, FF_LENGTH(names),
-                   sizeof names[0]);
-    return FF_BAD_INPUT;
+    char listed[32];
+    snprintf(listed, sizeof listed, "%s ", candidate->name);
+    return strcmp(candidate->name, "--help") == 0 || strstr(command->options, listed);
 }
 
 static ff_status refuse(const option *given, const char *value, const char *wanted, ff_error *error)
@@ -73,14 +60,11 @@ static ff_status set_option(const option *given, const char *value, ff_arguments
     case TEXT:
         *(const char **)place = value;
         return FF_OK;
-    case BACKEND:
-        return set_backend(value, arguments, error);
     case THREADS:
         if (!text_to_integer(value, &threads) || threads < 1 || threads > MAX_THREADS)
-            return refuse(given, value, path_format("a whole number from 1 to %d", MAX_THREADS).text, error);
+            return FF_FAIL(error, FF_BAD_INPUT, "%s needs a whole number from 1 to %d, not '%.200s'",
+                           given->name, MAX_THREADS, value);
         arguments->threads = (int)threads;
-        omp_set_num_threads(arguments->threads < omp_get_max_threads() ? arguments->threads
-                                                                       : omp_get_max_threads());
         return FF_OK;
     case STEPS:
         return text_to_integer(value, &arguments->steps) && arguments->steps >= 0
@@ -99,12 +83,13 @@ static ff_status set_option(const option *given, const char *value, ff_arguments
 static ff_status refuse_option(const ff_command *command, const char *word, const char *const *names,
                                int count, ff_error *error)
 {
-    ff_path name =
-        optopt > ' ' ? path_format("-%c", optopt) : path_format("%.*s", (int)strcspn(word, "="), word);
+    char name[256] = {'-', (char)optopt};
+    if (optopt <= ' ')
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
     if (optopt > 0 && optopt < ' ')
-        return FF_FAIL(error, FF_BAD_INPUT, "%s takes no value", name.text);
-    ff_error_set(error, "'%s' has no option '%.200s'", command->name, name.text);
-    suggest_append(error, name.text, "it has", names, count, sizeof names[0]);
+        return FF_FAIL(error, FF_BAD_INPUT, "%s takes no value", name);
+    ff_error_set(error, "'%s' has no option '%.200s'", command->name, name);
+    suggest_append(error, name, "it has", names, count, sizeof names[0]);
     return FF_BAD_INPUT;
 }
 
@@ -124,7 +109,7 @@ static ff_status take_operand(const ff_command *command, const char *word, ff_ar
 ff_status arguments_parse(const ff_command *command, int count, char *const *words, ff_arguments *arguments,
                           ff_error *error)
 {
-    *arguments = (ff_arguments){.backend = "auto", .steps = -1, .tolerance = FF_SAME_BITS};
+    *arguments = (ff_arguments){.steps = -1, .tolerance = FACEFLUX_SAME_BITS};
     struct option known[FF_LENGTH(options) + 1] = {0};
     const char *names[FF_LENGTH(options)];
     int taken = 0;
@@ -155,28 +140,16 @@ ff_status arguments_parse(const ff_command *command, int count, char *const *wor
     return FF_OK;
 }
 
+void arguments_print_entry(const char *name, const char *operands, const char *help, FILE *stream)
+{
+    fprintf(stream, "  %s %-*s %s\n", name, 16 - (int)strlen(name), operands, help);
+}
+
 void arguments_print_help(const ff_command *command, FILE *stream)
 {
     fprintf(stream, "usage: faceflux %s %s [options]\n  %s\n\noptions:\n", command->name, command->operands,
             command->help);
     for (const option *each = options; each < options + FF_LENGTH(options); each++)
         if (takes(command, each))
-            fprintf(stream, "  %-17s %s\n", path_format("%s %s", each->name, each->value).text, each->help);
-}
-
-ff_run_request arguments_request(const ff_arguments *arguments)
-{
-    return (ff_run_request){.deck = {.path = arguments->operands[0],
-                                     .setting_count = (int)arguments->settings.count,
-                                     .settings = arguments->settings.items,
-                                     .output = arguments->output,
-                                     .backend = arguments->backend,
-                                     .ranks = arguments->ranks,
-                                     .resuming = arguments->resume},
-                            .threads = arguments->threads,
-                            .old_results = arguments->resume      ? FF_RESUME
-                                           : arguments->overwrite ? FF_OVERWRITE
-                                                                  : FF_KEEP_OLD_RESULTS,
-                            .quiet = arguments->quiet,
-                            .most_steps = arguments->steps >= 0 ? arguments->steps : INT64_MAX};
+            arguments_print_entry(each->name, each->value, each->help, stream);
 }

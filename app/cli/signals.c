@@ -1,5 +1,6 @@
-#include "app/run/signals.h"
+#include "app/cli/signals.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -13,7 +14,7 @@ static void note_signal(int number)
     atomic_compare_exchange_strong(&first_signal, &(int){0}, number);
 }
 
-void signals_catch(void)
+static void catch_signals(void)
 {
     const struct sigaction note = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     const int stops[] = {SIGINT, SIGTERM, SIGUSR1, SIGXCPU};
@@ -26,7 +27,10 @@ void signals_catch(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-int signals_first(void)
+int signals_first(void *context)
 {
+    (void)context;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, catch_signals);
     return atomic_load(&first_signal);
 }

@@ -12,12 +12,13 @@ add_library(ff_app STATIC
   commands/check.c commands/compare.c commands/description.c
   commands/description_json.c commands/init.c commands/init_guess.c commands/relative_path.c
   commands/verify.c
+  run/amend.c run/fields_get.c run/fields_set.c
   run/changes.c run/console.c run/convergence.c run/cooling.c run/flood_map.c run/flood_spread.c run/wetting.c
   run/deck_copy.c run/flusher.c run/maps.c run/queue.c run/recorder.c run/report.c
   run/run.c run/schedule.c run/simulation.c run/writer.c)
 target_link_libraries(ff_app PUBLIC ff_bench_reduce ff_results ff_case ff_solver Threads::Threads)
 
-add_library(faceflux_library SHARED library/commands.c library/session.c)
+add_library(faceflux_library SHARED library/commands.c library/session.c library/settings.c library/simulation.c)
 add_library(faceflux::faceflux ALIAS faceflux_library)
 target_link_libraries(faceflux_library PRIVATE ff_app)
 target_include_directories(faceflux_library INTERFACE include)

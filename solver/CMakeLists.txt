@@ -20,7 +20,7 @@ add_library(ff_solver STATIC
   time/continuation.c time/explicit.c time/implicit.c time/integrator.c time/iteration.c time/last_change.c
   time/look_ahead.c time/record.c time/stability.c time/stepper.c
   ${CMAKE_CURRENT_BINARY_DIR}/kernels.c)
-target_sources(ff_solver PRIVATE frames.c monitors/line.c monitors/links.c monitors/time_average.c problem/barrels.c
+target_sources(ff_solver PRIVATE frames.c given_fields.c monitors/line.c monitors/links.c monitors/time_average.c problem/barrels.c
   problem/corners.c space/corners.c
   problem/footprint_flood.c problem/subgrid_outlets.c problem/subgrid_throats.c problem/subgrid_choice.c problem/subgrid_regions.c problem/subgrid_basins.c problem/subgrid_cutoffs.c problem/subgrid_dams.c
   problem/subgrid_obstacles.c problem/footprint.c problem/subgrid.c problem/subgrid_faces.c problem/subgrid_gaps.c

@@ -106,7 +106,7 @@ ff_status frames_create(ff_frames *self, ff_space *space, ff_monitors *monitors,
  * reads: the buffer behind the current one is a step's to overwrite. A formula that has just gone bad is
  * for the next step to report, and only costs this frame its surfaces' values. So too the cells' stable
  * steps. */
-static ff_status evaluate(ff_frames *self, ff_stepper *stepper, ff_error *error)
+static ff_status evaluate(ff_frames *self, ff_stepper *stepper, const ff_job *fields, ff_error *error)
 {
     ff_space *space = stepper->space;
     const ff_controller *controller = stepper->controller;
@@ -126,22 +126,59 @@ static ff_status evaluate(ff_frames *self, ff_stepper *stepper, ff_error *error)
         residual_stage(space, space_state(space, (controller->now.current + 1) % FF_STATE_BUFFERS));
     stage.boundary_fluxes = self->boundary_fluxes;
     stage.series_values = space->step_end.schedule.series_values;
-    stage.stable_steps = (double *)self->jobs[0].stable_steps;
+    stage.stable_steps = (double *)fields->stable_steps;
     stage.boundaries_only = !stage.stable_steps;
     stage.weight = 1;
     return space_stage(space, &stage, error);
+}
+
+static void find_gradients(ff_space *space)
+{
+    ff_stage plain = space->stage;
+    plain.evaluates = true;
+    plain.physics.gradients_only = true;
+    space->backend->slopes(space, &plain);
 }
 
 ff_status frames_send(ff_frames *self, ff_stepper *stepper, int slot, ff_error *error)
 {
     ff_space *space = stepper->space;
     if (self->boundary_fluxes || self->jobs[0].stable_steps)
-        FF_TRY(collective_check(space->ranks, evaluate(self, stepper, error), error));
-    if (space->frame_gradients) {
-        ff_stage plain = space->stage;
-        plain.evaluates = true;
-        plain.physics.gradients_only = true;
-        space->backend->slopes(space, &plain);
-    }
+        FF_TRY(collective_check(space->ranks, evaluate(self, stepper, self->jobs, error), error));
+    if (space->frame_gradients)
+        find_gradients(space);
     return space->backend->send_frame(space, slot, self->jobs, self->job_count, error);
+}
+
+static ff_status plan_single(ff_frames *self, ff_space *space, int field, ff_error *error)
+{
+    ff_job *job = &self->single;
+    if (!job->out) {
+        *job = self->jobs[0];
+        job->column_count = 1;
+        FF_TRY(FF_SPACE_ARRAY(space, job->columns, 1, NULL, error));
+        FF_TRY(FF_SPACE_ARRAY(space, job->out, 3 * (int64_t)space->stage.cells, NULL, error));
+    }
+    if (space->problem->model->fields[field].is_step && !job->stable_steps) {
+        job->step_field = field;
+        FF_TRY(FF_SPACE_ARRAY(space, job->stable_steps, space->stage.stride, NULL, error));
+    }
+    int width = width_of(space->problem, &field, 1);
+    ff_column column = {field, 0, width, width, 0, 1};
+    return space_upload(space, job->columns, &column, sizeof column, error);
+}
+
+ff_status frames_get_field(ff_frames *self, ff_stepper *stepper, int field, double *values, ff_error *error)
+{
+    ff_space *space = stepper->space;
+    const ff_field *kind = &space->problem->model->fields[field];
+    FF_TRY(collective_check(space->ranks, plan_single(self, space, field, error), error));
+    if (kind->is_step)
+        FF_TRY(collective_check(space->ranks, evaluate(self, stepper, &self->single, error), error));
+    self->single.with_gradients = kind->from_gradient;
+    if (kind->from_gradient)
+        find_gradients(space);
+    space->backend->job(space, &space->stage, &self->single);
+    size_t count = (size_t)width_of(space->problem, &field, 1) * (size_t)space->stage.cells;
+    return space_download(space, values, self->single.out, count * sizeof *values, error);
 }

@@ -11,6 +11,7 @@ typedef struct {
     int32_t site_count;
     int64_t surface_offset;
     double *boundary_fluxes; /* of the frame's state; NULL if frames have no surfaces */
+    ff_job single;           /* for one field at a time, once one has been asked for */
 } ff_frames;
 
 /* Before the back end opens: tells the space how large a frame is, and whether it needs gradients. */
@@ -21,3 +22,6 @@ ff_status frames_create(ff_frames *self, ff_space *space, ff_monitors *monitors,
 
 /* As solver_frame_begin. */
 ff_status frames_send(ff_frames *self, ff_stepper *stepper, int slot, ff_error *error);
+
+/* As solver_get_field. */
+ff_status frames_get_field(ff_frames *self, ff_stepper *stepper, int field, double *values, ff_error *error);

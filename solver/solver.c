@@ -121,6 +121,7 @@ static ff_status get_ready(ff_solver *solver, double *face_data, ff_error *error
         .surface_offset = solver->frames.surface_offset,
         .halo_cells = space->ghosts.count,
         .halo_bytes = (int64_t)sizeof(double) * space->host->sizes.states * space->ghosts.count,
+        .has_gradients = space->frame_gradients,
         .device_bytes = space->backend == &backend_cuda ? space->array_bytes : 0};
     info.double_cost = space->double_cost;
     info.stage_bytes = stage_bytes(space, solver->stepper.schedule.stages);
@@ -131,8 +132,10 @@ static ff_status get_ready(ff_solver *solver, double *face_data, ff_error *error
     return FF_OK;
 }
 
+typedef enum { TO_CHECK, TO_RUN, TO_RUN_WITH_GRADIENTS } purpose;
+
 static ff_status set_up(const ff_problem *problem, const ff_mesh *mesh, const ff_solver_options *options,
-                        bool to_run, ff_solver **solver, ff_error *error)
+                        purpose aim, ff_solver **solver, ff_error *error)
 {
     const ff_ranks *ranks = mesh->part.ranks;
     ff_status status = collective_status(ranks, FF_NEW(*solver, 1, error), error);
@@ -146,12 +149,13 @@ static ff_status set_up(const ff_problem *problem, const ff_mesh *mesh, const ff
     space->problem = problem;
     space->mesh = mesh;
     space->ranks = ranks;
+    space->frame_gradients = aim == TO_RUN_WITH_GRADIENTS;
     status = choose_backend(ranks, options->backend, &space->backend, (*solver)->info.why_no_gpu, error);
-    if (status == FF_OK && to_run)
+    if (status == FF_OK && aim != TO_CHECK)
         status = size_check_mesh(problem, mesh, space->backend->name, error);
     if (status == FF_OK)
         status = take_inputs(*solver, options, &face_data, error);
-    if (status == FF_OK && to_run)
+    if (status == FF_OK && aim != TO_CHECK)
         status = get_ready(*solver, face_data, error);
     free(face_data);
     status = collective_status(ranks, status, error);
@@ -165,14 +169,20 @@ static ff_status set_up(const ff_problem *problem, const ff_mesh *mesh, const ff
 ff_status solver_create(const ff_problem *problem, const ff_mesh *mesh, const ff_solver_options *options,
                         ff_solver **solver, ff_error *error)
 {
-    return set_up(problem, mesh, options, true, solver, error);
+    return set_up(problem, mesh, options, TO_RUN, solver, error);
+}
+
+ff_status solver_create_with_gradients(const ff_problem *problem, const ff_mesh *mesh,
+                                       const ff_solver_options *options, ff_solver **solver, ff_error *error)
+{
+    return set_up(problem, mesh, options, TO_RUN_WITH_GRADIENTS, solver, error);
 }
 
 ff_status solver_check(const ff_problem *problem, const ff_mesh *mesh, ff_outflow_survey *surveys,
                        ff_error *error)
 {
     ff_solver *solver;
-    FF_TRY(set_up(problem, mesh, &(ff_solver_options){.backend = "reference"}, false, &solver, error));
+    FF_TRY(set_up(problem, mesh, &(ff_solver_options){.backend = "reference"}, TO_CHECK, &solver, error));
     if (surveys && solver->space.hooks)
         solver->space.hooks->survey(&solver->space, surveys);
     solver_destroy(solver);
@@ -282,6 +292,34 @@ ff_status solver_restore(ff_solver *solver, double *state, const ff_position *po
                          ff_error *error)
 {
     return collective_status(solver->space.ranks, restore(solver, state, position, change, error), error);
+}
+
+ff_status solver_get_field(ff_solver *solver, int field, double *values, ff_error *error)
+{
+    return collective_status(solver->space.ranks,
+                             frames_get_field(&solver->frames, &solver->stepper, field, values, error),
+                             error);
+}
+
+ff_status solver_set_fields(ff_solver *solver, const ff_given_fields *given, double *state, ff_error *error)
+{
+    const ff_position position = solver_position(solver);
+    FF_TRY(solver_save(solver, state, error));
+    FF_TRY(collective_status(solver->space.ranks, given_fields_apply(given, &solver->space, state, error),
+                             error));
+    FF_TRY(solver_restore(solver, state, &position, &(ff_bed_change){0}, error));
+    stepper_adopt_state(&solver->stepper);
+    return FF_OK;
+}
+
+/* Moving to where it is wakes the dry tiles. */
+ff_status solver_renew_constants(ff_solver *solver, ff_error *error)
+{
+    const ff_position position = solver_position(solver);
+    ff_status status = forcing_renew_constants(&solver->forcing, &solver->space, error);
+    if (status == FF_OK)
+        status = stepper_move_to(&solver->stepper, &position, error);
+    return collective_status(solver->space.ranks, status, error);
 }
 
 ff_space *solver_space(ff_solver *solver)

@@ -5,6 +5,7 @@
  * rank's own cells. */
 #pragma once
 
+#include "solver/given_fields.h"
 #include "solver/kernels/job.h"
 #include "solver/models/catalog.h"
 #include "solver/problem/outcome.h"
@@ -33,6 +34,7 @@ typedef struct {
     int64_t surface_offset; /* where their FF_SITE_ROWS begin in a frame */
     int32_t halo_cells;     /* whose state it receives in each stage */
     int64_t halo_bytes;     /* of that state */
+    bool has_gradients;
     size_t device_bytes;
     double stage_bytes; /* that an average stage must read and write; 0 on the reference */
 } ff_solver_info;
@@ -43,6 +45,10 @@ ff_status solver_pick_backend(const char *name, const char **picked, ff_error *e
 /* Checks every value and sets the initial state. FF_BAD_INPUT names the value and the place. */
 ff_status solver_create(const ff_problem *problem, const ff_mesh *mesh, const ff_solver_options *options,
                         ff_solver **solver, ff_error *error);
+
+/* The same, with room for the gradients that some fields need, whether or not frames have those. */
+ff_status solver_create_with_gradients(const ff_problem *problem, const ff_mesh *mesh,
+                                       const ff_solver_options *options, ff_solver **solver, ff_error *error);
 void solver_destroy(ff_solver *solver);
 const ff_solver_info *solver_info(const ff_solver *solver);
 ff_position solver_position(const ff_solver *solver);
@@ -81,6 +87,15 @@ ff_status solver_frame_begin(ff_solver *solver, int slot, ff_error *error);
  * problem's fields one after another and then the mean and the RMS of each averaged one, all [cell] or
  * [cell][3] in the mesh's order, and then the surfaces. It lasts until the slot's next use. */
 ff_status solver_frame_wait(ff_solver *solver, int slot, const double **frame, ff_error *error);
+
+/* One of the model's fields, [cell] or [cell][3]. A record or a gradient must be one that the solver has. */
+ff_status solver_get_field(ff_solver *solver, int field, double *values, ff_error *error);
+
+/* Goes on from those fields. `state` is room for solver_save. FF_BAD_INPUT has changed nothing. */
+ff_status solver_set_fields(ff_solver *solver, const ff_given_fields *given, double *state, ff_error *error);
+
+/* Goes on with the new numbers that the problem's boundaries have in place of their constant values. */
+ff_status solver_renew_constants(ff_solver *solver, ff_error *error);
 
 /* The present profile of an `average` monitor, or the surface values of a `force` monitor. */
 ff_status solver_monitor_table(ff_solver *solver, int monitor, ff_monitor_table *table, ff_error *error);

@@ -137,6 +137,7 @@ ff_status case_load(const ff_case_request *request, ff_case *loaded, ff_error *e
 {
     FF_TRY(collective_status(request->ranks, start(loaded, error), error));
     loaded->storage->ranks = request->ranks;
+    loaded->one_height_a_cell = request->one_height_a_cell;
     return collective_status(request->ranks, load(request, loaded, error), error);
 }
 

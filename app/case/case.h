@@ -60,7 +60,7 @@ struct ff_case {
     const char *title;
     const ff_deck *deck; /* as run: with its defaults filled in, and absolute paths */
     ff_mesh mesh;
-    bool borrows_mesh;
+    bool borrows_mesh, one_height_a_cell;
     ff_problem problem;
     const char *initial_from; /* the results folder whose last state starts this run, or NULL */
     ff_stop stop;
@@ -77,6 +77,11 @@ void case_destroy(ff_case *loaded);
 
 /* So that a borrower may outlive its lender. */
 void case_hand_over_mesh(ff_case *lender, ff_case *borrower);
+
+/* Puts the number of KEY=NUMBER in the place of the one that a boundary has at that key, if nothing else in
+ * the case depends on it. `was` is then the old text, and otherwise NULL, and nothing has changed. */
+ff_status case_renew_constant(ff_case *loaded, const char *setting, const ff_node **node, const char **was,
+                              ff_error *error);
 
 typedef enum { FF_FILE_DECK, FF_FILE_MESH, FF_FILE_RASTER } ff_file_kind;
 

@@ -177,10 +177,41 @@ ff_status borrow_turbulence(const ff_section *section, ff_case *loaded, ff_presc
     return FF_OK;
 }
 
+static bool are_same_constants(const ff_prescribed *a, const ff_prescribed *b)
+{
+    for (int input = 0; input <= FF_INPUT_ANGLE_OF_ATTACK; input++) {
+        const ff_value *ours = a->of[input], *theirs = b->of[input];
+        if ((ours || theirs) && !(ours && theirs && ours->is_constant && theirs->is_constant &&
+                                  ours->constant == theirs->constant))
+            return false;
+    }
+    return true;
+}
+
+/* A steady run's `initial` is only a first guess, and its stream is the one that all its far fields end with.
+ * Before the boundaries are read, or with no such stream, it is `initial`. */
+static const ff_prescribed *find_stream(const ff_problem *problem)
+{
+    const ff_prescribed *stream = NULL;
+    for (int b = 0; problem->steady && b < problem->boundary_count; b++) {
+        const ff_condition *last =
+            &problem->boundaries[b].conditions[problem->boundaries[b].condition_count - 1];
+        if (strcmp(problem->model->boundary_types[last->type].name, "farfield") != 0)
+            continue;
+        if (!are_same_constants(stream ? stream : &last->given, &last->given))
+            return &problem->initial;
+        stream = &last->given;
+    }
+    bool moves = false;
+    for (int input = FF_INPUT_VELOCITY; stream && input <= FF_INPUT_MACH; input++)
+        moves |= stream->of[input] && stream->of[input]->constant != 0;
+    return moves ? stream : &problem->initial;
+}
+
 ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char *advice,
                            ff_free_stream *state, ff_error *error)
 {
-    const ff_prescribed *initial = &loaded->problem.initial;
+    const ff_prescribed *initial = find_stream(&loaded->problem);
     const ff_problem_hooks *hooks = loaded->problem.model->problem_hooks;
     if (count_thermal(initial) < 2 || !hooks || !hooks->free_stream)
         return FF_FAIL(error, FF_BAD_INPUT, "`initial` gives no state to take it from; %s", advice);

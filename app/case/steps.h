@@ -119,8 +119,8 @@ ff_status borrow_temperature(const ff_section *section, ff_case *loaded, ff_pres
 ff_status borrow_turbulence(const ff_section *section, ff_case *loaded, ff_prescribed *given,
                             ff_error *error);
 
-/* The gas state of `initial`, which must be uniform in what is asked for: its velocity, or the rest.
- * `advice` ends the message if it is not. */
+/* The gas state of `initial` or of a steady run's far field, which must be uniform in what is asked for: its
+ * velocity, or the rest. `advice` ends the message if it is not. */
 ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char *advice,
                            ff_free_stream *state, ff_error *error);
 

@@ -29,7 +29,10 @@ ff_status gis_load(const ff_gis **gis, ff_error *error)
             continue;
         void *module = dlopen(path, RTLD_NOW), *entry = module ? dlsym(module, FF_GIS_ENTRY) : NULL;
         if (!entry)
-            return FF_FAIL(error, FF_SYSTEM_FAILED, "maps need GDAL, which does not load: %s", dlerror());
+            return FF_FAIL(error, FF_SYSTEM_FAILED,
+                           "maps need GDAL, which does not load: %s. On Debian and Ubuntu: sudo apt-get "
+                           "install libgdal-dev",
+                           dlerror());
         *gis = ((__typeof__(faceflux_gis) *)entry)();
     }
     return *gis ? FF_OK

@@ -133,8 +133,8 @@ typedef struct {
 faceflux_status faceflux_get_field(faceflux_simulation *simulation, const char *name, faceflux_array *field,
                                    faceflux_error *error);
 
-/* On this rank's faces of a gas's boundary: a field of the surfaces, "face_center", "face_normal" or
- * "face_area". */
+/* On this rank's faces of a gas's boundary: a field of the surfaces, "face_center", "face_normal",
+ * "face_area" or "face_cell". */
 faceflux_status faceflux_get_surface(faceflux_simulation *simulation, const char *boundary, const char *name,
                                      faceflux_array *field, faceflux_error *error);
 

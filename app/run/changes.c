@@ -35,7 +35,8 @@ static const struct {
 
 typedef struct {
     const ff_case *loaded;
-    const ff_checkpoint *found;
+    int64_t step;
+    int version; /* of the checkpoint; 0 for a run that is in memory */
     const json_t *checksums;
     ff_deck old;
     bool is_over;
@@ -128,12 +129,37 @@ static json_t *describe(const ff_node *node)
     return json_of_text(!node ? "not given" : memory ? text : node->text ? node->text : "empty");
 }
 
+/* What boundaries take from `initial` still acts after the start. */
+static bool is_free_stream(const ff_case *loaded, const char *key)
+{
+    const ff_problem *problem = &loaded->problem;
+    if (strstr(key, "initial.") != key)
+        return false;
+    for (const ff_boundary *it = problem->boundaries; it < problem->boundaries + problem->boundary_count;
+         it++)
+        for (int c = 0; c < it->condition_count; c++)
+            for (int input = 0; input < FF_INPUT_COUNT; input++) {
+                const ff_value *value = it->conditions[c].given.of[input];
+                if (value && value == problem->initial.of[input] && ff_inputs[input].name &&
+                    strcmp(key + strlen("initial."), ff_inputs[input].name) == 0)
+                    return true;
+            }
+    return false;
+}
+
+void changes_add(json_t *changes, int64_t step, const char *key, json_t *was, json_t *is)
+{
+    json_array_append_new(changes, json_pack("{sI so so so}", "step", (json_int_t)step, "key",
+                                             json_of_text(key), "was", was, "is", is));
+}
+
 /* An older checkpoint lacks the defaults that came later, and may have others for the numerics. */
 static ff_status judge(comparison *self, const ff_node *old, const ff_node *now, ff_error *error)
 {
     ff_label key = node_path(now ? now : old);
-    change_rule rule = rule_for(key.text);
-    bool was_default = self->found->version == 1
+    change_rule rule =
+        self->version == 0 && is_free_stream(self->loaded, key.text) ? PHYSICS : rule_for(key.text);
+    bool was_default = self->version == 1
                            ? !strncmp(key.text, "numerics", 8)
                            : old && !strcmp(key.text, "numerics.integrator") && node_is(old, "rk2");
     bool is_new_default = now && now->is_default && (!old || (self->is_over && was_default));
@@ -143,11 +169,15 @@ static ff_status judge(comparison *self, const ff_node *old, const ff_node *now,
     json_t *before = describe(old),
            *after = node_equal(old, now) ? json_string("the same words, with other constants or contents")
                                          : describe(now);
-    json_array_append_new(self->changes,
-                          json_pack("{sI so so so}", "step", (json_int_t)self->found->position.step, "key",
-                                    json_of_text(key.text), "was", before, "is", after));
+    changes_add(self->changes, self->step, key.text, before, after);
     if (rule == RECORDED || (rule == PHYSICS && !self->is_over))
         return FF_OK;
+    if (self->version == 0)
+        return FF_FAIL(
+            error, FF_BAD_INPUT,
+            "%s cannot change from %.300s to %.300s once a simulation has begun, since it must keep "
+            "its start, its bed, its model and its monitors; make a new one with that setting",
+            key.text, json_string_value(before), json_string_value(after));
     return FF_FAIL(error, FF_BAD_INPUT, "%s was run with another %s: it was %.300s, and is now %.300s. %s",
                    self->loaded->output.directory, key.text, json_string_value(before),
                    json_string_value(after),
@@ -175,8 +205,12 @@ static ff_status compare_maps(comparison *self, const ff_node *old, const ff_nod
 ff_status changes_find(const ff_case *loaded, const ff_checkpoint *found, const json_t *checksums,
                        bool is_over, json_t *changes, ff_error *error)
 {
-    comparison self = {
-        .loaded = loaded, .found = found, .checksums = checksums, .is_over = is_over, .changes = changes};
+    comparison self = {.loaded = loaded,
+                       .step = found->position.step,
+                       .version = found->version,
+                       .checksums = checksums,
+                       .is_over = is_over,
+                       .changes = changes};
     const char *text = found->texts[FF_TEXT_DECK];
     ff_path path = path_in(loaded->output.directory, text ? FF_CHECKPOINT_FILE : FF_DECK_FILE);
     if (!file_exists(path.text))
@@ -191,4 +225,12 @@ ff_status changes_find(const ff_case *loaded, const ff_checkpoint *found, const 
         status = compare_maps(&self, self.old.root, loaded->deck->root, error);
     deck_destroy(&self.old);
     return status;
+}
+
+ff_status changes_since(const ff_case *old, const ff_case *loaded, int64_t step, const json_t *checksums,
+                        json_t *changes, ff_error *error)
+{
+    comparison self = {
+        .loaded = loaded, .step = step, .checksums = checksums, .old = *old->deck, .changes = changes};
+    return compare_maps(&self, old->deck->root, loaded->deck->root, error);
 }

@@ -13,3 +13,10 @@ void changes_note_checksums(const ff_node *node, json_t *checksums);
  * are the checkpoint's. */
 ff_status changes_find(const ff_case *loaded, const ff_checkpoint *found, const json_t *checksums,
                        bool is_over, json_t *changes, ff_error *error);
+
+/* The same against the case of a run that goes on in memory. */
+ff_status changes_since(const ff_case *old, const ff_case *loaded, int64_t step, const json_t *checksums,
+                        json_t *changes, ff_error *error);
+
+/* Takes `was` and `is`. */
+void changes_add(json_t *changes, int64_t step, const char *key, json_t *was, json_t *is);

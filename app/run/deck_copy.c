@@ -4,10 +4,14 @@
 
 #define CHANGE_NOTE "# changed on resuming: "
 
+/* A program may change a value at every step, and the deck must still be short enough to read. */
+enum { MOST_NOTES = 100 };
+
 static ff_status print_deck(const void *subject, FILE *stream, ff_error *error)
 {
     const ff_simulation *simulation = subject;
-    for (size_t i = 0; i < json_array_size(simulation->changes); i++) {
+    size_t count = json_array_size(simulation->changes);
+    for (size_t i = count > MOST_NOTES ? count - MOST_NOTES : 0; i < count; i++) {
         fputs(CHANGE_NOTE, stream);
         json_dumpf(json_array_get(simulation->changes, i), stream, JSON_ENSURE_ASCII);
         fputc('\n', stream);

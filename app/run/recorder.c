@@ -137,10 +137,10 @@ ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old
         .simulation = simulation,
         .loaded = loaded,
         .ranks = simulation->ranks,
-        .path = loaded->output.directory,
         .frame = frame_of_problem(&loaded->problem, &loaded->mesh, loaded->output.single_precision),
         .last_frame = -1,
     };
+    snprintf(recorder->path, sizeof recorder->path, "%s", loaded->output.directory);
     FF_TRY(mesh_identify(&loaded->mesh, &recorder->identity, error));
     recorder->layout = mesh_file_layout(&loaded->mesh);
     FF_TRY(surfaces_create(&recorder->surfaces, &loaded->problem, solver_info(simulation->solver),
@@ -304,6 +304,16 @@ ff_status recorder_add_last_frame(ff_recorder *recorder, ff_error *error)
                                                                        : add_frame(recorder, true, error);
 }
 
+void recorder_follow(ff_recorder *recorder)
+{
+    const ff_simulation *simulation = recorder->simulation;
+    recorder->loaded = simulation->loaded;
+    recorder->surfaces.mesh = &simulation->loaded->mesh;
+    recorder->surfaces.sites = solver_info(simulation->solver)->sites;
+    if (recorder->writer)
+        writer_follow(recorder->writer, simulation->solver);
+}
+
 static ff_status sync_folder(const ff_recorder *recorder, ff_error *error)
 {
     return FF_ON_FIRST(recorder->ranks, folder_sync(&recorder->folder, recorder->first_unsynced, error),
@@ -323,7 +333,8 @@ ff_status recorder_write_maps(ff_recorder *recorder, ff_error *error)
  * brings its running maxima up to date, which otherwise the next step does. */
 static bool was_resumed_from(const ff_recorder *recorder, const ff_checkpoint *checkpoint)
 {
-    return recorder->resumed && checkpoint->position.step == recorder->found.position.step &&
+    return recorder->resumed && !recorder->is_amended &&
+           checkpoint->position.step == recorder->found.position.step &&
            checkpoint->closing_frame == recorder->found.closing_frame;
 }
 
@@ -362,6 +373,9 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
     if (!is_new)
         return status;
     FF_TRY(FF_ON_FIRST(recorder->ranks, checkpoint_publish(recorder->path, status, error), error));
+    if (recorder->is_amended)
+        FF_TRY(FF_ON_FIRST(recorder->ranks, deck_copy_write(recorder->path, simulation, error), error));
+    recorder->is_amended = false;
     return FF_ON_FIRST(recorder->ranks, folder_claim(&recorder->folder, error), error);
 }
 

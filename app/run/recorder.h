@@ -14,7 +14,7 @@ typedef struct {
     ff_simulation *simulation;
     const ff_case *loaded;
     const ff_ranks *ranks;
-    const char *path;
+    char path[sizeof(ff_path)];
     ff_folder folder;
     ff_mesh_identity identity;
     ff_mesh_layout layout;
@@ -25,6 +25,7 @@ typedef struct {
     ff_writer *writer;
     ff_flusher *flusher; /* on rank 0 */
     bool resumed;
+    bool is_amended;        /* the deck or the state has been changed since the last checkpoint */
     int64_t last_frame;     /* its step, or -1 */
     bool closing_frame;     /* that frame is there only because the run stopped */
     int64_t first_unsynced; /* step */
@@ -49,6 +50,9 @@ ff_status recorder_add(ff_recorder *recorder, ff_error *error);
 
 /* Queues a frame, unless there is one of this step. */
 ff_status recorder_add_last_frame(ff_recorder *recorder, ff_error *error);
+
+/* The simulation has a new case and solver, with the same frames. The writer must have been drained. */
+void recorder_follow(ff_recorder *recorder);
 
 /* Of the last frame. */
 ff_status recorder_write_maps(ff_recorder *recorder, ff_error *error);

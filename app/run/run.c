@@ -93,6 +93,14 @@ static ff_status begin(ff_run *run, ff_error *error)
     return FF_OK;
 }
 
+ff_solver_options run_solver_options(const ff_run *run)
+{
+    return (ff_solver_options){.backend = run->request.deck.backend,
+                               .threads = run->request.threads,
+                               .frame_slots =
+                                   run->request.writes_nothing ? 1 : recorder_frame_slots(run->loaded)};
+}
+
 ff_status run_open(ff_run *run, const ff_run_request *request, ff_error *error)
 {
     *run = (ff_run){.request = *request,
@@ -101,10 +109,7 @@ ff_status run_open(ff_run *run, const ff_run_request *request, ff_error *error)
     run->console.warnings = json_array();
     FF_TRY(FF_ON_ALL(request->deck.ranks, FF_NEW(run->loaded, 1, error), error));
     FF_TRY(load_while_gpu_starts(request, run->loaded, error));
-    const ff_solver_options options = {.backend = request->deck.backend,
-                                       .threads = request->threads,
-                                       .frame_slots =
-                                           request->writes_nothing ? 1 : recorder_frame_slots(run->loaded)};
+    const ff_solver_options options = run_solver_options(run);
     FF_TRY(simulation_create(&run->simulation, run->loaded, &options, error));
     /* The tiles have their own. The mesh's serves maps of terrain below the cell, and the next solver. */
     if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0 &&

@@ -27,6 +27,7 @@ typedef struct {
     ff_recorder recorder;
     ff_console console;
     bool has_begun;                            /* until then the first row and frame may still change */
+    bool is_state_given;                       /* by the program, and no longer the deck's alone */
     bool is_saved;                             /* the folder has the present state and its summary */
     FF_LIST(double) history;                   /* [row][column], of a driven run */
     double start, last_checkpoint, idle_since; /* on the clock, which leaves out the caller's own time */
@@ -39,6 +40,8 @@ typedef struct {
 
 /* The deck, with the request's limit on steps. */
 ff_status run_load(const ff_run_request *request, ff_case *loaded, ff_error *error);
+
+ff_solver_options run_solver_options(const ff_run *run);
 
 /* Loads the case, starts or resumes it, and locks the folder. */
 ff_status run_open(ff_run *run, const ff_run_request *request, ff_error *error);

@@ -30,7 +30,8 @@ ff_status simulation_create(ff_simulation *simulation, const ff_case *loaded,
     simulation->changes = json_array();
     changes_note_checksums(loaded->deck->root, simulation->checksums);
     simulation->ranks = loaded->mesh.part.ranks;
-    FF_TRY(solver_create(&loaded->problem, &loaded->mesh, options, &simulation->solver, error));
+    FF_TRY((simulation->needs_gradients ? solver_create_with_gradients : solver_create)(
+        &loaded->problem, &loaded->mesh, options, &simulation->solver, error));
     FF_TRY(share_cells(&simulation->cells, &loaded->mesh, error));
     FF_TRY(FF_ON_ALL(simulation->ranks, make_room(simulation, error), error));
     if (loaded->problem.steady)
@@ -168,11 +169,27 @@ ff_status simulation_start(ff_simulation *simulation, ff_mesh_identity mesh, ff_
     ff_status status = from ? take_over_state(simulation, from, mesh, error) : FF_OK;
     if (status != FF_OK)
         return ff_error_prefix(error, "initial.from: "), status;
+    return simulation_take_first_row(simulation, error);
+}
+
+ff_status simulation_take_first_row(ff_simulation *simulation, ff_error *error)
+{
     ff_rows rows;
     FF_TRY(solver_start(simulation->solver, &rows, error));
     FF_TRY(take_rows(simulation, &rows, error));
     simulation->schedule = schedule_create(simulation->loaded, simulation->position, true);
     simulation->frame_due = true;
+    return FF_OK;
+}
+
+ff_status simulation_judge_again(ff_simulation *simulation, bool is_disturbed, ff_error *error)
+{
+    ff_convergence *convergence = &simulation->convergence;
+    if (is_disturbed && convergence->last_change.step < (double)simulation->position.step)
+        convergence->last_change = (ff_change){(double)simulation->position.step, "what the program sets"};
+    FF_TRY(
+        FF_ON_FIRST(simulation->ranks, convergence_observe(convergence, simulation->last_row, error), error));
+    share_convergence(simulation);
     return FF_OK;
 }
 

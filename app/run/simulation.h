@@ -12,6 +12,7 @@ typedef struct {
     const ff_ranks *ranks;
     ff_share cells;
     ff_solver *solver;
+    bool needs_gradients; /* set before simulation_create */
     ff_history history;
     ff_convergence convergence;
     ff_schedule schedule;
@@ -39,6 +40,13 @@ void simulation_destroy(ff_simulation *simulation);
 
 /* From the deck's initial state, or from the run that `initial.from` names. */
 ff_status simulation_start(ff_simulation *simulation, ff_mesh_identity mesh, ff_error *error);
+
+/* Finds the first step and row anew, from the state as it is. */
+ff_status simulation_take_first_row(ff_simulation *simulation, ff_error *error);
+
+/* Judges the last row again, as after a change of the tolerances. If the flow itself was disturbed, no step
+ * so far counts as converged. */
+ff_status simulation_judge_again(ff_simulation *simulation, bool is_disturbed, ff_error *error);
 
 /* From the checkpoint in the output folder, if it is sound and of this case. */
 ff_status simulation_resume(ff_simulation *simulation, ff_mesh_identity mesh, ff_checkpoint *checkpoint,

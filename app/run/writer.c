@@ -151,6 +151,11 @@ void writer_destroy(ff_writer *writer)
     free(writer);
 }
 
+void writer_follow(ff_writer *writer, ff_solver *solver)
+{
+    writer->options.solver = solver;
+}
+
 static ff_status draft_mesh(void *subject, ff_error *error)
 {
     omp_set_num_threads(1); /* for this thread, whose own team would compete with the solver's */

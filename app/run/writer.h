@@ -37,6 +37,9 @@ typedef struct {
 ff_status writer_create(const ff_writer_options *options, ff_writer **created, ff_error *error);
 void writer_destroy(ff_writer *writer);
 
+/* Once drained, takes its frames from another solver with the same slots. */
+void writer_follow(ff_writer *writer, ff_solver *solver);
+
 /* For one process alone, before any frame. The writer fills the draft and releases it. */
 void writer_add_mesh(ff_writer *writer, ff_mesh_draft *draft);
 

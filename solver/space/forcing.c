@@ -270,6 +270,16 @@ ff_status forcing_refresh(const ff_forcing *forcing, const ff_space *space, doub
     return forcing_follow_jumps(forcing, space, start, error);
 }
 
+ff_status forcing_renew_constants(const ff_forcing *forcing, const ff_space *space, ff_error *error)
+{
+    for (size_t i = 0; i < forcing->terms.count; i++) {
+        const ff_forcing_term *term = &forcing->terms.items[i];
+        if (term->value->is_constant && term->sampled.faces)
+            FF_TRY(fill(forcing, space, term, term->from, error));
+    }
+    return FF_OK;
+}
+
 void forcing_destroy(ff_forcing *forcing)
 {
     for (size_t i = 0; i < forcing->terms.count; i++) {

@@ -59,4 +59,7 @@ ff_status forcing_follow_jumps(const ff_forcing *forcing, const ff_space *space,
 ff_status forcing_refresh(const ff_forcing *forcing, const ff_space *space, double start, const double *times,
                           int stages, ff_error *error);
 
+/* Evaluates the boundaries' constant values again. */
+ff_status forcing_renew_constants(const ff_forcing *forcing, const ff_space *space, ff_error *error);
+
 void forcing_destroy(ff_forcing *forcing);

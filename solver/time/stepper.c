@@ -232,16 +232,22 @@ ff_rows stepper_rows(ff_stepper *stepper, int count)
     return (ff_rows){count, stepper->rows};
 }
 
+void stepper_adopt_state(ff_stepper *stepper)
+{
+    ff_record *record = (ff_record *)stepper->records;
+    stepper->controller->stable = record->stable;
+    stepper->controller->first_total = ff_exact_round(record_sums(record) + FF_SUM_TOTAL);
+    stepper->controller->last_total = stepper->controller->first_total;
+}
+
 ff_status stepper_start(ff_stepper *stepper, ff_rows *rows, ff_error *error)
 {
     *rows = (ff_rows){0};
     FF_TRY(stepper_evaluate(stepper, error));
     ff_record *record = (ff_record *)stepper->records;
     *record = (ff_record){.limiting_cell = -1, .stable = record->stable};
-    stepper->controller->stable = record->stable;
     controller_adjust_steady(stepper->controller, &stepper->schedule, record);
-    stepper->controller->first_total = ff_exact_round(record_sums(record) + FF_SUM_TOTAL);
-    stepper->controller->last_total = stepper->controller->first_total;
+    stepper_adopt_state(stepper);
     trade_scalars(stepper->controller, &stepper->space->restart, true);
     *rows = stepper_rows(stepper, 1);
     return FF_OK;

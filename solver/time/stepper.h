@@ -37,6 +37,9 @@ ff_status stepper_start(ff_stepper *stepper, ff_rows *rows, ff_error *error);
 ff_position stepper_position(const ff_stepper *stepper);
 ff_status stepper_move_to(ff_stepper *stepper, const ff_position *position, ff_error *error);
 
+/* After an evaluation of a state that no step has led to: takes its stable step, and its total to keep. */
+void stepper_adopt_state(ff_stepper *stepper);
+
 /* For solver/time/explicit.c and implicit.c. */
 
 /* Hands the controller to the back end; stepper_plan first plans a batch's first step. */

@@ -215,7 +215,7 @@ ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char
     const ff_problem_hooks *hooks = loaded->problem.model->problem_hooks;
     if (count_thermal(initial) < 2 || !hooks || !hooks->free_stream)
         return FF_FAIL(error, FF_BAD_INPUT, "`initial` gives no state to take it from; %s", advice);
-    for (int input = 0; input < FF_INPUT_COUNT; input++) {
+    for (int input = 0; input < FF_INPUT_FROM_VORTEX; input++) {
         bool motion = input >= FF_INPUT_VELOCITY && input <= FF_INPUT_ANGLE_OF_ATTACK;
         const ff_value *value = initial->of[input];
         if (value && (with_velocity || !motion) && !(FF_TURBULENCE_INPUTS & FF_BIT(input)) &&

@@ -46,6 +46,8 @@ static void read_system(void)
 
 static bool try_spelling(const char *given, const char *wanted, ff_conversion *conversion)
 {
+    static pthread_mutex_t parser = PTHREAD_MUTEX_INITIALIZER; /* UDUNITS has one for all threads */
+    pthread_mutex_lock(&parser);
     ut_unit *from = ut_parse(system_of_units, given, UT_UTF8),
             *to = ut_parse(system_of_units, wanted, UT_UTF8);
     cv_converter *converter = from && to && ut_are_convertible(from, to) ? ut_get_converter(from, to) : NULL;
@@ -56,6 +58,7 @@ static bool try_spelling(const char *given, const char *wanted, ff_conversion *c
     }
     ut_free(from);
     ut_free(to);
+    pthread_mutex_unlock(&parser);
     return converter && conversion->scale > 1e-9 && conversion->scale < 1e7; /* so Mm/h is no megametre */
 }
 

@@ -1,9 +1,15 @@
-/* A VRT may name a source anywhere, or Python to run, and a GeoJSON file its system by a URL. */
+/* The module's entry. Each call has GDAL set up for faceflux, and confined to local files: a VRT may name a
+ * source anywhere, or Python to run, and a GeoJSON file its system by a URL. GDAL's settings are the whole
+ * process's, and the calling program may use it too, so they are put back after each call. */
 #include <cctype>
 #include <cpl_http.h>
 #include <cpl_vsi_virtual.h>
 #include <cstring>
 #include <gdal_priv.h>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "app/gis/module.h"
@@ -46,36 +52,114 @@ CPLHTTPResult *fetch_nothing(const char *url, CSLConstList, GDALProgressFunc, vo
     result->nStatus = 1;
     return result;
 }
+
+const char *const options[][2] = {{"GDAL_VRT_ENABLE_PYTHON", "NO"}, {"GDAL_DRIVER_PATH", "disable"},
+                                  {"AAIGRID_DATATYPE", "Float64"},  {"GRASSASCIIGRID_DATATYPE", "Float64"},
+                                  {"GTIFF_REPORT_COMPD_CS", "YES"}, {"OGR_CSV_MAX_LINE_SIZE", "-1"}};
+
+/* Installs the handler that opens nothing. GDAL keeps the pointer to its prefix. */
+void close_system(const std::string &prefix)
+{
+    static auto *const handlers = new std::map<std::string, VSIFilesystemHandler *>;
+    auto [place, is_new] = handlers->try_emplace(prefix);
+    if (is_new) {
+        VSIFilesystemPluginCallbacksStruct *none = VSIAllocFilesystemPluginCallbacksStruct();
+        none->open = [](void *, const char *name, const char *) -> void * { return refuse(name), nullptr; };
+        VSIInstallPluginHandler(place->first.c_str(), none);
+        VSIFreeFilesystemPluginCallbacksStruct(none);
+        place->second = VSIFileManager::GetHandler(prefix.c_str());
+    }
+    VSIFileManager::InstallHandler(prefix, place->second);
+}
+
+std::mutex one_call_at_a_time;
+
+class confinement
+{
+    const std::lock_guard<std::mutex> turn{one_call_at_a_time};
+    const CPLErrorHandler on_error = CPLSetErrorHandler(CPLQuietErrorHandler);
+    const bool had_network = OSRGetPROJEnableNetwork();
+    std::vector<std::optional<std::string>> values;
+    std::vector<std::pair<GDALDriver *, decltype(GDALDriver::pfnOpen)>> drivers;
+    std::map<std::string, VSIFilesystemHandler *> systems;
+
+    void confine_drivers()
+    {
+        static const bool are_registered = (GDALAllRegister(), true);
+        (void)are_registered;
+        for (int i = 0; i < GDALGetDriverCount(); i++) {
+            GDALDriver *driver = GetGDALDriverManager()->GetDriver(i);
+            drivers.emplace_back(driver, driver->pfnOpen);
+        }
+        for (const auto &[driver, open] : drivers)
+            if (CSLFindString(formats, driver->GetDescription()) < 0) {
+                GDALDeregisterDriver(driver);
+            } else if (EQUAL(driver->GetDescription(), "MEM")) {
+                driver->pfnOpen = nullptr; /* its names are addresses in memory */
+            } else if (EQUAL(driver->GetDescription(), "netCDF")) {
+                open_any_netcdf = open;
+                driver->pfnOpen = open_local_netcdf;
+            }
+    }
+
+    void confine_systems()
+    {
+        const CPLStringList prefixes(CSLAddString(VSIGetFileSystemsPrefixes(), "/vsicurl?"));
+        for (int i = 0; i < prefixes.size(); i++)
+            if (CSLFindString(local_systems, prefixes[i]) < 0)
+                systems.emplace(prefixes[i], VSIFileManager::GetHandler(prefixes[i]));
+        for (const auto &system : systems)
+            close_system(system.first);
+    }
+
+  public:
+    confinement()
+    {
+        for (const auto &option : options) {
+            const char *value = CPLGetConfigOption(option[0], nullptr);
+            values.push_back(value ? std::optional<std::string>(value) : std::nullopt);
+            CPLSetConfigOption(option[0], option[1]);
+        }
+        CPLPushErrorHandler(CPLQuietErrorHandler); /* over any that this thread has */
+        if (had_network)
+            OSRSetPROJEnableNetwork(FALSE);
+        CPLHTTPSetFetchCallback(fetch_nothing, nullptr);
+        confine_drivers();
+        confine_systems();
+    }
+
+    /* The drivers get their order back, in which they are tried. */
+    ~confinement()
+    {
+        for (const auto &system : systems)
+            VSIFileManager::InstallHandler(system.first, system.second);
+        for (const auto &[driver, open] : drivers) {
+            GDALDeregisterDriver(driver);
+            driver->pfnOpen = open;
+            GDALRegisterDriver(driver);
+        }
+        CPLHTTPSetFetchCallback(nullptr, nullptr);
+        if (had_network)
+            OSRSetPROJEnableNetwork(TRUE);
+        for (size_t i = 0; i < values.size(); i++)
+            CPLSetConfigOption(options[i][0], values[i] ? values[i]->c_str() : nullptr);
+        CPLPopErrorHandler();
+        CPLSetErrorHandler(on_error);
+    }
+};
+
+template <auto function, typename... Arguments> auto confined(Arguments... arguments)
+{
+    const confinement during_the_call;
+    return function(arguments...);
+}
 } // namespace
 
-void gis_confine(void)
+__attribute__((visibility("default"))) const ff_gis *faceflux_gis(void)
 {
-    CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
-    CPLSetConfigOption("GDAL_DRIVER_PATH", "disable");
-    OSRSetPROJEnableNetwork(FALSE);
-    CPLHTTPSetFetchCallback(fetch_nothing, nullptr);
-    GDALAllRegister();
-    for (int i = GDALGetDriverCount(); i-- > 0;) {
-        GDALDriver *driver = GetGDALDriverManager()->GetDriver(i);
-        if (CSLFindString(formats, driver->GetDescription()) < 0) {
-            GDALDeregisterDriver(driver);
-            GDALDestroyDriver(driver);
-        } else if (EQUAL(driver->GetDescription(), "MEM")) {
-            driver->pfnOpen = nullptr; /* its names are addresses in memory */
-        } else if (EQUAL(driver->GetDescription(), "netCDF")) {
-            open_any_netcdf = driver->pfnOpen;
-            driver->pfnOpen = open_local_netcdf;
-        }
-    }
-    static char **const systems =
-        CSLAddString(VSIGetFileSystemsPrefixes(), "/vsicurl?"); /* GDAL keeps these strings */
-    VSIFilesystemPluginCallbacksStruct *none = VSIAllocFilesystemPluginCallbacksStruct();
-    none->open = [](void *, const char *name, const char *) -> void * { return refuse(name), nullptr; };
-    static auto *const replaced = new std::vector<VSIFilesystemHandler *>; /* which GDAL would lose */
-    for (char **system = systems; *system; system++)
-        if (CSLFindString(local_systems, *system) < 0) {
-            replaced->push_back(VSIFileManager::GetHandler(*system));
-            VSIInstallPluginHandler(*system, none);
-        }
-    VSIFreeFilesystemPluginCallbacksStruct(none);
+    static const ff_gis gis = {confined<gis_parse_crs>,     confined<gis_check_crs>,
+                               confined<gis_find_latitude>, confined<gis_read_raster>,
+                               confined<gis_read_outlines>, confined<gis_write_raster>,
+                               confined<gis_list_bands>,    confined<gis_close_raster>};
+    return &gis;
 }

@@ -110,4 +110,6 @@ typedef struct {
 
 /* The module's one symbol. */
 #define FF_GIS_ENTRY "faceflux_gis"
+FF_BEGIN_C
 const ff_gis *faceflux_gis(void);
+FF_END_C

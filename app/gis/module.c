@@ -1,4 +1,4 @@
-/* The module's entry, opening files, and writing rasters. */
+/* Opening files, and writing rasters. */
 #include "app/gis/module.h"
 
 #include <cpl_conv.h>
@@ -81,8 +81,8 @@ GDALDatasetH gis_wrap(const ff_raster *raster, const double transform[6], double
     return dataset;
 }
 
-static ff_status write_raster(const char *path, const char *driver, ff_raster *raster, const ff_crs *crs,
-                              const double offset[2], ff_error *error)
+ff_status gis_write_raster(const char *path, const char *driver, ff_raster *raster, const ff_crs *crs,
+                           const double offset[2], ff_error *error)
 {
     static const double nodata = -9999;
     static const char *const origins[] = {SRS_PP_FALSE_EASTING, SRS_PP_FALSE_NORTHING};
@@ -107,19 +107,4 @@ static ff_status write_raster(const char *path, const char *driver, ff_raster *r
     GDALClose(source);
     OSRDestroySpatialReference(system);
     return failed ? (gis_failure(path, "cannot write it", error), FF_SYSTEM_FAILED) : FF_OK;
-}
-
-__attribute__((visibility("default"))) const ff_gis *faceflux_gis(void)
-{
-    static const ff_gis gis = {gis_parse_crs,     gis_check_crs, gis_find_latitude, gis_read_raster,
-                               gis_read_outlines, write_raster,  gis_list_bands,    gis_close_raster};
-    if (GDALGetDriverCount() > 0)
-        return &gis;
-    CPLSetErrorHandler(CPLQuietErrorHandler);
-    CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");
-    CPLSetConfigOption("GRASSASCIIGRID_DATATYPE", "Float64");
-    CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
-    CPLSetConfigOption("OGR_CSV_MAX_LINE_SIZE", "-1");
-    gis_confine();
-    return &gis;
 }

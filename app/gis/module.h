@@ -8,11 +8,6 @@
 
 FF_BEGIN_C
 
-/* Leaves GDAL with local files only, and no code that a file names. */
-void gis_confine(void);
-
-FF_END_C
-
 /* "PATH: WHAT: " and GDAL's last message. */
 ff_status gis_failure(const char *path, const char *what, ff_error *error);
 
@@ -54,9 +49,13 @@ ff_status gis_check_crs(const ff_crs *crs, double x, double y, ff_error *error);
 ff_status gis_read_raster(const ff_map_request *request, ff_raster *raster, ff_error *error);
 ff_status gis_list_bands(const ff_map_request *request, ff_bands *bands, ff_error *error);
 void gis_close_raster(void **kept);
+ff_status gis_write_raster(const char *path, const char *driver, ff_raster *raster, const ff_crs *crs,
+                           const double offset[2], ff_error *error);
 ff_status gis_read_outlines(const ff_map_request *request, ff_outlines *outlines, ff_error *error);
 
 /* A dataset on the raster's values, which `transform` places, from its first pixel on. NULL without memory.
  */
 GDALDatasetH gis_wrap(const ff_raster *raster, const double transform[6], double nodata,
                       OGRSpatialReferenceH system);
+
+FF_END_C

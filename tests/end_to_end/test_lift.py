@@ -212,3 +212,13 @@ UPWARDS = {"type": "inflow", "velocity": [0.2, 2]}
 def test_a_stream_may_meet_a_symmetry_plane(faceflux, boundaries):
     deck = plate(box([4, 4])) | {"boundaries": boundaries}
     assert start(faceflux, deck) == pytest.approx([np.cos(ANGLE), np.sin(ANGLE), 0])
+
+
+def test_a_steady_runs_coefficients_are_of_its_far_field_whatever_its_first_guess(faceflux):
+    deck = plate(box([24, 24]))
+    stream, deck["initial"] = deck["initial"], {"mach": 1.5, "pressure": 2, "density": 2}
+    deck["boundaries"] = {"ymin": "slip_wall", "default": {"type": "farfield", **stream}}
+    deck["time"] = {"steady": {"tolerance": 1e-5}}
+    row = faceflux.run(deck).summary["last_row"]
+    assert row["plate.cl"] == pytest.approx(-shock_cp() * np.cos(ANGLE), rel=0.02)
+    assert row["plate.cd"] == pytest.approx(-shock_cp() * np.sin(ANGLE), rel=0.02)

@@ -12,12 +12,23 @@ enum { OPERAND = 1, FIRST_CODE }; /* of getopt_long */
 
 typedef struct {
     const char *name;
-    enum { FLAG, TEXT, THREADS, STEPS, TOLERANCE, SETTING } kind;
+    enum { FLAG, TEXT, THREADS, STEPS, TOLERANCE, WITHIN, SETTING, VARIATION, ONCE } kind;
     size_t place; /* of a flag or a text in ff_arguments */
     const char *value, *help;
 } option;
 
 static const option options[] = {
+    {"--vary", VARIATION, 0, "KEY=LIST",
+     "the values of a key, as 0,2,4 or FIRST:LAST:STEP; several give all combinations"},
+    {"--table", ONCE, offsetof(ff_arguments, table), "FILE",
+     "a case in each row, under headings that are the deck's keys"},
+    {"--target", ONCE, offsetof(ff_arguments, target), "COLUMN=LIST",
+     "find where the history ends with these values, as in wing.cl=0.7"},
+    {"--adjust", ONCE, offsetof(ff_arguments, adjust), "KEY",
+     "what is to meet the target; by default " FACEFLUX_ANGLE_KEY},
+    {"--within", WITHIN, 0, "T", "how closely; by default 1e-4 for cl and cm, and else 1e-4 of the target"},
+    {"--cold", FLAG, offsetof(ff_arguments, cold), "",
+     "start every case from the deck, and none from a neighbour"},
     {"--backend", TEXT, offsetof(ff_arguments, backend), "NAME",
      "auto (the GPU if there is one), cuda, cpu or reference"},
     {"--threads", THREADS, 0, "N", "of the set-up and the cpu back end; by default as many as help"},
@@ -57,7 +68,10 @@ static ff_status set_option(const option *given, const char *value, ff_arguments
     case FLAG:
         *(bool *)place = true;
         return FF_OK;
+    case ONCE:
     case TEXT:
+        if (given->kind == ONCE && *(const char **)place)
+            return FF_FAIL(error, FF_BAD_INPUT, "%s is given twice; a sweep takes one", given->name);
         *(const char **)place = value;
         return FF_OK;
     case THREADS:
@@ -74,6 +88,12 @@ static ff_status set_option(const option *given, const char *value, ff_arguments
         return text_to_number(value, &arguments->tolerance) && arguments->tolerance >= 0
                    ? FF_OK
                    : refuse(given, value, "a number, 0 or more", error);
+    case WITHIN:
+        return text_to_number(value, &arguments->within) && arguments->within > 0
+                   ? FF_OK
+                   : refuse(given, value, "a number above 0", error);
+    case VARIATION:
+        return FF_APPEND(arguments->variations, value, error);
     default:
         return FF_APPEND(arguments->settings, value, error);
     }
@@ -100,6 +120,11 @@ static ff_status take_operand(const ff_command *command, const char *word, ff_ar
         arguments->operands[arguments->operand_count++] = word;
         return FF_OK;
     }
+    if (strstr(command->options, "--vary "))
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "'%.200s' is one word too many; each key needs a --vary or --set of its own, and a "
+                       "list has commas but no spaces",
+                       word);
     if (strchr(word, '=') && strstr(command->options, "--set "))
         return FF_FAIL(error, FF_BAD_INPUT, "'%.200s' needs a --set of its own before it", word);
     return FF_FAIL(error, FF_BAD_INPUT, "'%.200s' is one word too many; usage: faceflux %s %s [options]",
@@ -142,7 +167,7 @@ ff_status arguments_parse(const ff_command *command, int count, char *const *wor
 
 void arguments_print_entry(const char *name, const char *operands, const char *help, FILE *stream)
 {
-    fprintf(stream, "  %s %-*s %s\n", name, 16 - (int)strlen(name), operands, help);
+    fprintf(stream, "  %s %-*s %s\n", name, 19 - (int)strlen(name), operands, help);
 }
 
 void arguments_print_help(const ff_command *command, FILE *stream)

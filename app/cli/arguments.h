@@ -7,15 +7,16 @@
 
 enum { FF_MAX_OPERANDS = 2 };
 
-/* Starts zeroed; release `settings.items` with free(). The strings are the command line's. */
+/* Starts zeroed; release the lists' `items` with free(). The strings are the command line's. */
 typedef struct {
     const char *operands[FF_MAX_OPERANDS]; /* NULL if not given */
-    FF_LIST(const char *) settings;
-    const char *backend, *output, *model;
+    FF_LIST(const char *) settings, variations;
+    const char *backend, *output, *model, *table, *target, *adjust;
     int operand_count, threads;
     int64_t steps;    /* -1 if not given */
     double tolerance; /* FACEFLUX_SAME_BITS if not given */
-    bool resume, overwrite, quiet, json, help;
+    double within;    /* 0 if not given */
+    bool resume, overwrite, quiet, json, cold, help;
 } ff_arguments;
 
 typedef struct {

@@ -19,6 +19,19 @@ static faceflux_status run(const ff_arguments *given, const faceflux_options *op
     return faceflux_run(given->operands[0], options, NULL, error);
 }
 
+static faceflux_status sweep(const ff_arguments *given, const faceflux_options *options,
+                             faceflux_error *error)
+{
+    const faceflux_study study = {.variations = given->variations.items,
+                                  .variation_count = (int)given->variations.count,
+                                  .table = given->table,
+                                  .target = given->target,
+                                  .adjust = given->adjust,
+                                  .tolerance = given->within,
+                                  .cold = given->cold};
+    return faceflux_sweep(given->operands[0], &study, options, NULL, error);
+}
+
 static faceflux_status check(const ff_arguments *given, const faceflux_options *options,
                              faceflux_error *error)
 {
@@ -52,6 +65,10 @@ static faceflux_status bench(const ff_arguments *given, const faceflux_options *
 static const ff_command commands[] = {
     {"run", "DECK", 1, 1, "--backend --threads --output --set --resume --overwrite --quiet ",
      "run a deck and write its results", true, run},
+    {"sweep", "DECK", 1, 1,
+     "--vary --table --target --adjust --within --cold --backend --threads --output --set --resume "
+     "--overwrite --quiet ",
+     "run a deck for many values, with a folder for each, one table and a plot", true, sweep},
     {"check", "DECK|MESH", 1, 1, "--set --json ", "validate and describe a deck or a mesh; run nothing",
      false, check},
     {"verify", "DECK", 1, 1, "--backend --threads --output --set --steps --tolerance --overwrite --quiet ",
@@ -143,6 +160,7 @@ static faceflux_status run_command(ff_place_in_job job, int count, char *const *
     else if (status == FACEFLUX_OK && !given.help && (job.rank == 0 || command->is_collective))
         status = call_library(command, &given, job, error);
     free((void *)given.settings.items);
+    free((void *)given.variations.items);
     return status;
 }
 

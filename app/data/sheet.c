@@ -125,9 +125,21 @@ static int score_of(const ff_sheet *sheet)
     return score;
 }
 
+/* The second half is for headings. */
+static ff_status make_room(ff_sheet *sheet, ff_error *error)
+{
+    return sheet->letters ? FF_OK : FF_NEW(sheet->letters, 2 * (sheet->text.size + 4), error);
+}
+
+ff_status sheet_split_at(ff_sheet *sheet, char separator, ff_error *error)
+{
+    FF_TRY(make_room(sheet, error));
+    return split(sheet, separator, SIZE_MAX, error);
+}
+
 ff_status sheet_split(ff_sheet *sheet, ff_error *error)
 {
-    FF_TRY(FF_NEW(sheet->letters, 2 * (sheet->text.size + 4), error)); /* the second half is for headings */
+    FF_TRY(make_room(sheet, error));
     char best = ',';
     int best_score = 0;
     for (const char *candidate = ";\t|, "; *candidate; candidate++) {

@@ -39,6 +39,9 @@ void sheet_destroy(ff_sheet *sheet);
 /* The first step of sheet_read, which finds the separator and the rows. */
 ff_status sheet_split(ff_sheet *sheet, ff_error *error);
 
+/* The same with that separator. It may be called again with another. */
+ff_status sheet_split_at(ff_sheet *sheet, char separator, ff_error *error);
+
 /* Without the blanks and quotes around it. Empty if there is no such row or column. */
 const char *sheet_at(const ff_sheet *sheet, const sheet_row *row, int column);
 const char *sheet_heading(const ff_sheet *sheet, int column);

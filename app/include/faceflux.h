@@ -170,6 +170,23 @@ typedef enum { FACEFLUX_TEXT, FACEFLUX_JSON } faceflux_format;
 faceflux_status faceflux_run(const char *deck, const faceflux_options *options, char folder[4096],
                              faceflux_error *error);
 
+#define FACEFLUX_ANGLE_KEY "initial.angle_of_attack"
+
+/* The cases of a sweep are all combinations of those that are given. See studies.md. */
+typedef struct {
+    const char *const *variations; /* each is KEY=VALUES, as for --vary */
+    int variation_count;
+    const char *table;  /* the path of a table of cases, or NULL */
+    const char *target; /* COLUMN=VALUES, or NULL */
+    const char *adjust; /* the key that is to meet the target; NULL for FACEFLUX_ANGLE_KEY */
+    double tolerance;   /* on the target; 0 for the default */
+    bool cold;          /* no case starts from another */
+} faceflux_study;
+
+/* The folder is as for faceflux_run. If cases have failed, so does this, after the others have run. */
+faceflux_status faceflux_sweep(const char *deck, const faceflux_study *study, const faceflux_options *options,
+                               char folder[4096], faceflux_error *error);
+
 faceflux_status faceflux_check(const char *deck_or_mesh, const faceflux_options *options,
                                faceflux_format format, FILE *report, faceflux_error *error);
 

@@ -34,14 +34,19 @@ static bool needs_apostrophe(const char *name)
     return strspn(name + strspn(name, "' "), "=+-@") > 0;
 }
 
+void csv_print_text(FILE *stream, const char *text)
+{
+    ff_path field = path_format("%s%s", needs_apostrophe(text) ? "'" : "", text);
+    if (strpbrk(field.text, ",;\t\"\r\n"))
+        csv_fwrite(stream, field.text, strlen(field.text));
+    else
+        fputs(field.text, stream);
+}
+
 void csv_print_names(FILE *stream, const char *const *names, int count)
 {
     for (int i = 0; i < count; i++) {
-        ff_path name = path_format("%s%s", needs_apostrophe(names[i]) ? "'" : "", names[i]);
-        if (strpbrk(name.text, ",;\t\"\r\n"))
-            csv_fwrite(stream, name.text, strlen(name.text));
-        else
-            fputs(name.text, stream);
+        csv_print_text(stream, names[i]);
         fputc(i + 1 < count ? ',' : '\n', stream);
     }
 }

@@ -10,6 +10,8 @@ ff_status csv_copy_table(const ff_monitor_table *table, ff_monitor_table **copy,
 /* For file_publish. */
 ff_status csv_draft_table(const char *path, const ff_monitor_table *table, ff_error *error);
 
+/* One field, which a spreadsheet takes for text. */
+void csv_print_text(FILE *stream, const char *text);
 void csv_print_names(FILE *stream, const char *const *names, int count);
 void csv_print_row(FILE *stream, const double *values, int count);
 

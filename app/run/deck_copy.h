@@ -5,3 +5,4 @@
 
 /* One that someone has written comments into is set aside. */
 ff_status deck_copy_write(const char *folder, const ff_simulation *simulation, ff_error *error);
+ff_status deck_copy_remove(const char *folder, ff_error *error);

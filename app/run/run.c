@@ -71,6 +71,7 @@ ff_status run_keep_rows(ff_run *run, ff_error *error)
 static ff_status start(ff_run *run, ff_error *error)
 {
     ff_mesh_identity identity = {0};
+    run->simulation.trend = run->request.trend;
     if (!run->request.writes_nothing)
         return recorder_open(&run->recorder, &run->simulation, run->request.old_results, error);
     FF_TRY(run->loaded->initial_from ? mesh_identify(&run->loaded->mesh, &identity, error) : FF_OK);

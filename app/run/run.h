@@ -15,6 +15,7 @@ typedef struct {
     ff_old_results old_results;
     ff_caller caller;
     int64_t most_steps; /* lowers the deck's limit */
+    ff_trend trend;
     bool writes_nothing;
     bool is_driven; /* by a program, which may read its history and change its deck */
 } ff_run_request;

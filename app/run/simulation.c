@@ -132,6 +132,24 @@ static void weigh_turbulence(const ff_simulation *simulation, bool divides)
             row[i] = divides ? row[i] / density[i] : row[i] * density[i];
 }
 
+static ff_status take_trend(ff_simulation *simulation, ff_mesh_identity mesh, ff_error *error)
+{
+    const ff_problem *problem = &simulation->loaded->problem;
+    ff_trend trend = simulation->trend;
+    int64_t cells = simulation->cells.count;
+    FF_SCOPED double *other = NULL;
+    FF_SCOPED_BY(checkpoint_destroy) ff_checkpoint found = {0};
+    FF_TRY(checkpoint_describe(trend.folder, simulation->ranks, &found, error));
+    FF_TRY(identity_require(trend.folder, found.mesh, mesh, error));
+    FF_TRY(FF_ON_ALL(simulation->ranks,
+                     FF_NEW(other, solver_info(simulation->solver)->state_count * cells, error), error));
+    FF_TRY(checkpoint_read_state(trend.folder, &found, problem, &simulation->cells, other, error));
+    trend_follow(problem, cells, trend.share, other, simulation->state);
+    json_object_set_new(simulation->checksums, FF_TREND_NOTE,
+                        json_pack("[fo]", trend.share, json_of_text(trend.folder)));
+    return FF_OK;
+}
+
 /* The conserved variables, found by name, are all that a new run takes over. Turbulence that they lack stays
  * that of `initial`, for each unit of mass. */
 static ff_status take_over_state(ff_simulation *simulation, const char *folder, ff_mesh_identity mesh,
@@ -160,6 +178,7 @@ static ff_status take_over_state(ff_simulation *simulation, const char *folder, 
     FF_TRY(read_any_mesh(simulation, folder, &found, mesh, error));
     if (lacks_turbulence)
         weigh_turbulence(simulation, false);
+    FF_TRY(simulation->trend.folder ? take_trend(simulation, mesh, error) : FF_OK);
     return solver_restore(simulation->solver, simulation->state, NULL, &simulation->bed_change, error);
 }
 
@@ -280,6 +299,8 @@ static ff_status take_records(ff_simulation *simulation, const ff_checkpoint *fo
     simulation->earlier_changes = json_array_size(simulation->changes);
     json_object_set(simulation->checksums, "initial.from",
                     json_object_get(texts[FF_TEXT_CHECKSUMS], "initial.from"));
+    json_object_set(simulation->checksums, FF_TREND_NOTE,
+                    json_object_get(texts[FF_TEXT_CHECKSUMS], FF_TREND_NOTE));
     ff_status status = take_last_row(simulation, texts[FF_TEXT_LAST_ROW], error);
     simulation->convergence.stalled = false; /* to resume is to ask for more */
     if (status == FF_OK)

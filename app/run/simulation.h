@@ -5,6 +5,10 @@
 #include "app/run/changes.h"
 #include "app/run/convergence.h"
 #include "app/run/schedule.h"
+#include "app/run/trend.h"
+
+/* Among the checksums: the folder and the share of the trend that the run started with. */
+#define FF_TREND_NOTE "trend"
 
 /* Starts zeroed; simulation_destroy is safe after any failure. */
 typedef struct {
@@ -20,6 +24,7 @@ typedef struct {
     double *last_row;
     double *state;            /* room for solver_save, got early so that no checkpoint fails for want of it */
     bool *found_kept;         /* for each of the solver's kept arrays, whether resuming has brought it back */
+    ff_trend trend;           /* the caller may set it before the start */
     ff_bed_change bed_change; /* against the run that this one starts from */
     bool bed_is_unknown;      /* of that run */
     bool is_interpolated;     /* from another mesh */

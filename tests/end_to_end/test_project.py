@@ -10,7 +10,7 @@ from conftest import ROOT
 LAYERS = [
     ["app/cli"],
     ["app/library"],
-    ["app/commands"],
+    ["app/commands", "app/sweep"],
     ["app/run", "app/bench"],
     ["app/results"],
     ["app/case"],

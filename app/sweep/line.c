@@ -1,0 +1,171 @@
+#include "app/sweep/line.h"
+
+#include <math.h>
+
+#include "app/text/json.h"
+
+/* Of the distance between two cases: how far beyond them their straight line is followed. */
+static const double longest_reach = 4;
+
+/* The flow has jumped where its rates of change on the two sides differ by this share of the lesser one;
+ * unless that is within the noise of convergence, as a share of the flow. */
+static const double sharpest_bend = 0.7, noise = 1e-4;
+
+typedef struct {
+    ff_point *point;
+    json_int_t line;
+} member;
+
+static int compare_members(const void *left, const void *right)
+{
+    const member *a = left, *b = right;
+    return a->line != b->line ? (a->line > b->line) - (a->line < b->line)
+                              : compare_doubles(&a->point->place, &b->point->place);
+}
+
+/* Gives each case the number of its line along the key, and counts those. */
+static ff_status number_lines(const ff_study *study, int key, member *members, json_int_t *count,
+                              ff_error *error)
+{
+    json_t *lines = json_object();
+    bool is_whole = true;
+    *count = 0;
+    for (size_t i = 0; is_whole && i < study->cases.count; i++) {
+        ff_point *point = study->cases.items[i];
+        FF_SCOPED char *others = study_identity(study, point, key);
+        json_t *name = others ? json_sprintf("%lld %s", (long long)point->kin, others) : NULL;
+        point->place = point_number(point, key);
+        bool is_alone = !point->kin || isnan(point->place);
+        const json_t *known = is_alone ? NULL : json_object_get(lines, json_string_value(name));
+        members[i] = (member){point, known ? json_integer_value(known) : (*count)++};
+        is_whole = is_alone ||
+                   json_object_set_new(lines, json_string_value(name), json_integer(members[i].line)) == 0;
+        json_decref(name);
+    }
+    json_decref(lines);
+    return is_whole ? FF_OK : FF_FAIL(error, FF_SYSTEM_FAILED, "out of memory for the sweep's cases");
+}
+
+/* Values such as 1e5, 1e6 and 1e7 say that the flow follows their logarithm. That is taken in straight pieces
+ * between powers of 2, which have the same bits on every machine. */
+static double rough_logarithm(double value)
+{
+    int exponent;
+    double fraction = frexp(value, &exponent);
+    return exponent + 2 * fraction;
+}
+
+static double unevenness(const ff_point *first, bool of_logarithms)
+{
+    double least = INFINITY, most = 0;
+    for (const ff_point *it = first; it->upper; it = it->upper) {
+        double gap = of_logarithms ? rough_logarithm(it->upper->place) - rough_logarithm(it->place)
+                                   : it->upper->place - it->place;
+        least = fmin(least, gap);
+        most = fmax(most, gap);
+    }
+    return most / least;
+}
+
+ff_status lines_join(ff_study *study, ff_error *error)
+{
+    FF_SCOPED member *members = NULL;
+    size_t count = study->cases.count;
+    json_int_t lines, fewest = INT32_MAX;
+    int best = 0;
+    FF_TRY(FF_NEW(members, count, error));
+    for (int key = 0; key < study_key_count(study); key++) {
+        FF_TRY(number_lines(study, key, members, &lines, error));
+        if (lines <= fewest)
+            best = key, fewest = lines;
+    }
+    FF_TRY(number_lines(study, best, members, &lines, error));
+    qsort(members, count, sizeof *members, compare_members);
+    for (size_t i = 1; i < count; i++)
+        if (members[i].line == members[i - 1].line) {
+            members[i].point->lower = members[i - 1].point;
+            members[i - 1].point->upper = members[i].point;
+        }
+    FF_EACH_POINT (first, study->cases)
+        if (!first->lower && first->place > 0 && 2 * unevenness(first, true) < unevenness(first, false))
+            for (ff_point *it = first; it; it = it->upper)
+                it->place = rough_logarithm(it->place);
+    return FF_OK;
+}
+
+void line_insert(ff_point *point, ff_point *member_of_line)
+{
+    ff_point *it = member_of_line;
+    while (it && it->lower && it->place > point->place)
+        it = it->lower;
+    while (it && it->upper && it->upper->place < point->place)
+        it = it->upper;
+    point->lower = it && it->place < point->place ? it : NULL;
+    point->upper = point->lower ? point->lower->upper : it;
+    if (point->lower)
+        point->lower->upper = point;
+    if (point->upper)
+        point->upper->lower = point;
+}
+
+bool line_ends_at(const ff_point *point)
+{
+    return !point->lower || !point->upper;
+}
+
+static bool can_start(const ff_point *donor, const ff_point *point)
+{
+    return donor && point->kin && donor->kin == point->kin && donor->standing == FF_CONVERGED &&
+           donor->sample;
+}
+
+static double share_of_trend(const ff_point *point, const ff_point *from, const ff_point *trend)
+{
+    return (point->place - from->place) / (from->place - trend->place);
+}
+
+/* With `from`, the nearest other that gives a trend. */
+static const ff_point *find_nearest(const ff_point *point, const ff_point *from)
+{
+    const ff_point *found[2] = {point->lower, point->upper};
+    for (int side = 0; side < 2; side++)
+        while (found[side] && (found[side] == from || !can_start(found[side], point) ||
+                               (from && !(fabs(share_of_trend(point, from, found[side])) <= longest_reach))))
+            found[side] = side ? found[side]->upper : found[side]->lower;
+    return !found[0] || (found[1] && found[1]->place - point->place < point->place - found[0]->place)
+               ? found[1]
+               : found[0];
+}
+
+bool line_offers_start(const ff_point *point)
+{
+    return find_nearest(point, NULL) != NULL;
+}
+
+void line_choose_start(ff_point *point)
+{
+    const ff_point *from = find_nearest(point, NULL), *trend = from ? find_nearest(point, from) : NULL;
+    point->from = from ? from->folder : NULL;
+    point->trend = trend ? trend->folder : NULL;
+    point->share = trend ? share_of_trend(point, from, trend) : 0;
+}
+
+bool line_is_smooth_at(const ff_point *point)
+{
+    const ff_point *lower = point->lower, *upper = point->upper;
+    if (!can_start(lower, point) || !can_start(upper, point) || !point->sample)
+        return false;
+    double below = point->place - lower->place, above = upper->place - point->place;
+    double size = 0, bend = 0, rates[2] = {0};
+    for (int i = 0; i < FF_SAMPLE_SIZE; i++) {
+        double own = point->sample[i];
+        double rising = (own - lower->sample[i]) / below, going_on = (upper->sample[i] - own) / above;
+        size += fabs(own);
+        bend += fabs(going_on - rising);
+        rates[0] += fabs(rising);
+        rates[1] += fabs(going_on);
+    }
+    if (getenv("BEND"))
+        fprintf(stderr, "bend %s %g\n", point->folder, bend / fmin(rates[0], rates[1]));
+    return bend <= sharpest_bend * fmin(rates[0], rates[1]) + noise * size / fmin(below, above);
+}

@@ -3,7 +3,7 @@
 #include "app/deck/limits.h"
 
 #define CHANGE_NOTE "# changed on resuming: "
-#define TREND_NOTE "# started from initial.from, plus this share of its lead over that run: "
+#define TREND_NOTE "# started from initial.from, plus these shares of its lead over those runs: "
 
 /* A program may change a value at every step, and the deck must still be short enough to read. */
 enum { MOST_NOTES = 100 };

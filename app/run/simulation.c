@@ -135,18 +135,24 @@ static void weigh_turbulence(const ff_simulation *simulation, bool divides)
 static ff_status take_trend(ff_simulation *simulation, ff_mesh_identity mesh, ff_error *error)
 {
     const ff_problem *problem = &simulation->loaded->problem;
-    ff_trend trend = simulation->trend;
-    int64_t cells = simulation->cells.count;
-    FF_SCOPED double *other = NULL;
-    FF_SCOPED_BY(checkpoint_destroy) ff_checkpoint found = {0};
-    FF_TRY(checkpoint_describe(trend.folder, simulation->ranks, &found, error));
-    FF_TRY(identity_require(trend.folder, found.mesh, mesh, error));
-    FF_TRY(FF_ON_ALL(simulation->ranks,
-                     FF_NEW(other, solver_info(simulation->solver)->state_count * cells, error), error));
-    FF_TRY(checkpoint_read_state(trend.folder, &found, problem, &simulation->cells, other, error));
-    trend_follow(problem, cells, trend.share, other, simulation->state);
-    json_object_set_new(simulation->checksums, FF_TREND_NOTE,
-                        json_pack("[fo]", trend.share, json_of_text(trend.folder)));
+    const ff_trend *trend = &simulation->trend;
+    int64_t size = (int64_t)solver_info(simulation->solver)->state_count * simulation->cells.count;
+    FF_SCOPED double *change = NULL;
+    FF_TRY(FF_ON_ALL(simulation->ranks, FF_NEW(change, 2 * size, error), error));
+    double *other = change + size;
+    json_object_set_new(simulation->checksums, FF_TREND_NOTE, json_array());
+    for (int term = 0; term < FF_TREND_TERMS && trend->folders[term]; term++) {
+        const char *folder = trend->folders[term];
+        FF_SCOPED_BY(checkpoint_destroy) ff_checkpoint found = {0};
+        FF_TRY(checkpoint_describe(folder, simulation->ranks, &found, error));
+        FF_TRY(identity_require(folder, found.mesh, mesh, error));
+        FF_TRY(checkpoint_read_state(folder, &found, problem, &simulation->cells, other, error));
+        for (int64_t i = 0; i < size; i++)
+            change[i] += trend->shares[term] * (simulation->state[i] - other[i]);
+        json_array_append_new(json_object_get(simulation->checksums, FF_TREND_NOTE),
+                              json_pack("[fo]", trend->shares[term], json_of_text(folder)));
+    }
+    trend_follow(problem, simulation->cells.count, change, simulation->state);
     return FF_OK;
 }
 
@@ -178,7 +184,7 @@ static ff_status take_over_state(ff_simulation *simulation, const char *folder, 
     FF_TRY(read_any_mesh(simulation, folder, &found, mesh, error));
     if (lacks_turbulence)
         weigh_turbulence(simulation, false);
-    FF_TRY(simulation->trend.folder ? take_trend(simulation, mesh, error) : FF_OK);
+    FF_TRY(simulation->trend.folders[0] ? take_trend(simulation, mesh, error) : FF_OK);
     return solver_restore(simulation->solver, simulation->state, NULL, &simulation->bed_change, error);
 }
 

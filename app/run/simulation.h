@@ -7,7 +7,7 @@
 #include "app/run/schedule.h"
 #include "app/run/trend.h"
 
-/* Among the checksums: the folder and the share of the trend that the run started with. */
+/* Among the checksums: the shares and folders of the trend that the run started with. */
 #define FF_TREND_NOTE "trend"
 
 /* Starts zeroed; simulation_destroy is safe after any failure. */

@@ -15,7 +15,7 @@ static double internal_energy(const double values[MOST_VALUES], int axes)
     return values[MOMENTUM + axes] - squares / (2 * values[DENSITY]);
 }
 
-void trend_follow(const ff_problem *problem, int64_t cells, double share, const double *other, double *state)
+void trend_follow(const ff_problem *problem, int64_t cells, const double *change, double *state)
 {
     int axes = problem->mesh->dimension, flow = axes + 2, count = flow;
     for (int e = FF_FLOW_EQUATIONS; problem->model->equations[e].name && count < MOST_VALUES; e++)
@@ -24,7 +24,7 @@ void trend_follow(const ff_problem *problem, int64_t cells, double share, const 
         double was[MOST_VALUES] = {0}, next[MOST_VALUES] = {0};
         for (int k = 0; k < count; k++) {
             was[k] = state[k * cells + cell];
-            next[k] = was[k] + share * (was[k] - other[k * cells + cell]);
+            next[k] = was[k] + change[k * cells + cell];
             if (k >= flow && was[k] > 0)
                 next[k] = fmax(next[k], least_share * was[k]);
         }

@@ -99,10 +99,11 @@ static ff_status make_request(ff_sweep *sweep, const ff_point *point, ff_arena *
     if (point->from)
         FF_TRY(set_path(arena, "initial.from", path_in(home, point->from).text,
                         &settings[deck->setting_count++], error));
-    request->trend.share = point->share;
-    return point->trend
-               ? arena_print(arena, &request->trend.folder, error, "%s", path_in(home, point->trend).text)
-               : FF_OK;
+    request->trend = point->trend;
+    for (int term = 0; term < FF_TREND_TERMS && point->trend.folders[term]; term++)
+        FF_TRY(arena_print(arena, &request->trend.folders[term], error, "%s",
+                           path_in(home, point->trend.folders[term]).text));
+    return FF_OK;
 }
 
 /* The momentum of cells that are spread over the mesh's numbers. The last checkpoint has left the state
@@ -208,7 +209,8 @@ static ff_status attempt(ff_sweep *sweep, ff_point *point, ff_error *error)
 
 ff_status attempt_cold(ff_sweep *sweep, ff_point *point, ff_error *error)
 {
-    point->from = point->trend = NULL;
+    point->trend = (ff_trend){0};
+    point->from = NULL;
     point->has_run_cold = true;
     point->standing = FF_STARTING;
     return attempt(sweep, point, error);

@@ -133,12 +133,11 @@ static ff_status recall_point(ff_study *study, json_t *line, json_t *stamps, ff_
 {
     const char *status = "", *folder = NULL, **values;
     int is_goal = 0, cold = 0, warm = 0, failure = 0, standing = 0;
-    double share = 0;
     json_t *stamp = NULL, *row = json_object_get(line, "row");
     ff_point *point;
-    bool is_sound = json_unpack(line, "{ss ss sb sb sb si sF so}", "folder", &folder, "status", &status,
+    bool is_sound = json_unpack(line, "{ss ss sb sb sb si so}", "folder", &folder, "status", &status,
                                 "is_goal", &is_goal, "has_run_cold", &cold, "has_failed_warm", &warm,
-                                "failure", &failure, "share", &share, "stamp", &stamp) == 0;
+                                "failure", &failure, "stamp", &stamp) == 0;
     while (standing < FF_STANDINGS && strcmp(status, ff_standing_names[standing]) != 0)
         standing++;
     FF_TRY(ARENA_NEW(&study->arena, values, study->keys.count, error));
@@ -153,7 +152,11 @@ static ff_status recall_point(ff_study *study, json_t *line, json_t *stamps, ff_
     FF_TRY(point->is_listed ? FF_OK : recall_text(study, line, "name", &point->name, error));
     FF_TRY(recall_text(study, line, "folder", &point->folder, error));
     FF_TRY(recall_text(study, line, "from", &point->from, error));
-    FF_TRY(recall_text(study, line, "trend", &point->trend, error));
+    for (size_t term = 0; term < FF_TREND_TERMS; term++) {
+        const json_t *entry = json_array_get(json_object_get(line, "trend"), term);
+        FF_TRY(recall_text(study, entry, "folder", &point->trend.folders[term], error));
+        point->trend.shares[term] = json_number_value(json_object_get(entry, "share"));
+    }
     FF_TRY(recall_text(study, line, "partner", &point->partner, error));
     FF_TRY(recall_text(study, line, "message", &point->message, error));
     study_keep_folder(study, folder);
@@ -162,7 +165,6 @@ static ff_status recall_point(ff_study *study, json_t *line, json_t *stamps, ff_
     point->row = json_is_object(row) ? json_incref(row) : NULL;
     point->standing = (ff_standing)standing;
     point->failure = (ff_status)failure;
-    point->share = share;
     point->has_run_cold = cold;
     point->has_failed_warm = warm;
     point->is_in_journal = true;
@@ -216,7 +218,10 @@ ff_status journal_begin(ff_journal *journal, const ff_study *study, bool keeps_o
 
 static json_t *line_of(const ff_study *study, const ff_point *point)
 {
-    json_t *values = json_object(), *bits = json_array();
+    json_t *values = json_object(), *trend = json_array(), *bits = json_array();
+    for (int term = 0; term < FF_TREND_TERMS && point->trend.folders[term]; term++)
+        json_array_append_new(trend, json_pack("{so sf}", "folder", json_of_text(point->trend.folders[term]),
+                                               "share", point->trend.shares[term]));
     for (int key = 0; key < study_key_count(study); key++)
         json_object_set_new(values, study->keys.items[key], json_of_text(point->values[key]));
     for (int i = 0; point->sample && i < FF_SAMPLE_SIZE; i++) {
@@ -224,13 +229,13 @@ static json_t *line_of(const ff_study *study, const ff_point *point)
         memcpy(&word, point->sample + i, sizeof word);
         json_array_append_new(bits, json_integer(word));
     }
-    return json_pack("{so ss so so sb so so sf so sb sb si so sO? sO? so}", "folder",
+    return json_pack("{so ss so so sb so so so sb sb si so sO? sO? so}", "folder",
                      json_of_text(point->folder), "status", ff_standing_names[point->standing], "values",
                      values, "name", text_or_null(point->name), "is_goal", point->is_goal, "from",
-                     text_or_null(point->from), "trend", text_or_null(point->trend), "share", point->share,
-                     "partner", text_or_null(point->partner), "has_run_cold", point->has_run_cold,
-                     "has_failed_warm", point->has_failed_warm, "failure", (int)point->failure, "message",
-                     text_or_null(point->message), "row", point->row, "stamp", point->stamp, "sample", bits);
+                     text_or_null(point->from), "trend", trend, "partner", text_or_null(point->partner),
+                     "has_run_cold", point->has_run_cold, "has_failed_warm", point->has_failed_warm,
+                     "failure", (int)point->failure, "message", text_or_null(point->message), "row",
+                     point->row, "stamp", point->stamp, "sample", bits);
 }
 
 ff_status journal_note(ff_journal *journal, const ff_study *study, ff_point *point, ff_error *error)

@@ -4,8 +4,8 @@
 
 #include "app/text/json.h"
 
-/* Of the distance between two cases: how far beyond them their straight line is followed. */
-static const double longest_reach = 4;
+/* A trend multiplies the noise and the kinks of its cases by the sum of its shares, which is at most this. */
+static const double longest_reach = 4.5;
 
 /* The flow has jumped where its rates of change on the two sides differ by this share of the lesser one;
  * unless that is within the noise of convergence, as a share of the flow. */
@@ -119,35 +119,54 @@ static bool can_start(const ff_point *donor, const ff_point *point)
            donor->sample;
 }
 
-static double share_of_trend(const ff_point *point, const ff_point *from, const ff_point *trend)
+/* Lagrange's polynomial through the donors, as the first one plus shares of its lead over the others. Returns
+ * the sum of their sizes. */
+static double find_shares(const ff_point *point, const ff_point *const *donors, int count, double *shares)
 {
-    return (point->place - from->place) / (from->place - trend->place);
+    double reach = 0;
+    for (int i = 1; i < count; i++) {
+        shares[i - 1] = -1;
+        for (int j = 0; j < count; j++)
+            if (j != i)
+                shares[i - 1] *= (point->place - donors[j]->place) / (donors[i]->place - donors[j]->place);
+        reach += fabs(shares[i - 1]);
+    }
+    return reach;
 }
 
-/* With `from`, the nearest other that gives a trend. */
-static const ff_point *find_nearest(const ff_point *point, const ff_point *from)
+/* Going outwards, takes each converged case that keeps the trend within reach. Returns how many. */
+static int find_donors(const ff_point *point, const ff_point **donors, int most)
 {
-    const ff_point *found[2] = {point->lower, point->upper};
-    for (int side = 0; side < 2; side++)
-        while (found[side] && (found[side] == from || !can_start(found[side], point) ||
-                               (from && !(fabs(share_of_trend(point, from, found[side])) <= longest_reach))))
-            found[side] = side ? found[side]->upper : found[side]->lower;
-    return !found[0] || (found[1] && found[1]->place - point->place < point->place - found[0]->place)
-               ? found[1]
-               : found[0];
+    double shares[FF_TREND_TERMS];
+    int count = 0;
+    for (const ff_point *lower = point->lower, *upper = point->upper; count < most && (lower || upper);) {
+        bool goes_up = !lower || (upper && upper->place - point->place < point->place - lower->place);
+        donors[count] = goes_up ? upper : lower;
+        if (goes_up)
+            upper = upper->upper;
+        else
+            lower = lower->lower;
+        count +=
+            can_start(donors[count], point) && find_shares(point, donors, count + 1, shares) <= longest_reach;
+    }
+    return count;
 }
 
 bool line_offers_start(const ff_point *point)
 {
-    return find_nearest(point, NULL) != NULL;
+    const ff_point *nearest;
+    return find_donors(point, &nearest, 1) > 0;
 }
 
 void line_choose_start(ff_point *point)
 {
-    const ff_point *from = find_nearest(point, NULL), *trend = from ? find_nearest(point, from) : NULL;
-    point->from = from ? from->folder : NULL;
-    point->trend = trend ? trend->folder : NULL;
-    point->share = trend ? share_of_trend(point, from, trend) : 0;
+    const ff_point *donors[1 + FF_TREND_TERMS];
+    int count = find_donors(point, donors, FF_LENGTH(donors));
+    point->from = count > 0 ? donors[0]->folder : NULL;
+    point->trend = (ff_trend){0};
+    find_shares(point, donors, count, point->trend.shares);
+    for (int i = 1; i < count; i++)
+        point->trend.folders[i - 1] = donors[i]->folder;
 }
 
 bool line_is_smooth_at(const ff_point *point)

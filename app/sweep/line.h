@@ -18,7 +18,7 @@ bool line_ends_at(const ff_point *point);
 /* Whether any case could start this one. */
 bool line_offers_start(const ff_point *point);
 
-/* Sets `from` to the nearest converged case, and the trend to a straight line through that and a second. */
+/* Sets `from` to the nearest converged case, and the trend to a curve through that and the next nearest. */
 void line_choose_start(ff_point *point);
 
 /* Whether the cases on both sides have converged, and this one's flow lies smoothly between theirs. */

@@ -97,7 +97,8 @@ ff_status old_results_make_way(ff_sweep *sweep, ff_point *point, ff_error *error
 static void forget(ff_point *point)
 {
     point->standing = FF_PENDING;
-    point->from = point->trend = point->message = NULL;
+    point->trend = (ff_trend){0};
+    point->from = point->message = NULL;
     point->has_run_cold = point->has_failed_warm = false;
     json_decref(point->row);
     point->row = NULL;

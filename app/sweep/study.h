@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "app/include/faceflux.h"
+#include "app/run/trend.h"
 #include "app/sweep/values.h"
 
 typedef enum {
@@ -40,9 +41,9 @@ typedef struct ff_point {
 
     ff_standing standing;
     ff_status failure;
-    const char *message;      /* why it is not good, or NULL */
-    const char *from, *trend; /* the folders that it started from, or NULL */
-    double share;             /* of the trend */
+    const char *message; /* why it is not good, or NULL */
+    const char *from;    /* the folder that it started from, or NULL */
+    ff_trend trend;
     bool has_run_cold, has_failed_warm;
     const char
         *partner;  /* the folder of a goal's answer, or of the goal that a case was tried for; or NULL */

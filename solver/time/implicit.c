@@ -117,6 +117,10 @@ ff_status implicit_advance(ff_implicit *self, int64_t last_step, double until, f
     ff_controller *controller = stepper->controller;
     ff_round first;
     *rows = (ff_rows){0};
+    if (controller->step == 0 && space->problem->restarts && stepper->schedule.vortex_sum >= 0) {
+        FF_TRY(stepper_evaluate(stepper, error)); /* the far field must feel the lift that the start has */
+        controller_follow_lift(controller, &stepper->schedule, (ff_record *)stepper->records);
+    }
     continuation_plan(&self->continuation, &first);
     stepper->schedule.cfl = first.cfl;
     FF_TRY(stepper_plan(stepper, last_step, until, error));

@@ -227,6 +227,11 @@ ff_status solver_advance(ff_solver *solver, int64_t last_step, double until, ff_
     return collective_status(solver->space.ranks, status, error);
 }
 
+void solver_aim(ff_solver *solver, double share)
+{
+    solver->implicit.aim = share;
+}
+
 ff_status solver_last_change(ff_solver *solver, int64_t limit, ff_change *change, ff_error *error)
 {
     return collective_status(solver->space.ranks,

@@ -76,6 +76,9 @@ ff_status solver_start(ff_solver *solver, ff_rows *rows, ff_error *error);
  * place. A steady run's time is its step number. */
 ff_status solver_advance(ff_solver *solver, int64_t last_step, double until, ff_rows *rows, ff_error *error);
 
+/* Lets implicit steady steps end once the residuals have fallen to this share of themselves; 0 for never. */
+void solver_aim(ff_solver *solver, double share);
+
 /* The last change of a steady run's boundaries and sources. Formulas are followed up to step `limit`, and
  * tables and `until` to their ends. */
 ff_status solver_last_change(ff_solver *solver, int64_t limit, ff_change *change, ff_error *error);

@@ -368,6 +368,18 @@ ff_status simulation_resume(ff_simulation *simulation, ff_mesh_identity mesh, ff
     return FF_OK;
 }
 
+/* A run from another's state takes few steps, so it pays to cut the last one short. The step aims well below
+ * the tolerance, since it follows the sum of the equations and the worst one lags. */
+static void aim_at_tolerance(ff_simulation *simulation)
+{
+    const ff_case *loaded = simulation->loaded;
+    if (!loaded->problem.restarts || !simulation->convergence.implicit || loaded->stop.force_tolerance > 0)
+        return;
+    double share = loaded->stop.tolerance / simulation->convergence.residual;
+    ranks_broadcast(simulation->ranks, 0, &share, sizeof share);
+    solver_aim(simulation->solver, share < 1 ? share / 4 : 0);
+}
+
 ff_status simulation_advance(ff_simulation *simulation, int64_t last_step, ff_error *error)
 {
     ff_target target = schedule_target(&simulation->schedule, simulation->position);
@@ -377,6 +389,7 @@ ff_status simulation_advance(ff_simulation *simulation, int64_t last_step, ff_er
     const ff_stop *stop = &simulation->loaded->stop;
     if (simulation->position.time >= stop->covered)
         return FF_FAIL(error, FF_BAD_INPUT, "%s", stop->uncovered);
+    aim_at_tolerance(simulation);
     ff_status status = solver_advance(simulation->solver, target.step < last_step ? target.step : last_step,
                                       fmin(target.time, stop->covered), &rows, error);
     if (status == FF_SYSTEM_FAILED)

@@ -66,7 +66,8 @@ ff_status implicit_round(ff_implicit *self, ff_round round, ff_round_outcome *ou
 static ff_status take_rounds(ff_implicit *self, ff_error *error)
 {
     const ff_controller *controller = self->stepper->controller;
-    ff_round round = {.beta_cutoff = controller->now.beta_cutoff, .iterations = iterations_in_step(self)};
+    ff_round round = {
+        .beta_cutoff = controller->now.beta_cutoff, .iterations = iterations_in_step(self), .aim = self->aim};
     bool restores = self->stepper->space->stage.restores_total;
     double totals[2];
     const ff_problem *problem = self->stepper->space->problem;

@@ -11,6 +11,7 @@ typedef struct {
     ff_iteration iteration;
     ff_continuation continuation;
     double last_change; /* of the boundaries and sources, in steps */
+    double aim;         /* see solver_aim */
     double *last_dt;    /* in time: a restart scalar, 0 before the first step */
 } ff_implicit;
 

@@ -202,6 +202,7 @@ ff_status iteration_round(ff_iteration *self, ff_round round, ff_round_outcome *
         outcome->solved = !outcome->strayed &&
                           outcome->correction[1] <=
                               fmax(fmax(round.gain, greatest_gain) * outcome->correction[0], round.enough);
+        outcome->solved |= !outcome->strayed && outcome->imbalance[1] < round.aim * outcome->imbalance[0];
     }
     return outcome->strayed ? find_right_side(self, stage, false, outcome->imbalance + 1, error) : FF_OK;
 }

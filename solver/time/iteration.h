@@ -22,6 +22,7 @@ typedef struct {
     double gain;    /* the share of its first correction that ends it */
     int iterations; /* at most */
     double enough;  /* a correction that ends it */
+    double aim;     /* an imbalance that ends it, as a share of its first; or 0 */
     bool marches;   /* in plain steps, without Anderson mixing */
     bool lets_grow; /* takes a plain step where a mixed one would go against the correction */
 } ff_round;

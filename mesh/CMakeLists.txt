@@ -7,8 +7,8 @@ add_library(ff_mesh STATIC
   ghosts.c lattice.c list.c locate.c measure.c mesh.c
   node_index.c numbering.c order.c orient.c partition/scatter.c partition/serialise.c periodic.c pixels.c quality.c
   bricks.c grid_faces.c partition/partition.c point_tree.c ranks/collective.c ranks/route.c rotation.c
-  readers/elements.c readers/face_list.c readers/face_mend.c readers/hanging.c
-  readers/gmsh.c readers/gmsh_assemble.c readers/gmsh_elements.c readers/read.c readers/su2.c
+  readers/elements.c readers/face_list.c readers/face_mend.c readers/hanging.c readers/islands.c readers/records.c
+  readers/gmsh.c readers/gmsh_assemble.c readers/gmsh_elements.c readers/gmsh_nodes.c readers/read.c readers/su2.c
   readers/tag_map.c refine.c rooms.c selection.c shape.c submesh.c submesh_trim.c text/decode.c text/encoding.cpp
   text/gzip.c text/number.cpp text/scanner.c text/suggest.c text/text.c wall_distance.c)
 target_link_libraries(ff_mesh PUBLIC ff_reduce PRIVATE ${wxWidgets_LIBRARIES} HDF5::HDF5 ZLIB::ZLIB)

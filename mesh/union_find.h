@@ -29,14 +29,3 @@ static inline void union_find_unite(int32_t *parents, int32_t a, int32_t b)
     int32_t one = union_find_root(parents, a), other = union_find_root(parents, b);
     parents[one > other ? one : other] = one > other ? other : one;
 }
-
-static inline void union_find_unite_all(int32_t *parents, const int32_t *nodes, int count)
-{
-    int32_t eldest = union_find_root(parents, nodes[0]);
-    for (int i = 1; i < count; i++) {
-        int32_t parent = parents[nodes[i]]; /* mostly the eldest already, or the node itself */
-        int32_t root = union_find_root(parents, parent), younger = root > eldest ? root : eldest;
-        eldest = root < eldest ? root : eldest;
-        parents[younger] = parents[nodes[i]] = eldest;
-    }
-}

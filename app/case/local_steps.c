@@ -37,7 +37,8 @@ ff_status read_local_steps(const ff_section *top, ff_case *loaded, ff_error *err
     FF_TRY(collective_any(loaded->mesh.part.ranks, &has_corners, error));
     const char *hindered = hindrance(problem, has_corners);
     double work = 1;
-    if (!hindered && mesh_whole_cells(problem->mesh) >= FEWEST_CELLS)
+    if (!section_find(&section, "local_steps") && !hindered &&
+        mesh_whole_cells(problem->mesh) >= FEWEST_CELLS)
         FF_TRY(grading_work_share(problem->mesh, FF_SUBSTEPS, &work, error));
     FF_TRY(section_default(&section, "local_steps", work <= most_work ? "true" : "false", error));
     FF_TRY(section_boolean(&section, "local_steps", &problem->multirate, error));

@@ -20,8 +20,44 @@ ff_status gis_failure(const char *path, const char *what, ff_error *error);
 ff_status gis_open(const ff_map_request *request, const char *path, const char *name, unsigned kind,
                    GDALDatasetH *dataset, ff_error *error);
 
+/* A large ASCII grid, in pieces of equal length. Starts zeroed; release the array with free(). */
+typedef struct {
+    int64_t piece_count;    /* 0 if it is to be read in one go */
+    int64_t start;          /* the byte where its values begin */
+    int64_t *values_before; /* [piece_count + 1] */
+} gis_text_grid;
+
 /* Refuses an ASCII grid of which GDAL would take some word for 0, or put values in the wrong place. */
-ff_status gis_check_text_grid(GDALDatasetH dataset, const char *path, ff_error *error);
+ff_status gis_check_text_grid(GDALDatasetH dataset, const char *path, gis_text_grid *grid, ff_error *error);
+
+/* The pixels of a band that fill a window, from the pixel `first` on. */
+typedef struct {
+    const char *path;
+    GDALDatasetH dataset;
+    GDALRasterBandH band, mask;
+    const gis_text_grid *text;
+    int first[2];
+    bool is_upside_down;
+    ff_raster *window;
+} gis_pixels;
+
+/* `row` counts as the file does, from the window's first. */
+static inline double *gis_window_row(const gis_pixels *pixels, int32_t row)
+{
+    const ff_raster *window = pixels->window;
+    return window->values + (size_t)(pixels->is_upside_down ? window->rows - 1 - row : row) * window->columns;
+}
+
+/* These three give values as the file has them, but NaN where it masks them. The last reads part of a row. */
+ff_status gis_fetch_pixels(const gis_pixels *pixels, ff_error *error);
+bool gis_read_text_pieces(const gis_pixels *pixels);
+bool gis_read_run(GDALRasterBandH band, GDALRasterBandH mask, int column, int row, int count, double *values);
+
+/* Makes NaN of the other gaps, and applies the band's scale and offset. */
+ff_status gis_clean_pixels(const ff_map_request *request, const gis_pixels *pixels, ff_error *error);
+
+/* Unusual markers of gaps could be true values, unless they lie far from all the rest. */
+ff_status gis_refuse_lone_marker(const gis_pixels *pixels, ff_error *error);
 
 /* The system of a .prj file beside it that GDAL has passed over, to release; or NULL if there is no such
  * file. */

@@ -2,73 +2,10 @@
 #include <cpl_conv.h>
 #include <cpl_minixml.h>
 #include <cpl_string.h>
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
 #include "app/gis/module.h"
-
-/* As nearly all values are, and far quicker to tell than to convert. */
-static bool is_plain_decimal(const char *word, size_t length)
-{
-    size_t digits = 0, points = 0;
-    for (size_t i = 0; i < length; i++)
-        digits += word[i] >= '0' && word[i] <= '9', points += word[i] == '.';
-    return digits > 0 && points <= 1 && digits + points + (*word == '-') == length;
-}
-
-static bool is_number(const char *word, size_t length)
-{
-    if (is_plain_decimal(word, length))
-        return true;
-    char *end;
-    CPLStrtodDelim(word, &end, memchr(word, ',', length) ? ',' : '.');
-    return end == word + length || (length == 4 && EQUALN(word, "null", 4)) ||
-           (length == 3 && EQUALN(word, "nan", 3));
-}
-
-static ff_status check_values(VSILFILE *file, const char *path, int columns, int rows, ff_error *error)
-{
-    int64_t count = 0, uneven_line = 0, number = 1;
-    for (const char *line; (line = CPLReadLine2L(file, -1, NULL)); number++) {
-        line += strspn(line, " \t");
-        if (STARTS_WITH_CI(line, "multiplier") &&
-            CPLAtof(line + strcspn(line, ":") + (strchr(line, ':') != NULL)) != 1)
-            return FF_FAIL(error, FF_BAD_INPUT,
-                           "%s:%ld: GDAL leaves the multiplier unheeded; export the grid without one", path,
-                           number);
-        if (count == 0 && isalpha((unsigned char)*line) && !STARTS_WITH_CI(line, "na") &&
-            !is_number(line, strcspn(line, " \t"))) /* the header */
-            continue;
-        for (size_t length; (length = strcspn(line, " \t\x1a"));
-             line += length + strspn(line + length, " \t"), count++)
-            if (!is_number(line, length))
-                return FF_FAIL(error, FF_BAD_INPUT,
-                               "%s:%ld: '%.*s' is no number, and GDAL would misread it; write gaps as -9999, "
-                               "and powers like 1e2",
-                               path, number, (int)fmin((double)length, 40), line);
-        uneven_line = uneven_line || count % columns == 0 ? uneven_line : number;
-    }
-    if (count == (int64_t)columns * rows)
-        return FF_OK;
-    return FF_FAIL(error, FF_BAD_INPUT,
-                   "%s:%ld: the header says %d columns and %d rows, but there are %ld values", path,
-                   uneven_line ? uneven_line : number - 1, columns, rows, count);
-}
-
-ff_status gis_check_text_grid(GDALDatasetH dataset, const char *path, ff_error *error)
-{
-    const char *format = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
-    VSILFILE *file = EQUAL(format, "AAIGrid") || EQUAL(format, "GRASSASCIIGrid")
-                         ? VSIFOpenL(GDALGetDescription(dataset), "rb")
-                         : NULL;
-    if (!file)
-        return FF_OK;
-    ff_status status =
-        check_values(file, path, GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset), error);
-    VSIFCloseL(file);
-    return status;
-}
 
 ff_status gis_read_prj(const char *path, OGRSpatialReferenceH *system, ff_error *error)
 {

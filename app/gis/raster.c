@@ -15,6 +15,7 @@ typedef struct {
     GDALDatasetH dataset;
     GDALRasterBandH band, mask;
     OGRSpatialReferenceH of_prj;
+    gis_text_grid text;
     gis_placing placing;
     double transform[6]; /* the file's, and then the window's */
     ff_raster window;
@@ -129,75 +130,16 @@ static void find_units(tile *it, OGRSpatialReferenceH system)
     snprintf(out->system, sizeof out->system, "%s", system && OSRGetName(system) ? OSRGetName(system) : "");
 }
 
-/* The usual markers count where none is declared. Beside another, they may be a gap or a true value. */
-static ff_status clean_row(const ff_map_request *request, const tile *it, const uint8_t *mask, double *values,
-                           ff_error *error)
-{
-    int has_nodata;
-    double nodata = GDALGetRasterNoDataValue(it->band, &has_nodata),
-           scale = GDALGetRasterScale(it->band, NULL), offset = GDALGetRasterOffset(it->band, NULL);
-    for (int32_t i = 0; i < it->window.columns; i++) {
-        bool is_gap = !mask[i] || !(fabs(values[i]) < 1e30) || (float)values[i] == (float)request->nodata;
-        bool is_marker = values[i] == -9999 || values[i] == -32767 || values[i] == -32768;
-        if (is_marker && !is_gap && has_nodata && isnan(request->nodata) && scale == 1)
-            return FF_FAIL(error, FF_BAD_INPUT,
-                           "%s declares the NODATA value %g, but has pixels of %g too; if those are gaps, "
-                           "give `nodata: %g`",
-                           it->path, nodata, values[i], values[i]);
-        values[i] = is_gap || (is_marker && (!has_nodata || values[i] == -9999) && isnan(request->nodata))
-                        ? NAN
-                        : values[i] * scale + offset;
-        if (request->least < 0 && values[i] < request->least)
-            return FF_FAIL(error, FF_BAD_INPUT,
-                           "%s has the negative value %g in band %d; if that marks gaps, give `nodata: %g`",
-                           it->path, values[i], GDALGetBandNumber(it->band), (values[i] - offset) / scale);
-    }
-    return FF_OK;
-}
-
-/* Other markers could be true values, unless they lie far from all the rest. */
-static ff_status refuse_lone_marker(const tile *it, ff_error *error)
-{
-    static const double markers[] = {-1e6, -999999, -99999, -9998, -999.9, -999, 9999, 32767, 65535, 99999};
-    double least = INFINITY, most = -INFINITY, scale = GDALGetRasterScale(it->band, NULL),
-           offset = GDALGetRasterOffset(it->band, NULL);
-    bool is_there[FF_LENGTH(markers)] = {0};
-    for (size_t i = 0; i < (size_t)it->window.columns * it->window.rows; i++) {
-        double value = (it->window.values[i] - offset) / scale;
-        int k = value >= least && value <= most ? FF_LENGTH(markers) : 0;
-        while (k < FF_LENGTH(markers) && (float)value != (float)markers[k])
-            k++;
-        if (k < FF_LENGTH(markers))
-            is_there[k] = true;
-        else
-            least = value < least ? value : least, most = value > most ? value : most;
-    }
-    for (int k = 0; k < FF_LENGTH(markers) && least <= most; k++)
-        if (is_there[k] && (markers[k] < 0 ? least > markers[k] / 2 : most < markers[k] / 2))
-            return FF_FAIL(error, FF_BAD_INPUT,
-                           "%s has pixels of %.7g, far from all the others; give `nodata: %.7g` if they are "
-                           "gaps, or `nodata: -9999` if they are not",
-                           it->path, markers[k], markers[k]);
-    return FF_OK;
-}
-
-static ff_status read_pixels(const ff_map_request *request, tile *it, const int first[2], uint8_t *mask,
-                             ff_error *error)
+static ff_status read_pixels(const ff_map_request *request, tile *it, const int first[2], ff_error *error)
 {
     ff_raster *out = &it->window;
     bool is_upside_down = it->transform[5] < 0;
-    for (int32_t row = 0; row < out->rows; row++) {
-        double *values = out->values + (size_t)(is_upside_down ? out->rows - 1 - row : row) * out->columns;
-        if (GDALRasterIO(it->band, GF_Read, first[0], first[1] + row, out->columns, 1, values, out->columns,
-                         1, GDT_Float64, 0, 0) != CE_None ||
-            GDALRasterIO(it->mask, GF_Read, first[0], first[1] + row, out->columns, 1, mask, out->columns, 1,
-                         GDT_Byte, 0, 0) != CE_None ||
-            CPLGetLastErrorType() >= CE_Failure) /* as for a VRT's missing source */
-            return gis_failure(it->path, "cannot read its pixels", error);
-        FF_TRY(clean_row(request, it, mask, values, error));
-    }
+    const gis_pixels pixels = {it->path,  it->dataset,          it->band,       it->mask,
+                               &it->text, {first[0], first[1]}, is_upside_down, out};
+    FF_TRY(gis_fetch_pixels(&pixels, error));
+    FF_TRY(gis_clean_pixels(request, &pixels, error));
     FF_TRY(gis_heed_sources(it->band, it->path, first, is_upside_down, out, error));
-    FF_TRY(isnan(request->nodata) && !request->is_classes ? refuse_lone_marker(it, error) : FF_OK);
+    FF_TRY(isnan(request->nodata) && !request->is_classes ? gis_refuse_lone_marker(&pixels, error) : FF_OK);
     double *t = it->transform;
     GDALApplyGeoTransform(t, first[0], first[1] + (is_upside_down ? out->rows : 0), out->corner,
                           out->corner + 1);
@@ -226,10 +168,8 @@ static ff_status read_window(const ff_map_request *request, tile *it, int margin
                        it->path, count[0], count[1], FF_MAX_PIXELS);
     it->window.columns = count[1] ? count[0] : 0;
     it->window.rows = count[0] ? count[1] : 0;
-    FF_SCOPED uint8_t *mask = NULL;
     FF_TRY(FF_NEW(it->window.values, (size_t)count[0] * count[1], error));
-    FF_TRY(FF_NEW(mask, count[0], error));
-    return read_pixels(request, it, first, mask, error);
+    return read_pixels(request, it, first, error);
 }
 
 static bool is_straight(const tile *it)
@@ -240,7 +180,7 @@ static bool is_straight(const tile *it)
 static ff_status read_tile(const ff_map_request *request, tile *it, ff_error *error)
 {
     FF_TRY(open_band(request, it, error));
-    FF_TRY(request->only_crs ? FF_OK : gis_check_text_grid(it->dataset, it->path, error));
+    FF_TRY(request->only_crs ? FF_OK : gis_check_text_grid(it->dataset, it->path, &it->text, error));
     OGRSpatialReferenceH system = GDALGetSpatialRef(it->dataset);
     FF_TRY(system || request->crs->is_local ? FF_OK : gis_read_prj(it->path, &it->of_prj, error));
     system = system ? system : it->of_prj;
@@ -349,6 +289,7 @@ ff_status gis_read_raster(const ff_map_request *request, ff_raster *raster, ff_e
     *raster = whole.window;
     for (int i = 0; i < count; i++) {
         free(tiles[i].window.values);
+        free(tiles[i].text.values_before);
         gis_placing_destroy(&tiles[i].placing);
     }
     free(tiles);

@@ -53,9 +53,10 @@ static ff_status add_boundary(const gmsh_reader *reader, const gmsh_group *group
 static ff_status warn_of_empty_group(const gmsh_reader *reader, const gmsh_group *group, ff_mesh *mesh,
                                      ff_error *error)
 {
-    return mesh_warn(
-        mesh, error, "the physical group '%.200s' has no elements%s", group->name,
-        reader->version == GMSH_2 ? "; when Gmsh saves all elements, only format 4 keeps their groups" : "");
+    return mesh_warn(mesh, error, "the physical group '%.200s' has no elements%s", group->name,
+                     reader->stream.version == GMSH_2
+                         ? "; when Gmsh saves all elements, only format 4 keeps their groups"
+                         : "");
 }
 
 static ff_status add_groups(const gmsh_reader *reader, ff_mesh *mesh, ff_error *error)
@@ -152,11 +153,11 @@ static ff_status merge_repeated_cells(ff_mesh *mesh, ff_error *error)
 
 ff_status gmsh_assemble(gmsh_reader *reader, ff_mesh *mesh)
 {
-    ff_error *error = reader->scanner->error;
+    ff_error *error = reader->stream.scanner->error;
     mesh->dimension = reader->solids.shapes.count > 0 ? 3 : 2;
     cell_list *cells = mesh->dimension == 3 ? &reader->solids : &reader->surfaces;
     if (cells->shapes.count == 0 && reader->line_nodes.count == 0)
-        return SCANNER_FAIL(reader->scanner,
+        return SCANNER_FAIL(reader->stream.scanner,
                             "the file ends with no cells in $Elements: it is truncated, or was not meshed");
     if (cells->shapes.count == 0)
         return FF_FAIL(error, FF_BAD_INPUT,
@@ -166,6 +167,6 @@ ff_status gmsh_assemble(gmsh_reader *reader, ff_mesh *mesh)
                        mesh->source);
     FF_TRY(read_finish(&reader->points, cells, mesh, error));
     FF_TRY(add_groups(reader, mesh, error));
-    bool may_repeat = reader->version == GMSH_2 && reader->group_tags[mesh->dimension].count > 1;
+    bool may_repeat = reader->stream.version == GMSH_2 && reader->group_tags[mesh->dimension].count > 1;
     return may_repeat ? merge_repeated_cells(mesh, error) : FF_OK;
 }

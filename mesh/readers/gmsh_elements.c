@@ -1,4 +1,4 @@
-/* A Gmsh file's nodes and elements. */
+/* A Gmsh file's elements. */
 #include <inttypes.h>
 
 #include "mesh/readers/gmsh.h"
@@ -49,123 +49,10 @@ static int dimension_of(element_type type)
     return type.shape == POINT ? 0 : type.shape == LINE ? 1 : mesh_shapes[type.shape].dimension;
 }
 
-static int32_t find_node(const gmsh_reader *reader, int64_t tag)
-{
-    uint64_t offset = (uint64_t)tag - (uint64_t)reader->first_tag;
-    return offset < reader->in_sequence ? (int32_t)offset : tag_map_find(&reader->other_nodes, tag);
-}
-
-/* Adds a node whose coordinates come later. */
-static ff_status read_node_tag(gmsh_reader *reader)
-{
-    int64_t tag;
-    size_t index = reader->points.count;
-    FF_TRY(gmsh_tag(reader, "a node's number", &tag));
-    if (find_node(reader, tag) >= 0)
-        return SCANNER_FAIL(reader->scanner, "node %" PRId64 " is given twice", tag);
-    reader->first_tag = index == 0 ? tag : reader->first_tag;
-    FF_TRY(read_add_point(reader->scanner, &reader->points, (read_point){0}));
-    if (reader->in_sequence != index || (uint64_t)tag - (uint64_t)reader->first_tag != index)
-        return tag_map_set(&reader->other_nodes, tag, (int32_t)index, reader->scanner->error);
-    reader->in_sequence++;
-    return FF_OK;
-}
-
-static ff_status read_coordinates(gmsh_reader *reader, size_t node)
-{
-    for (int axis = 0; axis < 3; axis++)
-        FF_TRY(gmsh_double(reader, "a coordinate", &reader->points.items[node].x[axis]));
-    return FF_OK;
-}
-
-/* In format 2, counts are text in a binary file too. */
-static ff_status read_count_line(gmsh_reader *reader, const char *what, int64_t *count)
-{
-    scanner_begin_line(reader->scanner);
-    FF_TRY(scanner_count(reader->scanner, what, count));
-    FF_TRY(scanner_end_line(reader->scanner));
-    scanner_skip_line(reader->scanner);
-    return FF_OK;
-}
-
-static ff_status read_nodes_2(gmsh_reader *reader, bool is_parametric)
-{
-    int64_t count, entity;
-    FF_TRY(read_count_line(reader, "the number of nodes", &count));
-    for (int64_t i = 0; i < count; i++) {
-        gmsh_begin_record(reader);
-        FF_TRY(read_node_tag(reader));
-        FF_TRY(read_coordinates(reader, reader->points.count - 1));
-        if (is_parametric) {
-            int dimension;
-            FF_TRY(gmsh_dimension(reader, &dimension));
-            FF_TRY(gmsh_int(reader, "an entity's tag", &entity));
-            FF_TRY(gmsh_skip_doubles(reader, "a parameter", dimension % 3));
-        }
-        FF_TRY(gmsh_end_record(reader));
-    }
-    return FF_OK;
-}
-
-typedef struct {
-    int dimension;
-    int64_t entity, kind, count; /* the kind is an element type, or whether nodes are parametric */
-} block_header;
-
-static ff_status read_block_header(gmsh_reader *reader, block_header *block)
-{
-    if (reader->version == GMSH_4_1)
-        FF_TRY(gmsh_dimension(reader, &block->dimension));
-    FF_TRY(gmsh_int(reader, "an entity's tag", &block->entity));
-    if (reader->version != GMSH_4_1)
-        FF_TRY(gmsh_dimension(reader, &block->dimension));
-    FF_TRY(gmsh_int(reader, "a block's type", &block->kind));
-    return gmsh_count(reader, "the size of a block", &block->count);
-}
-
-static ff_status read_block_count(gmsh_reader *reader, int64_t *blocks)
-{
-    int64_t ignored;
-    FF_TRY(gmsh_count(reader, "the number of blocks", blocks));
-    for (int i = 0; i < (reader->version == GMSH_4_1 ? 3 : 1); i++)
-        FF_TRY(gmsh_integer(reader, reader->size_bytes, "a section's total or range of tags", &ignored));
-    return FF_OK;
-}
-
-static ff_status read_node_block(gmsh_reader *reader)
-{
-    block_header block = {0};
-    FF_TRY(read_block_header(reader, &block));
-    size_t first = reader->points.count;
-    bool tags_come_first = reader->version == GMSH_4_1;
-    for (int64_t i = 0; tags_come_first && i < block.count; i++)
-        FF_TRY(read_node_tag(reader));
-    for (int64_t i = 0; i < block.count; i++) {
-        gmsh_begin_record(reader);
-        if (!tags_come_first)
-            FF_TRY(read_node_tag(reader));
-        FF_TRY(read_coordinates(reader, first + i));
-        FF_TRY(gmsh_skip_doubles(reader, "a parameter", block.kind ? block.dimension : 0));
-        FF_TRY(gmsh_end_record(reader));
-    }
-    return FF_OK;
-}
-
-ff_status gmsh_read_nodes(gmsh_reader *reader, bool is_parametric)
-{
-    if (reader->version == GMSH_2)
-        return read_nodes_2(reader, is_parametric);
-    int64_t blocks;
-    FF_TRY(read_block_count(reader, &blocks));
-    for (int64_t i = 0; i < blocks; i++)
-        FF_TRY(read_node_block(reader));
-    return FF_OK;
-}
-
-static ff_status find_type(const gmsh_reader *reader, int64_t number, element_type *type)
+static ff_status find_type(const gmsh_stream *stream, int64_t number, element_type *type)
 {
     if (number < 0 || number >= FF_LENGTH(types) || types[number].node_count == 0)
-        return SCANNER_FAIL(reader->scanner,
+        return SCANNER_FAIL(stream->scanner,
                             "unsupported element type %" PRId64
                             "; cells must be triangles, quadrilaterals, tetrahedra, "
                             "hexahedra, prisms or pyramids",
@@ -180,108 +67,141 @@ static ff_status add_element(gmsh_reader *reader, element_type type, const int32
     if (type.shape == LINE) {
         *index = reader->line_nodes.count / 2;
         if (*index >= FF_MAX_NODES)
-            return SCANNER_FAIL(reader->scanner, "the lines are over the limit of %d", FF_MAX_NODES);
-        FF_TRY(FF_APPEND(reader->line_nodes, nodes[0], reader->scanner->error));
-        return FF_APPEND(reader->line_nodes, nodes[1], reader->scanner->error);
+            return SCANNER_FAIL(reader->stream.scanner, "the lines are over the limit of %d", FF_MAX_NODES);
+        FF_TRY(FF_APPEND(reader->line_nodes, nodes[0], reader->stream.scanner->error));
+        return FF_APPEND(reader->line_nodes, nodes[1], reader->stream.scanner->error);
     }
     cell_list *cells = dimension_of(type) == 2 ? &reader->surfaces : &reader->solids;
     *index = cells->shapes.count;
-    return read_add_cell(reader->scanner, cells, type.shape, nodes);
+    return read_add_cell(reader->stream.scanner, cells, type.shape, nodes);
 }
 
-/* Reads the rest of an element's record. */
-static ff_status read_element(gmsh_reader *reader, int64_t number, element_type type, const int32_t *groups,
-                              size_t group_count)
+/* What the elements of a run have in common. A text file of format 2 has no runs. */
+typedef struct {
+    RECORDS_KEPT_APART gmsh_reader *reader;
+    int64_t type_number, tag_count; /* in format 2 */
+    element_type type;              /* in format 4, as are the groups */
+    gmsh_entity groups;
+} element_run;
+
+typedef struct {
+    int64_t physical; /* its group's tag in format 2, where 0 is none */
+    element_type type;
+    int32_t nodes[FF_SHAPE_NODES];
+} gmsh_element;
+
+/* The rest of an element's record. */
+static ff_status scan_nodes(const gmsh_reader *reader, const gmsh_stream *stream, int64_t number,
+                            gmsh_element *element)
 {
+    element_type type = element->type;
     int corners = type.shape == POINT ? 0 : type.shape == LINE ? 2 : mesh_shapes[type.shape].node_count;
-    int32_t nodes[FF_SHAPE_NODES] = {0};
     for (int i = 0; i < type.node_count; i++) {
         int64_t tag;
-        FF_TRY(gmsh_tag(reader, "a node's number", &tag));
-        if (i >= corners)
-            continue;
-        nodes[i] = find_node(reader, tag);
-        if (nodes[i] < 0)
-            return SCANNER_FAIL(reader->scanner,
+        FF_TRY(gmsh_tag(stream, "a node's number", &tag));
+        if (i < corners && (element->nodes[i] = gmsh_find_node(reader, tag)) < 0)
+            return SCANNER_FAIL(stream->scanner,
                                 "element %" PRId64 " names node %" PRId64 ", which is missing from $Nodes",
                                 number, tag);
     }
-    FF_TRY(gmsh_end_record(reader));
-    if (type.shape == POINT)
-        return FF_OK;
-    size_t index;
-    FF_TRY(add_element(reader, type, nodes, &index));
-    for (size_t i = 0; i < group_count; i++)
-        FF_TRY(FF_APPEND(reader->groups.items[groups[i]].members, (int32_t)index, reader->scanner->error));
-    return FF_OK;
+    return gmsh_end_record(stream);
 }
 
-/* The first of the tags is the physical group, where 0 is none. */
-static ff_status read_element_2(gmsh_reader *reader, int64_t number, int64_t type_number, int64_t tag_count)
+static ff_status scan_element_2(const void *context, ff_scanner *scanner, void *record)
 {
-    element_type type;
-    int64_t physical = 0, other;
-    int32_t group = 0;
-    FF_TRY(find_type(reader, type_number, &type));
-    FF_TRY(scanner_check_count(reader->scanner, "the number of tags", tag_count));
+    const element_run *run = context;
+    gmsh_stream stream = gmsh_stream_at(run->reader, scanner);
+    gmsh_element *element = record;
+    int64_t number, type_number = run->type_number, tag_count = run->tag_count, other;
+    gmsh_begin_record(&stream);
+    FF_TRY(gmsh_int(&stream, "an element's number", &number));
+    if (!scanner->is_binary) {
+        FF_TRY(gmsh_int(&stream, "an element's type", &type_number));
+        FF_TRY(gmsh_int(&stream, "the number of tags", &tag_count));
+    }
+    FF_TRY(find_type(&stream, type_number, &element->type));
+    FF_TRY(scanner_check_count(scanner, "the number of tags", tag_count));
+    element->physical = 0;
     for (int64_t i = 0; i < tag_count; i++)
-        FF_TRY(gmsh_int(reader, "an element's tag", i ? &other : &physical));
-    bool is_grouped = physical != 0 && type.shape != POINT;
-    if (is_grouped)
-        FF_TRY(gmsh_find_group(reader, dimension_of(type), physical, &group));
-    return read_element(reader, number, type, &group, is_grouped);
+        FF_TRY(gmsh_int(&stream, "an element's tag", i ? &other : &element->physical));
+    return scan_nodes(run->reader, &stream, number, element);
+}
+
+static ff_status scan_element_4(const void *context, ff_scanner *scanner, void *record)
+{
+    const element_run *run = context;
+    gmsh_stream stream = gmsh_stream_at(run->reader, scanner);
+    gmsh_element *element = record;
+    int64_t number;
+    element->physical = 0;
+    element->type = run->type;
+    gmsh_begin_record(&stream);
+    FF_TRY(gmsh_tag(&stream, "an element's number", &number));
+    return scan_nodes(run->reader, &stream, number, element);
+}
+
+static ff_status join_group(gmsh_reader *reader, int32_t group, size_t element)
+{
+    return FF_APPEND(reader->groups.items[group].members, (int32_t)element, reader->stream.scanner->error);
+}
+
+static ff_status keep_element(void *context, const void *record)
+{
+    const element_run *run = context;
+    gmsh_reader *reader = run->reader;
+    const gmsh_element *element = record;
+    if (element->type.shape == POINT)
+        return FF_OK;
+    size_t index;
+    FF_TRY(add_element(reader, element->type, element->nodes, &index));
+    for (size_t i = 0; i < run->groups.count; i++)
+        FF_TRY(join_group(reader, reader->entity_groups.items[run->groups.first + i], index));
+    if (element->physical == 0)
+        return FF_OK;
+    int32_t group;
+    FF_TRY(gmsh_find_group(reader, dimension_of(element->type), element->physical, &group));
+    return join_group(reader, group, index);
 }
 
 static ff_status read_elements_2(gmsh_reader *reader)
 {
-    int64_t left, number, type, tag_count, run = 1;
-    FF_TRY(read_count_line(reader, "the number of elements", &left));
-    bool is_binary = reader->scanner->is_binary;
-    for (; left > 0; left -= run) {
-        gmsh_begin_record(reader);
-        if (!is_binary)
-            FF_TRY(gmsh_int(reader, "an element's number", &number));
-        FF_TRY(gmsh_int(reader, "an element's type", &type));
-        if (is_binary)
-            FF_TRY(gmsh_int(reader, "the length of a run of elements", &run));
-        FF_TRY(gmsh_int(reader, "the number of tags", &tag_count));
-        if (run < 0 || run > left)
-            return SCANNER_FAIL(reader->scanner, "a run of elements does not fit the section's count");
-        for (int64_t i = 0; i < run; i++) {
-            if (is_binary)
-                FF_TRY(gmsh_int(reader, "an element's number", &number));
-            FF_TRY(read_element_2(reader, number, type, tag_count));
+    static const record_kind elements = {sizeof(gmsh_element), scan_element_2, keep_element};
+    const gmsh_stream *stream = &reader->stream;
+    element_run run = {.reader = reader};
+    int64_t left;
+    FF_TRY(gmsh_read_count_line(stream, "the number of elements", &left));
+    for (int64_t length = left; left > 0; left -= length) {
+        if (stream->scanner->is_binary) {
+            FF_TRY(gmsh_int(stream, "an element's type", &run.type_number));
+            FF_TRY(gmsh_int(stream, "the length of a run of elements", &length));
+            FF_TRY(gmsh_int(stream, "the number of tags", &run.tag_count));
         }
+        if (length < 0 || length > left)
+            return SCANNER_FAIL(stream->scanner, "a run of elements does not fit the section's count");
+        FF_TRY(records_read(stream->scanner, length, &elements, &run));
     }
     return FF_OK;
 }
 
 static ff_status read_element_block(gmsh_reader *reader)
 {
-    block_header block = {0};
-    element_type type;
-    FF_TRY(read_block_header(reader, &block));
-    FF_TRY(find_type(reader, block.kind, &type));
+    static const record_kind elements = {sizeof(gmsh_element), scan_element_4, keep_element};
+    gmsh_block block = {0};
+    element_run run = {.reader = reader};
+    FF_TRY(gmsh_read_block_header(&reader->stream, &block));
+    FF_TRY(find_type(&reader->stream, block.kind, &run.type));
     int32_t index = tag_map_find(&reader->entity_tags[block.dimension], block.entity);
-    bool has_groups =
-        index >= 0 && block.dimension == dimension_of(type) && reader->entities.items[index].count > 0;
-    gmsh_entity entity = has_groups ? reader->entities.items[index] : (gmsh_entity){0};
-    const int32_t *groups = has_groups ? reader->entity_groups.items + entity.first : NULL;
-    for (int64_t i = 0; i < block.count; i++) {
-        int64_t number;
-        gmsh_begin_record(reader);
-        FF_TRY(gmsh_tag(reader, "an element's number", &number));
-        FF_TRY(read_element(reader, number, type, groups, entity.count));
-    }
-    return FF_OK;
+    if (index >= 0 && block.dimension == dimension_of(run.type))
+        run.groups = reader->entities.items[index];
+    return records_read(reader->stream.scanner, block.count, &elements, &run);
 }
 
 ff_status gmsh_read_elements(gmsh_reader *reader)
 {
-    if (reader->version == GMSH_2)
+    if (reader->stream.version == GMSH_2)
         return read_elements_2(reader);
     int64_t blocks;
-    FF_TRY(read_block_count(reader, &blocks));
+    FF_TRY(gmsh_read_block_count(&reader->stream, &blocks));
     for (int64_t i = 0; i < blocks; i++)
         FF_TRY(read_element_block(reader));
     return FF_OK;

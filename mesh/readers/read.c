@@ -7,9 +7,9 @@
 #include "mesh/readers/cgns/cgns.h"
 #include "mesh/readers/elements.h"
 #include "mesh/readers/fluent/fluent.h"
+#include "mesh/readers/islands.h"
 #include "mesh/readers/mesh_file.h"
 #include "mesh/readers/openfoam/openfoam.h"
-#include "mesh/union_find.h"
 
 enum { OPENING_BYTES = 256 };
 
@@ -58,15 +58,8 @@ ff_status read_finish(point_list *points, cell_list *cells, ff_mesh *mesh, ff_er
 /* Surfaces or volumes that touch but were meshed apart look like one, with a wall that nothing shows. */
 static ff_status warn_of_islands(ff_mesh *mesh, const char *advice, ff_error *error)
 {
-    int32_t *parents, apart = FF_NO_CELL;
-    FF_TRY(union_find_create(mesh->node_count, &parents, error));
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        union_find_unite_all(parents, mesh_cell_corners(mesh, cell), mesh_corner_count(mesh, cell));
-    int32_t first = union_find_root(parents, mesh->cell_nodes[0]);
-    for (int32_t cell = 1; cell < mesh->cell_count && apart == FF_NO_CELL; cell++)
-        if (union_find_root(parents, mesh_cell_corners(mesh, cell)[0]) != first)
-            apart = cell;
-    free(parents);
+    int32_t apart;
+    FF_TRY(islands_find_apart(mesh, &apart, error));
     if (apart == FF_NO_CELL)
         return FF_OK;
     ff_place_text place = mesh_place_of_cell(mesh, apart);

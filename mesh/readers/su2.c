@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "mesh/readers/read.h"
+#include "mesh/readers/records.h"
 
 /* VTK's numbers. */
 enum { SU2_VERTEX = 1, SU2_LINE = 3 };
@@ -15,17 +16,17 @@ static const int shape_types[FF_POLYGON] = {
 typedef struct {
     size_t first_point, first_cell;
     bool has_points, has_cells, has_markers;
-    int64_t highest_node; /* checked at the end, since the points may come last */
-    const char *highest_node_place;
 } su2_zone;
 
 typedef struct {
     ff_scanner *scanner;
     ff_mesh *mesh;
-    point_list points;
-    cell_list cells;
     su2_zone zone;
     int64_t zones_promised, zones_read;
+    RECORDS_KEPT_APART point_list points;
+    cell_list cells;
+    int64_t highest_node; /* of the zone; checked at its end, since the points may come last */
+    const char *highest_node_place;
 } su2_reader;
 
 static void begin_line(ff_scanner *scanner)
@@ -72,20 +73,33 @@ static ff_status begin_section(su2_reader *reader, const char *keyword, bool *se
     return read_count(reader->scanner, keyword, count);
 }
 
-static ff_status read_nodes(su2_reader *reader, int count, int32_t *nodes)
+typedef struct {
+    ff_shape shape;
+    int32_t nodes[FF_SHAPE_NODES];
+    int32_t highest; /* of them, as its zone numbers it */
+} su2_element;
+
+static ff_status scan_nodes(const su2_reader *reader, ff_scanner *scanner, int count, su2_element *element)
 {
+    int64_t first_point = (int64_t)reader->zone.first_point;
+    element->highest = -1;
     for (int i = 0; i < count; i++) {
         int64_t node;
-        FF_TRY(scanner_integer(reader->scanner, "a node's number", &node));
-        if (node < 0 || node >= FF_MAX_NODES - (int64_t)reader->zone.first_point)
-            return SCANNER_FAIL(reader->scanner, "there is no node %" PRId64, node);
-        if (node > reader->zone.highest_node) {
-            reader->zone.highest_node = node;
-            reader->zone.highest_node_place = reader->scanner->at;
-        }
-        nodes[i] = (int32_t)(reader->zone.first_point + node);
+        FF_TRY(scanner_integer(scanner, "a node's number", &node));
+        if (node < 0 || node >= FF_MAX_NODES - first_point)
+            return SCANNER_FAIL(scanner, "there is no node %" PRId64, node);
+        element->highest = node > element->highest ? (int32_t)node : element->highest;
+        element->nodes[i] = (int32_t)(first_point + node);
     }
-    return end_line(reader->scanner);
+    return end_line(scanner);
+}
+
+static void note_highest_node(su2_reader *reader, const su2_element *element)
+{
+    if (element->highest > reader->highest_node) {
+        reader->highest_node = element->highest;
+        reader->highest_node_place = reader->scanner->at;
+    }
 }
 
 /* FF_SHAPE_COUNT if the type is no shape of that dimension. */
@@ -97,44 +111,63 @@ static ff_shape find_shape(int64_t type, int dimension)
     return FF_SHAPE_COUNT;
 }
 
+static ff_status scan_cell(const void *context, ff_scanner *scanner, void *record)
+{
+    const su2_reader *reader = context;
+    su2_element *cell = record;
+    int dimension = reader->mesh->dimension;
+    int64_t type;
+    begin_line(scanner);
+    FF_TRY(scanner_integer(scanner, "another of the cells that NELEM counts", &type));
+    cell->shape = find_shape(type, dimension);
+    if (cell->shape == FF_SHAPE_COUNT)
+        return SCANNER_FAIL(scanner, "unsupported element type %" PRId64 "; a %dD cell is %s, of first order",
+                            type, dimension,
+                            dimension == 2 ? "5 (triangle) or 9 (quadrilateral)"
+                                           : "10 (tetrahedron), 12 (hexahedron), 13 (prism) or 14 (pyramid)");
+    return scan_nodes(reader, scanner, mesh_shapes[cell->shape].node_count, cell);
+}
+
+static ff_status keep_cell(void *context, const void *record)
+{
+    su2_reader *reader = context;
+    const su2_element *cell = record;
+    note_highest_node(reader, cell);
+    return read_add_cell(reader->scanner, &reader->cells, cell->shape, cell->nodes);
+}
+
 static ff_status read_cells(su2_reader *reader)
 {
-    ff_scanner *scanner = reader->scanner;
-    int dimension = reader->mesh->dimension;
-    int64_t count, type;
+    int64_t count;
     FF_TRY(begin_section(reader, "NELEM", &reader->zone.has_cells, &count));
-    for (int64_t i = 0; i < count; i++) {
-        begin_line(scanner);
-        FF_TRY(scanner_integer(scanner, "another of the cells that NELEM counts", &type));
-        ff_shape shape = find_shape(type, dimension);
-        if (shape == FF_SHAPE_COUNT)
-            return SCANNER_FAIL(
-                scanner, "unsupported element type %" PRId64 "; a %dD cell is %s, of first order", type,
-                dimension,
-                dimension == 2 ? "5 (triangle) or 9 (quadrilateral)"
-                               : "10 (tetrahedron), 12 (hexahedron), 13 (prism) or 14 (pyramid)");
-        int32_t nodes[FF_SHAPE_NODES];
-        FF_TRY(read_nodes(reader, mesh_shapes[shape].node_count, nodes));
-        FF_TRY(read_add_cell(scanner, &reader->cells, shape, nodes));
-    }
-    return FF_OK;
+    return records_read(reader->scanner, count, &(record_kind){sizeof(su2_element), scan_cell, keep_cell},
+                        reader);
+}
+
+static ff_status scan_point(const void *context, ff_scanner *scanner, void *record)
+{
+    const su2_reader *reader = context;
+    read_point *point = record;
+    *point = (read_point){0};
+    begin_line(scanner);
+    for (int axis = 0; axis < reader->mesh->dimension; axis++)
+        FF_TRY(scanner_number(scanner, axis ? "a coordinate" : "another of the points that NPOIN counts",
+                              &point->x[axis]));
+    return end_line(scanner);
+}
+
+static ff_status keep_point(void *context, const void *record)
+{
+    su2_reader *reader = context;
+    return read_add_point(reader->scanner, &reader->points, *(const read_point *)record);
 }
 
 static ff_status read_points(su2_reader *reader)
 {
-    ff_scanner *scanner = reader->scanner;
     int64_t count;
     FF_TRY(begin_section(reader, "NPOIN", &reader->zone.has_points, &count));
-    for (int64_t i = 0; i < count; i++) {
-        read_point point = {0};
-        begin_line(scanner);
-        for (int axis = 0; axis < reader->mesh->dimension; axis++)
-            FF_TRY(scanner_number(scanner, axis ? "a coordinate" : "another of the points that NPOIN counts",
-                                  &point.x[axis]));
-        FF_TRY(end_line(scanner));
-        FF_TRY(read_add_point(scanner, &reader->points, point));
-    }
-    return FF_OK;
+    return records_read(reader->scanner, count, &(record_kind){sizeof(read_point), scan_point, keep_point},
+                        reader);
 }
 
 static ff_status read_face(su2_reader *reader, int boundary)
@@ -153,9 +186,10 @@ static ff_status read_face(su2_reader *reader, int boundary)
         return SCANNER_FAIL(scanner, "unsupported element type %" PRId64 "; a marker's face is %s", type,
                             is_flat ? "3 (line) in 2D" : "5 (triangle) or 9 (quadrilateral) in 3D");
     mesh_mark mark = {.node_count = is_flat ? 2 : mesh_shapes[shape].node_count, .boundary = boundary};
-    int32_t nodes[FF_SHAPE_FACE_NODES];
-    FF_TRY(read_nodes(reader, mark.node_count, nodes));
-    return mesh_add_mark(reader->mesh, mark, nodes, scanner->error);
+    su2_element face;
+    FF_TRY(scan_nodes(reader, scanner, mark.node_count, &face));
+    note_highest_node(reader, &face);
+    return mesh_add_mark(reader->mesh, mark, face.nodes, scanner->error);
 }
 
 static ff_status read_marker_tag(su2_reader *reader, int *boundary)
@@ -236,15 +270,16 @@ static ff_status end_zone(su2_reader *reader, bool is_last)
     if (reader->cells.shapes.count == zone->first_cell)
         return SCANNER_FAIL(reader->scanner, "the mesh has no cells");
     int64_t points = (int64_t)(reader->points.count - zone->first_point);
-    if (zone->highest_node >= points) {
-        reader->scanner->at = zone->highest_node_place;
+    if (reader->highest_node >= points) {
+        reader->scanner->at = reader->highest_node_place;
         return SCANNER_FAIL(reader->scanner,
                             "there is no node %" PRId64 ": NPOIN is %" PRId64 ", and nodes count from 0",
-                            zone->highest_node, points);
+                            reader->highest_node, points);
     }
     if (++reader->zones_read > 1 || !is_last)
         FF_TRY(name_zone(reader));
-    reader->zone = (su2_zone){reader->points.count, reader->cells.shapes.count, .highest_node = -1};
+    reader->zone = (su2_zone){.first_point = reader->points.count, .first_cell = reader->cells.shapes.count};
+    reader->highest_node = -1;
     return FF_OK;
 }
 
@@ -299,7 +334,7 @@ static ff_status read_file(su2_reader *reader)
 
 ff_status su2_read(ff_scanner *scanner, ff_mesh *mesh)
 {
-    su2_reader reader = {.scanner = scanner, .mesh = mesh, .zone.highest_node = -1};
+    su2_reader reader = {.scanner = scanner, .mesh = mesh, .highest_node = -1};
     ff_status status = read_file(&reader);
     free(reader.points.items);
     cell_list_destroy(&reader.cells);

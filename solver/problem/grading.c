@@ -16,12 +16,22 @@ double grading_cell_size(const ff_mesh *mesh, int32_t cell)
 
 ff_status grading_work_share(const ff_mesh *mesh, int most_substeps, double *share, ff_error *error)
 {
-    double finest = 0; /* 1 over the least size */
-    int64_t substeps = 0;
-#pragma omp parallel for reduction(max : finest) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
+    *share = 1;
+    if (mesh->grid.step[0] > 0) /* an even grid, on every rank */
+        return FF_OK;
+    double finest = 0, coarsest = 0; /* 1 over the least size, and the greatest */
+#pragma omp parallel for reduction(max : finest, coarsest) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        finest = mesh_owns(mesh, cell) ? fmax(finest, 1 / grading_cell_size(mesh, cell)) : finest;
-    FF_TRY(collective_greatest(mesh->part.ranks, &finest, 1, error));
+        if (mesh_owns(mesh, cell)) {
+            double size = grading_cell_size(mesh, cell);
+            finest = fmax(finest, 1 / size), coarsest = fmax(coarsest, size);
+        }
+    double extremes[] = {finest, coarsest};
+    FF_TRY(collective_greatest(mesh->part.ranks, extremes, FF_LENGTH(extremes), error));
+    finest = extremes[0];
+    if (finest * extremes[1] < 2)
+        return FF_OK;
+    int64_t substeps = 0;
 #pragma omp parallel for reduction(+ : substeps) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
         double ratio = finest * grading_cell_size(mesh, cell);

@@ -1,4 +1,5 @@
-/* Each cut is made by one thread, so the result does not depend on how many there are. */
+/* Work is divided by the count of cells alone, so the result does not depend on how many threads there are.
+ */
 #include "mesh/bisection.h"
 
 #include <stdlib.h>
@@ -7,6 +8,9 @@
 #include "mesh/geometry.h"
 
 enum { LEAF_CELLS = 8, MIN_TASK_CELLS = 4096, MAX_PIVOT_SAMPLES = 63 };
+
+/* A cut through more cells is shared among threads, or most would wait for the first few cuts. */
+enum { MAX_UNSHARED_CELLS = 1 << 17 };
 
 /* Ties go by the other axes before the cell's number, so that a cut through a row of a grid is as straight
  * for a shuffled mesh as for any other. */
@@ -42,9 +46,55 @@ static order_item choose_pivot(const order_item *items, int32_t count, int32_t r
     return samples[(int64_t)rank * sample_count / count];
 }
 
+static inline void swap(order_item *a, order_item *b)
+{
+    order_item kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* Puts the items that come before the pivot first, and returns how many they are. */
+static int32_t split(order_item *items, int32_t count, order_item pivot, int axis)
+{
+    if (count <= MAX_UNSHARED_CELLS) {
+        int32_t low = 0;
+        for (int32_t high = count; low < high; low++) {
+            if (comes_before(&items[low], &pivot, axis))
+                continue;
+            while (--high > low && !comes_before(&items[high], &pivot, axis))
+                continue;
+            if (high == low)
+                break;
+            swap(&items[low], &items[high]);
+        }
+        return low;
+    }
+    int32_t half = count / 2, first, second;
+#pragma omp taskgroup
+    {
+#pragma omp task shared(first)
+        first = split(items, half, pivot, axis);
+        second = split(items + half, count - half, pivot, axis);
+    }
+    int32_t misplaced = half - first < second ? half - first : second;
+#pragma omp taskloop grainsize(MAX_UNSHARED_CELLS / 4)
+    for (int32_t i = 0; i < misplaced; i++)
+        swap(&items[first + i], &items[half + second - misplaced + i]);
+    return first + second;
+}
+
 /* Puts the `rank` items that come first along the axis before the others (Hoare's FIND). */
 static void select_first(order_item *items, int32_t count, int32_t rank, int axis)
 {
+    for (int32_t before = 1; count > MAX_UNSHARED_CELLS && before > 0;) {
+        before = split(items, count, choose_pivot(items, count, rank, axis), axis);
+        if (rank == before)
+            return;
+        if (rank < before)
+            count = before;
+        else
+            items += before, count -= before, rank -= before;
+    }
     while (count > LEAF_CELLS) {
         order_item pivot = choose_pivot(items, count, rank, axis);
         int32_t low = 0, high = count - 1;
@@ -53,11 +103,8 @@ static void select_first(order_item *items, int32_t count, int32_t rank, int axi
                 low++;
             while (comes_before(&pivot, &items[high], axis))
                 high--;
-            if (low <= high) {
-                order_item swapped = items[low];
-                items[low++] = items[high];
-                items[high--] = swapped;
-            }
+            if (low <= high)
+                swap(&items[low++], &items[high--]);
         }
         if (rank > high && rank <= low)
             return;
@@ -72,23 +119,56 @@ static void select_first(order_item *items, int32_t count, int32_t rank, int axi
     sort_few(items, count, axis);
 }
 
+typedef struct {
+    float low[3], high[3];
+    double sizes[3];
+} extent;
+
+static inline void widen(extent *all, const float low[3], const float high[3])
+{
+    FF_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        all->low[axis] = low[axis] < all->low[axis] ? low[axis] : all->low[axis];
+        all->high[axis] = high[axis] > all->high[axis] ? high[axis] : all->high[axis];
+    }
+}
+
+static inline extent extent_of_few(const order_item *items, int32_t count)
+{
+    extent all = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, {0}};
+    for (int32_t i = 0; i < count; i++) {
+        widen(&all, items[i].center, items[i].center);
+        FF_UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            all.sizes[axis] += items[i].size[axis];
+    }
+    return all;
+}
+
+static extent extent_of_many(const order_item *items, int32_t count)
+{
+    enum { PARTS = 16 };
+    extent parts[PARTS];
+#pragma omp taskloop shared(parts)
+    for (int64_t i = 0; i < PARTS; i++)
+        parts[i] =
+            extent_of_few(items + count * i / PARTS, (int32_t)(count * (i + 1) / PARTS - count * i / PARTS));
+    for (int i = 1; i < PARTS; i++) {
+        widen(parts, parts[i].low, parts[i].high);
+        for (int axis = 0; axis < 3; axis++)
+            parts->sizes[axis] += parts[i].sizes[axis];
+    }
+    return parts[0];
+}
+
 /* The axis that is the most cells long, across which a cut meets the fewest faces. */
 static int longest_axis(const order_item *items, int32_t count)
 {
-    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    double sizes[3] = {0};
-    for (int32_t i = 0; i < count; i++) {
-        FF_UNROLL
-        for (int axis = 0; axis < 3; axis++) {
-            float x = items[i].center[axis];
-            low[axis] = x < low[axis] ? x : low[axis];
-            high[axis] = x > high[axis] ? x : high[axis];
-            sizes[axis] += items[i].size[axis];
-        }
-    }
+    extent all = count > MAX_UNSHARED_CELLS ? extent_of_many(items, count) : extent_of_few(items, count);
     int longest = 0;
     for (int axis = 1; axis < 3; axis++)
-        if ((high[axis] - low[axis]) * sizes[longest] > 1.001 * (high[longest] - low[longest]) * sizes[axis])
+        if ((all.high[axis] - all.low[axis]) * all.sizes[longest] >
+            1.001 * (all.high[longest] - all.low[longest]) * all.sizes[axis])
             longest = axis;
     return longest;
 }

@@ -105,13 +105,18 @@ ff_status cell_list_add_polyhedron(cell_list *cells, const int32_t *faces, int f
 /* Also closes the gaps that the counts of nodes leave between the tables. */
 static void find_starts(cell_list *cells, ff_mesh *mesh)
 {
+    if (!mesh->face_table_start) {
+#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
+        for (int32_t cell = 0; cell < mesh->cell_count; cell++)
+            mesh->cell_node_start[cell + 1] = mesh_shapes[cells->shapes.items[cell]].node_count;
+        mesh_accumulate(mesh->cell_node_start, mesh->cell_count);
+        return;
+    }
     const uint16_t *next = cells->tables.items;
     for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
         ff_shape shape = cells->shapes.items[cell];
         int nodes = shape_is_general(shape) ? *next++ : mesh_shapes[shape].node_count;
         mesh->cell_node_start[cell + 1] = mesh->cell_node_start[cell] + nodes;
-        if (!mesh->face_table_start)
-            continue;
         int length = shape_is_general(shape) ? table_length(next) : 0;
         memmove(cells->tables.items + mesh->face_table_start[cell], next, (size_t)length * sizeof *next);
         mesh->face_table_start[cell + 1] = mesh->face_table_start[cell] + length;

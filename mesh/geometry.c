@@ -54,6 +54,12 @@ static inline double in_steps(const ff_grid *grid, int axis, double origin, doub
     return fabs(way - nearest) <= rounding ? nearest : way;
 }
 
+static inline vector in_grid_steps(const ff_grid *grid, vector origin, vector way)
+{
+    return (vector){in_steps(grid, 0, origin.x, way.x), in_steps(grid, 1, origin.y, way.y),
+                    in_steps(grid, 2, origin.z, way.z)};
+}
+
 /* `points` gets the corners' own coordinates, or in an even grid those from the origin, unless it is NULL. */
 static inline void gather(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry, vector *points)
 {
@@ -68,9 +74,7 @@ static inline void gather(const ff_mesh *mesh, int32_t cell, cell_geometry *geom
         vector point = node_point(mesh, nodes[i]);
         vector way = minus(point, origin);
         if (mesh->grid.step[0] > 0)
-            point = way =
-                (vector){in_steps(&mesh->grid, 0, origin.x, way.x), in_steps(&mesh->grid, 1, origin.y, way.y),
-                         in_steps(&mesh->grid, 2, origin.z, way.z)};
+            point = way = in_grid_steps(&mesh->grid, origin, way);
         geometry->corners[i] = way;
         if (points)
             points[i] = point;
@@ -101,6 +105,23 @@ void geometry_of_cell(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry
     for (int place = 0; place < table_faces(geometry->faces); place++)
         cones += BY_FACE_SIZE(table_face_size(geometry->faces, place), measure_face, geometry, points, place);
     geometry->volume = cones / mesh_shapes[geometry->shape].dimension;
+}
+
+bool geometry_move_to_cell(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry)
+{
+    const int32_t *nodes = mesh_cell_corners(mesh, cell);
+    vector origin = node_point(mesh, nodes[0]);
+    bool is_alike =
+        mesh->grid.step[0] > 0 && geometry->node_count > 0 && geometry->shape == mesh->cell_shape[cell];
+    for (int i = 1; is_alike && i < geometry->node_count; i++) {
+        vector way = in_grid_steps(&mesh->grid, origin, minus(node_point(mesh, nodes[i]), origin));
+        is_alike = way.x == geometry->corners[i].x && way.y == geometry->corners[i].y &&
+                   way.z == geometry->corners[i].z;
+    }
+    geometry->origin = origin;
+    if (!is_alike)
+        geometry_of_cell(mesh, cell, geometry);
+    return is_alike;
 }
 
 /* Sums over the triangles about a face's middle. Those that look backwards are kept apart. */

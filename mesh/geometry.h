@@ -92,6 +92,10 @@ void geometry_corners(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry
 
 void geometry_of_cell(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry);
 
+/* The same, given the geometry of another cell of the mesh, or one with no nodes. Returns whether only the
+ * origin has changed, as from one square or cube of an even grid to the next. */
+bool geometry_move_to_cell(const ff_mesh *mesh, int32_t cell, cell_geometry *geometry);
+
 /* Along the normal of a face with these corners. */
 vector geometry_area_of_nodes(const ff_mesh *mesh, const int32_t *nodes, int count);
 

@@ -11,27 +11,41 @@ static void store(vector from, int dimension, double *to)
         to[2] = from.z;
 }
 
-static void measure_cell(ff_mesh *mesh, int32_t cell)
+static void measure_cell(ff_mesh *mesh, int32_t cell, const cell_geometry *geometry, vector centroid)
 {
     int dimension = mesh->dimension;
-    cell_geometry geometry;
-    geometry_of_cell(mesh, cell, &geometry);
-    vector centroid = geometry_centroid(&geometry);
-    mesh->cell_volume[cell] = geometry.volume;
-    store(plus(geometry.origin, centroid), dimension, mesh->cell_center + (size_t)cell * dimension);
+    mesh->cell_volume[cell] = geometry->volume;
+    store(plus(geometry->origin, centroid), dimension, mesh->cell_center + (size_t)cell * dimension);
 
     int32_t *sides = mesh->cell_faces + mesh->cell_face_start[cell];
-    for (int place = 0; place < table_faces(geometry.faces); place++) {
-        vector offset = minus(geometry.face_middle[place], centroid);
+    for (int place = 0; place < table_faces(geometry->faces); place++) {
+        vector offset = minus(geometry->face_middle[place], centroid);
         for (int axis = 0; axis < dimension; axis++)
             mesh->face_offset[(size_t)sides[place] * dimension + axis] = (float)component(offset, axis);
         if (sides[place] % 2 == 1)
             continue;
         size_t face = sides[place] / 2;
-        double area = mesh->face_area[face] = length_of(geometry.face_area[place]);
-        store(over(geometry.face_area[place], area), dimension, mesh->face_normal + face * dimension);
+        double area = mesh->face_area[face] = length_of(geometry->face_area[place]);
+        store(over(geometry->face_area[place], area), dimension, mesh->face_normal + face * dimension);
     }
-    index_sort_few(sides, table_faces(geometry.faces));
+    index_sort_few(sides, table_faces(geometry->faces));
+}
+
+static void measure_cells(ff_mesh *mesh)
+{
+#pragma omp parallel if (mesh->cell_count > MESH_PARALLEL_FROM)
+    {
+        cell_geometry geometry;
+        vector centroid = {0};
+        geometry.node_count = 0;
+#pragma omp for
+        for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
+            geometry_look_ahead(mesh, cell);
+            if (!geometry_move_to_cell(mesh, cell, &geometry))
+                centroid = geometry_centroid(&geometry);
+            measure_cell(mesh, cell, &geometry, centroid);
+        }
+    }
 }
 
 static vector offset_of(const float *stored)
@@ -75,11 +89,7 @@ static ff_status measure(ff_mesh *mesh, ff_error *error)
     FF_TRY(FF_NEW(mesh->face_normal, faces * mesh->dimension, error));
     FF_TRY(FF_NEW(mesh->face_area, faces, error));
     FF_TRY(FF_NEW(mesh->face_offset, 2 * faces * mesh->dimension, error));
-#pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
-    for (int32_t cell = 0; cell < mesh->cell_count; cell++) {
-        geometry_look_ahead(mesh, cell);
-        measure_cell(mesh, cell);
-    }
+    measure_cells(mesh);
 #pragma omp parallel for if (mesh->cell_count > MESH_PARALLEL_FROM)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
         if (mesh->dimension == 3 && mesh->cell_shape[cell] != FF_TET) {

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "app/case/layers.h"
 #include "app/data/table.h"
@@ -157,6 +158,21 @@ static bool has_collar(const ff_raster *raster)
     return least > 2 && (most > least || least > 50) && 4 * zeros < 3 * count;
 }
 
+/* As node_add_to_checksum, on all threads. */
+static void add_pixels_to_checksum(ff_node *node, const double *values, int64_t count)
+{
+    enum { PARTS = 64 };
+    uint32_t sums[PARTS];
+#pragma omp parallel for if (count > FF_POINTS_WORTH_THREADS)
+    for (int i = 0; i < PARTS; i++)
+        sums[i] = node_add_to_checksum(&(ff_node){0}, values + count * i / PARTS,
+                                       count * (i + 1) / PARTS - count * i / PARTS)
+                      ->checksum;
+    for (int i = 0; i < PARTS; i++)
+        node->checksum = (uint32_t)crc32_combine(
+            node->checksum, sums[i], (count * (i + 1) / PARTS - count * i / PARTS) * (z_off_t)sizeof(float));
+}
+
 static ff_status describe(ff_case *loaded, ff_node *node, const layer *it, const ff_conversion *conversion,
                           ff_error *error)
 {
@@ -167,7 +183,8 @@ static ff_status describe(ff_case *loaded, ff_node *node, const layer *it, const
     for (int64_t i = 0; i < count; i++)
         least = raster->values[i] < least ? raster->values[i] : least,
         most = raster->values[i] > most ? raster->values[i] : most;
-    node_add_to_checksum(node_add_to_checksum(node, raster->values, count), raster->corner, 2);
+    add_pixels_to_checksum(node, raster->values, count);
+    node_add_to_checksum(node, raster->corner, 2);
     return case_describe_input(
         loaded, node, error, "%s, in %s: %d x %d pixels of %.4g m are read, from %.7g to %.7g%s%s", it->path,
         *raster->system ? raster->system : "no stated system", raster->columns, raster->rows, raster->step[0],

@@ -64,21 +64,28 @@ typedef struct {
     const ff_checkpoint *checkpoint;
     const ff_problem *problem;
     const ff_solver_info *solver;
+    const double *state; /* if this process has all of it; else NULL */
 } checkpoint_place;
 
-static void put_summed(ff_hdf *file, ff_array array, ff_slabs slabs)
+/* Threads sum a whole array in far less time than they do its slabs. */
+static void put_summed(ff_hdf *file, ff_array array, ff_slabs slabs, const double **whole)
 {
     summed_slabs summed = {slabs, 0};
-    hdf_put_array(file, &array, (ff_slabs){next_summed, &summed});
+    hdf_put_array(file, &array, *whole ? slabs : (ff_slabs){next_summed, &summed});
+    if (*whole) {
+        summed.checksum = checksum_add(0, *whole, array_bytes(&array, array.rows));
+        *whole += array.rows;
+    }
     hdf_put_integer(file, checksum_name(&array).text, summed.checksum);
 }
 
 static ff_status write_file(void *context, ff_slabs slabs, ff_error *error)
 {
-    const char *folder = ((const checkpoint_place *)context)->folder;
-    const ff_checkpoint *checkpoint = ((const checkpoint_place *)context)->checkpoint;
-    const ff_problem *problem = ((const checkpoint_place *)context)->problem;
-    const ff_solver_info *solver = ((const checkpoint_place *)context)->solver;
+    checkpoint_place *place = context;
+    const char *folder = place->folder;
+    const ff_checkpoint *checkpoint = place->checkpoint;
+    const ff_problem *problem = place->problem;
+    const ff_solver_info *solver = place->solver;
     const ff_position *position = &checkpoint->position;
     ff_hdf file;
     hdf_create(&file, path_in(folder, FF_CHECKPOINT_FILE).text, error);
@@ -100,9 +107,9 @@ static ff_status write_file(void *context, ff_slabs slabs, ff_error *error)
     hdf_put_integer(&file, "checksum", checksum_of_attributes(checkpoint));
     ff_variable_name name;
     for (int i = 0; *(name = model_variable_name(problem->model, problem->mesh->dimension, i)).text; i++)
-        put_summed(&file, state_array(checkpoint, name.text, i), slabs);
+        put_summed(&file, state_array(checkpoint, name.text, i), slabs, &place->state);
     for (int i = 0; i < solver->kept_count; i++)
-        put_summed(&file, state_array(checkpoint, solver->kept[i].name, -1), slabs);
+        put_summed(&file, state_array(checkpoint, solver->kept[i].name, -1), slabs, &place->state);
     return hdf_close_draft(&file);
 }
 
@@ -112,7 +119,8 @@ ff_status checkpoint_draft(const char *folder, const ff_checkpoint *checkpoint, 
 {
     const void *cursor = state;
     return share_gather(cells, slabs_in_memory(&cursor), write_file,
-                        &(checkpoint_place){folder, checkpoint, problem, solver}, error);
+                        &(checkpoint_place){folder, checkpoint, problem, solver, cells->ranks ? NULL : state},
+                        error);
 }
 
 ff_status checkpoint_publish(const char *folder, ff_status status, ff_error *error)

@@ -165,26 +165,17 @@ static hid_t space_of_slab(ff_hdf *file, const ff_array *array, int64_t first, i
     return whole;
 }
 
-static void put_slab(ff_hdf *file, hid_t dataset, const ff_array *array, int64_t first, ff_slabs slabs)
-{
-    int64_t rows = slab_rows(array, first);
-    const void *slab;
-    file->status = slabs.next(slabs.context, array, rows, &slab, file->error);
-    if (file->status != FF_OK || file_can_skip(slab, array_bytes(array, rows)))
-        return;
-    hid_t part = space_of(array, rows), whole = space_of_slab(file, array, first, rows);
-    checked(file, array->name,
-            H5Dwrite(dataset, type_in_memory(array->type), part, whole, H5P_DEFAULT, slab));
-    release(part);
-    release(whole);
-}
-
-/* Its room is set aside at once, and is not filled. */
-static hid_t create_dataset(ff_hdf *file, const ff_array *array)
+/* Without a `fill`, its room is set aside at once, and reads as zeros until it is written. With one, each
+ * slab gets room only if it is written, and otherwise reads as that value. */
+static hid_t create_dataset(ff_hdf *file, const ff_array *array, const double *fill)
 {
     hid_t space = space_of(array, array->rows), creation = timeless(H5P_DATASET_CREATE);
-    H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
-    H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
+    H5Pset_alloc_time(creation, fill ? H5D_ALLOC_TIME_INCR : H5D_ALLOC_TIME_EARLY);
+    H5Pset_fill_time(creation, fill ? H5D_FILL_TIME_IFSET : H5D_FILL_TIME_NEVER);
+    if (fill) {
+        H5Pset_chunk(creation, 1, &(hsize_t){FF_SLAB_ROWS});
+        H5Pset_fill_value(creation, H5T_NATIVE_DOUBLE, fill);
+    }
     hid_t dataset = checked(file, array->name,
                             H5Dcreate2(file->id, array->name, type_in_file(array->type), space, H5P_DEFAULT,
                                        creation, H5P_DEFAULT));
@@ -193,13 +184,42 @@ static hid_t create_dataset(ff_hdf *file, const ff_array *array)
     return dataset;
 }
 
+static void put_slab(ff_hdf *file, hid_t dataset, const ff_array *array, int64_t first, const void *slab)
+{
+    int64_t rows = slab_rows(array, first);
+    hid_t part = space_of(array, rows), whole = space_of_slab(file, array, first, rows);
+    checked(file, array->name,
+            H5Dwrite(dataset, type_in_memory(array->type), part, whole, H5P_DEFAULT, slab));
+    release(part);
+    release(whole);
+}
+
+static bool repeats(const char *slab, size_t bytes, const void *value)
+{
+    return memcmp(slab, value, sizeof(double)) == 0 &&
+           memcmp(slab, slab + sizeof(double), bytes - sizeof(double)) == 0;
+}
+
+/* Dry ground has long runs of one value. If an array begins with a whole slab of one, that is its fill. */
 void hdf_put_array(ff_hdf *file, const ff_array *array, ff_slabs slabs)
 {
+    const void *slab = NULL;
+    if (file->status == FF_OK && array->rows > 0)
+        file->status = slabs.next(slabs.context, array, slab_rows(array, 0), &slab, file->error);
     if (file->status != FF_OK)
         return;
-    hid_t dataset = create_dataset(file, array);
-    for (int64_t first = 0; first < array->rows && file->status == FF_OK; first += FF_SLAB_ROWS)
-        put_slab(file, dataset, array, first, slabs);
+    size_t bytes = array_bytes(array, FF_SLAB_ROWS);
+    bool has_fill = array->type == FF_FLOAT64 && array->width == 1 && array->rows > FF_SLAB_ROWS &&
+                    repeats(slab, bytes, slab) && !file_can_skip(slab, bytes);
+    double fill = has_fill ? *(const double *)slab : 0;
+    hid_t dataset = create_dataset(file, array, has_fill ? &fill : NULL);
+    for (int64_t first = 0; first < array->rows && file->status == FF_OK; first += FF_SLAB_ROWS) {
+        bytes = array_bytes(array, slab_rows(array, first));
+        if (first > 0)
+            file->status = slabs.next(slabs.context, array, slab_rows(array, first), &slab, file->error);
+        if (file->status == FF_OK && !(has_fill ? repeats(slab, bytes, &fill) : file_can_skip(slab, bytes)))
+            put_slab(file, dataset, array, first, slab);
+    }
     checked(file, array->name, H5Dclose(dataset));
 }
 
@@ -207,7 +227,7 @@ int64_t hdf_reserve_array(ff_hdf *file, const ff_array *array)
 {
     if (file->status != FF_OK)
         return -1;
-    hid_t dataset = create_dataset(file, array);
+    hid_t dataset = create_dataset(file, array, NULL);
     int64_t offset = checked(file, array->name, (int64_t)H5Dget_offset(dataset));
     checked(file, array->name, H5Dclose(dataset));
     return offset;

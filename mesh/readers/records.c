@@ -12,6 +12,10 @@
 /* A piece has about so many records, and room for more since they differ in length. */
 enum { PIECE_RECORDS = 4096, MOST_RECORDS = 2 * PIECE_RECORDS, FEWEST_PIECES = 4 };
 
+/* A few keep the reader busy. Each waits for the one before it, so with all cores taken, any other thread of
+ * the process would hold them all up. */
+enum { MOST_THREADS = 6 };
+
 typedef struct {
     ff_scanner *scanner;
     const record_kind *kind;
@@ -78,7 +82,7 @@ static void keep_piece(reading *run, const piece *ahead, const char *to)
 static ff_status read_pieces(reading *run, size_t pieces, size_t piece_bytes)
 {
     const ff_scanner file = *run->scanner;
-    int threads = pieces < (size_t)omp_get_max_threads() ? (int)pieces : omp_get_max_threads();
+    int threads = omp_get_max_threads() < MOST_THREADS ? omp_get_max_threads() : MOST_THREADS;
     FF_SCOPED piece *of_thread = NULL;
     FF_TRY(FF_NEW(of_thread, threads, file.error));
     _Atomic(const char *) needed_from = file.at;

@@ -1,4 +1,4 @@
-/* Reading a long run of nodes or elements on all threads. Private to mesh/. */
+/* Reading a long run of nodes or elements on several threads. Private to mesh/. */
 #pragma once
 
 #include "mesh/text/scanner.h"

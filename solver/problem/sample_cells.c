@@ -52,6 +52,7 @@ ff_status sample_material(const ff_problem *problem, const ff_mesh *mesh, ff_inp
     ff_touch(values, (size_t)all * sizeof *values);
     for (int32_t first = 0; first < all; first += room) {
         cell_chunk_move(&chunk, cells, all - first < room ? all - first : room);
+#pragma omp parallel for if (chunk.count > FF_CELLS_WORTH_THREADS)
         for (int32_t i = 0; i < chunk.count; i++)
             cells[i] = first + i;
         FF_TRY(cell_chunk_sample(&chunk, value, ff_inputs[material].sign, values + first, error));

@@ -12,17 +12,27 @@ enum {
     MIN_BATCH_CELLS = 1 << 15,
     MAX_BATCH_CELLS = 1 << 19,
     SAMPLES = 64,
+    SHARES_A_WORKER = 4,
 };
 
-/* One thread's share of a batch. */
 typedef struct {
     ff_cutter *cutter;
     int32_t *walk; /* for the pattern */
+} worker;
+
+/* Tiles that follow each other, which one worker cuts. Those off the pattern take far longer than the rest,
+ * so a batch has several shares for each worker. */
+typedef struct {
     FF_LIST(char) data;
     FF_LIST(ff_tile) tiles;
     ff_status status;
     ff_error error;
-} worker;
+} share;
+
+typedef struct {
+    share *shares;
+    char *target; /* where its data go; NULL once they are there */
+} batch;
 
 typedef struct {
     ff_tiling *tiling;
@@ -36,6 +46,8 @@ typedef struct {
     const char *placed; /* those data, where the back end computes */
     int worker_count;
     worker *workers;
+    int share_count;
+    batch cut, placing;     /* while the workers cut one, the first of them places the one before */
     FF_LIST(ff_tile) tiles; /* the interior ones, until the others join them */
     FF_LIST(ff_tile) outer;
     int64_t faces;
@@ -142,56 +154,56 @@ static ff_status choose_pattern(builder *build, ff_error *error)
     return FF_SPACE_ARRAY(build->space, build->placed, bytes, data, error);
 }
 
-/* Zeroed, and for the time being at the end of the worker's. */
-static ff_status add_data(worker *self, size_t bytes, ff_tile *tile)
+/* Zeroed, and for the time being at the end of the share's. */
+static ff_status add_data(share *out, size_t bytes, ff_tile *tile)
 {
-    FF_TRY(FF_RESERVE(self->data, bytes, &self->error));
-    tile->data = memset(self->data.items + self->data.count, 0, bytes);
-    self->data.count += bytes;
+    FF_TRY(FF_RESERVE(out->data, bytes, &out->error));
+    tile->data = memset(out->data.items + out->data.count, 0, bytes);
+    out->data.count += bytes;
     return FF_OK;
 }
 
-static ff_status repeat_pattern(const builder *build, worker *self, int32_t first)
+static ff_status repeat_pattern(const builder *build, const worker *self, share *out, int32_t first)
 {
     ff_tile tile = build->model;
     tile.first = first;
-    FF_TRY(add_data(self, tile.end[FF_TILE_SHARED - 1], &tile));
+    FF_TRY(add_data(out, tile.end[FF_TILE_SHARED - 1], &tile));
     pattern_fill(build->pattern, self->walk, &tile);
-    return FF_APPEND(self->tiles, tile, &self->error);
+    return FF_APPEND(out->tiles, tile, &out->error);
 }
 
-static ff_status cut_tile(const builder *build, worker *self, int32_t first, int count)
+static ff_status cut_tile(const builder *build, const worker *self, share *out, int32_t first, int count)
 {
     const ff_tiling *tiling = build->tiling;
     if (build->pattern && pattern_fits(build->pattern, first, count, self->walk))
-        return repeat_pattern(build, self, first);
+        return repeat_pattern(build, self, out, first);
     ff_tile tile;
-    FF_TRY(cutter_survey(self->cutter, first, count, &tile, &self->error));
+    FF_TRY(cutter_survey(self->cutter, first, count, &tile, &out->error));
     int half = (count / 2 + 31) / 32 * 32;
     if ((tile.cells == 0 || scratch_of(build->space, &tile) > build->budget) && half < count) {
-        FF_TRY(cut_tile(build, self, first, half));
-        return cut_tile(build, self, first + half, count - half);
+        FF_TRY(cut_tile(build, self, out, first, half));
+        return cut_tile(build, self, out, first + half, count - half);
     }
     if (tile.cells == 0 || (tiling->scratch_pool > 0 &&
                             scratch_of(build->space, &tile) + tiling->scratch_extra > tiling->scratch_pool))
-        return FF_FAIL(&self->error, FF_BAD_INPUT,
+        return FF_FAIL(&out->error, FF_BAD_INPUT,
                        "the cells around cell %d have too many faces between them%s",
                        mesh_cell_number(build->space->mesh, build->space->order[first]),
                        tile.cells > 0 ? " for the GPU; use --backend cpu" : "");
-    FF_TRY(add_data(self, tile.end[FF_TILE_ARRAYS - 1], &tile));
+    FF_TRY(add_data(out, tile.end[FF_TILE_ARRAYS - 1], &tile));
     tile.pattern = tile.data;
     cutter_fill(self->cutter, &tile);
-    return FF_APPEND(self->tiles, tile, &self->error);
+    return FF_APPEND(out->tiles, tile, &out->error);
 }
 
-/* Adds a worker's tiles to the mesh's, with their data at `target`. */
-static ff_status adopt(builder *build, const worker *self, char *target, ff_error *error)
+/* Adds a share's tiles to the mesh's, with their data at `target`. */
+static ff_status adopt(builder *build, const share *out, char *target, ff_error *error)
 {
     size_t at = 0;
-    for (size_t i = 0; i < self->tiles.count; i++) {
-        ff_tile tile = self->tiles.items[i];
+    for (size_t i = 0; i < out->tiles.count; i++) {
+        ff_tile tile = out->tiles.items[i];
         bool repeats = tile.data != tile.pattern;
-        tile.data = self->data.items + at;
+        tile.data = out->data.items + at;
         tile.pattern = repeats ? tile.pattern : tile.data;
         tile.first_face = (int32_t)build->faces;
         build->faces += tile.faces;
@@ -209,56 +221,77 @@ static ff_status adopt(builder *build, const worker *self, char *target, ff_erro
         build->tiling->count += own;
         FF_TRY(outer ? FF_APPEND(build->outer, tile, error) : FF_APPEND(build->tiles, tile, error));
     }
-    return space_upload(build->space, target, self->data.items, self->data.count, error);
+    return space_upload(build->space, target, out->data.items, out->data.count, error);
 }
 
-static ff_status cut_batch(builder *build, int64_t first_tile, int64_t tiles, ff_error *error)
+/* On the thread that began the run, which is the one that has chosen the GPU. */
+static ff_status place_batch(builder *build, ff_error *error)
 {
-#pragma omp parallel for num_threads(build->worker_count) schedule(static, 1)
-    for (int w = 0; w < build->worker_count; w++) {
-        worker *self = &build->workers[w];
-        self->data.count = self->tiles.count = 0;
-        int64_t end = first_tile + tiles * (w + 1) / build->worker_count;
-        for (int64_t t = first_tile + tiles * w / build->worker_count; t < end && self->status == FF_OK;
-             t++) {
-            int32_t first = build->first + (int32_t)(t * build->tiling->tile_cells);
-            self->status = cut_tile(build, self, first, cells_from(build, first));
-        }
-    }
-    size_t bytes = 0;
-    for (int w = 0; w < build->worker_count; w++) {
-        if (build->workers[w].status != FF_OK)
-            return FF_FAIL(error, build->workers[w].status, "%s", build->workers[w].error.message);
-        bytes += build->workers[w].data.count;
-    }
-    build->space->tile_bytes += bytes;
-    char *target;
-    FF_TRY(FF_SPACE_ARRAY(build->space, target, bytes, NULL, error));
-    for (int w = 0; w < build->worker_count; w++) {
-        FF_TRY(adopt(build, &build->workers[w], target, error));
-        target += build->workers[w].data.count;
+    char *target = build->placing.target;
+    build->placing.target = NULL;
+    for (int i = 0; target && i < build->share_count; i++) {
+        const share *out = &build->placing.shares[i];
+        FF_TRY(out->tiles.count > 0 ? adopt(build, out, target, error) : FF_OK);
+        target += out->data.count;
     }
     return FF_OK;
 }
 
-/* A batch is in memory twice for a moment, so it stays a small part of the mesh. */
+static void cut_share(const builder *build, share *out, int64_t first_tile, int64_t end)
+{
+    out->data.count = out->tiles.count = 0;
+    for (int64_t t = first_tile; t < end && out->status == FF_OK; t++) {
+        int32_t first = build->first + (int32_t)(t * build->tiling->tile_cells);
+        out->status =
+            cut_tile(build, &build->workers[omp_get_thread_num()], out, first, cells_from(build, first));
+    }
+}
+
+static ff_status cut_batch(builder *build, int64_t first_tile, int64_t tiles, ff_error *error)
+{
+    batch cut = build->cut;
+    int shares = build->share_count;
+    ff_status placed = FF_OK;
+#pragma omp parallel num_threads(build->worker_count)
+    {
+#pragma omp master
+        placed = place_batch(build, error);
+#pragma omp for schedule(dynamic) nowait
+        for (int i = 0; i < shares; i++)
+            cut_share(build, &cut.shares[i], first_tile + tiles * i / shares,
+                      first_tile + tiles * (i + 1) / shares);
+    }
+    FF_TRY(placed);
+    size_t bytes = 0;
+    for (int i = 0; i < shares; i++) {
+        if (cut.shares[i].status != FF_OK)
+            return FF_FAIL(error, cut.shares[i].status, "%s", cut.shares[i].error.message);
+        bytes += cut.shares[i].data.count;
+    }
+    build->space->tile_bytes += bytes;
+    build->cut = build->placing;
+    build->placing = cut;
+    return FF_SPACE_ARRAY(build->space, build->placing.target, bytes, NULL, error);
+}
+
+/* Two batches are in memory beside the tiles, so each stays a small part of the mesh. */
 static int32_t batch_cells(int32_t cells)
 {
-    int32_t batch = MAX_BATCH_CELLS;
-    while (batch > MIN_BATCH_CELLS && batch > cells / 24)
-        batch /= 2;
-    return batch;
+    int32_t most = MAX_BATCH_CELLS;
+    while (most > MIN_BATCH_CELLS && most > cells / 32)
+        most /= 2;
+    return most;
 }
 
 static ff_status cut_range(builder *build, int32_t first_cell, int32_t cells, ff_error *error)
 {
     int tile_cells = build->tiling->tile_cells;
-    int64_t count = ((int64_t)cells + tile_cells - 1) / tile_cells, batch = batch_cells(cells) / tile_cells;
+    int64_t count = ((int64_t)cells + tile_cells - 1) / tile_cells, most = batch_cells(cells) / tile_cells;
     build->first = first_cell;
     build->end = first_cell + cells;
-    for (int64_t first = 0; first < count; first += batch)
-        FF_TRY(cut_batch(build, first, count - first < batch ? count - first : batch, error));
-    return FF_OK;
+    for (int64_t first = 0; first < count; first += most)
+        FF_TRY(cut_batch(build, first, count - first < most ? count - first : most, error));
+    return place_batch(build, error);
 }
 
 static ff_status cut_all(builder *build, ff_error *error)
@@ -273,6 +306,9 @@ static ff_status cut_all(builder *build, ff_error *error)
     FF_TRY(FF_NEW(build->workers, workers, error));
     while (build->worker_count < workers)
         FF_TRY(cutter_create(&build->cutting, &build->workers[build->worker_count++].cutter, error));
+    FF_TRY(FF_NEW(build->cut.shares, SHARES_A_WORKER * workers, error));
+    FF_TRY(FF_NEW(build->placing.shares, SHARES_A_WORKER * workers, error));
+    build->share_count = SHARES_A_WORKER * workers;
 
     const ff_sizes *sizes = &space->kernels->sizes;
     build->end = cells;
@@ -291,6 +327,15 @@ static ff_status cut_all(builder *build, ff_error *error)
     return methods_create(tiling, space, &build->map, error);
 }
 
+static void destroy_batch(batch *it, int share_count)
+{
+    for (int i = 0; i < share_count; i++) {
+        free(it->shares[i].data.items);
+        free(it->shares[i].tiles.items);
+    }
+    free(it->shares);
+}
+
 int64_t tiling_slope_count(const ff_space *space)
 {
     const ff_sizes *sizes = &space->kernels->sizes;
@@ -307,9 +352,9 @@ ff_status tiling_build(ff_tiling *tiling, ff_space *space, const double *face_da
     for (int w = 0; w < build.worker_count; w++) {
         cutter_destroy(build.workers[w].cutter);
         free(build.workers[w].walk);
-        free(build.workers[w].data.items);
-        free(build.workers[w].tiles.items);
     }
+    destroy_batch(&build.cut, build.share_count);
+    destroy_batch(&build.placing, build.share_count);
     pattern_destroy(build.pattern);
     free((void *)build.model.data);
     free(build.workers);

@@ -45,6 +45,7 @@ static ff_status carry_groups(carrier *way, ff_group **groups, int *count)
     *count = carried;
     for (ff_group *group = *groups; group < *groups + carried; group++) {
         FF_TRY(carry_text(way, &group->name));
+        FF_TRY(CARRY(way, group->kind));
         FF_TRY(CARRY(way, group->count));
         if (group->count > 0)
             FF_TRY(CARRY_ARRAY(way, group->members, group->count));

@@ -251,8 +251,7 @@ static ff_status join_all(joining *work)
     FF_TRY(each_interface(work, join_stated));
     FF_TRY(cgns_finish_periodic(reader));
     FF_TRY(cgns_join_coincident(reader));
-    FF_TRY(each_interface(work, check_joined));
-    return cgns_check_unrecorded(reader);
+    return each_interface(work, check_joined);
 }
 
 ff_status cgns_join_interfaces(cgns_reader *reader)

@@ -1,7 +1,7 @@
 add_library(ff_mesh_test_support STATIC support.c)
 target_link_libraries(ff_mesh_test_support PUBLIC ff_mesh PkgConfig::CMOCKA)
 
-foreach(topic box cells gmsh_formats number partition read real_meshes text wall_distance)
+foreach(topic box cells gmsh_formats large_files number partition read real_meshes text wall_distance)
   ff_add_test(mesh_${topic} SOURCES test_${topic}.c LIBRARIES ff_mesh_test_support)
 endforeach()
 ff_add_test(mesh_fluent_cells SOURCES test_fluent_cells.c fluent_files.c LIBRARIES ff_mesh_test_support)

@@ -261,6 +261,12 @@ void cgns_expect_refusal(cgns_file *file, const char *words)
     mesh_destroy(&mesh);
 }
 
+int joints_in_doubt(const ff_mesh *mesh)
+{
+    int group = mesh_find_group(mesh->interior_groups, mesh->interior_group_count, "unrecorded_joints");
+    return group < 0 ? 0 : mesh->interior_groups[group].count;
+}
+
 void expect_mesh(ff_mesh *mesh, int cells, int boundary_faces, double volume, int warnings)
 {
     for (int i = 0; i < mesh->warning_count && mesh->warning_count != warnings; i++)

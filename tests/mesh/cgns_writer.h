@@ -77,5 +77,8 @@ void cgns_close(cgns_file *file);
 ff_mesh cgns_mesh(cgns_file *file);
 void cgns_expect_refusal(cgns_file *file, const char *words);
 
+/* How many faces are joined with no interface, for a deck to open or close. */
+int joints_in_doubt(const ff_mesh *mesh);
+
 /* Also destroys the mesh. */
 void expect_mesh(ff_mesh *mesh, int cells, int boundary_faces, double volume, int warnings);

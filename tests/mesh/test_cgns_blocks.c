@@ -24,7 +24,8 @@ TEST(turned_and_left_handed_blocks_join_with_or_without_a_record)
                 "Transform", "\"int[IndexDimension]\"", LIST(-3, 2, way ? 1 : -1));
         ff_mesh mesh = cgns_mesh(&file);
         assert_int_equal(mesh.node_count, 54);
-        expect_mesh(&mesh, 20, 48, 20, way == 2);
+        assert_int_equal(joints_in_doubt(&mesh), way == 2 ? 4 : 0);
+        expect_mesh(&mesh, 20, 48, 20, way == 2 ? 2 : 0);
     }
 }
 
@@ -88,7 +89,7 @@ TEST(an_o_grid_in_cylindrical_coordinates_closes_about_its_axis)
             put_interface(&file, zone, "seam", "pipe", NULL, LIST(1, 1, 1, 3, 1, 3, 1, 9, 1, 3, 9, 3));
         ff_mesh mesh = cgns_mesh(&file);
         assert_int_equal(mesh.cell_shape[0], FF_PRISM);
-        expect_mesh(&mesh, 32, 48, 2 * 8 * 2 * sin(M_PI / 4), !(way & 2));
+        expect_mesh(&mesh, 32, 48, 2 * 8 * 2 * sin(M_PI / 4), way & 2 ? 0 : 2);
     }
 }
 
@@ -135,7 +136,8 @@ TEST(a_c_grid_joins_in_its_wake_and_keeps_both_sides_of_a_plate)
         assert_true(faces_on(&mesh, "below") == 1 && faces_on(&mesh, "above") == 1 &&
                     faces_on(&mesh, "far") == 4);
         assert_int_equal(mesh.face_cells[mesh.boundary_faces[mesh.boundaries[0].members[0]]][0], 1);
-        expect_mesh(&mesh, 4, 8, 4, 2 - has_record);
+        assert_int_equal(joints_in_doubt(&mesh), !has_record);
+        expect_mesh(&mesh, 4, 8, 4, has_record ? 1 : 3);
     }
 }
 
@@ -164,17 +166,20 @@ TEST(a_condition_on_either_side_keeps_blocks_apart)
         ff_mesh mesh = cgns_mesh(&file);
         assert_int_equal(faces_on(&mesh, "plate"), sides == 3 ? 8 : 4);
         assert_true(warns_of(&mesh, "parts that share no node") &&
-                    warns_of(&mesh, "are joined") == !has_record);
-        expect_mesh(&mesh, 36, 88, 36, 3 - has_record);
+                    joints_in_doubt(&mesh) == (has_record ? 0 : 4));
+        expect_mesh(&mesh, 36, 88, 36, has_record ? 2 : 4);
     }
 }
 
-TEST(a_file_that_records_some_joints_must_record_all)
+TEST(a_joint_that_is_not_recorded_stays_in_doubt_beside_one_that_is)
 {
     cgns_file file = {0};
     double zones[2];
     put_row(&file, true, zones);
-    cgns_expect_refusal(&file, "/Base/b: its face at (6, 0.5, 0.5) lies on one of 'c' with no interface");
+    ff_mesh mesh = cgns_mesh(&file);
+    assert_true(warns_of(&mesh, "/Base/b: its face at (6, 0.5, 0.5) lies on one of 'c' with no interface"));
+    assert_int_equal(joints_in_doubt(&mesh), 4);
+    expect_mesh(&mesh, 36, 80, 36, 2);
 }
 
 /* The recorded joints on its two sides merge all the nodes of a plate that is one face long. */
@@ -187,13 +192,12 @@ TEST(a_short_plate_between_recorded_joints_is_not_lost)
         put_block(&file, "b", (test_grid){{4, 2, 1}, {0, 1, 0}, NULL});
         put_interface(&file, zone, "before", "b", NULL, LIST(1, 2, 2, 2, 1, 1, 2, 1));
         put_interface(&file, zone, "behind", "b", NULL, LIST(3, 2, 4, 2, 3, 1, 4, 1));
-        if (!has_condition) {
-            cgns_expect_refusal(&file, "its face at (1.5, 1) lies on one of 'b'");
-            continue;
-        }
-        put_condition(&file, zone, "plate", "BCWall", NULL, "PointRange", LIST(2, 2, 3, 2));
+        if (has_condition)
+            put_condition(&file, zone, "plate", "BCWall", NULL, "PointRange", LIST(2, 2, 3, 2));
         ff_mesh mesh = cgns_mesh(&file);
-        expect_mesh(&mesh, 6, 12, 6, 1);
+        assert_true(has_condition || warns_of(&mesh, "its face at (1.5, 1) lies on one of 'b'"));
+        assert_int_equal(joints_in_doubt(&mesh), !has_condition);
+        expect_mesh(&mesh, 6, has_condition ? 12 : 10, 6, 2 - has_condition);
     }
 }
 
@@ -222,7 +226,7 @@ TEST(periodic_interfaces_of_several_blocks_form_one_pair)
         }
         ff_mesh mesh = cgns_mesh(&file);
         assert_int_equal(mesh.period_count, 1);
-        expect_mesh(&mesh, 24, 36, 24, is_stated ? 2 : 4);
+        expect_mesh(&mesh, 24, 36, 24, is_stated ? 3 : 5);
     }
 }
 
@@ -292,7 +296,7 @@ TEST(one_name_of_two_types_makes_two_boundaries)
                   NULL, "PointRange", LIST(2, 1, 2, 2));
     ff_mesh mesh = cgns_mesh(&file);
     assert_true(faces_on(&mesh, "BC1") == 1 && faces_on(&mesh, "BC1_BCWall") == 1);
-    expect_mesh(&mesh, 2, 6, 2, 3);
+    expect_mesh(&mesh, 2, 6, 2, 4);
 }
 
 TEST(interfaces_that_cannot_be_honoured_are_refused_by_name)
@@ -330,7 +334,7 @@ int main(void)
         cmocka_unit_test(a_stated_pole_collapses_in_spite_of_rounding),
         cmocka_unit_test(a_c_grid_joins_in_its_wake_and_keeps_both_sides_of_a_plate),
         cmocka_unit_test(a_condition_on_either_side_keeps_blocks_apart),
-        cmocka_unit_test(a_file_that_records_some_joints_must_record_all),
+        cmocka_unit_test(a_joint_that_is_not_recorded_stays_in_doubt_beside_one_that_is),
         cmocka_unit_test(a_short_plate_between_recorded_joints_is_not_lost),
         cmocka_unit_test(periodic_interfaces_of_several_blocks_form_one_pair),
         cmocka_unit_test(a_sector_is_periodic_by_rotation),

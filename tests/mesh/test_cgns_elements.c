@@ -153,7 +153,8 @@ TEST(zones_of_any_kinds_join_by_vertices_or_faces_or_with_no_record)
         ff_mesh mesh = cgns_mesh(&file);
         assert_int_equal(mesh.node_count, 12);
         assert_int_equal(mesh.zone_count, 2);
-        expect_mesh(&mesh, 2, 10, way == 2 ? 2 : 2.005, 1 + (way == 2));
+        assert_int_equal(joints_in_doubt(&mesh), way == 2);
+        expect_mesh(&mesh, 2, 10, way == 2 ? 2 : 2.005, way == 2 ? 3 : 1);
     }
 }
 

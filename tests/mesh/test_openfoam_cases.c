@@ -50,6 +50,9 @@ TEST(a_case_without_a_whole_mesh_is_told_what_to_run)
     write_grid(*state, POLYMESH, row_of(4));
     assert_case_refused(*state, "", "decomposed into a mesh of 5 cells, but its whole mesh has 4");
     assert_reads(*state, POLYMESH, 4, "also decomposed");
+    write_text(*state, "processor1/" POLYMESH "/owner", "1(0)");
+    assert_case_refused(*state, "", "its parts do not say whether they are of this mesh");
+    assert_reads(*state, POLYMESH, 4, "also decomposed");
     remove(path_in(*state, POLYMESH "/owner").text);
     assert_case_refused(*state, "", "`owner` is missing");
 }
@@ -61,7 +64,8 @@ TEST(regions_are_read_one_at_a_time)
     assert_case_refused(*state, "", "the regions air, solid");
     assert_reads(*state, "constant/air", 3, NULL);
     write_grid(*state, POLYMESH, row_of(5));
-    assert_reads(*state, "", 5, "also has the regions");
+    assert_case_refused(*state, "", "has the regions air, solid beside its own mesh");
+    assert_reads(*state, POLYMESH, 5, NULL);
 }
 
 TEST(a_later_mesh_is_never_passed_over_in_silence)
@@ -73,7 +77,8 @@ TEST(a_later_mesh_is_never_passed_over_in_silence)
     assert_reads(*state, POLYMESH, 1, "a later mesh");
     assert_reads(*state, "1e+01", 3, NULL);
     write_text(*state, "11/polyMesh/points", "");
-    assert_reads(*state, "", 3, "moved points");
+    assert_case_refused(*state, "", "has moved points in");
+    assert_reads(*state, "1e+01/polyMesh", 3, "moved points");
 }
 
 TEST(interfaces_that_cannot_be_honoured_are_refused_by_name)

@@ -14,7 +14,6 @@ static bool is_large(const ff_raster *window)
 
 bool gis_read_run(GDALRasterBandH band, GDALRasterBandH mask, int column, int row, int count, double *values)
 {
-    CPLErrorReset();
     if (GDALRasterIO(band, GF_Read, column, row, count, 1, values, count, 1, GDT_Float64, 0, 0) != CE_None)
         return false;
     for (int done = 0; done < count; done += MASK_RUN) {
@@ -64,13 +63,22 @@ static bool read_tiff_strips(const gis_pixels *pixels)
     return failures == 0;
 }
 
-/* Whatever fails on the threads is done again in one go, which gives the message. */
+/* Whatever fails here is done again in one go, which gives the message. */
+static bool read_on_threads(const gis_pixels *pixels)
+{
+    if (CPLGetLastErrorType() >= CE_Failure || omp_get_max_threads() == 1)
+        return false;
+    bool is_tiff = EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(pixels->dataset)), "GTiff");
+    bool is_read = pixels->text->piece_count > 0
+                       ? gis_read_text_pieces(pixels)
+                       : is_tiff && is_large(pixels->window) && read_tiff_strips(pixels);
+    CPLErrorReset();
+    return is_read;
+}
+
 ff_status gis_fetch_pixels(const gis_pixels *pixels, ff_error *error)
 {
-    bool is_tiff = EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(pixels->dataset)), "GTiff");
-    if ((pixels->text->piece_count > 0 && gis_read_text_pieces(pixels)) ||
-        (is_tiff && is_large(pixels->window) && omp_get_max_threads() > 1 && read_tiff_strips(pixels)) ||
-        read_rows(pixels, pixels->band, pixels->mask, 0, pixels->window->rows))
+    if (read_on_threads(pixels) || read_rows(pixels, pixels->band, pixels->mask, 0, pixels->window->rows))
         return FF_OK;
     return gis_failure(pixels->path, "cannot read its pixels", error);
 }

@@ -28,7 +28,7 @@ static unsigned survey(const ff_text *text)
     unsigned char found = 0;
 #pragma omp parallel for reduction(| : found) if (size > 1 << 23)
     for (size_t i = 0; i < size; i++)
-        found |= ((bytes[i] == 0) | (bytes[i] == '\r') ? HAS_NUL_OR_RETURN : 0) |
+        found |= (bytes[i] == 0 ? HAS_NUL_OR_RETURN : 0) | (bytes[i] == '\r' ? HAS_NUL_OR_RETURN : 0) |
                  (bytes[i] < 0 ? IS_NOT_ASCII : 0);
     return found;
 }

@@ -73,7 +73,8 @@ def test_faces_that_may_be_a_thin_wall_are_open_or_closed_as_the_deck_says(facef
     told = refusal(faceflux, tube(file))
     assert f"m.cgns: the 2 faces of '{name}'" in told and INSIDE[name][1] in told and "`mesh.open`" in told
     assert "`mesh.open`" in faceflux("check", file).stdout
-    assert flows(faceflux, tube(file, {"open": name})) and flows(faceflux, tube(file, {"open": name, "refine": 1}))
+    assert flows(faceflux, tube(file, {"open": name}))
+    assert flows(faceflux, tube(file, {"open": name, "refine": 1}))
     assert not flows(faceflux, tube(file, **{name: "slip_wall"}))
     assert "keep one of the two" in refusal(faceflux, tube(file, {"open": [name]}, **{name: "slip_wall"}))
     assert f"did you mean '{name}'" in refusal(faceflux, tube(file, {"open": [name + "s"]}))
@@ -118,7 +119,7 @@ def foam(kinds):
     """One cube, whose sides across x, y and z have these types."""
 
     def write(folder):
-        patches = (f"{n} {{type {k}; nFaces 2; startFace {2 * i};}}" for i, (n, k) in enumerate(zip("xyz", kinds)))
+        patches = (f"{'xyz'[i]} {{type {kind}; nFaces 2; startFace {2 * i};}}" for i, kind in enumerate(kinds))
         files = {
             "points": "8((0 0 0)(1 0 0)(1 1 0)(0 1 0)(0 0 1)(1 0 1)(1 1 1)(0 1 1))",
             "faces": "6(4(0 4 7 3) 4(1 2 6 5) 4(0 1 5 4) 4(3 7 6 2) 4(0 3 2 1) 4(4 5 6 7))",
@@ -156,7 +157,8 @@ def test_default_does_not_cover_a_boundary_that_is_no_plain_one(faceflux, cause)
 
 def test_the_deck_may_pair_a_lone_periodic_side(faceflux):
     file = fluent("wall left", "periodic left")(faceflux.folder)
-    assert faceflux.report(tube(file, {"periodic": [["left", "right"]]}))["boundaries"].keys() == {"floor", "top"}
+    report = faceflux.report(tube(file, {"periodic": [["left", "right"]]}))
+    assert report["boundaries"].keys() == {"floor", "top"}
 
 
 def test_an_axis_off_y_0_makes_a_plane_flow_only_if_the_deck_says_so(faceflux):

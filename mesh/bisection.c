@@ -78,7 +78,7 @@ static int32_t split(order_item *items, int32_t count, order_item pivot, int axi
     }
     int32_t misplaced = half - first < second ? half - first : second;
 #pragma omp taskloop grainsize(MAX_UNSHARED_CELLS / 4)
-    for (int32_t i = 0; i < misplaced; i++)
+    for (size_t i = 0; i < (size_t)misplaced; i++)
         swap(&items[first + i], &items[half + second - misplaced + i]);
     return first + second;
 }

@@ -30,6 +30,7 @@ typedef struct {
     int size_bytes;  /* of a size_t in a binary file */
 } gmsh_stream;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps threads apart */
 typedef struct {
     gmsh_stream stream;
 

@@ -4,6 +4,7 @@
 #include "mesh/readers/gmsh.h"
 
 /* What each record of a run has. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps threads apart */
 typedef struct {
     gmsh_reader *reader;
     bool has_tag;    /* or else the run's tags came before it */

@@ -119,7 +119,7 @@ def foam(kinds):
     """One cube, whose sides across x, y and z have these types."""
 
     def write(folder):
-        patches = (f"{'xyz'[i]} {{type {kind}; nFaces 2; startFace {2 * i};}}" for i, kind in enumerate(kinds))
+        patches = (f"{'xyz'[i]} {{type {it}; nFaces 2; startFace {2 * i};}}" for i, it in enumerate(kinds))
         files = {
             "points": "8((0 0 0)(1 0 0)(1 1 0)(0 1 0)(0 0 1)(1 0 1)(1 1 1)(0 1 1))",
             "faces": "6(4(0 4 7 3) 4(1 2 6 5) 4(0 1 5 4) 4(3 7 6 2) 4(0 3 2 1) 4(4 5 6 7))",

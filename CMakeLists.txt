@@ -1,7 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
+include(cmake/Needs.cmake)
+ff_require_compilers()
 project(faceflux VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Finite-volume solver for unstructured meshes with the same bits on GPU and CPU")
 
+ff_require_libraries()
 include(cmake/Compilers.cmake)
 include(cmake/Mpi.cmake)
 

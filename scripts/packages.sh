@@ -69,6 +69,9 @@ has_package() { ! has dpkg-query || dpkg-query -W -f '${Status}' "$1" | grep -q 
         'dpkg-dev ! has dpkg || has dpkg-shlibdeps'
         'file has file'
         'python3-venv has_module ensurepip'
+        'python3-scipy has_module scipy'
+        'python3-pandas has_module pandas'
+        'python3-mpi4py has_module mpi4py'
         'locales-all locale -a | grep -i de_DE.utf'
     )
     fresh_needs=(
@@ -100,6 +103,14 @@ missing_packages() {
     done
 }
 
+# named_here PACKAGE...: as this release names them. Ubuntu 22.04 has an older wxWidgets.
+named_here() {
+    if ! apt-cache show libwxgtk3.2-dev >/dev/null 2>&1 && apt-cache show libwxbase3.0-dev >/dev/null 2>&1; then
+        set -- "${@/libwxgtk3.2-dev/libwxbase3.0-dev}"
+    fi
+    printf '%s\n' "$@"
+}
+
 # require GROUP...: installs what the groups lack on Debian and Ubuntu; elsewhere lists it and fails.
 require() {
     local group missing as_root=(env DEBIAN_FRONTEND=noninteractive)
@@ -112,6 +123,12 @@ require() {
     fi
     echo "Installing with apt-get: ${missing[*]}" >&2
     "${as_root[@]}" apt-get -qq update >&2 || echo "Going on with the package lists at hand." >&2
-    apt-cache show libwxgtk3.2-dev >/dev/null 2>&1 || missing=("${missing[@]/libwxgtk3.2-dev/libwxbase3.0-dev}") # Ubuntu 22.04
+    mapfile -t missing < <(named_here "${missing[@]}")
     "${as_root[@]}" apt-get -qq install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# start_tool NAME FOLDER ARGUMENT...: becomes that tool of the Python package in the folder, and writes nothing there.
+start_tool() {
+    export FACEFLUX_TOOL=${0##*/} # its name in the help
+    exec "$python" -B -c "import sys; sys.path[0] = sys.argv.pop(1); from faceflux.tools.$1 import main; main()" "${@:2}"
 }

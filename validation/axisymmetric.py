@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux.files import Array
 from validation.case import Bench, Case, Check, Measured, observed_order, percent_off
-from validation.results import Array
 from validation.steady import convergence_of, draw_convergence, steady, steps_taken
 from validation.su2 import write_su2
 from validation.turbulent import MODELS, tecplot_zones, unpacked
@@ -165,11 +165,11 @@ def measure_jet(bench: Bench) -> Measured:
     for model in list(MODELS)[: 1 if bench.quick else None]:
         results = bench.run(model, jet_deck(bench, model))
         mesh = results.mesh
-        on_axis = np.nonzero((mesh["points"][mesh["cells"], 1] == 0).sum(axis=1) == 2)[0]
-        on_axis = on_axis[np.argsort(mesh["cell_center"][on_axis, 0])]
+        on_axis = np.nonzero((mesh.points[mesh.cells, 1] == 0).sum(axis=1) == 2)[0]
+        on_axis = on_axis[np.argsort(mesh.cell_center[on_axis, 0])]
         measured[model] = {
-            "x": mesh["cell_center"][on_axis, 0] / (2 * RADIUS),
-            "u": results.frame()["velocity"][on_axis, 0] / ideal,
+            "x": mesh.cell_center[on_axis, 0] / (2 * RADIUS),
+            "u": results.frames[-1]["velocity"][on_axis, 0] / ideal,
             "convergence": convergence_of(results),
         }
     return measured

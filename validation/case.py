@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 from matplotlib.figure import Figure
 
-from validation.results import Results
+from faceflux import Results
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -59,14 +59,14 @@ def measure_street(bench: Bench, implicit: bool = False) -> Measured:
     if implicit:
         settings |= {"numerics.integrator": "bdf2", "time.dt": 1 / STROUHAL / 50}
     results = bench.run("street", ROOT / "inputs" / "vortex_street.yaml", settings)
-    history, center = results.history, results.mesh["cell_center"]
+    history, center = results.history, results.mesh.cell_center
     times = np.linspace(1, end, 1500)
     near = (np.abs(center[:, 0] - 8) < 13) & (np.abs(center[:, 1]) < 8)
     return {
         "time": times,
         **{name: np.interp(times, history["time"], history[f"cylinder.{name}"]) for name in ("cl", "cd")},
         "center": center[near, :2].round(4),
-        "vorticity": results.frame()["vorticity"][near, 2].round(4),
+        "vorticity": results.frames[-1]["vorticity"][near, 2].round(4),
     }
 
 

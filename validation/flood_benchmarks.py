@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux.files import Array
 from validation.case import Bench, Case, Check, Measured
-from validation.results import Array
 from validation.water import budget_check, budget_error
 
 # The places of test 4, and the peak depths of LISFLOOD-FP's second-order solver (Shaw et al. 2021).
@@ -112,7 +112,7 @@ def measure_plain(bench: Bench) -> Measured:
         "output": {"every": 0, "fields": ["max_depth", "arrival_time"]},
     }
     results = bench.run("plain", deck)
-    centres, frame = results.mesh["cell_center"][:, :2], results.frame()
+    centres, frame = results.mesh.cell_center[:, :2], results.frames[-1]
     weights = [np.maximum(1 - np.abs(centres - point) / size, 0).prod(axis=1) for point in PLAIN_POINTS]
     arrival = frame["arrival_time"].reshape(cells[::-1]).round()
     return {

@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from faceflux import Results
+from faceflux.files import Array, Columns
 from validation.case import Bench, Case, Check, Measured
-from validation.results import Array, Columns, Results
 from validation.water import budget_check, budget_error
 
 MONAI_GAUGES = {"5": 1.196, "7": 1.696, "9": 2.196}
@@ -65,7 +66,7 @@ def draw_monai(bench: Bench, measured: Measured, figure: Figure) -> None:
 
 def flooded_cells(results: Results) -> Measured:
     """The cells that the water reached."""
-    frame, centres = results.frame(), results.mesh["cell_center"]
+    frame, centres = results.frames[-1], results.mesh.cell_center
     wet = frame["arrival_time"] >= 0
     fields = {name: frame[name][wet].round(3) for name in ("max_depth", "max_level", "arrival_time")}
     return fields | {"at": centres[wet, :2].round(2), "budget": [budget_error(results)]}

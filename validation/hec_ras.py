@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux.files import Array
 from validation.case import Bench, Case, Check, Measured
-from validation.results import Array
 from validation.water import budget_check, budget_error
 
 # Each discharge, and a row of the gauges by which it has been steady for a while.
@@ -45,7 +45,7 @@ def river(bench: Bench, width: int, bed: str, pixels: bool) -> dict[str, Any]:
 
 def profile(bench: Bench, deck: dict[str, Any], lines: dict[str, float], measured: Measured) -> None:
     results = bench.run("river", deck)
-    (x, y), level = results.mesh["cell_center"].T[:2], results.frame()["level"]
+    (x, y), level = results.mesh.cell_center.T[:2], results.frames[-1]["level"]
     for name, middle in lines.items():
         row = np.isclose(y, y[np.abs(y - middle).argmin()])
         measured["profiles"][name] = {"x": x[row], "level": level[row]}

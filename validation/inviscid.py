@@ -103,7 +103,7 @@ def measure_bump(bench: Bench) -> Measured:
     return {
         "inflow": -history["through.inlet.mass"][-1],
         "outflow": history["through.outlet.mass"][-1],
-        "total_pressure_error": np.abs(results.frame()["total_pressure"] / TOTAL_PRESSURE - 1).max(),
+        "total_pressure_error": np.abs(results.frames[-1]["total_pressure"] / TOTAL_PRESSURE - 1).max(),
         "x": surface["x"],
         "cp": surface["cp"],
         "convergence": convergence_of(results),

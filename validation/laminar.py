@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.tri import LinearTriInterpolator, Triangulation
 
+from faceflux.files import Array
 from validation.case import ROOT, Bench, Case, Check, Measured
-from validation.results import Array
 from validation.steady import convergence_of, draw_convergence, force_monitor, forces_of, steady, steps_taken
 
 PLATE_LENGTH, PLATE_REYNOLDS = 0.3048, 1301233.166
@@ -65,8 +65,10 @@ def measure_cavity(bench: Bench) -> Measured:
         "time": steady(),
     }
     results = bench.run("cavity", ROOT / "inputs" / "cavity.yaml", settings)
-    cells = Triangulation(*results.mesh["cell_center"][:, :2].T)
-    u, v = (LinearTriInterpolator(cells, part / LID_SPEED) for part in results.frame()["velocity"][:, :2].T)
+    cells = Triangulation(*results.mesh.cell_center[:, :2].T)
+    u, v = (
+        LinearTriInterpolator(cells, part / LID_SPEED) for part in results.frames[-1]["velocity"][:, :2].T
+    )
     along = np.linspace(0, 1, 257)
     inside, middle = along[1:-1], np.full(len(along) - 2, 0.5)
     mass = results.history["mass"]
@@ -129,15 +131,13 @@ def measure_couette_level(bench: Bench, refine: int, numerics: dict[str, str]) -
         "output": {"fields": ["velocity", "temperature"]},
     }
     results = bench.run("_".join([f"refine{refine}", *numerics.values()]), deck)
-    frame, mesh = results.frame(), results.mesh
-    y = mesh["cell_center"][:, 1]
+    frame, mesh = results.frames[-1], results.mesh
+    y = mesh.cell_center[:, 1]
     errors = {
         "velocity": np.linalg.norm(frame["velocity"] - np.outer(y, [WALL_SPEED, 0, 0]), axis=1) / WALL_SPEED,
         "temperature": (frame["temperature"] - WALL_TEMPERATURE) / (heating / 4) - 4 * y * (1 - y),
     }
-    norms = {
-        name: np.sqrt(np.average(error**2, weights=mesh["cell_volume"])) for name, error in errors.items()
-    }
+    norms = {name: np.sqrt(np.average(error**2, weights=mesh.cell_volume)) for name, error in errors.items()}
     return {"cells": len(y), **norms, "convergence": convergence_of(results)}
 
 

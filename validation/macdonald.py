@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux.files import Array
 from validation.case import Bench, Case, Check, Measured, observed_order
-from validation.results import Array
 from validation.water import GRAVITY, budget_check, budget_error
 
 CRITICAL = (4 / GRAVITY) ** (1 / 3)  # for 2 m2/s
@@ -79,7 +79,7 @@ def measure(bench: Bench) -> Measured:
         errors = []
         for count in cells:
             results = bench.run("channel", channel.deck(bench, count))
-            x, depth = results.mesh["cell_center"][:, 0], results.frame()["depth"]
+            x, depth = results.mesh.cell_center[:, 0], results.frames[-1]["depth"]
             errors.append(np.abs(depth - channel.depth(x)).mean() / depth.mean())
             measured["budget"].append(budget_error(results))
         measured["channels"][name] = {"errors": errors, "x": x, "depth": depth}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from validation.results import Array
+from faceflux.files import Array
 
 SIDES = ["xmin", "xmax", "ymin", "ymax", "zmin", "zmax"]
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from faceflux import Results
 from validation.case import Check, Measured
-from validation.results import Results
 
 
 def steady(tolerance: float = 1e-6) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux.files import Array
 from validation.case import ROOT, Bench, Case, Check, Measured
-from validation.results import Array
 
 END = 13
 RESOLVED_REYNOLDS = 20

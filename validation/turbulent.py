@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from faceflux.files import Array
 from validation.case import Bench
-from validation.results import Array
 from validation.steady import steady
 
 MODELS = {"spalart_allmaras": "SA", "sst": "SST"}

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux import Results
+from faceflux.files import Array
 from validation.case import Bench, Case, Check, Measured, percent_off
-from validation.results import Array, Results
 from validation.steady import forces_of, steps_taken
 from validation.su2 import write_su2
 from validation.turbulent import MODELS, tecplot_zones, turbulent_deck, unpacked
@@ -70,7 +71,7 @@ def write_plate(path: Path, x: Array, y: Array, triangles: bool = False) -> Path
 
 def profile_of(results: Results, cf: float) -> Measured:
     """Between the two columns of cells beside the station, in the wall's own units."""
-    center, frame = results.mesh["cell_center"], results.frame()
+    center, frame = results.mesh.cell_center, results.frames[-1]
     columns = np.unique(center[:, 0].round(6))
     pair = columns[np.searchsorted(columns, STATION) + np.array([-1, 0])]
     cells = [np.flatnonzero(np.abs(center[:, 0] - x) < 1e-5) for x in pair]

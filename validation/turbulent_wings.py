@@ -3,9 +3,10 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux import Table
+from faceflux.files import Array
 from validation.case import Bench, Case, Check, Measured, percent_off
 from validation.m6_mesh import COARSEST, SOLID, write_m6_mesh
-from validation.results import Array, Columns
 from validation.steady import convergence_of, draw_convergence, forces_of, steps_taken
 from validation.turbulent import MODELS, tecplot_zones, turbulent_deck, unpacked
 
@@ -115,7 +116,7 @@ M6_AREA, M6_SEMISPAN, M6_STATIONS = 1.15315084, 1.47601798, (0.2, 0.44, 0.65, 0.
 M6_LIFT, M6_DRAG = 0.2694, 0.01697
 
 
-def section_of(surface: Columns, station: float) -> Measured:
+def section_of(surface: Table, station: float) -> Measured:
     """Cp on both sides, from the faces in a narrow strip, by their place along the local chord."""
     y = surface["y"]
     leading, trailing = y * np.tan(np.radians(30)), 1 + y * np.tan(np.radians(15.69))

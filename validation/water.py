@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from faceflux import Results
+from faceflux.files import Array
 from validation.case import Check
-from validation.results import Array, Results
 
 GRAVITY = 9.81
 
@@ -22,4 +23,4 @@ def budget_check(errors: Sequence[float]) -> Check:
 
 
 def mean_error(results: Results, values: Array, exact: Array | float) -> float:
-    return float(np.average(np.abs(values - exact), weights=results.mesh["cell_volume"]))
+    return float(np.average(np.abs(values - exact), weights=results.mesh.cell_volume))

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux.files import Array
 from validation.case import Bench, Case, Check, Measured, observed_order
-from validation.results import Array
 from validation.water import GRAVITY, budget_check, budget_error, mean_error
 
 Deck = dict[str, Any]
@@ -32,7 +32,7 @@ class Study:
         measured: Measured = {"cells": cells, "errors": [], "budget": []}
         for count in cells:
             results = bench.run(f"cells{count}", self.deck(count) | {"output": {"every": 0}})
-            (x, y, _), frame = results.mesh["cell_center"].T, results.frame()
+            (x, y, _), frame = results.mesh.cell_center.T, results.frames[-1]
             exact = self.depth(x, y)
             measured["errors"].append(mean_error(results, frame["depth"], exact) / exact.mean())
             measured["budget"].append(budget_error(results))

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux.files import Array
 from validation.case import Bench, Case, Check, Measured
-from validation.results import Array
 from validation.su2 import write_su2
 from validation.water import budget_check, budget_error, mean_error
 
@@ -34,10 +34,10 @@ def measure_lake(bench: Bench) -> Measured:
     measured: Measured = {"speeds": {}, "budget": []}
     for index, (name, origin) in enumerate(ORIGINS.items()):
         results = bench.run(f"lake{index}", lake_deck(origin, 20 if bench.quick else 50))
-        measured["speeds"][name] = [results.frame(step)["max_speed"].max() for step in results.steps]
+        measured["speeds"][name] = [frame["max_speed"].max() for frame in results.frames]
         measured["budget"].append(budget_error(results))
-    x, y, _ = (results.mesh["cell_center"] - origin).T
-    return measured | {"x": x, "y": y, "depth": results.frame()["depth"], "steps": results.steps}
+    x, y, _ = (results.mesh.cell_center - origin).T
+    return measured | {"x": x, "y": y, "depth": results.frames[-1]["depth"], "steps": results.frames.steps}
 
 
 def judge_lake(_: Bench, measured: Measured) -> list[Check]:
@@ -89,7 +89,7 @@ def measure_ritter(bench: Bench) -> Measured:
         "output": {"every": 0, "fields": ["depth", "max_speed"]},
     }
     results = bench.run("ritter", deck)
-    x, frame = results.mesh["cell_center"][:, 0], results.frame()
+    x, frame = results.mesh.cell_center[:, 0], results.frames[-1]
     return {
         "x": x,
         "depth": frame["depth"],

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from faceflux import Results
 from validation.case import Bench, Case, Check, Measured
-from validation.results import Results
 from validation.water import GRAVITY, budget_check, budget_error
 
 

@@ -11,27 +11,47 @@ import numpy as np
 import pytest
 import yaml
 
-from validation import results
+from faceflux.files import list_steps, read_csv, read_hdf
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("FACEFLUX_PROGRAM", ROOT / "build" / "faceflux")).resolve()
 
 
-class Results(results.Results):
-    """An output folder. `process` is the finished command that wrote it, if known."""
+class Results:
+    """An output folder's files, whole and as they are, even where a test has removed or damaged the others.
+
+    `process` is the finished command that wrote it, if known."""
 
     def __init__(self, path, process=None):
-        super().__init__(Path(path))
-        self.process = process
+        self.path, self.process = Path(path), process
+
+    @property
+    def steps(self):
+        return list_steps(self.path / "frames", ".h5")
 
     def frame_path(self, step=None):
         return self.path / "frames" / f"{self.steps[-1] if step is None else step:08d}.h5"
+
+    def frame(self, step=None):
+        """The fields, `step` and `time` of a frame; by default the last."""
+        return read_hdf(self.frame_path(step))
+
+    def table(self, name):
+        return read_csv(self.path / f"{name}.csv")
+
+    @property
+    def mesh(self):
+        return read_hdf(self.path / "mesh.h5")
 
     @property
     def history(self):
         """Of a run that has ended, so with no row cut short."""
         assert (self.path / "history.csv").read_bytes().endswith(b"\n")
-        return super().history
+        return self.table("history")
+
+    @property
+    def summary(self):
+        return json.loads((self.path / "summary.json").read_bytes())
 
     def assert_same_bits(self, other):
         """Checks frames and history without the program's own `compare`."""

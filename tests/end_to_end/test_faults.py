@@ -18,7 +18,7 @@ from paraview_reader import read_in_paraview
 from small_cases import TUBE, changed
 from test_restart import PATIENCE, assert_same_files, wait_for
 
-from validation.results import read_hdf
+from faceflux.files import read_hdf
 
 ENDLESS = changed(TUBE, time={"end": 1e9}, output={"every": 200})
 

@@ -7,7 +7,7 @@ from made_meshes import write_mesh
 from small_cases import CHANNEL, EXPLICIT_CHANNEL, PLUME, changed, contents
 from steady_cases import karman_trefftz
 
-from validation.results import read_csv
+from faceflux.files import read_csv
 
 AIRFOIL = ROOT / "inputs" / "airfoil.yaml"
 COOL_WALL = {"type": "wall", "temperature": 300}

@@ -5,7 +5,7 @@ import pytest
 from case_matrix import CASES, SHAPES
 from small_cases import TUBE, changed
 
-from validation.results import read_csv
+from faceflux.files import read_csv
 
 on_each_shape = pytest.mark.parametrize("shape", SHAPES)
 

@@ -1,7 +1,6 @@
 """What scripts/render leaves out of a picture. test_results.py has the plain ones."""
 
 import subprocess
-import sys
 
 import numpy as np
 from conftest import ROOT
@@ -21,7 +20,7 @@ STEPS_OF_WATER = {
 
 
 def render(results, *options):
-    command = [sys.executable, ROOT / "scripts/render.py", results.path, "--size", "400x500", *options]
+    command = [ROOT / "scripts/render", results.path, "--size", "400x500", *options]
     return subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8")
 
 

@@ -11,7 +11,7 @@ import pytest
 from conftest import Results
 from small_cases import CHANNEL, FLOOD, PLUME, TUBE, changed, contents
 
-from validation.results import read_hdf
+from faceflux.files import read_hdf
 
 FIXTURE = Path(__file__).parent / "format_1"
 PATIENCE = 300  # seconds, after which a run counts as hung

@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import subprocess
-import sys
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,7 +12,7 @@ from conftest import ROOT, Results
 from paraview_reader import read_in_paraview
 from small_cases import CHANNEL, EXPLICIT_CHANNEL, FLOOD, TUBE, changed, contents
 
-from validation.results import read_csv
+from faceflux.files import read_csv
 
 # A unit cube, with a prism beside it, a pyramid on top, and a tetrahedron on that.
 MIXED_MESH = """NDIME= 3
@@ -217,7 +216,7 @@ def test_render_draws_the_field_and_animates_a_cut(faceflux):
     from PIL import Image
 
     def render(results, *options):
-        subprocess.run([sys.executable, ROOT / "scripts/render.py", results.path, *options], check=True)
+        subprocess.run([ROOT / "scripts/render", results.path, *options], check=True)
 
     flat = faceflux.run(TUBE)
     render(flat, "--frame", "0", "--size", "400x500")

@@ -8,7 +8,7 @@ import yaml
 from conftest import Results
 from small_cases import CHANNEL, FLOOD, TUBE, changed, contents
 
-from validation.results import read_hdf
+from faceflux.files import read_hdf
 
 HERE = Path(__file__).parent
 STORM = changed(

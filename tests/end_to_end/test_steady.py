@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 
-from validation.results import read_csv
+from faceflux.files import read_csv
 
 AIRFOIL, CYLINDER = ROOT / "inputs" / "airfoil.yaml", ROOT / "inputs" / "cylinder.msh"
 

@@ -9,7 +9,7 @@ import pytest
 from gas_theory import pitot_pressure
 from steady_cases import draw
 
-from validation.results import read_csv
+from faceflux.files import read_csv
 
 BREADTH = int(os.environ.get("FACEFLUX_SWEEP", "1"))
 

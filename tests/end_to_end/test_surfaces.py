@@ -11,7 +11,7 @@ from small_cases import CHANNEL, FLOOD, TUBE, changed, contents
 from test_ranks import ON_CPU, built_with_mpi, on_ranks  # noqa: F401
 from test_restart import assert_same_files
 
-from validation.results import read_hdf
+from faceflux.files import read_hdf
 
 BACKENDS = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 FIELDS = {"pressure", "friction", "temperature", "heat_flux", "y_plus"}

@@ -1,4 +1,4 @@
-"""The polygons that scripts/render draws: a mesh's outside, its sections, and their parts within a box.
+"""The polygons that faceflux-render draws: a mesh's outside, its sections, and their parts within a box.
 
 ParaView's own Clip would cut cells into triangles, whose edges are none of the mesh's.
 """

@@ -12,9 +12,15 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-SCRIPTS = Path(__file__).resolve().parent
+import faceflux
+from faceflux import paths
+from faceflux.tools import Refusal
+from faceflux.tools.render_flood_layers import choose_flood
+
+GET_PARAVIEW = "sudo apt-get install paraview python3-paraview python3-pil xvfb xauth libgl1-mesa-dri"
 NUMBER = re.compile(r" ?[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -125,37 +131,49 @@ def check_part(parser: argparse.ArgumentParser, options: argparse.Namespace) -> 
 
 
 def start_paraview(options: argparse.Namespace) -> int:
-    if not shutil.which("pvbatch"):
-        print("ParaView's pvbatch is not on the PATH", file=sys.stderr)
-        return 2
-    command = ["pvbatch", str(SCRIPTS / "render_picture.py")]
+    if not (pvbatch := shutil.which("pvbatch")):
+        raise Refusal(f"this picture needs ParaView's pvbatch on the PATH: {GET_PARAVIEW}")
+    command = [pvbatch, str(paths.PACKAGE / "tools" / "render_picture.py")]
     if shutil.which("xvfb-run"):
         command = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset", *command]
-    # Debian's ParaView finds its Python library through the first python3 on the PATH.
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "FACEFLUX_RENDER_OPTIONS": json.dumps(vars(options))}
-    environment |= {"PYTHONDONTWRITEBYTECODE": "1"}  # nothing is to be left among installed files
-    return subprocess.run(command, env=environment).returncode
+    # ParaView has a Python of its own, which must see this package and none of those beside it.
+    with tempfile.TemporaryDirectory() as alone:
+        Path(alone, "faceflux").symlink_to(paths.PACKAGE)
+        environment = os.environ | {
+            "PYTHONPATH": before(alone, "PYTHONPATH"),
+            "PATH": before(os.path.dirname(pvbatch), "PATH"),  # Debian's goes by the first python3 there
+            "PYTHONDONTWRITEBYTECODE": "1",  # nothing is to be left among installed files
+            "FACEFLUX_RENDER_OPTIONS": json.dumps(vars(options)),
+        }
+        return subprocess.run(command, env=environment).returncode
+
+
+def before(folder: str, variable: str) -> str:
+    return os.pathsep.join(filter(None, (folder, os.environ.get(variable))))
 
 
 def render(options: argparse.Namespace) -> int:
-    sys.dont_write_bytecode = True  # nothing is to be left among installed files
-    from render_flood import draw_flood
-    from render_flood_layers import Refusal
-
+    results = faceflux.open(options.folder)
     has_section = options.cut and options.cut[1] is not None
     is_for_3d = options.surface or options.view or has_section or len(options.window or ()) == 6
-    try:
-        if not options.plain and not is_for_3d and draw_flood(options):
+    if not options.plain and not is_for_3d and (flood := choose_flood(options, results)):
+        from faceflux.tools.render_flood import draw_flood  # Matplotlib is slow to load
+
+        if draw_flood(options, flood):
             return 0
-        if options.dry is not None:
-            raise Refusal("--dry is for a flood over terrain; this is drawn plain")
-    except Refusal as refusal:
-        print(refusal, file=sys.stderr)
-        return 2
+    if options.dry is not None:
+        raise Refusal("--dry is for a flood over terrain; this is drawn plain")
     options.colours = options.colours or "Viridis (matplotlib)"
     return start_paraview(options)
 
 
+def main() -> None:
+    try:
+        sys.exit(render(parse_options()))
+    except faceflux.Error as refusal:
+        print(refusal, file=sys.stderr)
+        sys.exit(2)
+
+
 if __name__ == "__main__":
-    sys.exit(render(parse_options()))
+    main()

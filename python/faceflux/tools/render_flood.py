@@ -1,4 +1,4 @@
-"""The part of scripts/render that draws a flood over its terrain in grey relief, with Matplotlib."""
+"""The part of faceflux-render that draws a flood over its terrain in grey relief, with Matplotlib."""
 
 import argparse
 from pathlib import Path
@@ -14,7 +14,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 from PIL import Image
-from render_flood_layers import Flood, Layer, Reals, Refusal, Results, choose_flood
+
+from faceflux.tools import Refusal
+from faceflux.tools.render_flood_layers import Flood, Layer, Reals, Survey
 
 INCHES = 10  # of the longer side, so that text keeps its share of any size
 MARGINS = np.array([[1.0, 1.15], [0.6, 0.45]])  # inches: left and right, bottom and top
@@ -27,10 +29,10 @@ UNITS = {
 }
 
 
-def hillshade(ground: Layer, results: Results) -> Layer:
+def hillshade(ground: Layer, survey: Survey) -> Layer:
     """From 0 in shadow to 1. Heights are stretched until a tenth of the sloping ground is as steep as 1 in 2,
     or a flood plain would be blank."""
-    along_x, along_y = ground.slopes(results)
+    along_x, along_y = ground.slopes(survey)
     steepness = np.hypot(along_x, along_y)
     sloping = steepness[steepness > 1e-9]
     stretch = 0.5 / np.percentile(sloping, 90) if sloping.size else 0
@@ -39,10 +41,10 @@ def hillshade(ground: Layer, results: Results) -> Layer:
     return Layer(np.where(np.isnan(ground.values), np.nan, shade), ground.extent)
 
 
-def add_layer(axes: Any, layer: Layer, results: Results, order: int, **colours: Any) -> Any:
+def add_layer(axes: Any, layer: Layer, survey: Survey, order: int, **colours: Any) -> Any:
     if layer.extent:
         return axes.imshow(layer.values, extent=layer.extent, zorder=order, **colours)
-    points, cells = results.mesh
+    points, cells = survey.mesh
     polygons = PolyCollection(points[cells], linewidths=0, antialiaseds=False, zorder=order, **colours)
     polygons.set_array(layer.values)
     return axes.add_collection(polygons)
@@ -68,7 +70,7 @@ def choose_window(options: argparse.Namespace, points: Reals) -> Reals:
     return window
 
 
-def seen(layer: Layer, results: Results, window: Reals) -> Reals:
+def seen(layer: Layer, survey: Survey, window: Reals) -> Reals:
     """The values that are drawn in the window."""
     if layer.extent:
         (left, right, bottom, top), (rows, columns) = layer.extent, layer.values.shape
@@ -77,7 +79,7 @@ def seen(layer: Layer, results: Results, window: Reals) -> Reals:
             (y[:-1] > window[1, 0]) & (y[1:] < window[1, 1]), (x[1:] > window[0, 0]) & (x[:-1] < window[0, 1])
         )
     else:
-        corners = results.mesh[0][results.mesh[1]]
+        corners = survey.mesh[0][survey.mesh[1]]
         inside = np.all((corners.max(axis=1) > window[:, 0]) & (corners.min(axis=1) < window[:, 1]), axis=1)
     return np.asarray(layer.values[inside & np.isfinite(layer.values)])
 
@@ -93,7 +95,7 @@ def colour_scale(options: argparse.Namespace, flood: Flood, steps: list[int], wi
     name = names[(options.colours or "viridis").lower()]
     ends = []
     for step in steps:
-        if (values := seen(flood.water(step, options.dry), flood.results, window)).size:
+        if (values := seen(flood.water(step, options.dry), flood.survey, window)).size:
             # One deep pit would leave the rest of a flood in one colour.
             ends.append([values.min(), np.percentile(values, 99.5), values.max()])
     least, usual, most = (min(ends)[0], *np.max(ends, axis=0)[1:]) if ends else (0, 1, 1)
@@ -134,13 +136,13 @@ def add_scales(axes: Any, window: Reals) -> None:
 
 
 def draw_frames(options: argparse.Namespace, flood: Flood, ground: Layer) -> list[Image.Image]:
-    results = flood.results
-    steps, window = choose_steps(options, results.steps), choose_window(options, results.mesh[0])
+    survey = flood.survey
+    steps, window = choose_steps(options, survey.steps), choose_window(options, survey.mesh[0])
     colours, passed = colour_scale(options, flood, steps, window)
     figure, axes, bar = lay_out(options.size, window)
-    add_layer(axes, hillshade(ground, results), results, 0, cmap="gray", norm=Normalize(-0.35, 1.1))
+    add_layer(axes, hillshade(ground, survey), survey, 0, cmap="gray", norm=Normalize(-0.35, 1.1))
     if options.edges:
-        outlines = results.mesh[0][results.mesh[1]]
+        outlines = survey.mesh[0][survey.mesh[1]]
         axes.add_collection(
             PolyCollection(outlines, facecolors="none", edgecolors="0.1", linewidths=0.3, zorder=2)
         )
@@ -149,11 +151,12 @@ def draw_frames(options: argparse.Namespace, flood: Flood, ground: Layer) -> lis
     canvas: Any = FigureCanvasAgg(figure)
     pictures: list[Any] = []
     for step in steps:
-        water = add_layer(axes, flood.water(step, options.dry), results, 1, **colours)
+        water = add_layer(axes, flood.water(step, options.dry), survey, 1, **colours)
         if not pictures:
             add_scales(axes, window)
         axes.set(xlim=window[0], ylim=window[1])
-        when = f"step {step}" if results.deck["time"].get("steady") else f"t = {results.time(step):.6g} s"
+        time = survey.frames.at_step(step).time
+        when = f"step {step}" if survey.deck["time"].get("steady") else f"t = {time:.6g} s"
         axes.set_title(when, loc="right", fontsize=11)
         canvas.draw()
         pictures.append(Image.fromarray(np.array(canvas.buffer_rgba())).convert("RGB"))
@@ -161,11 +164,10 @@ def draw_frames(options: argparse.Namespace, flood: Flood, ground: Layer) -> lis
     return pictures
 
 
-def draw_flood(options: argparse.Namespace) -> bool:
-    """False if the folder holds no shallow water, or its bed is flat or unknown."""
-    flood = choose_flood(options)
-    ground = flood.ground() if flood else None
-    if not flood or not ground or not np.nanmax(ground.values) - np.nanmin(ground.values) > 1e-6:
+def draw_flood(options: argparse.Namespace, flood: Flood) -> bool:
+    """False if its bed is flat or unknown."""
+    ground = flood.ground()
+    if not ground or not np.nanmax(ground.values) - np.nanmin(ground.values) > 1e-6:
         return False
     first, *rest = draw_frames(options, flood, ground)
     suffix = "gif" if options.animate else "png"

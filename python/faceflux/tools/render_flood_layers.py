@@ -1,25 +1,24 @@
 """The ground and the water of a shallow-water result, on its maps' pixels or on its cells."""
 
 import argparse
-import json
+import importlib.util
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import h5py
 import numpy as np
-import yaml
 from numpy.typing import NDArray
 
+import faceflux
+from faceflux.tools import Refusal
+from faceflux.topology import padded_corners
+
 Reals = NDArray[np.float64]
-POLYGON, CORNERS_OF_CODE = 3, {4: 3, 5: 4}  # XDMF's codes
+GET_GDAL = "GDAL's Python module: apt-get's python3-gdal, or pip install gdal==$(gdal-config --version)"
 OF_ALL_STEPS = ("max_", "arrival_time", "time_of_peak", "wet_duration")
 OF_DRY_GROUND_TOO = ("bed", "infiltrated", "stable_step")
-
-
-class Refusal(Exception):
-    """The options ask for what this result cannot show."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +26,10 @@ class Layer:
     values: Reals  # [cell], or [row from the top, column]; NaN where there is nothing to draw
     extent: tuple[float, float, float, float] | None = None  # of pixels: left, right, bottom, top
 
-    def slopes(self, results: "Results") -> tuple[Reals, Reals]:
+    def slopes(self, survey: "Survey") -> tuple[Reals, Reals]:
         """Along x and y."""
         if self.extent is None:
-            return results.slopes(self.values)
+            return survey.slopes(self.values)
         left, right, bottom, top = self.extent
         (rows, columns), padded = self.values.shape, np.pad(self.values, 1, constant_values=np.nan)
         along_x = difference(padded[1:-1, :-2], self.values, padded[1:-1, 2:]) * columns / (right - left)
@@ -58,41 +57,40 @@ def load_gdal() -> Any:
     return gdal
 
 
-class Results:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.deck = yaml.safe_load((folder / "deck.yaml").read_text(encoding="utf-8"))
-        self.steps = sorted(int(path.stem) for path in (folder / "frames").glob("[0-9]*.h5"))
+def has_gdal() -> bool:
+    return importlib.util.find_spec("osgeo") is not None
 
-    def frame(self, step: int) -> Any:
-        return h5py.File(self.folder / "frames" / f"{step:08d}.h5", "r")
 
-    def time(self, step: int) -> float:
-        with self.frame(step) as frame:
-            return float(frame.attrs["time"])
+class Survey:
+    """A result as it is drawn: with the frames that it had at the start, and fields as scalars."""
+
+    def __init__(self, results: faceflux.Results) -> None:
+        self.results, self.deck, self.frames = results, results.deck, results.frames
+        self.steps = self.frames.steps
 
     @cached_property
     def fields(self) -> list[str]:
-        with self.frame(self.steps[-1]) as frame:
-            vectors = [name for name in frame if frame[name].ndim == 2]
-            return [*frame, *(f"{name}_{axis}" for name in vectors for axis in "xy")]
+        frame = self.frames[-1]
+        return [*frame, *(f"{name}_{axis}" for name in frame.vectors for axis in "xy")]
 
     def cells(self, field: str, step: int) -> Reals:
-        with self.frame(step) as frame:
-            if field not in frame:
-                return np.asarray(frame[field[:-2]][:, "xy".index(field[-1])], np.float64)
-            values = np.asarray(frame[field], np.float64)
+        frame = self.frames.at_step(step)
+        if field not in frame and field[:-2] not in frame.vectors:
+            raise Refusal(f"the frame of step {step} has no {field}")
+        if field not in frame:
+            return np.asarray(frame[field[:-2]][:, "xy".index(field[-1])], np.float64)
+        values = np.asarray(frame[field], np.float64)
         return np.asarray(np.linalg.norm(values, axis=1)) if values.ndim == 2 else values
 
     @cached_property
     def maps(self) -> dict[str, Path]:
         """Those of the last frame: a run that has gone on has left older ones."""
-        asked, summary = self.deck.get("output", {}).get("maps") or {}, self.folder / "summary.json"
-        if not summary.is_file() or json.loads(summary.read_bytes())["steps"] != self.steps[-1]:
+        if self.results.status == "unfinished" or self.results.summary["steps"] != self.steps[-1]:
             return {}
-        suffix, fields = "asc" if asked.get("format") == "asc" else "tif", asked.get("fields", [])
-        paths = {name: self.folder / f"{name}.{suffix}" for name in np.atleast_1d(fields).tolist()}
-        return {name: path for name, path in paths.items() if path.is_file()}
+        if self.results.maps and not has_gdal():
+            print(f"drawing the cells, since the maps need {GET_GDAL}", file=sys.stderr)
+            return {}
+        return self.results.maps
 
     def map(self, field: str) -> Layer:
         return layer_of(load_gdal().Open(str(self.maps[field])))
@@ -100,17 +98,7 @@ class Results:
     @cached_property
     def mesh(self) -> tuple[Reals, NDArray[np.int64]]:
         """The points, and each cell's corners, the last of which repeats to fill its row."""
-        with h5py.File(self.folder / "mesh.h5", "r") as mesh:
-            points, cells = mesh["points"][:, :2], mesh["cells"][()]
-        if cells.ndim == 2:
-            return points, cells
-        words, rows, at = cells.tolist(), [], 0
-        while at < len(words):
-            first = at + 1 + (words[at] == POLYGON)
-            at = first + CORNERS_OF_CODE.get(words[at], words[at + 1])
-            rows.append(words[first:at])
-        most = max(map(len, rows))
-        return points, np.array([row + row[-1:] * (most - len(row)) for row in rows])
+        return self.results.mesh.points[:, :2], padded_corners(self.results.mesh.cell_list)
 
     def slopes(self, heights: Reals) -> tuple[Reals, Reals]:
         """By Green and Gauss, from the mean height of the cells around each node."""
@@ -129,8 +117,10 @@ class Results:
         source = mesh.get("raster") if bed is None else bed if isinstance(bed, dict) else None
         source = {"file": source} if isinstance(source, str | list) else source or {}
         names = np.atleast_1d(source.get("file", source.get("raster", []))).tolist()
-        paths = [self.folder / name for name in names]
+        paths = [self.results.path / name for name in names]
         if not paths or not all(path.is_file() for path in paths) or {"band", "layer"} & source.keys():
+            return None
+        if not has_gdal():
             return None
         (left, bottom), (right, top) = self.mesh[0].min(axis=0), self.mesh[0].max(axis=0)
         left, right, bottom, top = extent = (
@@ -168,31 +158,31 @@ class Results:
 
 @dataclass(frozen=True)
 class Flood:
-    results: Results
+    survey: Survey
     field: str
     takes_maps: bool
 
     def has_map(self, field: str) -> bool:
-        return self.takes_maps and field in self.results.maps
+        return self.takes_maps and field in self.survey.maps
 
     def ground(self) -> Layer | None:
-        results = self.results
-        if "bed" in results.maps:
-            return results.map("bed")
+        survey = self.survey
+        if "bed" in survey.maps:
+            return survey.map("bed")
         if self.has_map(self.field):
-            return results.terrain(results.map(self.field)) or results.bed_of_cells()
-        return results.bed_of_cells() or results.terrain(None)
+            return survey.terrain(survey.map(self.field)) or survey.bed_of_cells()
+        return survey.bed_of_cells() or survey.terrain(None)
 
     def water(self, step: int, dry: float | None) -> Layer:
         """NaN where the depth, or for a record of all steps the greatest depth, is not above `dry`."""
-        results, field = self.results, self.field
+        survey, field = self.survey, self.field
         is_map = self.has_map(field)
-        layer = results.map(field) if is_map else Layer(results.cells(field, step))
+        layer = survey.map(field) if is_map else Layer(survey.cells(field, step))
         if field in OF_DRY_GROUND_TOO:
             return layer
         wet_by = "max_depth" if field.startswith(OF_ALL_STEPS) else "depth"
-        if wet_by in (results.maps if is_map else results.fields):
-            depth = results.map(wet_by).values if is_map else results.cells(wet_by, step)
+        if wet_by in (survey.maps if is_map else survey.fields):
+            depth = survey.map(wet_by).values if is_map else survey.cells(wet_by, step)
             is_wet = depth > (min(0.01, float(np.nanmax(depth)) / 100) if dry is None else dry)
         elif dry is not None:
             raise Refusal(f"--dry needs {wet_by} beside {field}, in output.{'maps.' * is_map}fields")
@@ -201,17 +191,16 @@ class Flood:
         return Layer(np.where(is_wet, layer.values, np.nan), layer.extent)
 
 
-def choose_flood(options: argparse.Namespace) -> Flood | None:
+def choose_flood(options: argparse.Namespace, results: faceflux.Results) -> Flood | None:
     """None unless the folder holds shallow water."""
-    folder = Path(options.folder)
-    if not (folder / "deck.yaml").is_file():
+    if not (results.path / "deck.yaml").is_file():
         return None
-    results = Results(folder)
-    if results.deck["model"]["name"] != "shallow_water" or not results.steps:
+    survey = Survey(results)
+    if survey.deck["model"]["name"] != "shallow_water" or not survey.steps:
         return None
-    is_last = not options.animate and options.frame in (None, results.steps[-1])
+    is_last = not options.animate and options.frame in (None, survey.steps[-1])
     usual = ("max_depth", "depth") if is_last and options.frame is None else ("depth", "max_depth")
-    field = options.field or next(name for name in (*usual, *results.fields) if name in results.fields)
-    if field not in results.fields:
-        raise Refusal(f"there is no field '{field}' (there are: {', '.join(results.fields)})")
-    return Flood(results, field, takes_maps=is_last and not options.edges)
+    field = options.field or next(name for name in (*usual, *survey.fields) if name in survey.fields)
+    if field not in survey.fields:
+        raise Refusal(f"there is no field '{field}' (there are: {', '.join(survey.fields)})")
+    return Flood(survey, field, takes_maps=is_last and not options.edges)

@@ -1,4 +1,4 @@
-"""The half of scripts/render that runs inside pvbatch: colours, camera, legend and files."""
+"""The half of faceflux-render that runs inside pvbatch: colours, camera, legend and files."""
 
 import argparse
 import json
@@ -13,9 +13,11 @@ from typing import Any
 import numpy as np
 from paraview import servermanager
 from paraview import simple as paraview
-from render_polygons import Polygons, Reals
-from render_subject import Refusal, Series, Subject, choose_subject
 from vtkmodules.util.numpy_support import numpy_to_vtk
+
+from faceflux.tools import Refusal
+from faceflux.tools.render_polygons import Polygons, Reals
+from faceflux.tools.render_subject import Series, Subject, choose_subject
 
 LEGEND_PIXELS = 90
 MARGIN_PIXELS = 39

@@ -1,4 +1,4 @@
-"""What scripts/render's options ask to see: which field, on which polygons, from where."""
+"""What faceflux-render's options ask to see: which field, on which polygons, from where."""
 
 import argparse
 import itertools
@@ -10,8 +10,19 @@ from xml.etree import ElementTree
 
 import numpy as np
 from paraview import simple as paraview
-from render_polygons import Polygons, Reals, has_twins, joined, outside, section, solid_within, within
 from vtkmodules.util.numpy_support import vtk_to_numpy
+
+from faceflux.tools import Refusal
+from faceflux.tools.render_polygons import (
+    Polygons,
+    Reals,
+    has_twins,
+    joined,
+    outside,
+    section,
+    solid_within,
+    within,
+)
 
 USUAL_FIELDS = ("density", "depth", "concentration", "cp", "pressure")
 SURFACE_FIELDS = ("cp", "cf", "friction", "heat_flux", "y_plus")
@@ -19,10 +30,6 @@ MAGNITUDE = -1
 # From there, the first of a section's other two axes points right and the second up.
 FACING_SECTION = {"x": [1, 0, 0], "y": [0, -1, 0], "z": [0, 0, 1]}
 FACING_CUT = {"x": [-1, -0.5, 0.4], "y": [0.5, -1, 0.4], "z": [0.4, -0.7, 1], "none": [0.5, -1, 0.4]}
-
-
-class Refusal(Exception):
-    """The options ask for what this result cannot show."""
 
 
 class Series:

@@ -14,7 +14,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from validation.results import Array, Columns, read_csv
+import faceflux
+from faceflux.files import Array, Columns
 
 CLOCK_COLUMNS = ("step", "time", "dt", "residual", "limiting_cell")
 JUDGED = "residual_"  # starts the columns on which a steady run stops
@@ -114,7 +115,7 @@ def surface_figure(monitor: str, surface: Columns) -> Figure:
     return figure
 
 
-def figures_of(folder: Path, history: Columns) -> Iterator[tuple[str, Figure]]:
+def figures_of(results: faceflux.Results, history: Columns) -> Iterator[tuple[str, Figure]]:
     monitors: dict[str, Columns] = defaultdict(dict)
     for name, values in history.items():
         monitor, dot, quantity = name.partition(".")
@@ -123,9 +124,10 @@ def figures_of(folder: Path, history: Columns) -> Iterator[tuple[str, Figure]]:
     yield "history", history_figure(history, [n for n in history if "." not in n and n not in CLOCK_COLUMNS])
     for monitor, columns in monitors.items():
         yield f"monitor_{monitor}", monitor_figure(history, monitor, columns)
-    for path in sorted(folder.glob("*.csv")):
-        if f"{path.stem}.fx" in history and SURFACE_COLUMNS <= (surface := read_csv(path)).keys():
-            yield f"surface_{path.stem}", surface_figure(path.stem, surface)
+    for monitor in sorted(name.removesuffix(".fx") for name in history if name.endswith(".fx")):
+        has_table = (results.path / f"{monitor}.csv").is_file()  # from the first checkpoint on
+        if has_table and SURFACE_COLUMNS <= (surface := dict(results.table(monitor))).keys():
+            yield f"surface_{monitor}", surface_figure(monitor, surface)
 
 
 def main() -> None:
@@ -137,15 +139,16 @@ def main() -> None:
     matplotlib.rcParams.update({"axes.grid": True, "grid.alpha": 0.3})
     output = options.output or options.folder
     try:
-        history = read_csv(options.folder / "history.csv")
+        results = faceflux.open(options.folder)
+        history = dict(results.history)
         if not set(CLOCK_COLUMNS) <= history.keys():
             raise ValueError("history.csv lacks the columns that faceflux writes")
         output.mkdir(parents=True, exist_ok=True)
-        for name, figure in figures_of(options.folder, history):
+        for name, figure in figures_of(results, history):
             path = output / f"{name.replace('/', '_')}.{options.format}"
             figure.savefig(path, dpi=110)
             print(path)
-    except (OSError, ValueError) as reason:
+    except (OSError, ValueError, faceflux.Error) as reason:
         print(f"cannot plot {options.folder}: {reason}", file=sys.stderr)
         sys.exit(2)
 

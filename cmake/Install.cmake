@@ -23,19 +23,7 @@ install(FILES ${staged}/faceflux.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
   RENAME faceflux)
 
-# The tools keep the layout of the source tree, and get links beside the program.
-install(FILES scripts/packages.sh DESTINATION ${shared}/scripts)
-install(FILES validation/__init__.py validation/results.py DESTINATION ${shared}/validation)
-file(RELATIVE_PATH scripts_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/faceflux/scripts)
-foreach(tool render plot)
-  install(PROGRAMS scripts/${tool} DESTINATION ${shared}/scripts)
-  install(FILES scripts/${tool}.py DESTINATION ${shared}/scripts)
-  file(CREATE_LINK ${scripts_from_bin}/${tool} ${staged}/faceflux-${tool} SYMBOLIC)
-  install(FILES ${staged}/faceflux-${tool} TYPE BIN)
-endforeach()
-install(FILES scripts/render_picture.py scripts/render_polygons.py scripts/render_subject.py
-  scripts/render_flood.py scripts/render_flood_layers.py
-  DESTINATION ${shared}/scripts)
+include(${CMAKE_CURRENT_LIST_DIR}/Python.cmake)
 
 # The reduction library is static, so its users link what it needs. These go by name, which spares a project in C the C++
 # and CUDA compilers, and one in C++ the C compiler.
@@ -79,6 +67,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The faceflux authors")
 set(CPACK_PACKAGE_DESCRIPTION "Solves gas flow, shallow water and scalar transport on unstructured meshes.
-The package also holds a library of reproducible reductions, examples, and tools that draw results.")
+The package also holds a library of reproducible reductions, examples, the Python package, and tools that draw results.")
 set(CPACK_STRIP_FILES ON)
 include(CPack)

@@ -34,10 +34,18 @@ def reading(path: Path) -> Iterator[None]:
         raise ResultsError(f"{path} is damaged, or is not faceflux's: {reason}") from None
 
 
+def hdf_file(path: Path) -> Any:
+    """Files never change once they have their names, so they need no locks, which some file systems lack. But
+    HDF5 refuses to open a file both with and without, and the caller may have it open the usual way."""
+    try:
+        return h5py.File(path, "r")
+    except OSError:
+        return h5py.File(path, "r", locking=False)
+
+
 @contextmanager
 def open_hdf(path: Path) -> Iterator[Any]:
-    """Files never change once they have their names, so they need no locks, which some file systems lack."""
-    with reading(path), h5py.File(path, "r", locking=False) as file:
+    with reading(path), hdf_file(path) as file:
         if (version := file.attrs["format_version"]) > FORMAT_VERSION:
             raise ResultsError(
                 f"{path} has format version {version}, and this faceflux reads up to {FORMAT_VERSION}; "

@@ -13,7 +13,6 @@ OK, NOT_MET, BAD_INPUT, BROKE_DOWN, SYSTEM_FAILED, STOPPED = 0, 1, 2, 3, 4, 128
 NOTE, WARNING, PROGRESS = range(3)
 KEEP, OVERWRITE, RESUME = range(3)
 PATH_BYTES = 4096
-OMP_PAUSE_SOFT = 1
 
 Listener = c.CFUNCTYPE(None, c.c_void_p, c.c_int, c.c_char_p)
 Signal = c.CFUNCTYPE(c.c_int, c.c_void_p)
@@ -106,9 +105,6 @@ def library() -> c.CDLL:
         getattr(loaded, f"faceflux_{name}").argtypes = [*arguments, c.POINTER(Message)]
     loaded.faceflux_this_build.restype = c.POINTER(Build)
     loaded.faceflux_describe.argtypes, loaded.faceflux_describe.restype = [c.c_void_p], c.POINTER(Info)
-    # A child of `multiprocessing` would wait for ever for OpenMP's threads, which a fork does not copy.
-    if hasattr(loaded, "omp_pause_resource_all"):
-        os.register_at_fork(before=lambda: loaded.omp_pause_resource_all(OMP_PAUSE_SOFT))
     return loaded
 
 

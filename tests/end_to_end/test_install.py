@@ -1,14 +1,19 @@
-"""The installed product, away from the checkout: by `cmake --install`, from the .deb, and from a clone."""
+"""The installed product, away from the checkout: by `cmake --install`, from the .deb, and by pip."""
 
 import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
+import sys
 
 import pytest
 from conftest import PROGRAM, ROOT, Results
 from PIL import Image
+from small_cases import TUBE, changed
+
+import faceflux as ff
 
 BUILD = PROGRAM.parent
 pytestmark = pytest.mark.skipif(
@@ -51,18 +56,28 @@ def unpacked(package):
 
 
 @pytest.fixture(scope="module")
-def cloned(tmp_path_factory):
-    """The last commit without CUDA and MPI. Few kernels and no optimisation keep the build short."""
-    if not (ROOT / ".git").exists():
-        pytest.skip("the source is not a git checkout")
-    folder = tmp_path_factory.mktemp("cloned")
-    source = folder / "source"
+def venv(tmp_path_factory):
+    """With a wheel of the last commit, without CUDA and MPI. Few kernels and no optimisation keep it short."""
+    if not (ROOT / ".git").exists() or not os.environ.get("FACEFLUX_WHEEL_PYTHON"):
+        pytest.skip("this needs a git checkout, and a FACEFLUX_WHEEL_PYTHON with scikit-build-core")
+    folder = tmp_path_factory.mktemp("pip")
+    source = folder / "source"  # since git trusts only a repository of this user's
     call("git", "-c", "safe.directory=*", "clone", "--quiet", ROOT.as_uri(), source)
-    options = ["CUDA=OFF", "MPI=OFF", "KERNELS=euler_2_"]
-    options = ["-DCMAKE_BUILD_TYPE=None", *(f"-DFACEFLUX_{option}" for option in options)]
-    call(source / "scripts/build", *options, FACEFLUX_BUILD="build", FACEFLUX_TARGET="faceflux")
-    prefix = install(source / "build", folder)
+    options = " ".join(f"-DFACEFLUX_{it}" for it in ("CUDA=OFF", "MPI=OFF", "KERNELS=euler_2_"))
+    pip = [os.environ["FACEFLUX_WHEEL_PYTHON"], "-m", "pip", "--no-cache-dir", "--disable-pip-version-check"]
+    build = ["wheel", "--no-index", "--no-deps", "--no-build-isolation", f"git+{source.as_uri()}"]
+    call(*pip, *build, cwd=folder, CMAKE_ARGS=options, SKBUILD_CMAKE_BUILD_TYPE="None")
     shutil.rmtree(source)
+    call(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", folder / "venv")
+    call(
+        *pip, "--python", folder / "venv/bin/python", "install", "--no-index", *folder.glob("faceflux-*.whl")
+    )
+    return folder / "venv"
+
+
+@pytest.fixture(scope="module")
+def cloned(venv):
+    (prefix,) = venv.glob("lib/python*/site-packages/faceflux/prefix")
     return prefix
 
 
@@ -125,13 +140,18 @@ def test_a_project_that_includes_the_source_gets_the_library_and_none_of_its_tes
     assert "Total Tests: 0" in call("ctest", "--test-dir", "build", "--show-only", cwd=tmp_path)
 
 
+def library_in(prefix):
+    (path,) = prefix.rglob("libfaceflux.so.*")
+    return path
+
+
 def needed_libraries(program):
     return re.findall(r"\(NEEDED\).*\[(.*)\]", call("readelf", "--dynamic", program, LC_ALL="C"))
 
 
 def test_the_clone_has_neither_cuda_nor_mpi(cloned):
     assert "back ends: cpu reference\n" in call(cloned / "bin/faceflux", "--version")
-    assert not re.search("cuda|mpi|metis", " ".join(needed_libraries(cloned / "bin/faceflux")))
+    assert not re.search("cuda|mpi|metis", " ".join(needed_libraries(library_in(cloned))))
 
 
 def field_names(package, field):
@@ -141,7 +161,7 @@ def field_names(package, field):
 
 def test_the_package_depends_on_the_owner_of_each_library_that_the_program_needs(package, unpacked):
     depends = field_names(package, "Depends")
-    libraries = needed_libraries(unpacked / "bin/faceflux")
+    libraries = needed_libraries(library_in(unpacked))
     assert any("hdf5" in library for library in libraries)
     for library in libraries:
         owners = {line.split(":")[0] for line in call("dpkg-query", "--search", f"*/{library}").splitlines()}
@@ -153,21 +173,97 @@ def test_the_package_recommends_what_the_tools_need(package):
     assert {"paraview", "xvfb", "python3-matplotlib", "python3-h5py"} <= field_names(package, "Recommends")
 
 
+@pytest.fixture(params=["installed", "venv"])
+def home(request):
+    """A folder with the three commands in its `bin`."""
+    return request.getfixturevalue(request.param)
+
+
 @pytest.mark.parametrize("tool", ["plot", "render"])
-def test_a_tool_draws_from_where_it_is_installed(installed, tool, tmp_path):
+def test_a_tool_draws_from_where_it_is_installed(home, tool, faceflux):
     if tool == "render" and not shutil.which("pvbatch"):
         pytest.skip("ParaView is not installed")
-    before = set(installed.rglob("*"))
-    results = run_example(installed, tmp_path)
-    call(f"faceflux-{tool}", results.path, cwd=tmp_path, PATH=f"{installed / 'bin'}:{os.environ['PATH']}")
+    before = set(home.rglob("*"))
+    results = faceflux.run(TUBE)
+    (faceflux.folder / "csv.py").write_text("raise SystemExit('the working folder is no place for modules')")
+    call(f"faceflux-{tool}", results.path, cwd=faceflux.folder, PATH=f"{home / 'bin'}:{os.environ['PATH']}")
     pictures = list(results.path.glob("*.png"))
     assert pictures and all(len(set(Image.open(path).getdata())) > 20 for path in pictures)
-    assert set(installed.rglob("*")) == before
+    assert set(home.rglob("*")) == before
 
 
 @pytest.mark.parametrize("tool", ["faceflux-plot", "faceflux-render"])
-def test_a_tool_goes_by_its_installed_name(installed, tool):
-    assert call(installed / "bin" / tool, "--help").startswith(f"usage: {tool} ")
+def test_a_tool_goes_by_its_installed_name(home, tool):
+    assert call(home / "bin" / tool, "--help").startswith(f"usage: {tool} ")
+
+
+RUN_FROM_PYTHON = """
+import faceflux
+from faceflux import paths
+faceflux.run(paths.inputs() / "forward_step.yaml", set={"time.steps": 5, "mesh.refine": 0})
+assert (paths.include() / "faceflux.h").is_file() and (paths.PACKAGE / "py.typed").is_file()
+print(paths.library())
+"""
+
+
+@pytest.mark.parametrize("name", ["installed", "unpacked", "venv"])
+def test_the_python_package_runs_an_example_with_its_own_library(name, request, faceflux, tmp_path):
+    home = request.getfixturevalue(name)
+    python = home / "bin/python" if name == "venv" else sys.executable
+    printed = call(
+        python, "-Bc", RUN_FROM_PYTHON, cwd=tmp_path, PYTHONPATH=home / "lib/python3/dist-packages"
+    )
+    assert printed.startswith(str(home.resolve()))
+    expected = faceflux.run(ROOT / "inputs/forward_step.yaml", settings={"time.steps": 5, "mesh.refine": 0})
+    Results(tmp_path / "out/forward_step").assert_same_bits(expected)
+
+
+def test_the_wheel_has_the_version_of_the_program_and_the_library_once(venv, cloned):
+    assert call(venv / "bin/faceflux", "--version").split()[1] == ff.__version__
+    assert any(venv.glob(f"lib/python*/site-packages/faceflux-{ff.__version__}.dist-info"))
+    assert sum(path.stat().st_size > 1000 for path in cloned.glob("lib/libfaceflux.so*")) == 1
+
+
+def test_pip_s_command_has_the_signals_and_statuses_of_the_program(venv, faceflux):
+    command = [venv / "bin/faceflux", "run", faceflux.deck(changed(TUBE, time={"end": 1e9}))]
+    with subprocess.Popen(command, cwd=faceflux.folder, stderr=subprocess.PIPE) as process:
+        process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read() and process.wait() == 128 + signal.SIGINT
+    assert (faceflux.folder / "out/deck/checkpoint.h5").exists()
+    assert subprocess.run(command, cwd=faceflux.folder, capture_output=True).returncode == 2
+
+
+def test_a_wheel_names_the_libraries_that_a_system_lacks_and_their_packages(cloned, tmp_path):
+    if not shutil.which("dpkg-query"):
+        pytest.skip("this is no Debian")
+    package = shutil.copytree(cloned.parent, tmp_path / "faceflux")
+    for path in (package / "libraries.json", *package.glob("prefix/lib/libfaceflux.so.*")):
+        renamed = path.read_bytes().replace(b"libcsv.so", b"libcsX.so").replace(b"libcgns.so", b"libcgnX.so")
+        path.write_bytes(renamed)
+    scripts = {"from faceflux.tools.program import main; main()": 4, "import faceflux; faceflux.run({})": 1}
+    for script, status in scripts.items():
+        process = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+        assert (
+            process.returncode == status and "libcsX.so" in process.stderr and "libcgnX.so" in process.stderr
+        )
+        packages = re.search("sudo apt-get install (.*)", process.stderr)[1].split()
+        files = call("dpkg-query", "--listfiles", *packages)
+        assert len(packages) == 2 and "/libcsv.so." in files and "/libcgns.so." in files
+
+
+def test_a_build_lists_all_that_it_lacks_in_one_command(tmp_path):
+    """CMake is given an empty root for headers and libraries, and pkg-config an empty folder."""
+    hidden = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{kind}=ONLY" for kind in ("INCLUDE", "LIBRARY")]
+    command = ["cmake", "-S", ROOT, "-B", tmp_path / "build", f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", *hidden]
+    environment = os.environ | {"PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
+    process = subprocess.run(command, env=environment, capture_output=True, text=True)
+    (line,) = re.findall("sudo apt-get install (.*)", process.stderr)
+    listed = re.search(r"build_needs=\((.*?)\)", (ROOT / "scripts/packages.sh").read_text(), re.DOTALL)[1]
+    libraries = set(re.findall(r"'(\S+-dev) ", listed)) - {
+        "libwxgtk3.2-dev"
+    }  # whose name depends on the release
+    assert process.returncode != 0 and libraries <= set(line.split())
 
 
 def test_the_whole_manual_and_every_example_are_installed(installed):

@@ -12,7 +12,7 @@ import h5py
 import numpy as np
 import pytest
 from conftest import ROOT
-from made_meshes import write_mesh
+from made_meshes import SHAPES, axes_of, write_mesh
 from mesh_cases import swirl
 from small_cases import CHANNEL, FLOOD, TUBE, changed
 from test_viewers import MESHES
@@ -36,7 +36,7 @@ def copy(tmp_path):
 def test_every_format_reads_as_its_files_are(name):
     results = ff.open(FIXTURES / name)
     frame, history = results.frames[-1], results.history
-    with h5py.File(max((FIXTURES / name).glob("frames/*.h5"))) as file:
+    with h5py.File(max((FIXTURES / name).glob("frames/*.h5"))) as file:  # which must not get in the way
         assert set(frame) == set(file) and (frame.step, frame.time) == (
             file.attrs["step"],
             file.attrs["time"],
@@ -198,6 +198,11 @@ def test_a_newer_format_and_a_folder_without_results_are_refused(copy):
             ff.open(folder)
 
 
+# A cube with a prism beside it, a pyramid on top, and a tetrahedron on that.
+CELLS = ["12 0 1 2 3 4 5 6 7", "13 1 9 5 2 10 6", "14 4 5 6 7 8", "10 4 5 8 11"]
+POINTS = "0 0 0,1 0 0,1 1 0,0 1 0,0 0 1,1 0 1,1 1 1,0 1 1,.5 .5 2,2 0 0,2 1 0,.5 -1 2".split(",")
+MIXED = "\n".join(["NDIME= 3", "NELEM= 4", *CELLS, "NPOIN= 12", *POINTS, "NMARK= 0", ""])
+
 IN_PYVISTA = """
 import json, sys, faceflux
 def seen(frame):
@@ -213,18 +218,12 @@ def test_pyvista_sees_each_cell_and_face_with_its_size_and_value(faceflux):
     if not os.environ.get("FACEFLUX_VTK_PYTHON"):
         pytest.skip("FACEFLUX_VTK_PYTHON does not name a Python with PyVista")
     meshes = dict(MESHES)
-    for shape, axes in {
-        "triangle": 2,
-        "quad": 2,
-        "mixed": 2,
-        "tet": 3,
-        "hex": 3,
-        "pyramid": 3,
-        "hybrid": 3,
-    }.items():
-        path = faceflux.folder / f"{shape}.su2"
+    for shape in SHAPES:
+        path, axes = faceflux.folder / f"{shape}.su2", axes_of(shape)
         write_mesh(path, shape, (3,) * axes, lambda at: at, np.random.default_rng(0))
         meshes[shape] = axes, lambda _, path=path: {"file": str(path)}
+    (faceflux.folder / "mixed.su2").write_text(MIXED)
+    meshes["mixed"] = 3, lambda _: {"file": "mixed.su2"}
     folders = {}
     for name, (axes, make) in meshes.items():
         (faceflux.folder / name).mkdir()

@@ -18,7 +18,7 @@ def box(shape: str, cells: int, **more: Any) -> dict[str, Any]:
 def wave_deck(shape: str, cells: int) -> dict[str, Any]:
     """A wave crosses a periodic box askew."""
     mesh = box(shape, cells)
-    speeds = dict(zip("xyz", (1, 0.5, 0.25)[: len(mesh.cells)], strict=False))
+    speeds = dict(zip("xyz", (1, 0.5, 0.25)[: len(mesh["cells"])], strict=False))
     wave = " + ".join(f"sin(2 * pi * ({axis} - {speed} * TIME))" for axis, speed in speeds.items())
     return {
         "mesh": {"box": mesh, "periodic": [[f"{axis}min", f"{axis}max"] for axis in speeds]},
@@ -59,7 +59,7 @@ def draw_order(_: Bench, measured: Measured, figure: Figure) -> None:
 def disc_deck(shape: str, cells: int) -> dict[str, Any]:
     """Zalesak's slotted disc (1979, J. Comput. Phys. 31), or in 3D a ball, turns once."""
     mesh = box(shape, cells, jitter=0.25)
-    solid = len(mesh.cells) == 3
+    solid = len(mesh["cells"]) == 3
     disc = f"(x - 0.5)^2 + (y - 0.72)^2 + {int(solid)} * (z - 0.5)^2 < 0.18^2"
     return {
         "mesh": {"box": mesh},

@@ -37,7 +37,7 @@ def as_rows(name: str, values: ArrayLike, cells: int) -> Array:
     """[cell, component], or one row for all cells."""
     try:
         array = np.asarray(values)
-        if np.ma.is_masked(values) or array.dtype.kind not in "biuf":
+        if (isinstance(values, np.ma.MaskedArray) and values.mask.any()) or array.dtype.kind not in "biuf":
             raise ValueError
     except ValueError:
         raise InputError(f"{name} takes real numbers, with none masked; a formula is for the deck") from None

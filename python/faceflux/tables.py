@@ -20,7 +20,7 @@ class Arrays(Mapping[str, Array]):
     __hash__ = object.__hash__
 
     def __contains__(self, name: object) -> bool:
-        return name in iter(self)
+        return any(name == known for known in self)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -31,7 +31,7 @@ class Arrays(Mapping[str, Array]):
 
 def data_frame(arrays: Mapping[str, Array]) -> Any:
     """A vector gets a column for each axis."""
-    columns = {}
+    columns: dict[str, Array] = {}
     for name, values in arrays.items():
         is_vector = values.ndim == 2
         columns |= {f"{name}_{x}": values[:, i] for i, x in enumerate("xyz")} if is_vector else {name: values}

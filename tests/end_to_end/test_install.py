@@ -1,5 +1,6 @@
 """The installed product, away from the checkout: by `cmake --install`, from the .deb, and by pip."""
 
+import json
 import os
 import re
 import shlex
@@ -57,7 +58,7 @@ def unpacked(package):
 
 @pytest.fixture(scope="module")
 def venv(tmp_path_factory):
-    """With a wheel of the last commit, without CUDA and MPI. Few kernels and no optimisation keep it short."""
+    """With a wheel of the last commit, without CUDA and MPI. Few kernels and no optimisation save time."""
     if not (ROOT / ".git").exists() or not os.environ.get("FACEFLUX_WHEEL_PYTHON"):
         pytest.skip("this needs a git checkout, and a FACEFLUX_WHEEL_PYTHON with scikit-build-core")
     folder = tmp_path_factory.mktemp("pip")
@@ -250,6 +251,14 @@ def test_a_wheel_names_the_libraries_that_a_system_lacks_and_their_packages(clon
         packages = re.search("sudo apt-get install (.*)", process.stderr)[1].split()
         files = call("dpkg-query", "--listfiles", *packages)
         assert len(packages) == 2 and "/libcsv.so." in files and "/libcgns.so." in files
+
+
+def test_a_wheel_knows_the_package_of_every_library_that_it_needs(cloned):
+    if not shutil.which("dpkg-query"):
+        pytest.skip("this is no Debian")
+    binaries = [library_in(cloned), *cloned.rglob("libfaceflux_gis.so")]
+    needed = {library for path in binaries for library in needed_libraries(path)}
+    assert needed == set(json.loads((cloned.parent / "libraries.json").read_text()))
 
 
 def test_a_build_lists_all_that_it_lacks_in_one_command(tmp_path):

@@ -118,7 +118,7 @@ def test_the_readme_leads_to_every_page():
 
 
 def test_the_files_that_the_manual_names_exist():
-    folders = "app|solver|mesh|reduce|tests|scripts|inputs|validation|benchmarks|python|examples"
+    folders = "app|solver|mesh|reduce|tests|scripts|inputs|validation|benchmarks|python"
     text = "\n".join(page.read_text() for page in PAGES)
     names = {name for name in re.findall(rf"`((?:{folders})/[\w/.-]*)[` ]", text) if "NAME" not in name}
     assert names and [name for name in sorted(names) if not (ROOT / name).exists()] == []

@@ -160,7 +160,9 @@ libc = ctypes.CDLL(None)
 libc.mallinfo2.restype = Heap
 def held():
     counts = libc.mallinfo2().counts
-    return counts[4] + counts[7], sys.getallocatedblocks(), *(len(os.listdir(f"/proc/self/{{it}}")) for it in ("fd", "task"))
+    mapped, in_use = counts[4], counts[7]
+    descriptors, threads = len(os.listdir("/proc/self/fd")), len(os.listdir("/proc/self/task"))
+    return mapped + in_use, sys.getallocatedblocks(), descriptors, threads
 def simulate(count):
     for i in range(count):
         output = {{"output": "out", "overwrite": True}} if i % 50 < 2 else {{}}
@@ -200,7 +202,8 @@ def simulate(comm):
         simulation.set_fields(density=1 + x, velocity=[0.3, 0.1])
         simulation.step(3)
         seen = [x, simulation.field("velocity"), simulation.history["mass"]]
-        seen += [simulation.surface(side, name) for side in ("xmin", "ymin") for name in ("pressure", "face_center")]
+        for side in ("xmin", "ymin"):
+            seen += [simulation.surface(side, "pressure"), simulation.surface(side, "face_center")]
         return [(it.shape, it.tobytes()) for it in seen]
 assert simulate(MPI.COMM_WORLD) == simulate(None)
 results = faceflux.run({deck}, "ranks", backend="cpu", comm=MPI.COMM_WORLD)

@@ -58,6 +58,7 @@ class Audience:
         self.progress = Progress()
         self.raised: BaseException | None = None
         self.stop = 0
+        self.warnings: list[str] = []
 
     def readable(self, message: bytes) -> str:
         text = text_from(message)
@@ -73,18 +74,22 @@ class Audience:
     def handle(self, handler: Callable[..., object], number: int, frame: FrameType | None) -> None:
         self.guarded(number, handler, number, frame)
 
-    def hear(self, kind: int, line: bytes) -> None:
-        if kind == library.WARNING:
+    def warn(self) -> None:
+        while self.warnings:
             self.progress.clear()
-            warnings.warn(self.readable(line), errors.RunWarning, stacklevel=level_of_user())
-        elif not self.quiet:
-            (self.progress.show if kind == library.PROGRESS else self.progress.note)(self.readable(line))
+            warnings.warn(self.warnings.pop(0), errors.RunWarning, stacklevel=level_of_user())
 
     def listen(self, _context: object, kind: int, line: bytes) -> None:
-        """A warning that is made an error stops the run too."""
-        self.guarded(signal.SIGINT, self.hear, kind, line)
+        """A warning waits for the next batch of steps, since the last one may be the call's failure too."""
+        if kind == library.WARNING:
+            self.warnings.append(self.readable(line))
+        elif not self.quiet:
+            show = self.progress.show if kind == library.PROGRESS else self.progress.note
+            self.guarded(signal.SIGINT, show, self.readable(line))
 
     def ask(self, _context: object) -> int:
+        """A warning that is made an error stops the run too."""
+        self.guarded(signal.SIGINT, self.warn)
         return int(self.stop)
 
     @contextmanager
@@ -149,15 +154,18 @@ class Caller:
         with audience.handlers_wrapped():
             status = function(*arguments, ctypes.byref(error))
             audience.progress.clear()
-        raised, audience.raised = audience.raised, None
-        failure = None if status == library.OK else self._failure(status, audience.readable(error.message))
-        if raised:
-            raise raised from (failure if status < library.STOPPED else None)
-        if failure:
-            raise failure
+        message = audience.readable(error.message)
+        audience.warnings = [text for text in audience.warnings if text != message]
+        audience.guarded(signal.SIGINT, audience.warn)
+        if status != library.OK or audience.raised:
+            raise self._failure(status, message)
 
-    @staticmethod
-    def _failure(status: int, message: str) -> BaseException:
+    def _failure(self, status: int, message: str) -> BaseException:
+        raised, self._audience.raised = self._audience.raised, None
+        if raised and message and sys.version_info >= (3, 11):
+            raised.add_note(message)
+        if raised:
+            return raised
         if status >= library.STOPPED:  # by a signal that another rank got
             return KeyboardInterrupt(message)
         advice = loader.advice_on_libraries(message) if status == library.SYSTEM_FAILED else ""

@@ -135,7 +135,7 @@ def test_a_deck_that_holds_itself_is_refused():
         (UNSTABLE, ff.BreakdownError, "step", "failed"),
     ],
 )
-@pytest.mark.filterwarnings("ignore::faceflux.RunWarning")
+@pytest.mark.filterwarnings("error::faceflux.RunWarning")
 def test_a_run_that_fails_raises_with_its_results_also_across_processes(deck, failure, cause, status):
     with pytest.raises(failure, match=cause) as raised:
         ff.run(deck)

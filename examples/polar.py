@@ -12,11 +12,7 @@ for angle in angles:
     results = faceflux.run(
         faceflux.paths.inputs() / "airfoil.yaml",
         output=f"out/polar/{angle}",
-        set={
-            "initial.mach": MACH,
-            "initial.angle_of_attack": angle,
-            "boundaries.farfield": {"type": "farfield", "circulation": "wing"},
-        },
+        set={"initial.mach": MACH, "initial.angle_of_attack": angle},
         overwrite=True,
     )
     lift.append(results.history["wing.cl"][-1])

@@ -22,7 +22,7 @@ INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 REAL = re.compile(r"[-+]?(([0-9]+\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)")
 WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 NAME_OF_DICT = "deck"  # in messages, and the default title and output folder
-PLACE_IN_DICT = re.compile(rf"(?<![\w/.]){NAME_OF_DICT}:(\d+):(\d+)")
+PLACE_IN_DICT = re.compile(rf"(?<![\w/.]){NAME_OF_DICT}:(\d+):(\d+)(: [\w.]+(?=: ))?")
 MOST_LEVELS = 64
 
 
@@ -117,6 +117,7 @@ def with_keys_for_places(message: str, text: str) -> str:
             keys = keys_at(yaml.compose(text, Loader=yaml.BaseLoader), int(place[2]) - 1)
         except yaml.YAMLError:
             keys = []
-        return ".".join(keys) or NAME_OF_DICT
+        key, named = ".".join(keys) or NAME_OF_DICT, place[3] or ""
+        return key if named == f": {key}" else key + named
 
     return PLACE_IN_DICT.sub(dotted_key, message)

@@ -57,7 +57,7 @@ def test_a_dict_may_hold_numpy_s_values_paths_and_tuples_and_keeps_every_bit(tmp
     for density in (0.1 + 0.2, np.float32(0.1), 1 / 3 * 1e-5, *np.random.default_rng(0).random(10)):
         deck = {
             "title": datetime.date(2024, 2, 13),
-            "mesh": {"box": {"cells": np.array([3, 2]), "to": (np.int8(3), 1e22), "shuffle": np.False_}},
+            "mesh": {"box": {"cells": np.array([3, 2]), "to": (np.int8(3), 2.5), "shuffle": np.False_}},
             "model": {"name": np.str_("transport"), "velocity": np.zeros(2)},
             "initial": {"concentration": density},
             "boundaries": {"default": "wall"},

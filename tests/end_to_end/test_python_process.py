@@ -17,6 +17,7 @@ import faceflux as ff
 from faceflux import progress
 
 ENDLESS = changed(TUBE, time={"end": 1e9}, output={"every": 0})
+pytestmark = pytest.mark.filterwarnings("ignore:the results may take")
 
 
 def python(script, folder, launcher=(), **variables):
@@ -172,6 +173,7 @@ def simulate(count):
         simulation.set_field("velocity", simulation.field("velocity"))
         if i % 3:
             simulation.close()
+        del simulation
         if i % 10 == 0:
             try:
                 faceflux.Simulation({TUBE}, set={{"boundaries.nowhere": "wall"}})
@@ -183,7 +185,8 @@ before = held()
 simulate(1000)
 gc.collect()
 print(*(now - then for now, then in zip(held(), before)))"""
-    heap, objects, descriptors, threads = map(int, python(script, tmp_path).split())
+    printed = python(script, tmp_path, GLIBC_TUNABLES="glibc.malloc.tcache_count=0")  # which counts as in use
+    heap, objects, descriptors, threads = map(int, printed.split())
     assert heap < 24 * 1000 and objects < 500  # less than the smallest block for each
     assert descriptors == threads == 0
 

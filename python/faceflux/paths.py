@@ -10,6 +10,8 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parents[1]
+_BUILD = CHECKOUT / os.environ.get("FACEFLUX_BUILD", "build")
+BUILT = Path(os.environ.get("FACEFLUX_PROGRAM", _BUILD / "faceflux")).resolve()  # before any change of folder
 
 
 def _installed(name: str) -> Path | None:
@@ -18,8 +20,7 @@ def _installed(name: str) -> Path | None:
 
 
 def program() -> Path:
-    built = CHECKOUT / os.environ.get("FACEFLUX_BUILD", "build") / "faceflux"
-    return _installed("program") or Path(os.environ.get("FACEFLUX_PROGRAM", built)).resolve()
+    return _installed("program") or BUILT
 
 
 def library() -> Path:

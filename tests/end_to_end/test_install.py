@@ -70,9 +70,8 @@ def venv(tmp_path_factory):
     call(*pip, *build, cwd=folder, CMAKE_ARGS=options, SKBUILD_CMAKE_BUILD_TYPE="None")
     shutil.rmtree(source)
     call(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", folder / "venv")
-    call(
-        *pip, "--python", folder / "venv/bin/python", "install", "--no-index", *folder.glob("faceflux-*.whl")
-    )
+    (wheel,) = folder.glob("faceflux-*.whl")
+    call(*pip, "--python", folder / "venv/bin/python", "install", "--no-index", "--no-deps", wheel)
     return folder / "venv"
 
 
@@ -264,14 +263,14 @@ def test_a_wheel_knows_the_package_of_every_library_that_it_needs(cloned):
 def test_a_build_lists_all_that_it_lacks_in_one_command(tmp_path):
     """CMake is given an empty root for headers and libraries, and pkg-config an empty folder."""
     hidden = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{kind}=ONLY" for kind in ("INCLUDE", "LIBRARY")]
+    hidden.append("-DCMAKE_DISABLE_FIND_PACKAGE_HDF5=ON")  # which h5cc would give away
     command = ["cmake", "-S", ROOT, "-B", tmp_path / "build", f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", *hidden]
     environment = os.environ | {"PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
     process = subprocess.run(command, env=environment, capture_output=True, text=True)
     (line,) = re.findall("sudo apt-get install (.*)", process.stderr)
     listed = re.search(r"build_needs=\((.*?)\)", (ROOT / "scripts/packages.sh").read_text(), re.DOTALL)[1]
-    libraries = set(re.findall(r"'(\S+-dev) ", listed)) - {
-        "libwxgtk3.2-dev"
-    }  # whose name depends on the release
+    libraries = set(re.findall(r"'(\S+-dev) ", listed))
+    libraries.remove("libwxgtk3.2-dev")  # whose name depends on the release
     assert process.returncode != 0 and libraries <= set(line.split())
 
 

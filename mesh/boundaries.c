@@ -6,14 +6,16 @@
 #include "mesh/submesh.h"
 
 typedef struct {
-    int64_t marked, interior, stray;
+    int64_t marked, interior, stray, open;
 } mark_count;
 
 static ff_status place_marks(ff_mesh *mesh, const node_index *index, mark_count *counts, ff_error *error)
 {
     const mesh_mark *marks = mesh->builder->marks.items;
-    for (size_t i = 0; i < mesh->builder->marks.count; i++)
+    for (size_t i = 0; i < mesh->builder->marks.count; i++) {
         counts[marks[i].boundary].marked++;
+        counts[marks[i].boundary].open += marks[i].is_open;
+    }
     for (int i = 0; i < mesh->boundary_count; i++)
         FF_TRY(FF_NEW(mesh->boundaries[i].members, 2 * counts[i].marked, error));
     for (size_t i = 0; i < mesh->builder->marks.count; i++) {
@@ -50,26 +52,29 @@ static ff_status settle_strays(ff_mesh *mesh, mark_count *counts, ff_error *erro
     return FF_OK;
 }
 
-static ff_status note_interior_group(ff_mesh *mesh, const ff_group *marked, int32_t faces, ff_error *error)
+static ff_status note_interior_group(ff_mesh *mesh, const ff_group *marked, mark_count count, ff_error *error)
 {
+    int32_t faces = (int32_t)count.interior;
     const char *name = marked->name;
     int index;
     FF_TRY(mesh_name_group(&mesh->interior_groups, &mesh->interior_group_count, name, &index, error));
     mesh->interior_groups[index].count = faces;
     mesh->interior_groups[index].kind = marked->kind;
-    return mesh_warn(mesh, error,
-                     "%d faces of '%.200s' lie between two cells, and are open to the flow unless the deck "
-                     "makes that name a wall",
-                     faces, name);
+    if (count.open > 0)
+        return FF_OK;
+    return mesh_warn(mesh, error, "%d faces of '%.200s' lie between two cells, and %s", faces, name,
+                     mesh_is_in_doubt(marked)
+                         ? "the deck must make that name a wall, or list it under `mesh.open`"
+                         : "are open to the flow unless the deck makes that name a wall");
 }
 
 static ff_status warn_of_marks(ff_mesh *mesh, mark_count *counts, ff_error *error)
 {
-    ranks_sum(mesh->part.ranks, (int64_t *)counts, 3L * mesh->boundary_count);
+    ranks_sum(mesh->part.ranks, (int64_t *)counts, 4L * mesh->boundary_count);
     for (int i = 0; i < mesh->boundary_count; i++) {
         const char *name = mesh->boundaries[i].name;
         if (counts[i].interior)
-            FF_TRY(note_interior_group(mesh, &mesh->boundaries[i], (int32_t)counts[i].interior, error));
+            FF_TRY(note_interior_group(mesh, &mesh->boundaries[i], counts[i], error));
         if (counts[i].stray)
             FF_TRY(mesh_warn(mesh, error, "%d faces of '%.200s' belong to no cell and are left out",
                              (int)counts[i].stray, name));

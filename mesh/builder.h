@@ -1,6 +1,7 @@
 /* What the steps that make a mesh share. Private to mesh/. */
 #pragma once
 
+#include "mesh/doubts.h"
 #include "mesh/list.h"
 #include "mesh/shape.h"
 #include "mesh/text/text.h"
@@ -11,7 +12,7 @@ enum { MESH_PARALLEL_FROM = 50000 };
 /* Boundaries, and zones, that one mesh may have. */
 enum { MESH_MAX_GROUPS = 20000 };
 
-enum { MESH_MAX_WARNINGS = 50 };
+enum { MESH_MAX_WARNINGS = 50, MESH_WARNING_BYTES = 512 };
 
 /* One cell's view of one of its faces. It is that cell's `cell_face_start` plus the face's place in it. */
 typedef int32_t mesh_side;
@@ -24,6 +25,7 @@ typedef struct {
     int boundary;
     bool is_baffle; /* a wall on both sides, if it lies between two cells */
     bool is_sided;  /* it is such a wall in any case, and only on the side of the cell that winds it so */
+    bool is_open;   /* on purpose, if it lies between two cells */
 } mesh_mark;
 
 /* A node on a periodic pair's first side, and the same on its second. */
@@ -44,6 +46,7 @@ struct mesh_builder {
                         submesh */
     bool is_connectivity;      /* see mesh_make_connectivity */
     FF_LIST(mesh_twins) twins; /* of a connectivity pass */
+    FF_LIST(ff_doubt) doubts;
 };
 
 static inline mesh_side side_of(const ff_mesh *mesh, int32_t cell, int place)

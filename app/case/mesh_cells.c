@@ -121,6 +121,7 @@ static ff_status make_cells(const mesh_job *job, ff_error *error)
 {
     ff_node *source = job->source;
     ff_mesh *mesh = job->mesh;
+    FF_TRY(section_names(&job->section, "open", &(ff_node *){NULL}, error)); /* which makes it a list */
     if (strcmp(source->key, "box") == 0)
         return make_box(job, error);
     if (strcmp(source->key, "raster") == 0)
@@ -134,6 +135,7 @@ static ff_status make_cells(const mesh_job *job, ff_error *error)
     if (ranks_self(job->ranks) != 0 || job->loaded->borrows_mesh)
         return FF_OK;
     NODE_TRY(source, mesh_read(path, mesh, error), error);
+    FF_TRY(job_settle_doubts(job, error));
     bool discards = false;
     FF_TRY(section_boolean(&job->section, "discard_offsets", &discards, error));
     if ((mesh->angle_offsets[0] != 0 || mesh->angle_offsets[1] != 0) && !discards &&

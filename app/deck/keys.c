@@ -60,6 +60,7 @@ const ff_key ff_keys[] = {
     KEY("mesh", "scale", NUMBER, "multiplies every coordinate", POSITIVE, .fallback = "1"),
     KEY("mesh", "refine", INTEGER, "how many times to split every cell", BETWEEN(0, 15), .fallback = "0"),
     KEY("mesh", "periodic", LIST, "pairs of boundaries that match by translation or rotation, as `[[xmin, xmax]]`"),
+    KEY("mesh", "open", NAMES, "groups of faces between two cells that the flow passes, where the file leaves that in doubt"),
     KEY("mesh.box", "cells", INTEGERS, "how many cells along each axis; `triangle` cuts each in two, and `tet` in six", BETWEEN(1, 2e9), .required = true),
     KEY("mesh.box", "from", NUMBERS, "the lowest corner; by default 0 on each axis"),
     KEY("mesh.box", "to", NUMBERS, "the highest corner; by default 1 on each axis"),

@@ -265,6 +265,7 @@ static ff_status read_tree(cgns_reader *reader, const cgns_node *root)
     FF_TRY(read_patches(reader));
     FF_TRY(cgns_join_interfaces(reader));
     FF_TRY(cgns_name_groups(reader));
+    FF_TRY(cgns_mark_unrecorded(reader));
     return renumber_nodes(reader);
 }
 

@@ -223,35 +223,31 @@ ff_status cgns_join_coincident(cgns_reader *reader)
     return status;
 }
 
-/* A file with no record of any joint is a bare grid, whose blocks can only mean to meet. In one that records
- * some, the others are as likely a thin wall that was given no condition. */
-ff_status cgns_check_unrecorded(const cgns_reader *reader)
+/* They may be blocks that meet, or a thin wall that was given no condition. Nothing in the file tells which,
+ * so they form a group for the deck to open or close. */
+ff_status cgns_mark_unrecorded(cgns_reader *reader)
 {
     const skin_face *skin = reader->skin.items;
-    int32_t first = CGNS_NONE, unrecorded = 0;
-    bool has_records = false;
+    int32_t first = CGNS_NONE, nodes[FF_MAX_FACE_NODES];
+    int group = 0;
     for (int32_t face = 0; face < (int32_t)reader->skin.count; face++) {
         if (skin[face].twin < face)
             continue;
         const skin_face *twin = &skin[skin[face].twin];
-        if (skin[face].is_interface || twin->is_interface)
-            has_records = true;
-        else if (!skin[face].has_condition && !twin->has_condition && unrecorded++ == 0)
+        if (skin[face].is_interface || twin->is_interface || skin[face].has_condition ||
+            twin->has_condition || !cgns_has_area(reader, face))
+            continue;
+        if (first == CGNS_NONE) {
             first = face;
+            FF_TRY(cgns_name_boundary(reader, reader->base, FF_UNRECORDED_JOINTS, &group));
+        }
+        FF_TRY(cgns_add_mark(reader, nodes, cgns_skin_nodes(reader, face, nodes), group));
     }
-    if (unrecorded == 0)
+    if (first == CGNS_NONE)
         return FF_OK;
-    int32_t nodes[FF_MAX_FACE_NODES];
     ff_place_text place = mesh_place_of_nodes(reader->mesh, nodes, cgns_skin_nodes(reader, first, nodes));
-    const cgns_node *zone = zone_of(reader, skin[first].cell)->node;
-    if (!has_records)
-        return cgns_warn(reader, zone,
-                         "%d pairs of faces in all, one at %s, lie on each other with no interface or "
-                         "condition; they are joined",
-                         unrecorded, place.text);
-    return CGNS_FAIL(reader, zone,
-                     "its face at %s lies on one of '%s' with no interface or condition, though the file "
-                     "records other interfaces (%d such pairs in all). Give them a wall's condition if they "
-                     "are a thin wall, or an interface if they are open",
-                     place.text, zone_of(reader, skin[skin[first].twin].cell)->node->name, unrecorded);
+    return cgns_warn(reader, zone_of(reader, skin[first].cell)->node,
+                     "its face at %s lies on one of '%s' with no interface or condition; all such faces form "
+                     "'" FF_UNRECORDED_JOINTS "'",
+                     place.text, zone_of(reader, skin[skin[first].twin].cell)->node->name);
 }

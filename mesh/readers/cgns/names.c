@@ -78,7 +78,7 @@ ff_status cgns_name_boundary(cgns_reader *reader, const cgns_node *node, const c
     return name_group(reader, node, &reader->mesh->boundaries, &reader->mesh->boundary_count, name, boundary);
 }
 
-static ff_status add_mark(cgns_reader *reader, const int32_t *nodes, int count, int boundary)
+ff_status cgns_add_mark(cgns_reader *reader, const int32_t *nodes, int count, int boundary)
 {
     if (reader->is_by_faces)
         return face_list_add(&reader->faces, (listed_face){0, count, {FF_NO_CELL, FF_NO_CELL}, boundary},
@@ -93,7 +93,7 @@ ff_status cgns_mark_skin(cgns_reader *reader, int32_t face, int boundary)
     int count = cgns_skin_nodes(reader, face, nodes);
     const skin_face *skin = &reader->skin.items[face];
     if (skin->twin == CGNS_NONE || skin->is_interface || reader->skin.items[skin->twin].is_interface)
-        return add_mark(reader, nodes, count, boundary);
+        return cgns_add_mark(reader, nodes, count, boundary);
     return face_list_add(&reader->thin_walls, (listed_face){0, count, {skin->cell, FF_NO_CELL}, boundary},
                          nodes, reader->error);
 }
@@ -122,7 +122,7 @@ static ff_status mark_patch(cgns_reader *reader, const cgns_patch *patch, int bo
         if (listed && listed->boundary == NO_BOUNDARY)
             listed->boundary = boundary;
         else
-            FF_TRY(add_mark(reader, face_list_nodes(&patch->others, face), face->size, boundary));
+            FF_TRY(cgns_add_mark(reader, face_list_nodes(&patch->others, face), face->size, boundary));
     }
     return FF_OK;
 }
@@ -140,8 +140,9 @@ static ff_status name_condition(cgns_reader *reader, const cgns_patch *patch, co
         snprintf(longer, sizeof longer, "%s_%.32s", name, *type ? type : "untyped");
         FF_TRY(cgns_name_boundary(reader, patch->node, longer, &boundary));
         if (boundary == known)
-            FF_TRY(cgns_warn(reader, patch->node,
-                             "'%.100s' has another type elsewhere, so this part is '%.140s'", name, longer));
+            FF_TRY(mesh_doubt(mesh, FF_DOUBT_CONDITION, longer, reader->error,
+                              "%s: '%.100s' has another type elsewhere, so this part is '%.140s'",
+                              cgns_path(patch->node).text, name, longer));
     }
     if (boundary == known)
         mesh->boundaries[boundary].kind = kind_of(type);

@@ -198,8 +198,8 @@ void cgns_collapse_patch(cgns_reader *reader, const cgns_patch *patch);
 /* Joins the open faces that lie on each other. */
 ff_status cgns_join_coincident(cgns_reader *reader);
 
-/* Refuses, or warns of, the joined faces that no interface or condition covers. */
-ff_status cgns_check_unrecorded(const cgns_reader *reader);
+/* Names the joined faces that no interface or condition covers. */
+ff_status cgns_mark_unrecorded(cgns_reader *reader);
 
 /* False for a face that has collapsed to a line or a point. */
 bool cgns_has_area(const cgns_reader *reader, int32_t face);
@@ -207,6 +207,7 @@ bool cgns_has_area(const cgns_reader *reader, int32_t face);
 /* The boundary condition's type, or its family's. */
 const char *cgns_condition_type(const cgns_reader *reader, const cgns_node *condition);
 ff_status cgns_name_boundary(cgns_reader *reader, const cgns_node *node, const char *name, int *boundary);
+ff_status cgns_add_mark(cgns_reader *reader, const int32_t *nodes, int count, int boundary);
 ff_status cgns_mark_skin(cgns_reader *reader, int32_t face, int boundary);
 ff_status cgns_name_groups(cgns_reader *reader);
 

@@ -100,7 +100,13 @@ static ff_status settle_face(fluent_file *file, fluent_zone *zone, size_t index)
     face->cells[1] = second < 0 ? FF_NO_CELL : second;
     if (zone->role == ROLE_INTERIOR && first != FLUENT_LEFT_OUT && second != FLUENT_LEFT_OUT)
         return FF_OK;
+    bool is_new_wall = zone->role == ROLE_INTERIOR && zone->group == NO_BOUNDARY;
     FF_TRY(ensure_boundary(file, zone));
+    if (is_new_wall)
+        FF_TRY(
+            mesh_doubt(file->mesh, FF_DOUBT_CONDITION, zone->name, file->error,
+                       "the interior zone '%.200s' becomes a boundary where it meets cells that are left out",
+                       zone->name));
     face->boundary = zone->group;
     if (zone->role != ROLE_WALL || first < 0 || second < 0)
         return FF_OK;
@@ -130,10 +136,11 @@ static ff_status settle_unpaired(fluent_file *file)
         return state_pair(file, found[0], found[1]);
     for (size_t i = 0; i < file->zones.count; i++)
         if (is_unpaired(&zones[i]))
-            FF_TRY(mesh_warn(file->mesh, file->error,
-                             "'%.200s' is periodic, but the file gives it no partner; it is a plain boundary "
-                             "unless `mesh.periodic` pairs it",
-                             zones[i].name));
+            FF_TRY(
+                mesh_doubt(file->mesh, FF_DOUBT_CONDITION, zones[i].name, file->error,
+                           "'%.200s' is periodic, but the file gives it no partner; it is a plain boundary "
+                           "unless `mesh.periodic` pairs it",
+                           zones[i].name));
     return FF_OK;
 }
 
@@ -150,10 +157,11 @@ static ff_status check_axis(fluent_file *file, const fluent_block *block)
     }
     if (offset <= axis_tolerance * length)
         return mesh->axisymmetric = true, FF_OK;
-    return mesh_warn(mesh, file->error,
-                     "the axis '%.200s' does not lie along y = 0, so it does not make the mesh axisymmetric, "
-                     "and is a line of symmetry",
-                     zone->name);
+    return mesh_doubt(
+        mesh, FF_DOUBT_AXIS, NULL, file->error,
+        "the axis '%.200s' does not lie along y = 0, so it does not make the mesh axisymmetric, "
+        "and is a line of symmetry",
+        zone->name);
 }
 
 static ff_status find_axisymmetry(fluent_file *file)

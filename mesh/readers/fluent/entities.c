@@ -48,9 +48,7 @@ static ff_status number_cells(fluent_file *file, const fluent_block *block, flue
             zone->name,
             zone->is_named ? "change its type here from 'solid' to 'dead'"
                            : "change its type, the header's fourth number here, to 0");
-    return mesh_warn(mesh, file->error,
-                     "the %" PRId64 " cells of the %s zone '%.200s' are left out, and the flow has a wall "
-                     "where it meets them",
+    return mesh_warn(mesh, file->error, "the %" PRId64 " cells of the %s zone '%.200s' are left out",
                      block->count, zone->type, zone->name);
 }
 

@@ -111,10 +111,10 @@ static ff_status classify(polymesh *poly, foam_patch *patch)
             "supported; make its type `patch` and give its values in the deck, or make it `cyclic`",
             patch->name, type.length, type.start);
     if (foam_has(type, "apped"))
-        return mesh_warn(poly->mesh, poly->error,
-                         "'%.200s' is a %.*s, which takes values from elsewhere in OpenFOAM; here it is a "
-                         "wall with the deck's condition",
-                         patch->name, type.length, type.start);
+        return mesh_doubt(poly->mesh, FF_DOUBT_CONDITION, patch->name, poly->error,
+                          "'%.200s' is a %.*s, which takes values from elsewhere in OpenFOAM; here it is a "
+                          "wall with the deck's condition, and passes no heat to another region",
+                          patch->name, type.length, type.start);
     if ((patch->neighbour.start && patch->kind == FF_KIND_UNSTATED) || foam_has(type, "yclic") ||
         *type.start == '$')
         return PATCH_FAIL(
@@ -123,9 +123,9 @@ static ff_status classify(polymesh *poly, foam_patch *patch)
             patch->name, type.length, type.start);
     if (patch->kind != FF_KIND_UNSTATED)
         return FF_OK;
-    return mesh_warn(poly->mesh, poly->error,
-                     "'%.200s' has the unknown type %.*s, and is read as an ordinary boundary", patch->name,
-                     type.length, type.start);
+    return mesh_doubt(poly->mesh, FF_DOUBT_CONDITION, patch->name, poly->error,
+                      "'%.200s' has the unknown type %.*s, and is read as an ordinary boundary", patch->name,
+                      type.length, type.start);
 }
 
 static bool names_as_partner(const foam_patch *patch, const foam_patch *other)

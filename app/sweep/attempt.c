@@ -106,21 +106,24 @@ static ff_status make_request(ff_sweep *sweep, const ff_point *point, ff_arena *
     return FF_OK;
 }
 
-/* The momentum of cells that are spread over the mesh's numbers. The last checkpoint has left the state
+/* The velocity in cells that are spread over the mesh's numbers. The last checkpoint has left the state
  * there. */
 static ff_status take_sample(const ff_simulation *simulation, ff_point *point, ff_error *error)
 {
+    const int64_t scattering_prime = 2654435761;
     const ff_share *cells = &simulation->cells;
     int axes = simulation->loaded->mesh.dimension;
     int64_t whole = mesh_whole_cells(&simulation->loaded->mesh);
     double sample[FF_SAMPLE_SIZE];
     for (int64_t i = 0; i < FF_SAMPLE_SIZE; i++) {
-        int32_t number = (int32_t)(i / axes * 2654435761 % whole);
+        int32_t number = (int32_t)(i / axes * scattering_prime % whole);
         const ff_share_row *row =
             cells->rows ? bsearch(&number, cells->rows, (size_t)cells->count, sizeof *row, compare_int32)
                         : NULL;
         int64_t cell = !cells->rows ? number : row ? row - cells->rows : -1;
-        sample[i] = cell < 0 ? -INFINITY : simulation->state[(1 + i % axes) * cells->count + cell];
+        sample[i] = cell < 0
+                        ? -INFINITY
+                        : simulation->state[(1 + i % axes) * cells->count + cell] / simulation->state[cell];
     }
     ranks_greatest(simulation->ranks, sample, FF_SAMPLE_SIZE);
     FF_TRY(FF_ON_ALL(simulation->ranks, FF_NEW(point->sample, FF_SAMPLE_SIZE, error), error));

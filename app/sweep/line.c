@@ -9,7 +9,7 @@ static const double longest_reach = 4.5;
 
 /* The flow has jumped where its rates of change on the two sides differ by this share of the lesser one;
  * unless that is within the noise of convergence, as a share of the flow. */
-static const double sharpest_bend = 0.7, noise = 1e-4;
+static const double sharpest_bend = 0.5, noise = 1e-4;
 
 typedef struct {
     ff_point *point;
@@ -184,7 +184,5 @@ bool line_is_smooth_at(const ff_point *point)
         rates[0] += fabs(rising);
         rates[1] += fabs(going_on);
     }
-    if (getenv("BEND"))
-        fprintf(stderr, "bend %s %g\n", point->folder, bend / fmin(rates[0], rates[1]));
     return bend <= sharpest_bend * fmin(rates[0], rates[1]) + noise * size / fmin(below, above);
 }

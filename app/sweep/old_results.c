@@ -139,7 +139,7 @@ static ff_status review(ff_sweep *sweep, ff_point *point, const json_t *old, ff_
             ".\n  Nothing was changed. Undo the change, add --overwrite to run all cases anew, or choose "
             "another --output",
             path_in(sweep->folder, point->folder).text, change);
-    if (state == GONE || (is_spent && !is_same)) {
+    if (state == GONE || change || (point->is_goal && !is_same)) {
         forget(point);
     } else if (point->standing > FF_RUNNING &&
                (!is_same || (point->failure && point->failure != FF_BROKE_DOWN))) {

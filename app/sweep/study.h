@@ -48,7 +48,7 @@ typedef struct ff_point {
     const char
         *partner;  /* the folder of a goal's answer, or of the goal that a case was tried for; or NULL */
     json_t *row;   /* the history's last, or NULL */
-    float *sample; /* of its last momentum, or NULL */
+    float *sample; /* of its last velocity, or NULL */
 } ff_point;
 
 typedef FF_LIST(ff_point *) ff_points_of_study;

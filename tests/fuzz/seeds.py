@@ -175,7 +175,17 @@ def histories():
     return [b'step,time,"a,""b"""\n0,0,1e-3\n1,0.5,nan\n2,1']
 
 
+def cases():
+    return encoded(
+        "initial.mach=0.1:0.8:0.05,-1e3:1e3:250,3:1",
+        "a=[1, 0],{b: 'c,d'},max(1, 2),\"e\"",
+        'A title\n\nname;initial.mach;initial.velocity;notes\none;0,5;"[1, 0]";\n# two\nthree;1.234,5;x\n',
+        "model.gamma mesh\n1.4 a.msh\n",
+    )
+
+
 SEEDS = {
+    "cases": cases,
     "cgns": cgns_seeds.trees,
     "deck": decks,
     "fluent": fluent_files,

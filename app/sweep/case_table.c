@@ -48,7 +48,8 @@ static ff_status split(ff_sheet *sheet, ff_error *error)
     FF_TRY(sheet_split_at(sheet, best ? best : ',', error));
     if (!(sheet->names = find_headings(sheet, &score)))
         return FF_FAIL(error, FF_BAD_INPUT,
-                       "%.1500s: no row names a key of the deck; head each column with a whole one, such as "
+                       "%.1500s: no row names a key of the deck; head each column with a whole one in small "
+                       "letters, such as "
                        "initial.mach",
                        sheet->name);
     sheet->width = sheet->names->count;
@@ -82,7 +83,7 @@ static ff_status read_column(ff_arena *arena, const ff_sheet *sheet, int column,
     FF_SCOPED double *numbers = NULL;
     bool has_words = false;
     for (const sheet_row *row = sheet->data; row < sheet->data + sheet->count; row++) {
-        if (!*sheet_at(sheet, row, column))
+        if (strchr("#", *sheet_at(sheet, row, column))) /* YAML would take #N/A for a comment */
             return SHEET_FAIL(sheet, row, error, "%.100s has no value; give it one, or start a note with #",
                               sheet_heading(sheet, column));
         has_words |= !is_number(sheet_at(sheet, row, column));

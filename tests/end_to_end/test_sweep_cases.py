@@ -96,6 +96,7 @@ def test_a_slip_is_refused_before_anything_is_written(faceflux, words, message):
         ("constants.rate,tme.end\n1,2\n", "cases.csv:1: 'tme.end'"),
         ("constants.rate,time.end\n1,2\n1,5,2\n", "cases.csv:3: this row has 3 columns"),
         ("constants.rate,time.end\n1,2\n,3\n", "cases.csv:3: constants.rate has no value"),
+        ("time.end,model.gravity\n1,#DIV/0!\n", "cases.csv:2: model.gravity has no value"),
         ("constants.rate,time.end\n1,2\n\n2,-3\n", "cases.csv:4: time.end=-3"),
     ],
 )

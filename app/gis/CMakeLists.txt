@@ -8,7 +8,7 @@ if(NOT (FACEFLUX_GDAL AND GDAL_FOUND))
 endif()
 
 add_library(faceflux_gis MODULE bands.c confine.cpp crs.c module.c omissions.c outlines.c pixels.c raster.c text_grid.c
-  ${PROJECT_SOURCE_DIR}/mesh/list.c ${PROJECT_SOURCE_DIR}/reduce/status.c)
+  ${PROJECT_SOURCE_DIR}/mesh/list.c ${PROJECT_SOURCE_DIR}/mesh/text/number.cpp ${PROJECT_SOURCE_DIR}/reduce/status.c)
 target_link_libraries(faceflux_gis PRIVATE PkgConfig::GDAL OpenMP::OpenMP_C m)
 set_target_properties(faceflux_gis PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON)

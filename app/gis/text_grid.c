@@ -1,5 +1,5 @@
-/* ASCII grids: refusing those that GDAL would misread, and having it parse a large one on all threads. GDAL
- * finds a row only by going through all before it, so each thread gives it a piece as a grid of its own. */
+/* ASCII grids: refusing those that GDAL would misread, and converting a large one's values on all threads,
+ * since GDAL finds a row only by going through all before it. */
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <ctype.h>
@@ -8,8 +8,9 @@
 #include <string.h>
 
 #include "app/gis/module.h"
+#include "mesh/text/text.h"
 
-enum { PIECE_BYTES = 1 << 19, FEWEST_PIECES = 4, LONGEST_WORD = 256, HEADER_BYTES = 80 };
+enum { PIECE_BYTES = 1 << 19, FEWEST_PIECES = 4, LONGEST_WORD = 256 };
 
 /* As nearly all values are, and far quicker to tell than to convert. */
 static bool is_plain_decimal(const char *word, size_t length)
@@ -82,7 +83,7 @@ static int64_t find_values(const char *name)
     return *line ? line - opening : 0;
 }
 
-/* The words that begin in a stretch of the file, with room for a header before them. */
+/* The words that begin in a stretch of the file. */
 typedef struct {
     char *buffer, *start, *end;
 } piece;
@@ -95,11 +96,10 @@ static void destroy_piece(piece *it)
 static bool load_piece(const char *name, const gis_text_grid *grid, int64_t index, piece *it)
 {
     enum { BYTES = PIECE_BYTES + LONGEST_WORD };
-    VSILFILE *file =
-        FF_NEW(it->buffer, HEADER_BYTES + BYTES + 1, &(ff_error){""}) == FF_OK ? VSIFOpenL(name, "rb") : NULL;
+    VSILFILE *file = FF_NEW(it->buffer, BYTES + 1, &(ff_error){""}) == FF_OK ? VSIFOpenL(name, "rb") : NULL;
     if (!file)
         return false;
-    char *text = it->buffer + HEADER_BYTES; /* from the byte before the stretch */
+    char *text = it->buffer; /* from the byte before the stretch */
     size_t size = VSIFSeekL(file, (vsi_l_offset)(grid->start + index * PIECE_BYTES - 1), SEEK_SET) == 0
                       ? VSIFReadL(text, 1, BYTES, file)
                       : 0;
@@ -168,31 +168,35 @@ ff_status gis_check_text_grid(GDALDatasetH dataset, const char *path, gis_text_g
     return status;
 }
 
-/* As one row. A 0 goes first, since GDAL would take some values for more of the header. */
-static bool parse_piece(piece *it, const double *nodata, int count, double *values)
+/* False if a word is one that only GDAL reads, such as 1,5 or nan. */
+static bool convert_words(const piece *it, int count, double *values)
 {
-    char header[HEADER_BYTES], name[64];
-    int length = snprintf(header, sizeof header, "ncols %d\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n0",
-                          count + 1);
-    char *start = memcpy(it->start - length, header, (size_t)length);
-    *it->end = '\n';
-    snprintf(name, sizeof name, "/vsimem/piece_%p.asc", (void *)it);
-    VSILFILE *file = VSIFileFromMemBuffer(name, (GByte *)start, (vsi_l_offset)(it->end + 1 - start), false);
-    if (!file)
+    const char *word = it->start;
+    for (int i = 0; i < count; i++) {
+        while (word < it->end && is_blank(*word))
+            word++;
+        word = text_scan_number(word, &values[i]);
+        if (!word || (word < it->end && !is_blank(*word)))
+            return false;
+    }
+    return true;
+}
+
+/* GDAL says which values are near enough to the NODATA one. */
+static bool parse_piece(const piece *it, double nodata, int count, double *values)
+{
+    FF_SCOPED double *numbers = NULL;
+    if (FF_NEW(numbers, count, &(ff_error){""}) != FF_OK || !convert_words(it, count, numbers))
         return false;
-    VSIFCloseL(file);
-    GDALDatasetH dataset =
-        GDALOpenEx(name, GDAL_OF_RASTER | GDAL_OF_INTERNAL, (const char *const[]){"AAIGrid", NULL}, NULL,
-                   (const char *const[]){"", NULL});
+    const ff_raster row = {.columns = count, .rows = 1, .values = numbers};
+    GDALDatasetH dataset = gis_wrap(&row, (const double[]){0, 1, 0, 0, 0, 1}, nodata, NULL);
     GDALRasterBandH band = dataset ? GDALGetRasterBand(dataset, 1) : NULL;
-    bool is_read = band && (!nodata || GDALSetRasterNoDataValue(band, *nodata) == CE_None) &&
-                   gis_read_run(band, GDALGetMaskBand(band), 1, 0, count, values);
+    bool is_read = band && gis_read_run(band, GDALGetMaskBand(band), 0, 0, count, values);
     GDALClose(dataset);
-    VSIUnlink(name);
     return is_read;
 }
 
-static bool read_piece(const gis_pixels *pixels, const double *nodata, int64_t index)
+static bool read_piece(const gis_pixels *pixels, double nodata, int64_t index)
 {
     const gis_text_grid *grid = pixels->text;
     int64_t from = grid->values_before[index], to = grid->values_before[index + 1],
@@ -225,6 +229,6 @@ bool gis_read_text_pieces(const gis_pixels *pixels)
         return false;
 #pragma omp parallel for schedule(dynamic) reduction(+ : failures)
     for (int64_t i = 0; i < pixels->text->piece_count; i++)
-        failures += !read_piece(pixels, has_nodata ? &nodata : NULL, i);
+        failures += !read_piece(pixels, has_nodata ? nodata : NAN, i);
     return failures == 0;
 }

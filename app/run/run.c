@@ -86,6 +86,7 @@ static ff_status begin(ff_run *run, ff_error *error)
     if (!run->request.writes_nothing) {
         report_forecast(&run->console, &run->recorder);
         FF_TRY(recorder_begin(&run->recorder, error));
+        run->is_recording = true;
         report_resuming(&run->console, &run->recorder);
     }
     run->last_checkpoint = ff_seconds();
@@ -301,7 +302,7 @@ ff_status run_conclude(ff_run *run, ff_status status, int *verdict, ff_error *er
 {
     if (status == FF_OK)
         FF_TRY(wake(run, error));
-    else if (!run->request.writes_nothing && !run->recorder.writer)
+    else if (!run->request.writes_nothing && !run->is_recording)
         return status; /* it could not begin */
     status = record(run, status, error);
     if (status == FF_OK && !run->signal)

@@ -27,6 +27,7 @@ typedef struct {
     ff_recorder recorder;
     ff_console console;
     bool has_begun;                            /* until then the first row and frame may still change */
+    bool is_recording;                         /* the folder has been begun without a failure */
     bool is_state_given;                       /* by the program, and no longer the deck's alone */
     bool is_saved;                             /* the folder has the present state and its summary */
     FF_LIST(double) history;                   /* [row][column], of a driven run */

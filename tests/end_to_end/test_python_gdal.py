@@ -16,7 +16,7 @@ def test_an_ascii_grid_keeps_its_digits_and_the_program_keeps_its_gdal(tmp_path,
     heights = [1234.56789012, 1234.56789013]  # one number in single precision
     row = " ".join(map(str, heights))
     (tmp_path / "a.asc").write_text(f"ncols 2\nnrows 1\nxllcorner 9000\nyllcorner 0\ncellsize 2\n{row}\n")
-    before, held = drivers(), gdal.Open(raster(tmp_path / "a.pix", driver="PCIDSK"))
+    held, before = gdal.Open(raster(tmp_path / "a.pix", driver="PCIDSK")), drivers()
     with ff.Simulation(still({"raster": "a.asc"})) as simulation:
         assert list(simulation.field("bed")) == heights
     assert drivers() == before and gdal.GetConfigOption("AAIGRID_DATATYPE") is None

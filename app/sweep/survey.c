@@ -112,6 +112,8 @@ static ff_status take_note(ff_sweep *sweep, ff_point *point, ff_error *error)
     FF_TRY(stamp_create(loaded, sweep->mesh, &point->stamp, error));
     /* One who varies the numerics or the tolerance wants to see how separate runs fare. */
     point->kin = forgets && !sweep->is_cold ? 1 + stamp_sum(point->stamp, " mesh numerics time ") : 0;
+    problem_destroy(&loaded->problem); /* only the mesh is lent, and a flood's tables are as large */
+    loaded->problem = (ff_problem){0};
     return FF_OK;
 }
 

@@ -46,7 +46,7 @@ static ff_status run_cases(ff_sweep *sweep, ff_error *error)
         bool has_failed = point_is_bad(point);
         console_say(&sweep->console, "%s is run again, %s", point->folder,
                     has_failed ? "from a neighbour"
-                               : "from the deck, since the flow jumps or fails beside it");
+                               : "from the deck, since its neighbours differ abruptly or have failed");
         FF_TRY((has_failed ? attempt_warm : attempt_cold)(sweep, point, error));
     }
     return FF_OK;

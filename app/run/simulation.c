@@ -132,30 +132,6 @@ static void weigh_turbulence(const ff_simulation *simulation, bool divides)
             row[i] = divides ? row[i] / density[i] : row[i] * density[i];
 }
 
-static ff_status take_trend(ff_simulation *simulation, ff_mesh_identity mesh, ff_error *error)
-{
-    const ff_problem *problem = &simulation->loaded->problem;
-    const ff_trend *trend = &simulation->trend;
-    int64_t size = (int64_t)solver_info(simulation->solver)->state_count * simulation->cells.count;
-    FF_SCOPED double *change = NULL;
-    FF_TRY(FF_ON_ALL(simulation->ranks, FF_NEW(change, 2 * size, error), error));
-    double *other = change + size;
-    json_object_set_new(simulation->checksums, FF_TREND_NOTE, json_array());
-    for (int term = 0; term < FF_TREND_TERMS && trend->folders[term]; term++) {
-        const char *folder = trend->folders[term];
-        FF_SCOPED_BY(checkpoint_destroy) ff_checkpoint found = {0};
-        FF_TRY(checkpoint_describe(folder, simulation->ranks, &found, error));
-        FF_TRY(identity_require(folder, found.mesh, mesh, error));
-        FF_TRY(checkpoint_read_state(folder, &found, problem, &simulation->cells, other, error));
-        for (int64_t i = 0; i < size; i++)
-            change[i] += trend->shares[term] * (simulation->state[i] - other[i]);
-        json_array_append_new(json_object_get(simulation->checksums, FF_TREND_NOTE),
-                              json_pack("[fo]", trend->shares[term], json_of_text(folder)));
-    }
-    trend_follow(problem, simulation->cells.count, change, simulation->state);
-    return FF_OK;
-}
-
 /* The conserved variables, found by name, are all that a new run takes over. Turbulence that they lack stays
  * that of `initial`, for each unit of mass. */
 static ff_status take_over_state(ff_simulation *simulation, const char *folder, ff_mesh_identity mesh,
@@ -184,7 +160,11 @@ static ff_status take_over_state(ff_simulation *simulation, const char *folder, 
     FF_TRY(read_any_mesh(simulation, folder, &found, mesh, error));
     if (lacks_turbulence)
         weigh_turbulence(simulation, false);
-    FF_TRY(simulation->trend.folders[0] ? take_trend(simulation, mesh, error) : FF_OK);
+    if (simulation->trend.folders[0]) {
+        FF_TRY(trend_follow(&simulation->trend, &simulation->loaded->problem, mesh, &simulation->cells,
+                            simulation->state, error));
+        json_object_set_new(simulation->checksums, FF_TREND_NOTE, trend_as_json(&simulation->trend));
+    }
     return solver_restore(simulation->solver, simulation->state, NULL, &simulation->bed_change, error);
 }
 

@@ -1,7 +1,7 @@
 /* A better start for a gas than one neighbour's state: a line or a parabola through the states of several. */
 #pragma once
 
-#include "solver/problem/problem.h"
+#include "app/results/checkpoint.h"
 
 enum { FF_TREND_TERMS = 2 };
 
@@ -11,5 +11,9 @@ typedef struct {
     double shares[FF_TREND_TERMS];
 } ff_trend;
 
-/* Both are [variable][cell]. A cell that the change would take too far stays as it is. */
-void trend_follow(const ff_problem *problem, int64_t cells, const double *change, double *state);
+/* Collective. Changes the state of `initial.from`, but not in cells that the trend would take too far. */
+ff_status trend_follow(const ff_trend *trend, const ff_problem *problem, ff_mesh_identity mesh,
+                       const ff_share *cells, double *state, ff_error *error);
+
+/* A list of shares and folders. */
+struct json_t *trend_as_json(const ff_trend *trend);

@@ -218,10 +218,7 @@ ff_status journal_begin(ff_journal *journal, const ff_study *study, bool keeps_o
 
 static json_t *line_of(const ff_study *study, const ff_point *point)
 {
-    json_t *values = json_object(), *trend = json_array(), *bits = json_array();
-    for (int term = 0; term < FF_TREND_TERMS && point->trend.folders[term]; term++)
-        json_array_append_new(trend, json_pack("{so sf}", "folder", json_of_text(point->trend.folders[term]),
-                                               "share", point->trend.shares[term]));
+    json_t *values = json_object(), *bits = json_array();
     for (int key = 0; key < study_key_count(study); key++)
         json_object_set_new(values, study->keys.items[key], json_of_text(point->values[key]));
     for (int i = 0; point->sample && i < FF_SAMPLE_SIZE; i++) {
@@ -232,10 +229,10 @@ static json_t *line_of(const ff_study *study, const ff_point *point)
     return json_pack("{so ss so so sb so so so sb sb si so sO? sO? so}", "folder",
                      json_of_text(point->folder), "status", ff_standing_names[point->standing], "values",
                      values, "name", text_or_null(point->name), "is_goal", point->is_goal, "from",
-                     text_or_null(point->from), "trend", trend, "partner", text_or_null(point->partner),
-                     "has_run_cold", point->has_run_cold, "has_failed_warm", point->has_failed_warm,
-                     "failure", (int)point->failure, "message", text_or_null(point->message), "row",
-                     point->row, "stamp", point->stamp, "sample", bits);
+                     text_or_null(point->from), "trend", trend_as_json(&point->trend), "partner",
+                     text_or_null(point->partner), "has_run_cold", point->has_run_cold, "has_failed_warm",
+                     point->has_failed_warm, "failure", (int)point->failure, "message",
+                     text_or_null(point->message), "row", point->row, "stamp", point->stamp, "sample", bits);
 }
 
 ff_status journal_note(ff_journal *journal, const ff_study *study, ff_point *point, ff_error *error)

@@ -146,8 +146,8 @@ static int find_donors(const ff_point *point, const ff_point **donors, int most)
             upper = upper->upper;
         else
             lower = lower->lower;
-        count +=
-            can_start(donors[count], point) && find_shares(point, donors, count + 1, shares) <= longest_reach;
+        if (can_start(donors[count], point) && find_shares(point, donors, count + 1, shares) <= longest_reach)
+            count++;
     }
     return count;
 }

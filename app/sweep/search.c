@@ -122,7 +122,7 @@ static ff_move walk(const ff_search *search, ff_point *origin, double sense, ff_
         double miss = miss_of(search, best), next = ahead ? miss_of(search, ahead) : NAN;
         if (fabs(next) <= search->tolerance)
             return (ff_move){.found = ahead};
-        if (isnan(next))
+        if (!ahead || isnan(next))
             return press_on(search, origin->place, behind, best, ahead, sense, why);
         if (miss * next < 0)
             return narrow(search, best, ahead, why);

@@ -122,4 +122,4 @@ const ff_point *study_answer(const ff_study *study, const ff_point *point);
 
 #define FF_EACH_POINT(point, list)                                                                           \
     for (size_t at_##point = 0; at_##point < (list).count; at_##point++)                                     \
-        for (ff_point *point = (list).items[at_##point]; point; point = NULL)
+        for (ff_point * (point) = (list).items[at_##point]; (point); (point) = NULL)

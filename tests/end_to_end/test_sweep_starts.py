@@ -32,7 +32,7 @@ def test_a_case_tells_how_it_started_and_goes_on_alone(faceflux):
     steps = Results(folder).history["step"][-1]
     faceflux("run", folder / "deck.yaml", "--resume", "--set", "time.steady.tolerance=1e-11")
     note, *rest = (folder / "deck.yaml").read_text().splitlines()
-    assert note.startswith("# started from") and f'[[1.0, "{folder.parent}/angle_of_attack=0"]]' in note
+    assert note.startswith("# started from") and f'1.0, "folder": "{folder.parent}/angle_of_attack=0"' in note
     assert f"  from: {folder.parent}/angle_of_attack=1" in rest
     assert Results(folder).history["step"][-1] > steps and not list(folder.glob("*.old.*"))
 

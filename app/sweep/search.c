@@ -105,7 +105,7 @@ static ff_move press_on(const ff_search *search, double origin, const ff_point *
     double leap = behind ? sense * (secant(search, best, behind) - best->place) : NAN;
     leap = leap > 0 ? fmin(leap, longest) : longest;
     double room = wall ? fabs(wall->place - best->place) : INFINITY;
-    if (leap < room || room > finest_gap * fabs(search->stride))
+    if (!wall || leap < room || room > finest_gap * fabs(search->stride))
         return move_to(search, best->place + sense * (leap < room ? leap : room / 2), best, why);
     ff_error_set(why, "it reaches %.6g at %s = %.6g, but the trial at %.6g is %s: %s",
                  point_result(best, search->column), search->key, best->place, wall->place,

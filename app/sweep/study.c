@@ -104,6 +104,11 @@ static void add_safely(char folder[MAX_FOLDER_BYTES], const char *text)
     folder[end] = '\0';
 }
 
+static void add_sign(char folder[MAX_FOLDER_BYTES], char sign)
+{
+    snprintf(folder + strlen(folder), MAX_FOLDER_BYTES - strlen(folder), "%c", sign);
+}
+
 static const char *last_word(const char *key)
 {
     const char *dot = strrchr(key, '.');
@@ -144,9 +149,9 @@ ff_status study_name_folder(ff_study *study, ff_point *point, ff_error *error)
         if (strlen(folder) + 16 >= MAX_FOLDER_BYTES)
             break;
         if (*folder)
-            strcat(folder, "_");
+            add_sign(folder, '_');
         add_safely(folder, short_heading(study, point, key));
-        strcat(folder, "=");
+        add_sign(folder, '=');
         add_safely(folder, slash && isalpha((unsigned char)slash[1]) ? slash + 1 : value);
     }
     const char *lead = strncasecmp(folder, "sweep.", strlen("sweep.")) == 0 ? "case_" : "";
@@ -233,7 +238,7 @@ static ff_status read_sources(ff_study *study, sources *self, const faceflux_stu
 static ff_status add_combination(ff_study *study, const sources *self, size_t index, ff_error *error)
 {
     const ff_case_table *table = &self->table;
-    const char *values[MAX_KEYS];
+    const char *values[MAX_KEYS] = {0};
     ff_point *point;
     for (int i = self->list_count - 1; i >= 0; index /= self->lists[i--].count)
         values[table->keys.count + (size_t)i] = self->lists[i].items[index % self->lists[i].count];

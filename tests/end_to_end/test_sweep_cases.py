@@ -41,7 +41,8 @@ def test_runs_in_time_have_the_bits_of_separate_runs_in_all_combinations(faceflu
     "text",
     [
         "name,constants.rate,time.end\nlight,2.5,3600\nheavy,40,1800\n",
-        "\ufeffStorms, 2024\r\n\r\nCase;constants.rate;time.end;Notes\r\nlight;2,5;3600;a, b\r\n;;;\r\nheavy;40;1800\r\n",
+        "\ufeffStorms, 2024\r\n\r\nCase;constants.rate;time.end;Notes\r\n"
+        "light;2,5;3600;a, b\r\n;;;\r\nheavy;40;1800\r\n",
         "# varies constants.rate\nconstants.rate\tname\ttime.end\n2.5\tlight\t3600\n# 9\tno\t1\n40\theavy\t1800",
         ',name,constants.rate,time.end\n0,light,"2,5",3600\n1,heavy,40,1.8E+03\n',
         "name   constants.rate  time.end\nlight  2.5  3600\nheavy  40  1800\n",

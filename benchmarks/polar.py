@@ -45,7 +45,9 @@ def timed(folder: Path, commands: list[list[str]]) -> tuple[float, float]:
 def compare(folder: Path, options: list[str]) -> None:
     angles = ",".join(map(str, ANGLES))
     sweep = timed(folder, [["sweep", "rae.yaml", "--vary", f"{KEY}={angles}", *options]])
-    runs = timed(folder, [["run", "rae.yaml", "--set", f"{KEY}={a}", "--output", f"at{a}", *options] for a in ANGLES])
+    runs = timed(
+        folder, [["run", "rae.yaml", "--set", f"{KEY}={a}", "--output", f"at{a}", *options] for a in ANGLES]
+    )
     print(f"{'':16}{'wall time':>12}{'processor time':>18}")
     print(f"{'sweep':16}{sweep[0]:10.1f} s{sweep[1]:16.1f} s")
     print(f"{'separate runs':16}{runs[0]:10.1f} s{runs[1]:16.1f} s")

@@ -238,7 +238,9 @@ static ff_status read_sources(ff_study *study, sources *self, const faceflux_stu
 static ff_status add_combination(ff_study *study, const sources *self, size_t index, ff_error *error)
 {
     const ff_case_table *table = &self->table;
-    const char *values[MAX_KEYS] = {0};
+    const char *values[MAX_KEYS];
+    for (int key = 0; key < MAX_KEYS; key++)
+        values[key] = "";
     ff_point *point;
     for (int i = self->list_count - 1; i >= 0; index /= self->lists[i--].count)
         values[table->keys.count + (size_t)i] = self->lists[i].items[index % self->lists[i].count];

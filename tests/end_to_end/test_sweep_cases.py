@@ -27,9 +27,14 @@ def test_lists_and_ranges_give_the_values_as_they_would_be_typed(faceflux, writt
 
 def test_runs_in_time_have_the_bits_of_separate_runs_in_all_combinations(faceflux):
     lists = ("mesh.box.cells=[4, 3],[5, 2]", "numerics.flux=hllc,rusanov", "model.gamma=1.2,1.3,1.4")
-    sweep = Sweep(faceflux, TUBE, *(word for one in lists for word in ("--vary", one)), "--set", "time.steps=3")
+    sweep = Sweep(
+        faceflux, TUBE, *(word for one in lists for word in ("--vary", one)), "--set", "time.steps=3"
+    )
     assert sweep.texts("numerics.flux") == (["hllc"] * 3 + ["rusanov"] * 3) * 2
-    assert sweep.texts("status") == ["finished"] * 12 and sweep.folders[1].name == "cells=4_3_flux=hllc_gamma=1.3"
+    assert (
+        sweep.texts("status") == ["finished"] * 12
+        and sweep.folders[1].name == "cells=4_3_flux=hllc_gamma=1.3"
+    )
     for row, cells, flux in (1, [4, 3], "hllc"), (10, [5, 2], "rusanov"):
         settings = {"mesh.box.cells": cells, "numerics.flux": flux, "model.gamma": 1.3, "time.steps": 3}
         alone = faceflux.run(TUBE, settings=settings)
@@ -43,7 +48,8 @@ def test_runs_in_time_have_the_bits_of_separate_runs_in_all_combinations(faceflu
         "name,constants.rate,time.end\nlight,2.5,3600\nheavy,40,1800\n",
         "\ufeffStorms, 2024\r\n\r\nCase;constants.rate;time.end;Notes\r\n"
         "light;2,5;3600;a, b\r\n;;;\r\nheavy;40;1800\r\n",
-        "# varies constants.rate\nconstants.rate\tname\ttime.end\n2.5\tlight\t3600\n# 9\tno\t1\n40\theavy\t1800",
+        "# varies constants.rate\nconstants.rate\tname\ttime.end\n"
+        "2.5\tlight\t3600\n# 9\tno\t1\n40\theavy\t1800",
         ',name,constants.rate,time.end\n0,light,"2,5",3600\n1,heavy,40,1.8E+03\n',
         "name   constants.rate  time.end\nlight  2.5  3600\nheavy  40  1800\n",
     ],
@@ -108,7 +114,10 @@ def test_a_slip_in_a_table_is_refused_with_its_line(faceflux, text, message):
 
 
 def test_a_key_that_changes_no_result_is_told_of(faceflux):
-    assert "varying time.steps changed nothing" in Sweep(faceflux, POND, "--vary", "time.steps=1e5,2e5", "--quiet").said
+    assert (
+        "varying time.steps changed nothing"
+        in Sweep(faceflux, POND, "--vary", "time.steps=1e5,2e5", "--quiet").said
+    )
 
 
 def test_any_name_is_a_folder_of_its_own_and_stays_text(faceflux):
@@ -141,6 +150,8 @@ def test_the_plot_has_a_curve_for_each_value_of_a_second_key(faceflux):
     def share(name, axis):
         return (float(marks[name][axis]) - float(origin[axis])) / (float(top[axis]) - float(origin[axis]))
 
-    assert [share("end=1800_rate=10", axis) for axis in ("cx", "cy")] == pytest.approx([1 / 3, 1 / 6], abs=1e-3)
+    assert [share("end=1800_rate=10", axis) for axis in ("cx", "cy")] == pytest.approx(
+        [1 / 3, 1 / 6], abs=1e-3
+    )
     assert origin["fill"] == marks["end=1800_rate=30"]["fill"] != top["fill"]
     assert "time.end = 3600" in [text.text for text in sweep.plot]

@@ -1,5 +1,7 @@
 """`faceflux sweep`: warm starts give the answers of separate runs, and targets are met."""
 
+import json
+
 import numpy as np
 import pytest
 from conftest import Results
@@ -20,7 +22,9 @@ def test_a_polar_starts_warm_and_gives_the_forces_of_separate_runs(faceflux):
             assert sweep.numbers(name)[row] == pytest.approx(alone[name][-1], abs=2e-6)
     # From one neighbour the first lift would be off by a whole step.
     lift = sweep.numbers("wing.cl")
-    ideal = faceflux.run(deck, settings={ANGLE: 2, "initial.from": str(sweep.folders[4])}).history["wing.cl"][0]
+    ideal = faceflux.run(deck, settings={ANGLE: 2, "initial.from": str(sweep.folders[4])}).history["wing.cl"][
+        0
+    ]
     assert abs(Results(sweep.folders[4]).history["wing.cl"][0] - ideal) < 0.01 * (lift[4] - lift[3])
     labels = [[text.text for text in panel.iter(f"{SVG}text")][-2:] for panel in sweep.plot.iter(f"{SVG}g")]
     assert labels == [[ANGLE, "wing.cl"], [ANGLE, "wing.cd"], [ANGLE, "wing.cm"], ["wing.cd", "wing.cl"]]
@@ -32,7 +36,9 @@ def test_a_case_tells_how_it_started_and_goes_on_alone(faceflux):
     steps = Results(folder).history["step"][-1]
     faceflux("run", folder / "deck.yaml", "--resume", "--set", "time.steady.tolerance=1e-11")
     note, *rest = (folder / "deck.yaml").read_text().splitlines()
-    assert note.startswith("# started from") and f'1.0, "folder": "{folder.parent}/angle_of_attack=0"' in note
+    assert json.loads(note.partition(": ")[2]) == [
+        {"share": 1, "folder": f"{folder.parent}/angle_of_attack=0"}
+    ]
     assert f"  from: {folder.parent}/angle_of_attack=1" in rest
     assert Results(folder).history["step"][-1] > steps and not list(folder.glob("*.old.*"))
 
@@ -50,13 +56,18 @@ CAVITY = {
     "mesh": BOX,
     "model": {"name": "navier_stokes", "viscosity": 1},
     "initial": {"density": 1, "temperature": 300},
-    "boundaries": {"default": {"type": "wall", "temperature": 300}, "ymax": {"type": "wall", "velocity": [30, 0]}},
+    "boundaries": {
+        "default": {"type": "wall", "temperature": 300},
+        "ymax": {"type": "wall", "velocity": [30, 0]},
+    },
     "time": {"steady": True},
 }
 LAKE = changed(POND, sources={}, time={"steady": True}, initial={"depth": 1})
 
 
-@pytest.mark.parametrize("deck, key, total, area", [(CAVITY, "density", "mass", 1), (LAKE, "depth", "volume", 1e6)])
+@pytest.mark.parametrize(
+    "deck, key, total, area", [(CAVITY, "density", "mass", 1), (LAKE, "depth", "volume", 1e6)]
+)
 def test_a_closed_domain_keeps_its_own_contents(faceflux, deck, key, total, area):
     sweep = Sweep(faceflux, deck, "--vary", f"initial.{key}=1,2,3")
     assert sweep.numbers(total) / area == pytest.approx([1, 2, 3]) and not any(sweep.warm)
@@ -77,7 +88,9 @@ def test_where_the_start_may_matter_it_is_the_deck_s(faceflux, values, settings)
 
 def test_a_varied_pressure_level_scales_the_forces(faceflux):
     sweep = Sweep(faceflux, wing(faceflux.folder), "--vary", "initial.pressure=1e3,1e4,1e5,1e6")
-    assert sweep.numbers("wing.fy") / sweep.numbers("wing.fy")[0] == pytest.approx([1, 10, 100, 1000], rel=1e-5)
+    assert sweep.numbers("wing.fy") / sweep.numbers("wing.fy")[0] == pytest.approx(
+        [1, 10, 100, 1000], rel=1e-5
+    )
 
 
 def test_a_warm_start_that_fails_is_tried_cold(faceflux):
@@ -111,7 +124,10 @@ def test_any_key_can_meet_any_column(faceflux):
     assert sweep.texts("status") == ["finished", "missed"] and "out of reach" in sweep.said
 
 
-@pytest.mark.parametrize("words", [("--vary", "initial.mach=1.4:2.2:0.2"), ("--target", "mouth.mach=2.5", "--adjust", "initial.mach")])
+@pytest.mark.parametrize(
+    "words",
+    [("--vary", "initial.mach=1.4:2.2:0.2"), ("--target", "mouth.mach=2.5", "--adjust", "initial.mach")],
+)
 def test_ranks_give_the_table_of_one_process(faceflux, words):
     if "MPI: yes" not in faceflux("--version").stdout:
         pytest.skip("built without MPI")

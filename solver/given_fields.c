@@ -1,5 +1,6 @@
 #include "solver/given_fields.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "solver/problem/subgrid.h"
@@ -31,36 +32,26 @@ static ff_status make_states(const ff_given_fields *given, const ff_space *space
     return FF_OK;
 }
 
-/* A face at rest takes on the velocity of its cells. */
-static void forget_kept(const ff_given_fields *given, const ff_space *space, double *kept)
-{
-    for (size_t k = 0; k < space->kept.count; k++, kept += space->stage.cells) {
-        const ff_kept_array *array = &space->kept.items[k];
-        if ((given->is_start && array->is_record) ||
-            (given->changes_velocity && strstr(array->name, "face_velocity_") == array->name))
-            memset(kept, 0, (size_t)space->stage.cells * sizeof *kept);
-    }
-}
-
 ff_status given_fields_apply(const ff_given_fields *given, const ff_space *space, double *state,
                              ff_error *error)
 {
     const ff_model *model = space->problem->model;
     const ff_sizes *sizes = &space->host->sizes;
     int64_t cells = space->stage.cells;
-    int dimension = space->mesh->dimension, rows = sizes->states + sizes->auxiliary;
-    int flow = model->closes ? dimension + 2 : sizes->states;
+    int dimension = space->mesh->dimension, bed = model_find_variable(model, dimension, "bed");
+    int replaced = model->staggered ? 1 : model->closes ? dimension + 2 : sizes->states;
     FF_SCOPED double *made = NULL;
-    FF_TRY(FF_NEW(made, rows * cells, error));
+    FF_TRY(FF_NEW(made, (sizes->states + sizes->auxiliary) * cells, error));
     FF_TRY(make_states(given, space, made, error));
     for (int64_t i = 0; i < cells; i++) {
-        for (int k = flow; given->is_changed[i] && k < sizes->states; k++)
-            state[k * cells + i] *= made[i] / state[i];
-        for (int k = 0; given->is_changed[i] && k < flow; k++)
+        if (!given->is_changed[i])
+            continue;
+        for (int k = replaced; k < sizes->states; k++)
+            state[k * cells + i] *= state[i] > model->trace ? made[i] / state[i] : 0;
+        for (int k = 0; k < replaced; k++)
             state[k * cells + i] = made[k * cells + i];
-        for (int k = sizes->states; given->is_start && k < rows; k++)
-            state[k * cells + i] = made[k * cells + i];
+        if (bed >= 0) /* not known, or below the cell it would be taken for another bed */
+            state[bed * cells + i] = NAN;
     }
-    forget_kept(given, space, state + model_count_variables(model, dimension) * cells);
     return FF_OK;
 }

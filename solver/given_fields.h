@@ -10,10 +10,9 @@ struct ff_space;
 typedef struct {
     const double *of[FF_INPUT_COUNT]; /* a whole state, and NULL for the rest */
     const bool *is_changed;           /* the other cells keep their bits */
-    bool changes_velocity;            /* on any rank */
-    bool is_start;                    /* so nothing has been recorded yet */
 } ff_given_fields;
 
-/* `state` is as solver_save gives it. Turbulence keeps its value for each unit of mass. */
+/* `state` is as solver_save gives it. Turbulence keeps its value for each unit of mass, and so does momentum
+ * where the velocity is kept on faces. */
 ff_status given_fields_apply(const ff_given_fields *given, const struct ff_space *space, double *state,
                              ff_error *error);

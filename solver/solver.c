@@ -304,11 +304,13 @@ ff_status solver_get_field(ff_solver *solver, int field, double *values, ff_erro
 ff_status solver_set_fields(ff_solver *solver, const ff_given_fields *given, double *state, ff_error *error)
 {
     const ff_position position = solver_position(solver);
+    FF_TRY(collective_status(solver->space.ranks, stepper_evaluate(&solver->stepper, error), error));
+    double before = stepper_total(&solver->stepper);
     FF_TRY(solver_save(solver, state, error));
     FF_TRY(collective_status(solver->space.ranks, given_fields_apply(given, &solver->space, state, error),
                              error));
     FF_TRY(solver_restore(solver, state, &position, &(ff_bed_change){0}, error));
-    stepper_adopt_state(&solver->stepper);
+    stepper_adopt_state(&solver->stepper, before);
     return FF_OK;
 }
 

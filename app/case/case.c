@@ -79,6 +79,7 @@ static ff_status read_sections(const ff_case_request *request, ff_case *loaded, 
     FF_TRY(read_initial(&top, request->resuming, loaded, error));
     FF_TRY(read_model(&top, loaded, error));
     FF_TRY(read_boundaries(&top, loaded, error));
+    FF_TRY(take_given_start(&request->start, loaded, error));
     FF_TRY(heed_slow_gas(&top, loaded, error));
     FF_TRY(heed_thin_cells(&top, loaded, error));
     FF_TRY(read_weirs(&top, loaded, error));

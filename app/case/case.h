@@ -7,6 +7,12 @@
 
 typedef struct ff_case ff_case;
 
+/* An initial state that a program gives, in place of the deck's. */
+typedef struct {
+    ff_input_set inputs;        /* that make it up; 0 for none */
+    double *of[FF_INPUT_COUNT]; /* [cell of the whole mesh]; NULL where the deck's value stays */
+} ff_given_start;
+
 typedef struct {
     const char *path;
     const char *text;   /* the deck, in place of that file's; or NULL */
@@ -19,6 +25,7 @@ typedef struct {
     bool resuming;               /* so that `initial.from` may have gone */
     bool one_height_a_cell;      /* even if the terrain is finer */
     const ff_case *lender;       /* whose mesh it borrows, if it would make the same; or NULL */
+    ff_given_start start;        /* borrowed */
 } ff_case_request;
 
 typedef struct {

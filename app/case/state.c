@@ -95,6 +95,7 @@ ff_status read_initial(const ff_section *top, bool resuming, ff_case *loaded, ff
         FF_TRY(section_default_numbers(&section, "velocity", loaded->mesh.dimension, rest, error));
     FF_TRY(read_state(&section, loaded, FF_IN_SPACE, &loaded->problem.initial, error));
     FF_TRY(borrow_turbulence(&section, loaded, &loaded->problem.initial, error));
+    loaded->storage->stated_initial = loaded->problem.initial;
     return require_whole(&section, &loaded->problem.initial, "", error);
 }
 
@@ -135,15 +136,15 @@ ff_status read_boundary_state(const ff_section *section, ff_case *loaded, ff_pre
 static ff_status evaluate_initial_temperature(const ff_value *value, const ff_points *points, double time,
                                               double *out, ff_error *error)
 {
-    const ff_problem *problem = value->context;
-    const ff_value *pressure = problem->initial.of[FF_INPUT_PRESSURE],
-                   *density = problem->initial.of[FF_INPUT_DENSITY];
+    const ff_case *loaded = value->context;
+    const ff_prescribed *initial = &loaded->storage->stated_initial;
+    const ff_value *pressure = initial->of[FF_INPUT_PRESSURE], *density = initial->of[FF_INPUT_DENSITY];
     FF_SCOPED double *densities = NULL;
     FF_TRY(pressure->evaluate(pressure, points, time, out, error));
     FF_TRY(FF_NEW(densities, points->count, error));
     FF_TRY(density->evaluate(density, points, time, densities, error));
     for (int32_t i = 0; i < points->count; i++)
-        out[i] /= densities[i] * problem->constants.gas_constant;
+        out[i] /= densities[i] * loaded->problem.constants.gas_constant;
     return FF_OK;
 }
 
@@ -155,7 +156,7 @@ ff_status borrow_temperature(const ff_section *section, ff_case *loaded, ff_pres
     if (given->of[FF_INPUT_TEMPERATURE] || count_thermal(initial) < 2)
         return FF_OK;
     ff_value *made;
-    FF_TRY(value_make(loaded, section->node, evaluate_initial_temperature, &loaded->problem, &made, error));
+    FF_TRY(value_make(loaded, section->node, evaluate_initial_temperature, loaded, &made, error));
     given->of[FF_INPUT_TEMPERATURE] = made;
     return arena_print(case_arena(loaded), &made->origin, error, "%s, with the temperature of `initial`",
                        made->origin);
@@ -190,7 +191,7 @@ static bool are_same_constants(const ff_prescribed *a, const ff_prescribed *b)
 
 /* A steady run's `initial` is only a first guess, and its stream is the one that all its far fields end with.
  * Before the boundaries are read, or with no such stream, it is `initial`. */
-static const ff_prescribed *find_stream(const ff_problem *problem)
+static const ff_prescribed *find_stream(const ff_problem *problem, const ff_prescribed *initial)
 {
     const ff_prescribed *stream = NULL;
     for (int b = 0; problem->steady && b < problem->boundary_count; b++) {
@@ -199,19 +200,19 @@ static const ff_prescribed *find_stream(const ff_problem *problem)
         if (strcmp(problem->model->boundary_types[last->type].name, "farfield") != 0)
             continue;
         if (!are_same_constants(stream ? stream : &last->given, &last->given))
-            return &problem->initial;
+            return initial;
         stream = &last->given;
     }
     bool moves = false;
     for (int input = FF_INPUT_VELOCITY; stream && input <= FF_INPUT_MACH; input++)
         moves |= stream->of[input] && stream->of[input]->constant != 0;
-    return moves ? stream : &problem->initial;
+    return moves ? stream : initial;
 }
 
 ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char *advice,
                            ff_free_stream *state, ff_error *error)
 {
-    const ff_prescribed *initial = find_stream(&loaded->problem);
+    const ff_prescribed *initial = find_stream(&loaded->problem, &loaded->storage->stated_initial);
     const ff_problem_hooks *hooks = loaded->problem.model->problem_hooks;
     if (count_thermal(initial) < 2 || !hooks || !hooks->free_stream)
         return FF_FAIL(error, FF_BAD_INPUT, "`initial` gives no state to take it from; %s", advice);

@@ -14,6 +14,7 @@ struct ff_case_storage {
     const char **boundary_names;  /* the problem's, ending with NULL */
     bool *boundary_is_shared;     /* [the problem's] some faces of its group count under another name */
     const ff_value *mesh_terrain; /* of mesh.raster, or NULL */
+    ff_prescribed stated_initial; /* the deck's, from which boundaries and references take their defaults */
     const char *terrain_path;
     const char *mesh_recipe, *walls; /* all that the mesh was made from, and the names that may be baffles */
     double pixel_size;               /* of terrain below the cell */
@@ -37,6 +38,8 @@ ff_status read_steady_method(const ff_section *top, ff_case *loaded,
                              ff_error *error); /* after the sealed rooms */
 ff_status read_mesh(const ff_section *top, const ff_case_request *request, ff_case *loaded, ff_error *error);
 ff_status read_initial(const ff_section *top, bool resuming, ff_case *loaded, ff_error *error);
+ff_status take_given_start(const ff_given_start *start, ff_case *loaded,
+                           ff_error *error); /* after the boundaries */
 ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_boundaries(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_sources(const ff_section *top, ff_case *loaded, ff_error *error);

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "app/results/checksum.h"
 #include "mesh/text/suggest.h"
 
 enum { MAX_THREADS = 1024 };
@@ -87,6 +88,23 @@ static ff_status check_options(const faceflux_options *options, ff_error *error)
     return FF_OK;
 }
 
+ff_status require_agreement(const ff_ranks *ranks, const char *call, int count, const char *const *texts,
+                            double number, ff_error *error)
+{
+    if (!ranks)
+        return FF_OK;
+    int64_t sum = checksum_add(checksum_add(0, call, strlen(call)), &number, sizeof number);
+    for (int i = 0; texts && i < count; i++)
+        sum = texts[i] ? checksum_add(sum, texts[i], strlen(texts[i]) + 1) : sum;
+    double extremes[] = {(double)sum, -(double)sum};
+    ranks_greatest(ranks, extremes, FF_LENGTH(extremes));
+    if (extremes[0] == -extremes[1])
+        return FF_OK;
+    return FF_FAIL(
+        error, FF_BAD_INPUT,
+        "the ranks differ in %s; all must make the same call, with the same deck, names and values", call);
+}
+
 ff_status request_of(const char *path, const char *needed, const faceflux_options *options,
                      ff_run_request *request, ff_error *error)
 {
@@ -113,7 +131,9 @@ ff_status request_of(const char *path, const char *needed, const faceflux_option
     request->deck.ranks = ranks;
     if (given.threads > 0) /* whatever the ranks' share of the cores */
         omp_set_num_threads(given.threads < allowed ? given.threads : allowed);
-    return FF_OK;
+    FF_TRY(require_agreement(ranks, "their decks or output folders", 3,
+                             (const char *[]){path, given.text, given.output}, given.old_results, error));
+    return require_agreement(ranks, "their settings", given.setting_count, given.settings, 0, error);
 }
 
 void request_release(const ff_run_request *request)

@@ -28,5 +28,9 @@ ff_status request_of(const char *path, const char *needed, const faceflux_option
                      ff_run_request *request, ff_error *error);
 void request_release(const ff_run_request *request);
 
+/* Collective. Refuses a call whose name, texts or number differ between the ranks. A text may be NULL. */
+ff_status require_agreement(const ff_ranks *ranks, const char *call, int count, const char *const *texts,
+                            double number, ff_error *error);
+
 /* What a call returns. With FF_OK, the verdict is that. */
 faceflux_status status_of(ff_status status, int verdict, const ff_error *own, faceflux_error *callers);

@@ -141,12 +141,29 @@ faceflux_status faceflux_create(const char *deck, const faceflux_options *option
     return status_of(status, 0, &own, error);
 }
 
-static bool is_usable(const faceflux_simulation *self, bool has_arguments, outcome *result)
+/* What all ranks must give alike. */
+typedef struct {
+    int count;
+    const char *const *texts;
+    double number;
+} arguments;
+
+#define TEXTS(...)                                                                                           \
+    .count = FF_LENGTH(((const char *[]){__VA_ARGS__})), .texts = (const char *[])                           \
+    {                                                                                                        \
+        __VA_ARGS__                                                                                          \
+    }
+
+static bool is_usable(const faceflux_simulation *self, const char *call, arguments given, bool has_arguments,
+                      outcome *result)
 {
     if (!self || !has_arguments)
-        result->status = FF_FAIL(&result->error, FF_BAD_INPUT, "an argument is NULL");
+        result->status = FF_FAIL(&result->error, FF_BAD_INPUT, "an argument of %s is NULL", call);
     else if (self->failure.status != FF_OK)
         *result = (outcome){self->failure.status, 0, self->failure.error};
+    else
+        result->status = require_agreement(self->request.deck.ranks, call, given.count, given.texts,
+                                           given.number, &result->error);
     return result->status == FF_OK;
 }
 
@@ -160,10 +177,10 @@ static faceflux_status leave(faceflux_simulation *self, const outcome *result, f
 }
 
 /* The body of a call, which does `work` with the outcome `result` if it has its arguments. */
-#define CALL(self, has_arguments, work)                                                                      \
+#define CALL(self, has_arguments, work, ...)                                                                 \
     FF_ENTER((self) ? (self)->threads : 0);                                                                  \
     outcome result = {.status = FF_OK};                                                                      \
-    if (is_usable(self, has_arguments, &result))                                                             \
+    if (is_usable(self, __func__, (arguments){__VA_ARGS__}, has_arguments, &result))                         \
         result.status = (work);                                                                              \
     return leave(self, &result, error)
 
@@ -178,7 +195,8 @@ faceflux_status faceflux_save(faceflux_simulation *simulation, faceflux_error *e
     CALL(simulation, true,
          simulation->request.writes_nothing
              ? FF_FAIL(&result.error, FF_BAD_INPUT, "this simulation was given no output folder to save to")
-             : save(&simulation->run, &result.error));
+             : save(&simulation->run, &result.error),
+         .count = 0);
 }
 
 faceflux_status faceflux_close(faceflux_simulation *simulation, faceflux_error *error)
@@ -214,13 +232,13 @@ static ff_status set_number(faceflux_simulation *self, const char *key, double v
 faceflux_status faceflux_set(faceflux_simulation *simulation, int count, const char *const *settings,
                              faceflux_error *error)
 {
-    CALL(simulation, count >= 0, set(simulation, count, settings, &result.error));
+    CALL(simulation, count >= 0, set(simulation, count, settings, &result.error), count, settings, 0);
 }
 
 faceflux_status faceflux_set_number(faceflux_simulation *simulation, const char *key, double value,
                                     faceflux_error *error)
 {
-    CALL(simulation, key, set_number(simulation, key, value, &result.error));
+    CALL(simulation, key, set_number(simulation, key, value, &result.error), TEXTS(key), .number = value);
 }
 
 /* What ends a run of the program ends with its folder complete. */
@@ -278,12 +296,12 @@ static ff_status advance_to(faceflux_simulation *self, double time, outcome *res
 
 faceflux_status faceflux_step(faceflux_simulation *simulation, int64_t steps, faceflux_error *error)
 {
-    CALL(simulation, true, step(&simulation->run, steps, &result));
+    CALL(simulation, true, step(&simulation->run, steps, &result), .number = (double)steps);
 }
 
 faceflux_status faceflux_advance_to(faceflux_simulation *simulation, double time, faceflux_error *error)
 {
-    CALL(simulation, true, advance_to(simulation, time, &result));
+    CALL(simulation, true, advance_to(simulation, time, &result), .number = time);
 }
 
 static ff_status advance_to_end(ff_run *run, outcome *result)
@@ -294,7 +312,7 @@ static ff_status advance_to_end(ff_run *run, outcome *result)
 
 faceflux_status faceflux_advance_to_end(faceflux_simulation *simulation, faceflux_error *error)
 {
-    CALL(simulation, true, advance_to_end(&simulation->run, &result));
+    CALL(simulation, true, advance_to_end(&simulation->run, &result), .count = 0);
 }
 
 const faceflux_info *faceflux_describe(const faceflux_simulation *simulation)
@@ -306,14 +324,15 @@ faceflux_status faceflux_get_field(faceflux_simulation *simulation, const char *
                                    faceflux_error *error)
 {
     CALL(simulation, name && field,
-         fields_get(&simulation->run, name, &simulation->room, field, &result.error));
+         fields_get(&simulation->run, name, &simulation->room, field, &result.error), TEXTS(name));
 }
 
 faceflux_status faceflux_get_surface(faceflux_simulation *simulation, const char *boundary, const char *name,
                                      faceflux_array *field, faceflux_error *error)
 {
     CALL(simulation, boundary && name && field,
-         fields_get_surface(&simulation->run, boundary, name, &simulation->room, field, &result.error));
+         fields_get_surface(&simulation->run, boundary, name, &simulation->room, field, &result.error),
+         TEXTS(boundary, name));
 }
 
 static bool are_given(int count, const char *const *names, const faceflux_array *fields)
@@ -328,7 +347,8 @@ faceflux_status faceflux_set_fields(faceflux_simulation *simulation, int count, 
                                     const faceflux_array *fields, faceflux_error *error)
 {
     CALL(simulation, are_given(count, names, fields),
-         count > 0 ? fields_set(&simulation->run, count, names, fields, &result.error) : FF_OK);
+         count > 0 ? fields_set(&simulation->run, count, names, fields, &result.error) : FF_OK, count, names,
+         0);
 }
 
 static ff_status get(faceflux_simulation *self, const char *key, const char **value, ff_error *error)
@@ -352,5 +372,5 @@ static ff_status get(faceflux_simulation *self, const char *key, const char **va
 faceflux_status faceflux_get(faceflux_simulation *simulation, const char *key, const char **value,
                              faceflux_error *error)
 {
-    CALL(simulation, key && value, get(simulation, key, value, &result.error));
+    CALL(simulation, key && value, get(simulation, key, value, &result.error), TEXTS(key));
 }

@@ -223,8 +223,11 @@ void folder_close(ff_folder *folder)
     struct stat facts;
     if (folder->ledger && fstat(fileno(folder->ledger), &facts) == 0 && facts.st_size == 0)
         unlink(path_in(folder->path, LEDGER_FILE).text);
-    if (folder->ledger)
+    if (folder->ledger) {
+        fflush(folder->ledger);
+        flock(fileno(folder->ledger), LOCK_UN); /* or a child of fork() would hold it */
         fclose(folder->ledger);
+    }
     forget_names(&folder->ours);
     forget_names(&folder->wanted);
 }

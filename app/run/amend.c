@@ -28,9 +28,9 @@ ff_status amend_require_sound(const ff_run *run, ff_error *error)
     return FF_OK;
 }
 
-static bool starts_anew(const ff_run *run)
+bool amend_is_at_start(const ff_run *run)
 {
-    return !run->has_begun && !run->is_state_given;
+    return !run->has_begun && !run->loaded->initial_from;
 }
 
 static ff_status require_same_frame(const ff_run *run, const ff_case *loaded, ff_error *error)
@@ -40,7 +40,7 @@ static ff_status require_same_frame(const ff_run *run, const ff_case *loaded, ff
     if (!loaded->borrows_mesh)
         changed = "mesh, its walls inside or its model";
     else if (loaded->problem.model != old->problem.model || loaded->problem.steady != old->problem.steady)
-        changed = "model or whether it is steady";
+        changed = "model, its turbulence, whether it has terrain below the cell, or whether it is steady";
     else if (!node_equal(node_find(old->deck->root, "output"), node_find(loaded->deck->root, "output")) ||
              loaded->output.every != old->output.every || loaded->output.interval != old->output.interval)
         changed = "output";
@@ -91,7 +91,11 @@ static ff_status take_state(ff_simulation *next, const ff_simulation *old, ff_er
     next->position = old->position;
     next->schedule = schedule_create(next->loaded, next->position, true);
     memcpy(next->last_row, old->last_row, (size_t)old->history.column_count * sizeof(double));
-    return solver_restore(next->solver, next->state, &next->position, &(ff_bed_change){0}, error);
+    FF_TRY(solver_restore(next->solver, next->state, &next->position, &next->bed_change, error));
+    if (next->bed_change.cells > 0)
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "that would change the bed under the water; make a new simulation with that setting");
+    return FF_OK;
 }
 
 static ff_status start_anew(ff_simulation *next, ff_error *error)
@@ -107,13 +111,13 @@ static ff_status prepare(const ff_run *run, ff_case_request request, successor *
     request.path = run->loaded->deck->path;
     request.text = run->loaded->deck->text;
     request.lender = run->loaded;
-    request.resuming = !starts_anew(run);
+    request.resuming = run->has_begun;
     request.one_height_a_cell = run->loaded->one_height_a_cell;
     FF_TRY(FF_ON_ALL(old->ranks, FF_NEW(next->loaded, 1, error), error));
     FF_TRY(case_load(&request, next->loaded, error));
     FF_TRY(FF_ON_ALL(old->ranks, require_same_frame(run, next->loaded, error), error));
     json_auto_t *changes = json_array();
-    if (!starts_anew(run))
+    if (run->has_begun)
         FF_TRY(FF_ON_ALL(
             old->ranks,
             changes_since(run->loaded, next->loaded, old->position.step, old->checksums, changes, error),
@@ -123,8 +127,7 @@ static ff_status prepare(const ff_run *run, ff_case_request request, successor *
     FF_TRY(simulation_create(&next->simulation, next->loaded, &options, error));
     json_array_extend(next->simulation.changes, changes);
     FF_TRY(require_same_columns(run, &next->simulation, error));
-    return starts_anew(run) ? start_anew(&next->simulation, error)
-                            : take_state(&next->simulation, old, error);
+    return run->has_begun ? take_state(&next->simulation, old, error) : start_anew(&next->simulation, error);
 }
 
 #define SWAP(a, b)                                                                                           \
@@ -177,12 +180,11 @@ static bool disturbs_flow(const json_t *changes)
 ff_status amend_conclude(ff_run *run, bool is_disturbed, ff_error *error)
 {
     run->simulation.position = solver_position(run->simulation.solver);
-    run->recorder.is_amended = true;
+    run->recorder.is_amended |= run->has_begun;
     run->is_saved = false;
     if (run->has_begun)
         return simulation_judge_again(&run->simulation, is_disturbed, error);
     run->history.count = 0;
-    FF_TRY(simulation_take_first_row(&run->simulation, error));
     return run_keep_rows(run, error);
 }
 
@@ -214,7 +216,7 @@ static ff_status renew_constant(ff_run *run, const char *setting, bool *is_done,
     if (!was)
         return FF_OK;
     bool differs = strcmp(was, node->text) != 0;
-    if (differs && !starts_anew(run))
+    if (differs)
         changes_add(simulation->changes, simulation->position.step, node_path(node).text, json_of_text(was),
                     json_of_text(node->text));
     FF_TRY(solver_renew_constants(simulation->solver, error));
@@ -225,11 +227,22 @@ ff_status amend_deck(ff_run *run, const char *const *settings, int count, int ne
 {
     FF_TRY(amend_require_sound(run, error));
     bool is_done = new_count == 0;
-    FF_TRY(new_count == 1 ? renew_constant(run, settings[count - 1], &is_done, error) : FF_OK);
+    FF_TRY(new_count == 1 && run->has_begun ? renew_constant(run, settings[count - 1], &is_done, error)
+                                            : FF_OK);
     ff_case_request request = run->request.deck;
     request.settings = settings;
     request.setting_count = count;
     return is_done ? FF_OK : rebuild(run, request, run->simulation.needs_gradients, error);
+}
+
+ff_status amend_start(ff_run *run, ff_given_start *start, ff_error *error)
+{
+    ff_case_request request = run->request.deck;
+    request.start = *start;
+    FF_TRY(rebuild(run, request, run->simulation.needs_gradients, error));
+    SWAP(run->request.deck.start, *start);
+    run->recorder.is_amended = true;
+    return FF_OK;
 }
 
 ff_status amend_with_gradients(ff_run *run, ff_error *error)

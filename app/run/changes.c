@@ -51,8 +51,21 @@ void changes_note_checksums(const ff_node *node, json_t *checksums)
         changes_note_checksums(child, checksums);
 }
 
+/* What an operator sets of a pump or a gate. The rest places it, or shapes the bed. */
+static bool is_control(const char *key)
+{
+    static const char *const controls[] = {"discharge", "start_level", "stop_level", "crest", "height"};
+    const char *own = strstr(key, "structures.") == key ? strchr(key + strlen("structures."), '.') : NULL;
+    for (int i = 0; own && i < FF_LENGTH(controls); i++)
+        if (strstr(own, controls[i]) == own + 1 && strchr(".[", own[1 + strlen(controls[i])]))
+            return true;
+    return false;
+}
+
 static change_rule rule_for(const char *key)
 {
+    if (is_control(key))
+        return PHYSICS;
     for (int i = 0; i < FF_LENGTH(rules); i++)
         if (strncmp(key, rules[i].key, strlen(rules[i].key)) == 0 && strchr(".[", key[strlen(rules[i].key)]))
             return rules[i].rule;
@@ -176,7 +189,8 @@ static ff_status judge(comparison *self, const ff_node *old, const ff_node *now,
         return FF_FAIL(
             error, FF_BAD_INPUT,
             "%s cannot change from %.300s to %.300s once a simulation has begun, since it must keep "
-            "its start, its bed, its model and its monitors; make a new one with that setting",
+            "its start, its bed, its model, its monitors and the shapes of its structures; make a new one "
+            "with that setting",
             key.text, json_string_value(before), json_string_value(after));
     return FF_FAIL(error, FF_BAD_INPUT, "%s was run with another %s: it was %.300s, and is now %.300s. %s",
                    self->loaded->output.directory, key.text, json_string_value(before),

@@ -8,6 +8,7 @@
 #include "app/run/fields.h"
 #include "app/text/json.h"
 #include "mesh/text/suggest.h"
+#include "solver/problem/sample.h"
 
 typedef struct {
     ff_run *run;
@@ -17,12 +18,14 @@ typedef struct {
     bool *is_changed;
     ff_field_room present;
     ff_given_fields fields;
+    bool changes_velocity;
+    ff_given_start start;
 } setting;
 
 static void setting_destroy(setting *self)
 {
     for (int input = 0; input < FF_INPUT_COUNT; input++)
-        free(self->rows[input]);
+        free(self->rows[input]), free(self->start.of[input]);
     free(self->is_changed);
     free(self->present.items);
 }
@@ -123,17 +126,60 @@ static ff_status fill_rows(setting *self, int input, const faceflux_array *prese
             row[i] = source->values[(source->rows == 1 ? 0 : i) * source->width + axis];
             bool differs = row[i] != present->values[i * present->width + axis];
             self->is_changed[i] |= differs;
-            self->fields.changes_velocity |= differs && input == FF_INPUT_VELOCITY;
+            self->changes_velocity |= differs && input == FF_INPUT_VELOCITY;
         }
     }
     return FF_OK;
+}
+
+/* Collective. Every rank gets all cells' values, since a case is judged by its neighbours' too. */
+static ff_status gather(const ff_run *run, const double *own, double **whole, ff_error *error)
+{
+    const ff_share *cells = &run->simulation.cells;
+    int32_t count = mesh_whole_cells(&run->loaded->mesh);
+    FF_TRY(FF_ON_ALL(cells->ranks, FF_NEW(*whole, count, error), error));
+    for (int32_t i = 0; i < cells->count; i++)
+        (*whole)[cells->rows ? cells->rows[i].number : i] = own[i];
+    ranks_sum(cells->ranks, (int64_t *)*whole, count); /* of bits, with zeros from all other ranks */
+    return FF_OK;
+}
+
+/* What is kept, and is still the deck's own value, stays that. */
+static ff_status start_again(setting *self, ff_error *error)
+{
+    ff_run *run = self->run;
+    for (int input = 0; input < FF_INPUT_COUNT; input++) {
+        if (!self->rows[input])
+            continue;
+        self->start.inputs |= FF_BIT(input_base(input));
+        bool is_stated = run->loaded->problem.initial.of[input] && !run->request.deck.start.of[input];
+        if (self->given[input_base(input)] || !is_stated)
+            FF_TRY(gather(run, self->rows[input], &self->start.of[input], error));
+    }
+    return amend_start(run, &self->start, error);
+}
+
+static ff_status go_on(setting *self, ff_error *error)
+{
+    ff_run *run = self->run;
+    if (self->changes_velocity && run->loaded->problem.model->staggered)
+        return FF_FAIL(
+            error, FF_BAD_INPUT,
+            "with terrain below the cell, water's velocity belongs to the faces, and can be set only "
+            "in place of the deck's initial one; for one height a cell, give the bed a `resolution` "
+            "as large as the cells");
+    FF_TRY(run_begin(run, error));
+    self->fields.is_changed = self->is_changed;
+    FF_TRY(solver_set_fields(run->simulation.solver, &self->fields, run->simulation.state, error));
+    run->recorder.is_frame_stale = true;
+    return amend_conclude(run, true, error);
 }
 
 ff_status fields_set(ff_run *run, int count, const char *const *names, const faceflux_array *fields,
                      ff_error *error)
 {
     ff_simulation *simulation = &run->simulation;
-    FF_SCOPED_BY(setting_destroy) setting self = {.run = run, .fields.is_start = !run->has_begun};
+    FF_SCOPED_BY(setting_destroy) setting self = {.run = run};
     FF_TRY(amend_require_sound(run, error));
     FF_TRY(FF_ON_ALL(simulation->ranks, take_arrays(&self, count, names, fields, error), error));
     for (int input = 0; input < FF_INPUT_COUNT; input++) {
@@ -144,16 +190,14 @@ ff_status fields_set(ff_run *run, int count, const char *const *names, const fac
         FF_TRY(FF_ON_ALL(simulation->ranks, fill_rows(&self, input, &present, error), error));
     }
     int64_t changed[] = {memchr(self.is_changed, true, (size_t)simulation->cells.count) != NULL,
-                         self.fields.changes_velocity};
+                         self.changes_velocity};
     ranks_sum(simulation->ranks, changed, FF_LENGTH(changed));
+    self.changes_velocity = changed[1] > 0;
     if (!changed[0])
         return FF_OK;
-    self.fields.is_changed = self.is_changed;
-    self.fields.changes_velocity = changed[1] > 0;
-    FF_TRY(solver_set_fields(simulation->solver, &self.fields, simulation->state, error));
-    run->is_state_given = true;
+    FF_TRY(amend_is_at_start(run) ? start_again(&self, error) : go_on(&self, error));
     for (int i = 0; i < count; i++)
         changes_add(simulation->changes, simulation->position.step, names[i], json_string("as computed"),
                     json_string("as the program gave it"));
-    return amend_conclude(run, true, error);
+    return FF_OK;
 }

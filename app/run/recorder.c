@@ -277,13 +277,15 @@ static ff_status add_tables(ff_recorder *recorder, ff_monitor_type type, ff_erro
 
 static ff_status add_frame(ff_recorder *recorder, bool closing, ff_error *error)
 {
+    bool replaces = recorder->last_frame == recorder->simulation->position.step && recorder->is_frame_stale;
     recorder->last_frame = recorder->simulation->position.step;
-    recorder->closing_frame = closing;
+    recorder->closing_frame = replaces ? recorder->closing_frame : closing;
+    recorder->is_frame_stale = false;
     if (recorder->first_unsynced > recorder->last_frame) /* a closing frame at the last checkpoint's step */
         recorder->first_unsynced = recorder->last_frame;
     flusher_follow(recorder->flusher, path_of_frame(recorder->path, recorder->last_frame).text,
                    (double)frame_size(&recorder->frame) * sizeof(double));
-    FF_TRY(writer_add_frame(recorder->writer, error));
+    FF_TRY(writer_add_frame(recorder->writer, replaces, error));
     return add_tables(recorder, FF_MONITOR_AVERAGE, error);
 }
 
@@ -300,8 +302,8 @@ ff_status recorder_add(ff_recorder *recorder, ff_error *error)
 
 ff_status recorder_add_last_frame(ff_recorder *recorder, ff_error *error)
 {
-    return recorder->last_frame == recorder->simulation->position.step ? FF_OK
-                                                                       : add_frame(recorder, true, error);
+    bool is_there = recorder->last_frame == recorder->simulation->position.step && !recorder->is_frame_stale;
+    return is_there ? FF_OK : add_frame(recorder, true, error);
 }
 
 void recorder_follow(ff_recorder *recorder)

@@ -25,6 +25,7 @@ typedef struct {
     ff_writer *writer;
     ff_flusher *flusher; /* on rank 0 */
     bool resumed;
+    bool is_frame_stale;    /* the state has been changed since the last frame */
     bool is_amended;        /* the deck or the state has been changed since the last checkpoint */
     int64_t last_frame;     /* its step, or -1 */
     bool closing_frame;     /* that frame is there only because the run stopped */

@@ -77,7 +77,7 @@ static ff_status start(ff_run *run, ff_error *error)
     return simulation_start(&run->simulation, identity, error);
 }
 
-static ff_status begin(ff_run *run, ff_error *error)
+ff_status run_begin(ff_run *run, ff_error *error)
 {
     if (run->has_begun)
         return FF_OK;
@@ -87,7 +87,8 @@ static ff_status begin(ff_run *run, ff_error *error)
         report_forecast(&run->console, &run->recorder);
         FF_TRY(recorder_begin(&run->recorder, error));
         run->is_recording = true;
-        report_resuming(&run->console, &run->recorder);
+        if (run->recorder.resumed)
+            report_resuming(&run->console, &run->recorder);
     }
     run->last_checkpoint = ff_seconds();
     run->timing.set_up = run->last_checkpoint - run->start;
@@ -126,7 +127,7 @@ ff_status run_open(ff_run *run, const ff_run_request *request, ff_error *error)
         console_say(&run->console, "there is no checkpoint yet, so starting from the beginning");
     report_start_from(&run->console, &run->simulation);
     FF_TRY(run_keep_rows(run, error));
-    FF_TRY(run->recorder.resumed ? begin(run, error) : FF_OK);
+    FF_TRY(run->recorder.resumed ? run_begin(run, error) : FF_OK);
     run->idle_since = ff_seconds();
     return FF_OK;
 }
@@ -140,12 +141,14 @@ void run_destroy(ff_run *run)
         case_destroy(run->loaded);
     free(run->loaded);
     free(run->history.items);
+    for (int input = 0; input < FF_INPUT_COUNT; input++)
+        free(run->request.deck.start.of[input]);
 }
 
 static ff_status wake(ff_run *run, ff_error *error)
 {
     run->start += ff_seconds() - run->idle_since;
-    return begin(run, error);
+    return run_begin(run, error);
 }
 
 /* Stands still while the run waits for the writer. */
@@ -160,16 +163,25 @@ static ff_status checkpoint(ff_run *run, ff_error *error)
     double start = busy_clock(run);
     FF_TRY(recorder_checkpoint(&run->recorder, error));
     run->last_checkpoint = ff_seconds();
-    run->timing.checkpoints += busy_clock(run) - start;
+    run->checkpoint_cost = busy_clock(run) - start;
+    run->timing.checkpoints += run->checkpoint_cost;
     return FF_OK;
+}
+
+/* What a program has set is in no deck, so it is kept as soon as that takes no more than a small share of the
+ * time. */
+static bool is_checkpoint_due(const ff_run *run)
+{
+    const double least_ratio = 20;
+    double period = run->loaded->output.checkpoint_seconds, age = ff_seconds() - run->last_checkpoint;
+    return (period > 0 && age >= period) ||
+           (run->recorder.is_amended && age >= least_ratio * run->checkpoint_cost);
 }
 
 /* Ranks have their own signals and clocks, and all follow any one that calls for a stop or a checkpoint. */
 static bool is_told_to_stop(ff_run *run)
 {
-    double period = run->request.writes_nothing ? 0 : run->loaded->output.checkpoint_seconds;
-    double calls[] = {console_signal(&run->console),
-                      period > 0 && ff_seconds() - run->last_checkpoint >= period};
+    double calls[] = {console_signal(&run->console), !run->request.writes_nothing && is_checkpoint_due(run)};
     ranks_greatest(run->simulation.ranks, calls, FF_LENGTH(calls));
     run->signal = (int)calls[0];
     run->checkpoint_due = calls[1] > 0;
@@ -180,8 +192,11 @@ static ff_status step_once(ff_run *run, int64_t last_step, ff_error *error)
 {
     if (run->checkpoint_due)
         FF_TRY(checkpoint(run, error));
+    if (run->has_summary) /* which would now tell of an end that is none */
+        FF_TRY(FF_ON_FIRST(run->simulation.ranks,
+                           file_remove(path_in(run->recorder.path, FF_SUMMARY_FILE).text, error), error));
     double start = busy_clock(run);
-    run->is_saved = false;
+    run->is_saved = run->has_summary = false;
     ff_status status = simulation_advance(&run->simulation, last_step, error);
     FF_TRY(run_keep_rows(run, error));
     FF_TRY(run->request.writes_nothing ? FF_OK : recorder_add(&run->recorder, error));
@@ -310,6 +325,7 @@ ff_status run_conclude(ff_run *run, ff_status status, int *verdict, ff_error *er
     ff_summary summary = summarize(run);
     run->idle_since = ff_seconds();
     run->is_saved = true;
+    run->has_summary = run->is_recording;
     if (status != FF_OK) {
         summary.status = "failed";
         summary.message = error->message;

@@ -26,15 +26,16 @@ typedef struct {
     ff_simulation simulation;
     ff_recorder recorder;
     ff_console console;
-    bool has_begun;                            /* until then the first row and frame may still change */
-    bool is_recording;                         /* the folder has been begun without a failure */
-    bool is_state_given;                       /* by the program, and no longer the deck's alone */
+    bool has_begun;    /* until then the first row and frame may still change */
+    bool is_recording; /* the folder has been begun without a failure */
+    bool has_summary;
     bool is_saved;                             /* the folder has the present state and its summary */
     FF_LIST(double) history;                   /* [row][column], of a driven run */
     double start, last_checkpoint, idle_since; /* on the clock, which leaves out the caller's own time */
     ff_time_spent timing;
     ff_stretch stepping;
-    int signal; /* that has stopped the last advance, or 0 */
+    double checkpoint_cost; /* of the last one, in seconds */
+    int signal;             /* that has stopped the last advance, or 0 */
     bool checkpoint_due;
     const char *outcome; /* the summary's status, after the last conclusion that did not fail */
 } ff_run;
@@ -47,6 +48,9 @@ ff_solver_options run_solver_options(const ff_run *run);
 /* Loads the case, starts or resumes it, and locks the folder. */
 ff_status run_open(ff_run *run, const ff_run_request *request, ff_error *error);
 void run_destroy(ff_run *run);
+
+/* Makes the present state the first row and frame. The first advance does so too. */
+ff_status run_begin(ff_run *run, ff_error *error);
 
 /* Adds the simulation's latest rows to the history of a driven run. */
 ff_status run_keep_rows(ff_run *run, ff_error *error);

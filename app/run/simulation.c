@@ -169,11 +169,6 @@ ff_status simulation_start(ff_simulation *simulation, ff_mesh_identity mesh, ff_
     ff_status status = from ? take_over_state(simulation, from, mesh, error) : FF_OK;
     if (status != FF_OK)
         return ff_error_prefix(error, "initial.from: "), status;
-    return simulation_take_first_row(simulation, error);
-}
-
-ff_status simulation_take_first_row(ff_simulation *simulation, ff_error *error)
-{
     ff_rows rows;
     FF_TRY(solver_start(simulation->solver, &rows, error));
     FF_TRY(take_rows(simulation, &rows, error));

@@ -41,9 +41,6 @@ void simulation_destroy(ff_simulation *simulation);
 /* From the deck's initial state, or from the run that `initial.from` names. */
 ff_status simulation_start(ff_simulation *simulation, ff_mesh_identity mesh, ff_error *error);
 
-/* Finds the first step and row anew, from the state as it is. */
-ff_status simulation_take_first_row(ff_simulation *simulation, ff_error *error);
-
 /* Judges the last row again, as after a change of the tolerances. If the flow itself was disturbed, no step
  * so far counts as converged. */
 ff_status simulation_judge_again(ff_simulation *simulation, bool is_disturbed, ff_error *error);

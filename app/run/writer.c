@@ -25,6 +25,7 @@ typedef struct {
     ff_frame_head heads[FF_FRAME_KINDS];
     int drafting; /* which of those */
     int slot;
+    bool replaces;
 } item;
 
 static ff_status item_create(const ff_writer *writer, item **created, ff_error *error)
@@ -102,7 +103,7 @@ static ff_status finish_frame(void *subject, ff_status status, ff_error *error)
         frame.time = self->heads[kind].time;
         status =
             file_publish(path_of_frame_file(options->folder, frame.kind, frame.step).text, status, error);
-        if (status == FF_OK)
+        if (status == FF_OK && !self->replaces)
             status = xdmf_add(options->series[kind].index, &frame, error);
     }
     return item_destroy(self, status);
@@ -235,7 +236,7 @@ static ff_status prepare_frame(ff_writer *writer, item **frame, ff_error *error)
     return queue_wait(writer->queue, writer->slot_free_after[(*frame)->slot], error);
 }
 
-ff_status writer_add_frame(ff_writer *writer, ff_error *error)
+ff_status writer_add_frame(ff_writer *writer, bool replaces, ff_error *error)
 {
     item *frame = NULL;
     ff_status status = FF_ON_ALL(writer->ranks, prepare_frame(writer, &frame, error), error);
@@ -243,6 +244,7 @@ ff_status writer_add_frame(ff_writer *writer, ff_error *error)
         status = solver_frame_begin(writer->options.solver, frame->slot, error);
     if (status != FF_OK)
         return item_destroy(frame, status);
+    frame->replaces = replaces;
     writer->slot_free_after[frame->slot] = queue_added(writer->queue) + 1;
     queue_add(writer->queue, writer->ranks ? (ff_queue_job){NULL, draft_and_finish_frame, frame}
                                            : (ff_queue_job){draft_frame, finish_frame, frame});

@@ -51,8 +51,8 @@ ff_status writer_add_rows(ff_writer *writer, double *values, int64_t row_count, 
 ff_status writer_add_table(ff_writer *writer, const char *path, const ff_monitor_table *table,
                            ff_error *error);
 
-/* The solver's present state. */
-ff_status writer_add_frame(ff_writer *writer, ff_error *error);
+/* The solver's present state. If it `replaces` a frame of that step, the indexes have it already. */
+ff_status writer_add_frame(ff_writer *writer, bool replaces, ff_error *error);
 ff_status writer_drain(ff_writer *writer, ff_error *error);
 
 /* Spent on writing, and on waiting for it. */

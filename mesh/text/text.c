@@ -27,6 +27,9 @@ static ff_status refuse_stand_ins(const char *path, const ff_text *text, ff_erro
 #define START(bytes) bytes, sizeof(bytes) - 1
         {START("version https://git-lfs"), "a Git LFS pointer, not the data; fetch that with `git lfs pull`"},
         {START("\x1f\x8b"), "compressed with gzip; unpack it first"},
+        {START("\xfd\x37zXZ"), "compressed with xz; unpack it first"},
+        {START("\x28\xb5\x2f\xfd"), "compressed with zstd; unpack it first"},
+        {START("BZh91AY&SY"), "compressed with bzip2; unpack it first"},
         {START("PK\x03\x04"), "a zip archive or a spreadsheet workbook; unpack it, or save the sheet as CSV"},
         {START("\xd0\xcf\x11\xe0"), "an Office document; save it as CSV or plain text"},
         {START("\0\0\x27\x0a"), "a shapefile, which holds outlines"},

@@ -1,6 +1,8 @@
 """An mpi4py communicator, as the library takes it, and whole arrays from the ranks' parts."""
 
 import ctypes
+import zlib
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -53,6 +55,22 @@ class Ranks:
     def wait(self) -> None:
         if self.are_several:
             self._comm.Barrier()
+
+    def require_agreement(self, parts: Callable[[], Iterable[Array]]) -> list[Array]:
+        """The arrays, which all ranks must make alike. One rank's refusal is every rank's."""
+        if not self.are_several:
+            return list(parts())
+        try:
+            arrays = list(parts())
+            own: object = [zlib.crc32(np.ascontiguousarray(array).data) for array in arrays]
+        except InputError as refusal:
+            own = refusal
+        for other in (everyone := self._comm.allgather(own)):
+            if isinstance(other, InputError):
+                raise other
+        if any(other != own for other in everyone):
+            raise InputError("the ranks give different arrays; each must give the same values for all cells")
+        return arrays
 
     def joined(self, part: Array) -> Array:
         """All ranks' rows, rank by rank."""

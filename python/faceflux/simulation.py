@@ -172,10 +172,10 @@ class Simulation:
 
     def _own_faces(self, boundary: str, name: str) -> Array:
         self._handle.call("get_surface", c_text(boundary), c_text(name), field := Values())
-        return array_from(field)
+        return array_from(field).astype(np.int64) if name == "face_cell" else array_from(field)
 
     def surface(self, boundary: str, name: str) -> Array:
-        """On a gas's boundary: a field such as "cp", or "face_center", "face_normal" or "face_area"."""
+        """On a gas's boundary: a field such as "cp", or face_center, face_normal, face_area or face_cell."""
         with self._handle.held():
             part = self._own_faces(boundary, name)
             if not self._ranks.are_several:
@@ -190,7 +190,8 @@ class Simulation:
         """
         with self._handle.held():
             named = {**(fields or {}), **more}
-            parts = [self._own_rows(as_rows(name, it, self.cell_count)) for name, it in named.items()]
+            whole = self._ranks.require_agreement(lambda: (as_rows(name, it, self.cell_count) for name, it in named.items()))
+            parts = list(map(self._own_rows, whole))
             arrays = (Values * len(parts))(*(Values(part.ctypes.data, *part.shape) for part in parts))
             self._handle.call("set_fields", len(parts), c_texts(list(named)), arrays)
 

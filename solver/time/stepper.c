@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "reduce/argmin.h"
 #include "solver/space/corners.h"
 #include "solver/space/shapes.h"
 #include "solver/time/integrator.h"
@@ -232,12 +233,22 @@ ff_rows stepper_rows(ff_stepper *stepper, int count)
     return (ff_rows){count, stepper->rows};
 }
 
-void stepper_adopt_state(ff_stepper *stepper)
+double stepper_total(const ff_stepper *stepper)
 {
-    ff_record *record = (ff_record *)stepper->records;
-    stepper->controller->stable = record->stable;
-    stepper->controller->first_total = ff_exact_round(record_sums(record) + FF_SUM_TOTAL);
-    stepper->controller->last_total = stepper->controller->first_total;
+    return ff_exact_round(record_sums((ff_record *)stepper->records) + FF_SUM_TOTAL);
+}
+
+void stepper_adopt_state(ff_stepper *stepper, double before)
+{
+    const ff_model *model = stepper->space->problem->model;
+    double total = stepper_total(stepper);
+    stepper->controller->stable =
+        ff_least_of(stepper->controller->stable, ((ff_record *)stepper->records)->stable);
+    if (stepper->schedule.restores_total)
+        stepper->controller->first_total = stepper->controller->last_total = total;
+    if (model->has_budget)
+        *restart_scalar(&stepper->space->restart, "%s_%s", model->total, total > before ? "in" : "out") +=
+            fabs(total - before);
 }
 
 ff_status stepper_start(ff_stepper *stepper, ff_rows *rows, ff_error *error)
@@ -246,8 +257,9 @@ ff_status stepper_start(ff_stepper *stepper, ff_rows *rows, ff_error *error)
     FF_TRY(stepper_evaluate(stepper, error));
     ff_record *record = (ff_record *)stepper->records;
     *record = (ff_record){.limiting_cell = -1, .stable = record->stable};
+    stepper->controller->stable = record->stable;
     controller_adjust_steady(stepper->controller, &stepper->schedule, record);
-    stepper_adopt_state(stepper);
+    stepper->controller->first_total = stepper->controller->last_total = stepper_total(stepper);
     trade_scalars(stepper->controller, &stepper->space->restart, true);
     *rows = stepper_rows(stepper, 1);
     return FF_OK;

@@ -37,8 +37,10 @@ ff_status stepper_start(ff_stepper *stepper, ff_rows *rows, ff_error *error);
 ff_position stepper_position(const ff_stepper *stepper);
 ff_status stepper_move_to(ff_stepper *stepper, const ff_position *position, ff_error *error);
 
-/* After an evaluation of a state that no step has led to: takes its stable step, and its total to keep. */
-void stepper_adopt_state(ff_stepper *stepper);
+/* Both come after an evaluation. The second is for a state that no step has led to, whose total was `before`:
+ * it shortens the next step if need be, and enters the difference in the budget or in the total to keep. */
+double stepper_total(const ff_stepper *stepper);
+void stepper_adopt_state(ff_stepper *stepper, double before);
 
 /* For solver/time/explicit.c and implicit.c. */
 

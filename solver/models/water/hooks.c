@@ -116,7 +116,23 @@ static void take_seas(const saved *self, ff_ends *ends)
         }
 }
 
-/* Fits a saved state to the present bed, and takes the seas from it unless the deck gives them. */
+/* A run that goes on keeps its seas, which a program's fields may have given in place of the deck. A cell has
+ * saved one for all its faces, so it counts only if it is that of none of them. */
+static void keep_other_seas(const saved *self, ff_ends *ends)
+{
+    for (int pass = 0; pass < 2; pass++)
+        for (ff_outflow *it = ends->outflows.items; it && it < ends->outflows.items + ends->outflows.count;
+             it++)
+            for (int32_t i = 0; i < it->count; i++) {
+                double *sea = saved_at(self, SAVED_SEA, index_of_face(self, it->faces[i].face));
+                if (pass == 0 && *sea == it->sea.values[i])
+                    *sea = NAN;
+                else if (pass == 1 && !isnan(*sea))
+                    it->sea.values[i] = *sea;
+            }
+}
+
+/* Fits a saved state to the present bed, and takes the seas from it unless a new run's deck gives them. */
 static ff_status restart_fit(ff_space *space, int buffer, double *state, ff_bed_change *change,
                              ff_error *error)
 {
@@ -128,6 +144,8 @@ static ff_status restart_fit(ff_space *space, int buffer, double *state, ff_bed_
         keep_levels(&self, &sums[0], &sums[1]);
     if (status == FF_OK && !initial->of[FF_INPUT_LEVEL] && !initial->of[FF_INPUT_DEPTH])
         take_seas(&self, space->model_data);
+    else if (status == FF_OK && !space->problem->restarts)
+        keep_other_seas(&self, space->model_data);
     if (status == FF_OK && space->problem->subgrid)
         status = subgrid_restore_faces(space, buffer, self.kept, error);
     if (status == FF_OK)

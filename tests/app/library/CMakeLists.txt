@@ -1,5 +1,5 @@
 # These see only faceflux.h.
-foreach(name steps changes hosts)
+foreach(name steps changes water hosts)
   ff_add_test(test_library_${name} SOURCES test_${name}.c support.c LIBRARIES faceflux_library Threads::Threads m)
 endforeach()
 if(FACEFLUX_HAS_MPI)

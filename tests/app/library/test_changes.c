@@ -105,8 +105,7 @@ static void fields_given_at_the_start_are_an_initial_state(void **state)
         density[i] = i % 100 < 50 ? 1 : 0.125, pressure[i] = i % 100 < 50 ? 1 : 0.1;
     faceflux_simulation *plain = make(tube, "plain", NULL),
                         *given = make(tube, "given",
-                                      SETTINGS("initial={density: 7, pressure: 3, velocity: [1, 0]}",
-                                               "numerics.integrator=hancock"));
+                                      SETTINGS("initial={density: 7, pressure: 3, velocity: [1, 0]}"));
     const faceflux_array arrays[] = {{density, 200, 1}, {pressure, 200, 1}, {(double[]){0, 0}, 1, 2}};
     assert_ok(
         faceflux_set_fields(given, 3, (const char *[]){"density", "pressure", "velocity"}, arrays, &error));

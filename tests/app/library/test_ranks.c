@@ -5,6 +5,12 @@
 
 static void drive(faceflux_simulation *simulation)
 {
+    faceflux_array places = field_of(simulation, "cell_center");
+    double pressure[192];
+    for (int64_t i = 0; i < places.rows; i++)
+        pressure[i] = 9e4 + 1e3 * places.values[3 * i + 1];
+    assert_ok(faceflux_set_fields(simulation, 1, (const char *[]){"pressure"},
+                                  &(faceflux_array){pressure, places.rows, 1}, &error));
     assert_ok(faceflux_step(simulation, 5, &error));
     assert_ok(set(simulation, "boundaries.xmax.pressure=8e4"));
     assert_refused(set(simulation, "boundaries.xmax.pressure=-1"), "-1");
@@ -39,6 +45,11 @@ static void a_part_of_the_world_gives_the_bits_of_one_process(void **state)
     MPI_Comm_free(&part);
     drive(alone);
     drive(shared);
+    if (rank > 0) {
+        assert_refused(faceflux_step(shared, rank, &error), "the ranks differ in faceflux_step");
+        assert_refused(faceflux_set_number(shared, "boundaries.xmax.pressure", 8e4 + rank, &error),
+                       "the ranks differ");
+    }
     assert_same_history(alone, shared);
     const char *const names[] = {"pressure", "vorticity", "stable_step", "cell_center"};
     for (int k = 0; k < 4; k++) {

@@ -40,6 +40,7 @@ static void any_batches_with_looks_between_them_give_the_bits_of_a_run(void **st
         snprintf(whole, sizeof whole, "whole%zu", i), snprintf(parts, sizeof parts, "parts%zu", i);
         run(cases[i].deck, whole, cases[i].settings);
         faceflux_simulation *simulation = make(cases[i].deck, parts, cases[i].settings);
+        read_everything(simulation);
         for (int batch = 1; !faceflux_describe(simulation)->is_over; batch++) {
             assert_ok(faceflux_step(simulation, batch, &error));
             read_everything(simulation);

@@ -190,7 +190,9 @@ class Simulation:
         """
         with self._handle.held():
             named = {**(fields or {}), **more}
-            whole = self._ranks.require_agreement(lambda: (as_rows(name, it, self.cell_count) for name, it in named.items()))
+            whole = self._ranks.require_agreement(
+                lambda: (as_rows(name, it, self.cell_count) for name, it in named.items())
+            )
             parts = list(map(self._own_rows, whole))
             arrays = (Values * len(parts))(*(Values(part.ctypes.data, *part.shape) for part in parts))
             self._handle.call("set_fields", len(parts), c_texts(list(named)), arrays)

@@ -32,7 +32,9 @@ def test_it_exports_the_header_and_nothing_else():
 
 def test_it_has_no_means_to_print_or_to_exit():
     assert not symbols(LIBRARY, "--dynamic", "--undefined-only") & {"stdout", "printf", "puts", "perror"}
-    sources = [path for folder in ("app", "mesh", "solver", "reduce") for path in (ROOT / folder).rglob("*.c*")]
+    sources = [
+        path for folder in ("app", "mesh", "solver", "reduce") for path in (ROOT / folder).rglob("*.c*")
+    ]
     found = [path for path in sources if re.search(r"\b(stdout|stderr)\b|\b(exit|abort)\(", path.read_text())]
     assert {path.parent for path in found} == {ROOT / "app/cli"}
 
@@ -84,6 +86,8 @@ def test_the_example_builds_with_pkg_config_and_the_header_is_c_plus_plus(prefix
     strict = ["-Wall", "-Wextra", "-Werror", "-pedantic"]
     call("cc", "-std=c99", *strict, "example.c", *flags, "-o", "example", cwd=tmp_path)
     assert_isentropic(tmp_path / "example")
-    (tmp_path / "other.cpp").write_text("#include <faceflux.h>\nint main() { return !faceflux_this_build(); }")
+    (tmp_path / "other.cpp").write_text(
+        "#include <faceflux.h>\nint main() { return !faceflux_this_build(); }"
+    )
     call("c++", *strict, "other.cpp", *flags, "-o", "other", cwd=tmp_path)
     call(tmp_path / "other")

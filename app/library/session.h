@@ -20,7 +20,8 @@ ff_surroundings surroundings_enter(int threads);
 void surroundings_leave(const ff_surroundings *callers);
 
 #define FF_ENTER(threads)                                                                                    \
-    FF_SCOPED_BY(surroundings_leave) ff_surroundings callers_ = surroundings_enter(threads)
+    FF_SCOPED_BY(surroundings_leave)                                                                         \
+    __attribute__((unused)) ff_surroundings callers_ = surroundings_enter(threads)
 
 /* Checks the options, which may be NULL, and borrows from them. `needed` names the path if there must be one.
  * Collective; release the request's ranks with request_release, after a failure too. */

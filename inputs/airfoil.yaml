@@ -1,5 +1,5 @@
 # Lift, drag and surface pressure of an airfoil with a shock on each side.
-# `scripts/plot out/airfoil` draws Cp; --set initial.angle_of_attack=2 tries another angle.
+# `faceflux-plot out/airfoil` draws Cp, and `faceflux sweep airfoil.yaml --vary initial.angle_of_attack=0:3` a polar.
 title: NACA 0012 at Mach 0.8
 mesh: {file: naca0012.msh}
 model: {name: euler}

@@ -150,7 +150,7 @@ const ff_key ff_keys[] = {
     KEY("numerics", "smoothing", NUMBER, "the limiter's threshold, free of units: a larger one limits less", NOT_NEGATIVE),
     KEY("numerics", "integrator", CHOICE, "the way through time; by default `euler` at order 1, unless `low_mach` reduces the damping, and `bdf2` for turbulent flow with `time.dt`", .choices = ff_integrators),
     KEY("numerics", "cfl", NUMBER, "dt = cfl x min(2 x volume / sum of wave speed x face area)", POSITIVE),
-    KEY("numerics", "precision", CHOICE, "of the arithmetic; `single` is many times as fast on most GPUs", .choices = ff_precisions),
+    KEY("numerics", "precision", CHOICE, "of the arithmetic; `single` is faster on a GPU", .choices = ff_precisions),
     KEY("numerics", "reduce", CHOICE, "how fluxes are summed; only `ordered` gives the same bits everywhere", .choices = ff_reduce_methods),
     KEY("numerics", "local_steps", BOOLEAN, "each cell takes the step that suits it, and a step of the run is eight of the shortest; true by default where the mesh is graded enough", .of_models = true),
     KEY("numerics", "low_mach", BOOLEAN, "scales the upwind damping with the Mach number, and preconditions a steady run; for `euler` in time, false by default with another flux, order 1 or `integrator: euler`", .of_models = true),

@@ -16,7 +16,8 @@ add_library(ff_app STATIC
   run/changes.c run/console.c run/convergence.c run/cooling.c run/flood_map.c run/flood_spread.c run/wetting.c
   run/deck_copy.c run/flusher.c run/maps.c run/queue.c run/recorder.c run/report.c
   run/run.c run/schedule.c run/simulation.c run/trend.c run/writer.c
-  sweep/attempt.c sweep/case_table.c sweep/chart.c sweep/journal.c sweep/line.c sweep/old_results.c sweep/plot.c
+  sweep/attempt.c sweep/case_table.c sweep/chart.c sweep/columns.c sweep/journal.c sweep/keys.c sweep/line.c
+  sweep/old_results.c sweep/plot.c
   sweep/search.c sweep/stamp.c sweep/study.c sweep/survey.c sweep/sweep.c sweep/table.c sweep/target.c sweep/values.c)
 target_link_libraries(ff_app PUBLIC ff_bench_reduce ff_results ff_case ff_solver Threads::Threads)
 

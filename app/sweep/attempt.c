@@ -1,8 +1,8 @@
 /* One run of one case, and its entries in the journal. */
+#include "app/sweep/columns.h"
 #include "app/sweep/line.h"
 #include "app/sweep/plot.h"
 #include "app/sweep/steps.h"
-#include "app/sweep/table.h"
 #include "app/text/json.h"
 #include "reduce/seconds.h"
 
@@ -10,9 +10,12 @@
  */
 enum { WORK_PER_REPORT = 20 };
 
-static ff_status write_reports(const ff_sweep *sweep, ff_error *error)
+static ff_status write_reports(ff_sweep *sweep, ff_error *error)
 {
-    FF_TRY(file_print(path_in(sweep->folder, FF_SWEEP_TABLE).text, table_print_study, &sweep->study, error));
+    ff_path aside = {""};
+    FF_TRY(table_write(&sweep->study, sweep->folder, &aside, error));
+    if (*aside.text)
+        console_warn(&sweep->console, FF_SWEEP_TABLE " had been edited, and is kept as %s", aside.text);
     return file_print(path_in(sweep->folder, FF_SWEEP_PLOT).text, plot_print,
                       &(ff_plot){&sweep->study, sweep->title}, error);
 }
@@ -77,7 +80,20 @@ static ff_status set_path(ff_arena *arena, const char *key, const char *path, co
                   : FF_FAIL(error, FF_SYSTEM_FAILED, "out of memory for the deck");
 }
 
-/* The deck names its own folder, so that the copy in there can be resumed from anywhere. */
+/* A checkpoint knows its start by that path, though the sweep has been moved and the neighbour has gone on.
+ */
+static ff_path start_of(const char *home, const ff_point *point)
+{
+    FF_SCOPED_BY(deck_destroy) ff_deck deck = {0};
+    ff_path folder = path_in(home, point->folder);
+    bool has_begun = point->standing >= FF_RUNNING &&
+                     file_exists(path_in(folder.text, FF_CHECKPOINT_FILE).text) &&
+                     deck_read(&deck, path_in(folder.text, FF_DECK_FILE).text, &(ff_error){""}) == FF_OK;
+    const ff_node *from = has_begun ? node_find(node_find(deck.root, "initial"), "from") : NULL;
+    return from && from->text ? path_format("%s", from->text) : path_in(home, point->from);
+}
+
+/* As with any run, the folder is not part of the deck. That gets one of its own, outside the sweep's. */
 static ff_status make_request(ff_sweep *sweep, const ff_point *point, ff_arena *arena,
                               ff_run_request *request, ff_error *error)
 {
@@ -88,22 +104,35 @@ static ff_status make_request(ff_sweep *sweep, const ff_point *point, ff_arena *
         return file_failure("open", sweep->folder, error);
     *request = sweep->request;
     request->caller = (ff_caller){listen_to_run, ask_for_signal, sweep};
-    request->old_results = point->standing == FF_RUNNING ? FF_RESUME : FF_OVERWRITE;
+    request->old_results = point->standing >= FF_RUNNING ? FF_RESUME : FF_OVERWRITE;
     deck->resuming = request->old_results == FF_RESUME;
     deck->lender = sweep->lender;
     FF_TRY(arena_print(arena, &deck->output, error, "%s", path_in(sweep->folder, point->folder).text));
     FF_TRY(survey_settings(sweep, point, arena, &settings, &deck->setting_count, error));
     deck->settings = settings;
-    FF_TRY(set_path(arena, "output.directory", path_in(home, point->folder).text,
+    FF_TRY(set_path(arena, "output.directory", path_format("out/case_%s", point->folder).text,
                     &settings[deck->setting_count++], error));
     if (point->from)
-        FF_TRY(set_path(arena, "initial.from", path_in(home, point->from).text,
-                        &settings[deck->setting_count++], error));
+        FF_TRY(set_path(arena, "initial.from", start_of(home, point).text, &settings[deck->setting_count++],
+                        error));
     request->trend = point->trend;
     for (int term = 0; term < FF_TREND_TERMS && point->trend.folders[term]; term++)
         FF_TRY(arena_print(arena, &request->trend.folders[term], error, "%s",
                            path_in(home, point->trend.folders[term]).text));
     return FF_OK;
+}
+
+/* As far as run_open goes before it writes. */
+ff_status attempt_check(ff_sweep *sweep, const ff_point *point, ff_error *error)
+{
+    FF_SCOPED_BY(arena_destroy) ff_arena arena = {0};
+    FF_SCOPED_BY(run_destroy) ff_run run = {0};
+    FF_TRY(FF_ON_ALL(sweep->ranks, make_request(sweep, point, &arena, &run.request, error), error));
+    FF_TRY(FF_ON_ALL(sweep->ranks, FF_NEW(run.loaded, 1, error), error));
+    FF_TRY(run_load(&run.request, run.loaded, error));
+    const ff_solver_options options = run_solver_options(&run);
+    FF_TRY(simulation_create(&run.simulation, run.loaded, &options, error));
+    return recorder_open(&run.recorder, &run.simulation, FF_RESUME, error);
 }
 
 /* The velocity in cells that are spread over the mesh's numbers. The last checkpoint has left the state
@@ -137,7 +166,9 @@ static ff_status take_results(ff_run *run, ff_point *point, int verdict, ff_erro
     ff_simulation *simulation = &run->simulation;
     ranks_broadcast(simulation->ranks, 0, simulation->last_row,
                     (size_t)simulation->history.column_count * sizeof(double));
+    json_decref(point->row);
     point->row = history_row_as_json(&simulation->history, simulation->last_row);
+    FF_TRY(columns_add_extremes(point->row, simulation, run->recorder.path, error));
     point->standing = verdict ? FF_UNCONVERGED : run->loaded->problem.steady ? FF_CONVERGED : FF_FINISHED;
     return point->kin && !verdict ? take_sample(simulation, point, error) : FF_OK;
 }
@@ -190,18 +221,20 @@ static ff_status attempt(ff_sweep *sweep, ff_point *point, ff_error *error)
     ff_error why = {""};
     double start = ff_seconds();
     sweep->current = point;
-    json_decref(point->row);
     free(point->sample);
-    point->row = NULL;
     point->sample = NULL;
-    point->message = NULL;
+    point->message = point->row ? "the numbers are those of its last run" : NULL;
     point->failure = FF_OK;
     FF_TRY(journal_note(&sweep->journal, &sweep->study, point, error));
     point->failure = run_case(sweep, point, &why);
     if (sweep->signal)
         return FF_OK;
-    if (point->failure != FF_OK)
+    point->message = NULL;
+    if (point->failure != FF_OK) {
         point->standing = FF_FAILED;
+        json_decref(point->row);
+        point->row = NULL;
+    }
     if (point_is_bad(point))
         FF_TRY(FF_ON_ALL(sweep->ranks,
                          arena_print(&sweep->study.arena, &point->message, error, "%s", why.message), error));
@@ -215,6 +248,7 @@ ff_status attempt_cold(ff_sweep *sweep, ff_point *point, ff_error *error)
     point->trend = (ff_trend){0};
     point->from = NULL;
     point->has_run_cold = true;
+    point->is_extended = false;
     point->standing = FF_STARTING;
     return attempt(sweep, point, error);
 }
@@ -231,7 +265,7 @@ ff_status attempt_warm(ff_sweep *sweep, ff_point *point, ff_error *error)
 /* A full disk is no fault of the start, and its case has a checkpoint to keep. */
 static bool may_blame_start(const ff_point *point)
 {
-    return point_is_bad(point) && point->failure != FF_SYSTEM_FAILED;
+    return point_is_bad(point) && point->failure != FF_SYSTEM_FAILED && !point->is_extended;
 }
 
 ff_status attempt_complete(ff_sweep *sweep, ff_point *point, ff_error *error)

@@ -38,7 +38,7 @@ static const sheet_row *find_headings(const ff_sheet *sheet, int *most)
 }
 
 /* Values may be words, so it is the headings that tell the separator. */
-static ff_status split(ff_sheet *sheet, ff_error *error)
+static ff_status split(ff_sheet *sheet, int *comments, ff_error *error)
 {
     char best = 0;
     int most = 0, score;
@@ -55,6 +55,7 @@ static ff_status split(ff_sheet *sheet, ff_error *error)
     sheet->width = sheet->names->count;
     sheet->data = sheet->rows.items + (sheet->names - sheet->rows.items) + 1;
     for (const sheet_row *row = sheet->data; row < sheet->rows.items + sheet->rows.count; row++) {
+        *comments += row->is_comment;
         if (row->is_comment)
             continue;
         if (row->count > sheet->width || (row->count < sheet->width && sheet->separator == ' '))
@@ -126,7 +127,7 @@ ff_status case_table_read(ff_arena *arena, const char *path, ff_case_table *tabl
 {
     FF_SCOPED_BY(sheet_destroy) ff_sheet sheet = {.name = path};
     FF_TRY(text_load(path, MAX_BYTES, &sheet.text, error));
-    FF_TRY(split(&sheet, error));
+    FF_TRY(split(&sheet, &table->comments, error));
     for (int column = 0; column < sheet.width; column++)
         FF_TRY(read_heading(arena, &sheet, column, table, error));
     FF_TRY(FF_RESERVE(table->values, table->keys.count * (size_t)sheet.count, error));

@@ -9,6 +9,7 @@ typedef struct {
     ff_values values;  /* [row][key] */
     ff_values names;   /* [row], perhaps empty texts; or none without such a column */
     ff_values origins; /* [row] "cases.csv:4" */
+    int comments;      /* rows below the headings that are passed over */
 } ff_case_table;
 
 ff_status case_table_read(ff_arena *arena, const char *path, ff_case_table *table, ff_error *error);

@@ -106,8 +106,8 @@ static json_t *heading_of(const ff_study *study)
         json_object_set_new(
             keys, study->keys.items[key],
             json_string(study->column && key == study_key_count(study) - 1 ? "adjusted" : "varied"));
-    return json_pack("{si so so sf}", "faceflux_sweep", VERSION, "keys", keys, "target",
-                     text_or_null(study->column), "tolerance", study->tolerance);
+    return json_pack("{si so so}", "faceflux_sweep", VERSION, "keys", keys, "target",
+                     text_or_null(study->column));
 }
 
 static ff_status recall_text(ff_study *study, const json_t *object, const char *key, const char **text,
@@ -131,7 +131,7 @@ static ff_status recall_sample(const json_t *bits, ff_point *point, ff_error *er
 
 static ff_status recall_point(ff_study *study, json_t *line, json_t *stamps, ff_error *error)
 {
-    const char *status = "", *folder = NULL, **values;
+    const char *status = "", *folder = NULL, *name, **values;
     int is_goal = 0, cold = 0, warm = 0, failure = 0, standing = 0;
     json_t *stamp = NULL, *row = json_object_get(line, "row");
     ff_point *point;
@@ -148,8 +148,8 @@ static ff_status recall_point(ff_study *study, json_t *line, json_t *stamps, ff_
     }
     if (!is_sound || standing == FF_STANDINGS || !is_folder_name(folder))
         return FF_FAIL(error, FF_BAD_INPUT, "this line is damaged; --overwrite starts the sweep again");
-    FF_TRY(study_point(study, values, is_goal, &point, error));
-    FF_TRY(point->is_listed ? FF_OK : recall_text(study, line, "name", &point->name, error));
+    FF_TRY(recall_text(study, line, "name", &name, error));
+    FF_TRY(study_point(study, values, name, is_goal, &point, error));
     FF_TRY(recall_text(study, line, "folder", &point->folder, error));
     FF_TRY(recall_text(study, line, "from", &point->from, error));
     for (size_t term = 0; term < FF_TREND_TERMS; term++) {
@@ -167,8 +167,25 @@ static ff_status recall_point(ff_study *study, json_t *line, json_t *stamps, ff_
     point->failure = (ff_status)failure;
     point->has_run_cold = cold;
     point->has_failed_warm = warm;
+    point->is_extended = json_is_true(json_object_get(line, "is_extended"));
     point->is_in_journal = true;
     return recall_sample(json_object_get(line, "sample"), point, error);
+}
+
+static ff_status refuse_heading(const ff_journal *journal, const json_t *found, ff_error *error)
+{
+    const char *key, *target = json_string_value(json_object_get(found, "target"));
+    json_t *role;
+    ff_path options = path_format("%s%s", target ? " --target " : "", target ? target : "");
+    json_object_foreach (json_object_get(found, "keys"), key, role) {
+        bool is_adjusted = json_is_string(role) && strcmp(json_string_value(role), "adjusted") == 0;
+        options = path_format("%s %s %s", options.text, is_adjusted ? "--adjust" : "--vary", key);
+    }
+    return FF_FAIL(
+        error, FF_BAD_INPUT,
+        "%.1000s:1: that sweep had other keys, or another target:%.500s\n  To go on, give the same; "
+        "or add --overwrite, or choose another --output",
+        journal->path, options.text);
 }
 
 ff_status journal_recall(const ff_journal *journal, ff_study *study, json_t *stamps, ff_error *error)
@@ -177,11 +194,7 @@ ff_status journal_recall(const ff_journal *journal, ff_study *study, json_t *sta
     json_auto_t *found = next_line(&cursor);
     json_auto_t *wanted = heading_of(study);
     if (!json_equal(found, wanted))
-        return FF_FAIL(
-            error, FF_BAD_INPUT,
-            "%.1000s:1: that sweep had other keys, or another target or tolerance: %.*s\n  To go on, give "
-            "the same; or add --overwrite, or choose another --output",
-            journal->path, (int)fmin((double)(cursor - journal->old.bytes - 1), 500), journal->old.bytes);
+        return refuse_heading(journal, found, error);
     for (int number = 2; *cursor; number++) {
         json_auto_t *line = next_line(&cursor);
         ff_status status = recall_point(study, line, stamps, error);
@@ -226,13 +239,13 @@ static json_t *line_of(const ff_study *study, const ff_point *point)
         memcpy(&word, point->sample + i, sizeof word);
         json_array_append_new(bits, json_integer(word));
     }
-    return json_pack("{so ss so so sb so so so sb sb si so sO? sO? so}", "folder",
-                     json_of_text(point->folder), "status", ff_standing_names[point->standing], "values",
-                     values, "name", text_or_null(point->name), "is_goal", point->is_goal, "from",
-                     text_or_null(point->from), "trend", trend_as_json(&point->trend), "partner",
-                     text_or_null(point->partner), "has_run_cold", point->has_run_cold, "has_failed_warm",
-                     point->has_failed_warm, "failure", (int)point->failure, "message",
-                     text_or_null(point->message), "row", point->row, "stamp", point->stamp, "sample", bits);
+    return json_pack(
+        "{so ss so so sb so so so sb sb sb si so sO? sO? so}", "folder", json_of_text(point->folder),
+        "status", ff_standing_names[point->standing], "values", values, "name", text_or_null(point->name),
+        "is_goal", point->is_goal, "from", text_or_null(point->from), "trend", trend_as_json(&point->trend),
+        "partner", text_or_null(point->partner), "has_run_cold", point->has_run_cold, "has_failed_warm",
+        point->has_failed_warm, "is_extended", point->is_extended, "failure", (int)point->failure, "message",
+        text_or_null(point->message), "row", point->row, "stamp", point->stamp, "sample", bits);
 }
 
 ff_status journal_note(ff_journal *journal, const ff_study *study, ff_point *point, ff_error *error)

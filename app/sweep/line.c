@@ -11,6 +11,11 @@ static const double longest_reach = 4.5;
  * unless that is within the noise of convergence, as a share of the flow. */
 static const double sharpest_bend = 0.5, noise = 1e-4;
 
+/* The neighbours that tell whether a case would be run again. Three would take one kink for a rough stretch.
+ */
+enum { WITNESSES = 4 };
+_Static_assert(WITNESSES >= 1 + FF_TREND_TERMS, "find_donors has room for either");
+
 typedef struct {
     ff_point *point;
     json_int_t line;
@@ -81,11 +86,15 @@ ff_status lines_join(ff_study *study, ff_error *error)
     }
     FF_TRY(number_lines(study, best, members, &lines, error));
     qsort(members, count, sizeof *members, compare_members);
-    for (size_t i = 1; i < count; i++)
-        if (members[i].line == members[i - 1].line) {
-            members[i].point->lower = members[i - 1].point;
-            members[i - 1].point->upper = members[i].point;
+    for (const member *last = members, *it = last + 1; it < members + count; it++) {
+        if (it->line == last->line && it->point->place == last->point->place)
+            continue; /* the same case under another name stays alone */
+        if (it->line == last->line) {
+            it->point->lower = last->point;
+            last->point->upper = it->point;
         }
+        last = it;
+    }
     FF_EACH_POINT (first, study->cases)
         if (!first->lower && first->place > 0 && 2 * unevenness(first, true) < unevenness(first, false))
             for (ff_point *it = first; it; it = it->upper)
@@ -135,9 +144,9 @@ static double find_shares(const ff_point *point, const ff_point *const *donors, 
 }
 
 /* Going outwards, takes each converged case that keeps the trend within reach. Returns how many. */
-static int find_donors(const ff_point *point, const ff_point **donors, int most)
+static int find_donors(const ff_point *point, const ff_point **donors, int most, double reach)
 {
-    double shares[FF_TREND_TERMS];
+    double shares[WITNESSES];
     int count = 0;
     for (const ff_point *lower = point->lower, *upper = point->upper; count < most && (lower || upper);) {
         bool goes_up = !lower || (upper && upper->place - point->place < point->place - lower->place);
@@ -146,7 +155,7 @@ static int find_donors(const ff_point *point, const ff_point **donors, int most)
             upper = upper->upper;
         else
             lower = lower->lower;
-        if (can_start(donors[count], point) && find_shares(point, donors, count + 1, shares) <= longest_reach)
+        if (can_start(donors[count], point) && find_shares(point, donors, count + 1, shares) <= reach)
             count++;
     }
     return count;
@@ -155,13 +164,13 @@ static int find_donors(const ff_point *point, const ff_point **donors, int most)
 bool line_offers_start(const ff_point *point)
 {
     const ff_point *nearest;
-    return find_donors(point, &nearest, 1) > 0;
+    return find_donors(point, &nearest, 1, longest_reach) > 0;
 }
 
 void line_choose_start(ff_point *point)
 {
     const ff_point *donors[1 + FF_TREND_TERMS];
-    int count = find_donors(point, donors, FF_LENGTH(donors));
+    int count = find_donors(point, donors, FF_LENGTH(donors), longest_reach);
     point->from = count > 0 ? donors[0]->folder : NULL;
     point->trend = (ff_trend){0};
     find_shares(point, donors, count, point->trend.shares);
@@ -169,11 +178,8 @@ void line_choose_start(ff_point *point)
         point->trend.folders[i - 1] = donors[i]->folder;
 }
 
-bool line_is_smooth_at(const ff_point *point)
+static bool is_smooth(const ff_point *lower, const ff_point *point, const ff_point *upper)
 {
-    const ff_point *lower = point->lower, *upper = point->upper;
-    if (!can_start(lower, point) || !can_start(upper, point) || !point->sample)
-        return false;
     double below = point->place - lower->place, above = upper->place - point->place;
     double size = 0, bend = 0, rates[2] = {0};
     for (int i = 0; i < FF_SAMPLE_SIZE; i++) {
@@ -185,4 +191,29 @@ bool line_is_smooth_at(const ff_point *point)
         rates[1] += fabs(going_on);
     }
     return bend <= sharpest_bend * fmin(rates[0], rates[1]) + noise * size / fmin(below, above);
+}
+
+bool line_is_smooth_at(const ff_point *point)
+{
+    return can_start(point->lower, point) && can_start(point->upper, point) && point->sample &&
+           is_smooth(point->lower, point, point->upper);
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    return compare_doubles(&(*(const ff_point *const *)left)->place,
+                           &(*(const ff_point *const *)right)->place);
+}
+
+bool line_favours_warm_start(const ff_point *point)
+{
+    if (line_ends_at(point) || point_is_bad(point->lower) || point_is_bad(point->upper))
+        return false;
+    const ff_point *near[WITNESSES];
+    int count = find_donors(point, near, WITNESSES, INFINITY);
+    qsort((void *)near, (size_t)count, sizeof *near, compare_places);
+    for (int i = 1; i + 1 < count; i++)
+        if (is_smooth(near[i - 1], near[i], near[i + 1]))
+            return true;
+    return count < 3;
 }

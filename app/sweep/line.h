@@ -23,3 +23,6 @@ void line_choose_start(ff_point *point);
 
 /* Whether the cases on both sides have converged, and this one's flow lies smoothly between theirs. */
 bool line_is_smooth_at(const ff_point *point);
+
+/* Not if the case would have to be run again, to judge by its neighbours so far. */
+bool line_favours_warm_start(const ff_point *point);

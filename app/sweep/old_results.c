@@ -62,6 +62,12 @@ static ff_status require_own_files(const ff_sweep *sweep, ff_error *error)
             "%s already holds a sweep; add --resume to go on with it or add cases, or --overwrite to "
             "replace it, or choose another --output",
             sweep->folder);
+    if (sweep->journal.old.size == 0 && (file_exists(path_in(sweep->folder, FF_MESH_FILE).text) ||
+                                         file_exists(path_in(sweep->folder, FF_CHECKPOINT_FILE).text)))
+        return FF_FAIL(
+            error, FF_BAD_INPUT,
+            "%s holds the results of a single run; give the sweep a folder of its own with --output",
+            sweep->folder);
     for (int i = 0; i < FF_LENGTH(names); i++) {
         FF_TRY(require_no_inputs(sweep, names[i], error));
         if (sweep->journal.old.size == 0 && file_exists(path_in(sweep->folder, names[i]).text))
@@ -99,22 +105,30 @@ static void forget(ff_point *point)
     point->standing = FF_PENDING;
     point->trend = (ff_trend){0};
     point->from = point->message = NULL;
-    point->has_run_cold = point->has_failed_warm = false;
+    point->has_run_cold = point->has_failed_warm = point->is_extended = false;
     json_decref(point->row);
     point->row = NULL;
 }
 
 typedef enum { AS_IT_WAS, GONE, RUN_ON } folder_state;
 
+static folder_state inspect_folder(const ff_sweep *sweep, const ff_point *point)
+{
+    static const char *const names[] = {FF_HISTORY_FILE, FF_CHECKPOINT_FILE, FF_FRAMES_FOLDER};
+    json_auto_t *summary = json_load_file(path_of(sweep, point->folder, FF_SUMMARY_FILE).text, 0, NULL);
+    json_t *last_row = json_object_get(summary, "last_row"), *value;
+    const char *column;
+    bool is_there = false, is_same = last_row != NULL;
+    for (int i = 0; i < FF_LENGTH(names); i++)
+        is_there |= file_exists(path_of(sweep, point->folder, names[i]).text);
+    json_object_foreach (last_row, column, value)
+        is_same &= json_equal(value, json_object_get(point->row, column));
+    return !is_there ? GONE : point->standing > FF_RUNNING && point->row && !is_same ? RUN_ON : AS_IT_WAS;
+}
+
 static folder_state inspect(const ff_sweep *sweep, const ff_point *point)
 {
-    folder_state state = AS_IT_WAS;
-    if (ranks_self(sweep->ranks) == 0) {
-        json_auto_t *summary = json_load_file(path_of(sweep, point->folder, FF_SUMMARY_FILE).text, 0, NULL);
-        state = !file_exists(path_of(sweep, point->folder, FF_HISTORY_FILE).text)             ? GONE
-                : point->row && !json_equal(json_object_get(summary, "last_row"), point->row) ? RUN_ON
-                                                                                              : AS_IT_WAS;
-    }
+    folder_state state = ranks_self(sweep->ranks) == 0 ? inspect_folder(sweep, point) : AS_IT_WAS;
     ranks_broadcast(sweep->ranks, 0, &state, sizeof state);
     return state;
 }
@@ -131,7 +145,7 @@ static ff_status review(ff_sweep *sweep, ff_point *point, const json_t *old, ff_
     const char *change = stamp_difference(old, point->stamp);
     bool is_same = json_equal(old, point->stamp);
     folder_state state = point->is_goal ? AS_IT_WAS : inspect(sweep, point);
-    bool is_spent = point->is_goal || point->standing == FF_FAILED || state == GONE;
+    bool is_spent = point->is_goal || (point->standing == FF_FAILED && !point->is_extended) || state == GONE;
     if (change && !is_spent)
         return FF_FAIL(
             error, FF_BAD_INPUT,
@@ -141,8 +155,10 @@ static ff_status review(ff_sweep *sweep, ff_point *point, const json_t *old, ff_
             path_in(sweep->folder, point->folder).text, change);
     if (state == GONE || change || (point->is_goal && !is_same)) {
         forget(point);
-    } else if (point->standing > FF_RUNNING &&
+    } else if (point->standing >= FF_RUNNING &&
                (!is_same || (point->failure && point->failure != FF_BROKE_DOWN))) {
+        FF_TRY(is_spent ? FF_OK : attempt_check(sweep, point, error));
+        point->is_extended |= point_is_good(point);
         point->standing = FF_RUNNING;
     } else if (state == RUN_ON) {
         point->has_run_cold = point->has_failed_warm = true; /* so that nothing replaces it */
@@ -154,11 +170,44 @@ static ff_status review(ff_sweep *sweep, ff_point *point, const json_t *old, ff_
     return FF_OK;
 }
 
+/* The table's row of that name, unless one has the earlier case's values too. */
+static const ff_point *find_changed_row(const ff_study *study, const ff_point *earlier)
+{
+    const ff_point *changed = NULL;
+    FF_EACH_POINT (row, *study_rows(study)) {
+        if (!row->is_listed || !row->name || strcmp(row->name, earlier->name) != 0)
+            continue;
+        int key = 0;
+        while (key < study->table_keys && (point_number(row, key) == point_number(earlier, key) ||
+                                           strcmp(row->values[key], earlier->values[key]) == 0))
+            key++;
+        if (key == study->table_keys)
+            return NULL;
+        changed = row;
+    }
+    return changed;
+}
+
+static ff_status require_same_rows(const ff_study *study, ff_error *error)
+{
+    FF_EACH_POINT (earlier, *study_rows(study)) {
+        const ff_point *row =
+            !earlier->is_listed && earlier->name && *earlier->name ? find_changed_row(study, earlier) : NULL;
+        if (row)
+            return FF_FAIL(error, FF_BAD_INPUT,
+                           "%.1000s: '%.200s' was run with other values: %s.\n  Nothing was changed. Give "
+                           "this row a new name, or add --overwrite to run all cases anew",
+                           row->origin, row->name, study_words(study, earlier).text);
+    }
+    return FF_OK;
+}
+
 static ff_status take_over(ff_sweep *sweep, ff_error *error)
 {
     ff_study *study = &sweep->study;
     json_auto_t *stamps = json_object();
     FF_TRY(FF_ON_ALL(sweep->ranks, journal_recall(&sweep->journal, study, stamps, error), error));
+    FF_TRY(require_same_rows(study, error));
     FF_EACH_POINT (point, study->cases)
         FF_TRY(point->is_in_journal ? review(sweep, point, json_object_get(stamps, point->folder), error)
                                     : FF_OK);

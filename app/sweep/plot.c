@@ -2,19 +2,10 @@
 
 #include "app/results/history.h"
 #include "app/sweep/chart.h"
+#include "app/sweep/columns.h"
 #include "app/text/json.h"
 
 enum { PANELS_IN_ROW = 3, HEAD = 40, LEGEND_ROW = 20, MOST_CURVES = 30 };
-
-/* That of the same monitor with another ending, if the row has one. */
-static const char *sibling(const json_t *row, const char *column, const char *ending)
-{
-    const char *dot = strrchr(column, '.');
-    void *found = dot ? json_object_iter_at((json_t *)row,
-                                            path_format("%.*s%s", (int)(dot - column), column, ending).text)
-                      : NULL;
-    return found ? json_object_iter_key(found) : NULL;
-}
 
 /* A force is shown by its coefficients. Without monitors there are only the model's totals. */
 int plot_columns(const json_t *row, const char *first, const char *columns[FF_MAX_PANELS])
@@ -27,10 +18,9 @@ int plot_columns(const json_t *row, const char *first, const char *columns[FF_MA
         json_t *unused;
         int index = 0;
         json_object_foreach ((json_t *)row, column, unused) {
-            const char *dot = strrchr(column, '.');
-            bool is_shown =
-                !dot ? takes_totals && index >= FF_COLUMN_TOTAL && strstr(column, "residual") != column
-                     : !sibling(row, column, ".cl") || strstr(" .cl .cd .cm ", path_format(" %s ", dot).text);
+            bool is_total =
+                !strchr(column, '.') && index >= FF_COLUMN_TOTAL && strstr(column, "residual") != column;
+            bool is_shown = takes_totals ? is_total : column_is_telling(row, column);
             if (is_shown && count < FF_MAX_PANELS && !(first && strcmp(column, first) == 0))
                 columns[count++] = column;
             index++;
@@ -55,6 +45,7 @@ typedef struct {
     ff_mark *marks;
     const char **words;
     int count, word_count, curve_count;
+    json_t *columns;         /* of all rows, as keys */
     int across, panels, top; /* of the grid of charts, and those so far */
 } picture;
 
@@ -144,11 +135,23 @@ static ff_status arrange(picture *self, ff_error *error)
     return FF_OK;
 }
 
+/* In a run in time, it says which of a monitor's values is meant. */
+static ff_path label_of(const picture *self, const char *column)
+{
+    const char *whole = column_sibling(self->columns, column, "");
+    if (whole && column_with(self->columns, whole, FF_LEAST))
+        return path_format("%s %s", ends_with(column, FF_LEAST) ? "least" : "greatest", whole);
+    return path_format("%s%s", column_with(self->columns, column, FF_LEAST) ? "last " : "", column);
+}
+
 /* Without an `x`, against the varied key. Without a `y`, of the key that a target adjusts. */
 static void print_panel(picture *self, const char *x, const char *y)
 {
     const ff_study *study = self->study;
     int last = study_key_count(study) - 1;
+    int row = self->panels / self->across, column = self->panels++ % self->across;
+    if (!self->stream)
+        return;
     for (int i = 0; i < self->count; i++) {
         const entry *it = &self->entries[i];
         const ff_point *point = it->point;
@@ -163,17 +166,16 @@ static void print_panel(picture *self, const char *x, const char *y)
                                                                        : FF_MARK_NONE,
                                    point->folder};
     }
-    const ff_chart chart = {x                  ? x
+    ff_path x_name = label_of(self, x ? x : ""), y_name = label_of(self, y ? y : "");
+    const ff_chart chart = {x                  ? x_name.text
                             : self->is_by_name ? "case"
                                                : study_heading(study, self->entries->point, self->key),
-                            y ? y : study->keys.items[last],
+                            y ? y_name.text : study->keys.items[last],
                             x ? NULL : self->words,
                             self->word_count,
                             self->marks,
                             self->count};
-    int row = self->panels / self->across, column = self->panels % self->across;
     chart_print(self->stream, &chart, column * FF_CHART_WIDTH, self->top + row * FF_CHART_HEIGHT);
-    self->panels++;
 }
 
 static ff_path name_of_curve(const picture *self, const ff_point *point)
@@ -220,26 +222,63 @@ static int print_legend(const picture *self, FILE *stream)
     return (items + self->across - 1) / self->across;
 }
 
-static const char *drag_beside(const json_t *row, const char *column)
+/* Of its two extremes, the one that goes farther from 0, which means nothing to a level. NULL in a steady
+ * run. */
+static const char *peak_of(const picture *self, const char *column)
 {
-    const char *lift = sibling(row, column, ".cl");
-    return lift && strcmp(lift, column) == 0 ? sibling(row, column, ".cd") : NULL;
+    const char *least = column_with(self->columns, column, FF_LEAST),
+               *greatest = column_with(self->columns, column, FF_GREATEST);
+    double below = 0, above = 0;
+    for (const entry *it = self->entries; least && greatest && it < self->entries + self->count; it++) {
+        below = fmax(below, -point_result(it->point, least));
+        above = fmax(above, point_result(it->point, greatest));
+    }
+    return below > above && !ends_with(column, ".level") ? least : greatest;
+}
+
+static bool is_fixed_target(const picture *self, const char *column)
+{
+    int last = study_key_count(self->study) - 1;
+    bool is_fixed = self->study->column && strcmp(column, self->study->column) == 0;
+    for (const entry *it = self->entries; it < self->entries + self->count; it++)
+        is_fixed &= point_number(it->point, last) == point_number(self->entries->point, last);
+    return is_fixed;
+}
+
+/* Without a stream it only counts them. Returns whether there are peaks, which need an even number across. */
+static bool print_panels(picture *self, FILE *stream)
+{
+    const char *columns[FF_MAX_PANELS], *target = self->study->column;
+    int count = plot_columns(self->columns, target, columns);
+    bool has_peaks = false;
+    self->stream = stream;
+    self->panels = 0;
+    for (int i = 0; i < count || (i == 0 && target); i++) {
+        const char *peak = i < count ? peak_of(self, columns[i]) : NULL;
+        self->panels += peak && self->panels % 2;
+        print_panel(self, NULL, i == 0 && target ? NULL : columns[i]); /* a target's own column is known */
+        if (peak)
+            print_panel(self, NULL, peak);
+        has_peaks |= peak != NULL;
+    }
+    for (int i = 0; i < count; i++) {
+        const char *drag = column_sibling(self->columns, columns[i], ".cd");
+        if (drag && ends_with(columns[i], ".cl") && !is_fixed_target(self, columns[i]))
+            print_panel(self, drag, columns[i]);
+    }
+    return has_peaks;
 }
 
 ff_status plot_print(const void *subject, FILE *stream, ff_error *error)
 {
     const ff_plot *plot = subject;
-    FF_SCOPED_BY(picture_destroy) picture self = {.study = plot->study, .stream = stream};
-    json_auto_t *row = json_object();
-    const char *columns[FF_MAX_PANELS];
+    json_auto_t *columns = json_object();
+    FF_SCOPED_BY(picture_destroy) picture self = {.study = plot->study, .columns = columns, .across = 1};
     FF_TRY(arrange(&self, error));
     FF_EACH_POINT (point, *study_rows(self.study))
-        json_object_update_missing(row, point->row);
-    const char *target = self.study->column;
-    int count = plot_columns(row, target, columns), panels = count + (target && count == 0);
-    for (int i = 0; i < count; i++)
-        panels += drag_beside(row, columns[i]) != NULL;
-    self.across = panels > 4 || panels == 3 ? PANELS_IN_ROW : panels > 1 ? 2 : 1;
+        json_object_update_missing(columns, point->row);
+    int most_across = print_panels(&self, NULL) ? PANELS_IN_ROW + 1 : PANELS_IN_ROW, panels = self.panels;
+    self.across = panels > 4 || panels == 3 ? most_across : panels > 1 ? 2 : 1;
     self.top = HEAD + LEGEND_ROW * print_legend(&self, NULL);
     int width = self.across * FF_CHART_WIDTH,
         height = self.top + (panels + self.across - 1) / self.across * FF_CHART_HEIGHT;
@@ -251,13 +290,7 @@ ff_status plot_print(const void *subject, FILE *stream, ff_error *error)
     chart_print_text(stream, width / 2.0, 26, "text-anchor=\"middle\" font-size=\"16\"", plot->title,
                      40 * self.across);
     print_legend(&self, stream);
-    if (target) /* in the place of its own column, which is known */
-        print_panel(&self, NULL, NULL);
-    for (int i = target != NULL; i < count; i++)
-        print_panel(&self, NULL, columns[i]);
-    for (int i = 0; i < count; i++)
-        if (drag_beside(row, columns[i]))
-            print_panel(&self, drag_beside(row, columns[i]), columns[i]);
+    print_panels(&self, stream);
     fputs("</svg>\n", stream);
     return FF_OK;
 }

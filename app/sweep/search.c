@@ -5,7 +5,7 @@
 #include "mesh/text/text.h"
 
 /* From this trial on, every other one halves the bracket, in case secants creep along a kink. */
-enum { FIRST_HALVING = 7, MAX_TRIALS = 30 };
+enum { FIRST_HALVING = 7, MAX_TRIALS = 40 };
 
 /* In strides: the longest leap near the guess; and how closely a peak, or the edge of failure, is found. */
 static const double longest_leap = 4, finest_gap = 0.5;
@@ -13,12 +13,36 @@ static const double longest_leap = 4, finest_gap = 0.5;
 /* In tolerances: a secant from so near usually meets the target. */
 static const double within_reach = 30;
 
+/* In strides: the key has settled when the slope puts the answer as near as this. */
+static const double settled = 1e-3;
+
+/* A column is flat where it changes by no more than this share. Each trial there goes so many times as far.
+ */
+static const double noise = 1e-5, widening = 3;
+
 static double miss_of(const ff_search *search, const ff_point *trial)
 {
     return point_is_good(trial) ? point_result(trial, search->column) - search->target : NAN;
 }
 
-static ff_point *lowest(const ff_search *search)
+/* A share of the target alone would depend on the datum of a level or a pressure. */
+double search_tolerance(const ff_search *search, const ff_point *trial)
+{
+    const ff_point *const sides[] = {trial->lower, trial->upper};
+    double slope = 0;
+    for (int i = 0; i < 2; i++)
+        if (sides[i])
+            slope = fmax(slope, fabs((miss_of(search, sides[i]) - miss_of(search, trial)) /
+                                     (sides[i]->place - trial->place)));
+    return fmin(search->tolerance, search->must_settle ? settled * search->stride * slope : INFINITY);
+}
+
+static bool meets(const ff_search *search, const ff_point *trial)
+{
+    return trial && fabs(miss_of(search, trial)) <= search_tolerance(search, trial);
+}
+
+ff_point *search_lowest(const ff_search *search)
 {
     ff_point *it = search->line;
     while (it && it->lower)
@@ -28,7 +52,7 @@ static ff_point *lowest(const ff_search *search)
 
 static ff_point *trial_at(const ff_search *search, double place)
 {
-    ff_point *it = lowest(search);
+    ff_point *it = search_lowest(search);
     while (it && it->place != place)
         it = it->upper;
     return it;
@@ -53,7 +77,8 @@ static ff_move move_to(const ff_search *search, double place, const ff_point *be
     for (int digits = 7; digits <= 13 && search->trials < MAX_TRIALS && isfinite(place); digits += 3)
         if (!trial_at(search, rounded(place, digits)))
             return (ff_move){.next = rounded(place, digits),
-                             .is_last = fabs(miss_of(search, best)) < within_reach * search->tolerance};
+                             .is_last =
+                                 fabs(miss_of(search, best)) < within_reach * search_tolerance(search, best)};
     ff_error_set(
         why,
         "after %d trials the nearest is %.6g, at %s = %.9g; if it cannot be had more closely, raise --within",
@@ -120,7 +145,7 @@ static ff_move walk(const ff_search *search, ff_point *origin, double sense, ff_
         const ff_point *behind = sense > 0 ? best->lower : best->upper;
         ahead = sense > 0 ? best->upper : best->lower;
         double miss = miss_of(search, best), next = ahead ? miss_of(search, ahead) : NAN;
-        if (fabs(next) <= search->tolerance)
+        if (meets(search, ahead))
             return (ff_move){.found = ahead};
         if (!ahead || isnan(next))
             return press_on(search, origin->place, behind, best, ahead, sense, why);
@@ -129,6 +154,38 @@ static ff_move walk(const ff_search *search, ff_point *origin, double sense, ff_
         if (fabs(next) > fabs(miss) + search->tolerance)
             return climb(search, behind, best, ahead, why);
     }
+}
+
+/* Whether the trial has a result, and that tells no more than the first one's. */
+static bool is_flat(const ff_search *search, const ff_point *first, const ff_point *trial)
+{
+    double miss = miss_of(search, first), own = trial ? miss_of(search, trial) : NAN;
+    return own * miss > 0 && fabs(own - miss) <= noise * fabs(miss + search->target);
+}
+
+/* Goes ever farther on both sides in turn, until the column moves towards the target. A side ends where it
+ * moves away, or where trials fail, as they do outside the key's range. */
+static ff_move scout(const ff_search *search, ff_point *first, ff_error *why)
+{
+    double miss = miss_of(search, first), next = INFINITY; /* from the first */
+    for (int sense = 1; sense >= -1; sense -= 2) {
+        ff_point *edge = first, *beyond;
+        while (is_flat(search, first, beyond = sense > 0 ? edge->upper : edge->lower))
+            edge = beyond;
+        double own = beyond ? miss_of(search, beyond) : NAN, gone = fabs(edge->place - first->place);
+        if (own / miss < 1)
+            return walk(search, edge, sense, why);
+        double room = beyond ? fabs(beyond->place - edge->place) : INFINITY;
+        double leap = fmax(widening * gone, search->stride) - gone;
+        double way = gone + (leap < room ? leap : room / 2);
+        if (isnan(own) && room > 2 * search->stride && way < 2 * search->reach && way < fabs(next))
+            next = sense * way;
+    }
+    if (isfinite(next))
+        return move_to(search, first->place + next, first, why);
+    ff_error_set(why, "it comes no nearer than %.6g, at the deck's value; give the deck one near the answer",
+                 miss + search->target);
+    return give_up();
 }
 
 static ff_move move_from(const ff_search *search, double origin, ff_error *why)
@@ -144,18 +201,14 @@ static ff_move move_from(const ff_search *search, double origin, ff_error *why)
                      first->message ? first->message : "it has no number in that column");
         return give_up();
     }
-    if (fabs(miss) <= search->tolerance)
+    if (meets(search, first))
         return (ff_move){.found = first};
     int side = second && isnan(miss_of(search, second)) ? 2 : 1;
     if (!(second = trial_at(search, places[side])))
         return (ff_move){.next = places[side]};
     double slope = (miss_of(search, second) - miss) / (second->place - origin);
-    if (!(fabs(slope * search->stride) > search->tolerance / 100)) {
-        ff_error_set(why, "it %s between %s = %.6g and %.6g; give the deck a value near the answer",
-                     isnan(slope) ? "has no converged value" : "does not change", search->key, origin,
-                     second->place);
-        return give_up();
-    }
+    if (isnan(slope) || is_flat(search, first, second))
+        return scout(search, first, why);
     return walk(search, first, miss * slope < 0 ? 1 : -1, why);
 }
 

@@ -8,6 +8,8 @@
 typedef struct {
     const char *key, *column;
     double target, tolerance;
+    bool must_settle;     /* the key too, which makes the tolerance finer */
+    double reach;         /* of the trials from the guess, while the column stays flat */
     double guess, stride; /* the first trial, and the way from there to the second */
     bool is_lift;         /* by the angle of attack, with which it rises below stall */
     ff_point *line;       /* any trial so far, or NULL */
@@ -22,3 +24,8 @@ typedef struct {
 } ff_move;
 
 ff_move search_move(const ff_search *search, ff_error *why_no_hope);
+
+/* How near the target that trial must be. */
+double search_tolerance(const ff_search *search, const ff_point *trial);
+
+ff_point *search_lowest(const ff_search *search);

@@ -3,8 +3,8 @@
 
 #include "app/run/run.h"
 #include "app/sweep/journal.h"
+#include "app/sweep/table.h"
 
-#define FF_SWEEP_TABLE "sweep.csv"
 #define FF_SWEEP_PLOT "sweep.svg"
 
 /* Starts zeroed. */
@@ -17,6 +17,8 @@ typedef struct {
     ff_console console;
     const char *folder, *title;
 
+    const char *idle_term; /* that follows the adjusted value in a trial's deck, or NULL */
+
     ff_case *lender; /* the last that was surveyed, for its mesh */
     ff_mesh_identity mesh;
     json_t *inputs; /* the real paths of all that the decks read, as keys */
@@ -27,6 +29,10 @@ typedef struct {
     int signal;
     double next_report; /* on the clock */
 } ff_sweep;
+
+/* keys.c, which alone is not collective. Refuses a key that is cut short, that --set sets too, or whose
+ * values would drop a part of the deck. */
+ff_status keys_check(ff_sweep *sweep, ff_error *error);
 
 /* survey.c */
 
@@ -55,6 +61,9 @@ ff_status old_results_make_way(ff_sweep *sweep, ff_point *point, ff_error *error
 
 ff_status attempt_cold(ff_sweep *sweep, ff_point *point, ff_error *error);
 ff_status attempt_warm(ff_sweep *sweep, ff_point *point, ff_error *error);
+
+/* Refuses a case that cannot go on from its folder. Writes nothing. */
+ff_status attempt_check(ff_sweep *sweep, const ff_point *point, ff_error *error);
 
 /* Goes on with a case that was stopped, and gives one that failed from a warm start a cold one. */
 ff_status attempt_complete(ff_sweep *sweep, ff_point *point, ff_error *error);

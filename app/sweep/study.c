@@ -43,6 +43,7 @@ char *study_identity(const ff_study *study, const ff_point *point, int but_key)
                                              ? json_of_text(point->values[key])
                                              : json_real(point_number(point, key)));
     json_array_append_new(parts, json_boolean(point->is_goal && but_key < 0));
+    json_array_append_new(parts, json_of_text(point->name && but_key < 0 ? point->name : ""));
     char *identity = json_dumps(parts, JSON_COMPACT);
     json_decref(parts);
     return identity;
@@ -67,12 +68,12 @@ static void release_point(void *subject)
     free(point->sample);
 }
 
-ff_status study_point(ff_study *study, const char *const *values, bool is_goal, ff_point **point,
-                      ff_error *error)
+ff_status study_point(ff_study *study, const char *const *values, const char *name, bool is_goal,
+                      ff_point **point, ff_error *error)
 {
     ff_points_of_study *list = is_goal ? &study->goals : &study->cases;
-    FF_SCOPED char *identity =
-        study_identity(study, &(ff_point){.values = (const char **)values, .is_goal = is_goal}, -1);
+    FF_SCOPED char *identity = study_identity(
+        study, &(ff_point){.values = (const char **)values, .name = name, .is_goal = is_goal}, -1);
     const json_t *known = identity ? json_object_get(study->by_values, identity) : NULL;
     if (known) {
         *point = list->items[json_integer_value(known)];
@@ -83,6 +84,7 @@ ff_status study_point(ff_study *study, const char *const *values, bool is_goal, 
     FF_TRY(ARENA_OWN(&study->arena, *point, release_point, error));
     FF_TRY(ARENA_NEW(&study->arena, (*point)->values, study->keys.count, error));
     memcpy((void *)(*point)->values, (const void *)values, study->keys.count * sizeof *values);
+    (*point)->name = name;
     (*point)->is_goal = is_goal;
     return FF_APPEND(*list, *point, error);
 }
@@ -246,7 +248,8 @@ static ff_status add_combination(ff_study *study, const sources *self, size_t in
         values[table->keys.count + (size_t)i] = self->lists[i].items[index % self->lists[i].count];
     for (size_t key = 0; key < table->keys.count; key++)
         values[key] = table->values.items[index * table->keys.count + key];
-    FF_TRY(study_point(study, values, study->column != NULL, &point, error));
+    FF_TRY(study_point(study, values, table->names.count ? table->names.items[index] : NULL,
+                       study->column != NULL, &point, error));
     const char *origin = table->origins.count ? table->origins.items[index] : NULL;
     if (point->is_listed)
         return FF_FAIL(error, FF_BAD_INPUT, "%.1000s%sthe case %s is there twice; leave one out%s",
@@ -254,7 +257,6 @@ static ff_status add_combination(ff_study *study, const sources *self, size_t in
                        origin ? "" : ". A comma parts two values, so decimals need a point");
     point->is_listed = true;
     point->origin = origin;
-    point->name = table->names.count ? table->names.items[index] : NULL;
     return FF_OK;
 }
 
@@ -264,6 +266,8 @@ ff_status study_create(ff_study *study, const faceflux_study *wanted, ff_error *
     study->by_values = json_object();
     study->folders = json_object();
     FF_TRY(read_sources(study, &self, wanted, error));
+    study->table_keys = (int)self.table.keys.count;
+    study->rows_passed_over = self.table.comments;
     double count = wanted->table ? (double)self.table.origins.count : 1;
     for (int i = 0; i < self.list_count; i++)
         count *= (double)self.lists[i].count;

@@ -31,9 +31,10 @@ typedef struct ff_point {
     const char *folder;  /* within the sweep's. A goal has only the name of one */
     bool is_goal, is_listed, is_in_journal;
 
-    json_t *stamp; /* of its deck: see stamp.h */
-    int64_t kin;   /* cases share their states only if this is the same, and not 0 */
-    double guess;  /* of a goal: the deck's own value of the key to adjust */
+    json_t *stamp;    /* of its deck: see stamp.h */
+    int64_t kin;      /* cases share their states only if this is the same, and not 0 */
+    double tolerance; /* of a steady case's residuals; else 0 */
+    double guess;     /* of a goal: the deck's own value of the key to adjust */
 
     /* The cases that differ from it in one number alone, in the order of that: see line.h. */
     struct ff_point *lower, *upper;
@@ -45,9 +46,10 @@ typedef struct ff_point {
     const char *from;    /* the folder that it started from, or NULL */
     ff_trend trend;
     bool has_run_cold, has_failed_warm;
+    bool is_extended; /* it had ended well, and was given a later end. No failure then costs it its results */
     const char
         *partner;  /* the folder of a goal's answer, or of the goal that a case was tried for; or NULL */
-    json_t *row;   /* the history's last, or NULL */
+    json_t *row;   /* see columns.h; or NULL. It stays until the next attempt has ended */
     float *sample; /* of its last velocity, or NULL */
 } ff_point;
 
@@ -56,9 +58,10 @@ typedef FF_LIST(ff_point *) ff_points_of_study;
 /* Starts zeroed; study_destroy is safe after any failure. */
 typedef struct {
     ff_arena arena;
-    ff_values keys;     /* with a target, the last is the one to adjust */
-    const char *column; /* of the target, or NULL */
-    double tolerance;   /* on that; 0 for the default */
+    ff_values keys;                   /* with a target, the last is the one to adjust */
+    const char *column;               /* of the target, or NULL */
+    double tolerance;                 /* on that; 0 for the default */
+    int table_keys, rows_passed_over; /* the first keys are the table's */
     ff_points_of_study cases, goals;
     json_t *by_values, *folders; /* for finding points, and names that are taken */
 } ff_study;
@@ -67,9 +70,10 @@ typedef struct {
 ff_status study_create(ff_study *study, const faceflux_study *wanted, ff_error *error);
 void study_destroy(ff_study *study);
 
-/* The point with those values, which is added if it is new. They must last as long as the study. */
-ff_status study_point(ff_study *study, const char *const *values, bool is_goal, ff_point **point,
-                      ff_error *error);
+/* The point with those values and that name, which may be NULL. It is added if it is new. The texts must last
+ * as long as the study. */
+ff_status study_point(ff_study *study, const char *const *values, const char *name, bool is_goal,
+                      ff_point **point, ff_error *error);
 
 /* Gives the point a folder that no other has. The second is for one that it had before. */
 ff_status study_name_folder(ff_study *study, ff_point *point, ff_error *error);

@@ -1,4 +1,5 @@
 /* Loading every case before any runs, so that no slip waits for its turn. */
+#include "app/sweep/columns.h"
 #include "app/sweep/stamp.h"
 #include "app/sweep/steps.h"
 #include "app/text/json.h"
@@ -13,8 +14,9 @@ ff_status survey_settings(const ff_sweep *sweep, const ff_point *point, ff_arena
     for (*count = 0; *count < deck->setting_count; ++*count)
         (*settings)[*count] = deck->settings[*count];
     for (int key = 0; key < study_key_count(study) - point->is_goal; key++)
-        FF_TRY(arena_print(arena, *settings + (*count)++, error, "%s=%s", study->keys.items[key],
-                           point->values[key]));
+        FF_TRY(arena_print(arena, *settings + (*count)++, error, "%s=%s%s", study->keys.items[key],
+                           point->values[key],
+                           sweep->idle_term && key == study_key_count(study) - 1 ? sweep->idle_term : ""));
     return FF_OK;
 }
 
@@ -110,6 +112,10 @@ static ff_status take_note(ff_sweep *sweep, ff_point *point, ff_error *error)
     point->stamp = NULL;
     FF_TRY(collective_check(sweep->ranks, FF_OK, error));
     FF_TRY(stamp_create(loaded, sweep->mesh, &point->stamp, error));
+    if (point->is_goal)
+        json_object_set_new(point->stamp, "--within", json_real(sweep->study.tolerance));
+    point->tolerance =
+        loaded->problem.steady ? fmax(loaded->stop.tolerance, loaded->stop.force_tolerance / 10) : 0;
     /* One who varies the numerics or the tolerance wants to see how separate runs fare. */
     point->kin = forgets && !sweep->is_cold ? 1 + stamp_sum(point->stamp, " mesh numerics time ") : 0;
     problem_destroy(&loaded->problem); /* only the mesh is lent, and a flood's tables are as large */
@@ -138,43 +144,36 @@ static void blame(const ff_study *study, const ff_point *point, ff_error *error)
         ff_error_set(error, "%s\n  That is in the case %s.", error->message, study_words(study, point).text);
 }
 
-static json_t *stamp_of(const ff_point *point)
+static bool have_same_deck(const ff_point *one, const ff_point *other)
 {
-    return point->stamp;
+    return json_equal(one->stamp, other->stamp);
 }
 
-static json_t *row_of(const ff_point *point)
+static bool have_same_results(const ff_point *one, const ff_point *other)
 {
-    return point_is_good(point) ? point->row : NULL;
+    double tolerance = fmin(one->tolerance, other->tolerance);
+    return json_equal(one->row, other->row) ||
+           (tolerance > 0 && columns_agree(one->row, other->row, tolerance));
 }
 
-/* Whether some points differ in that key alone, and all such have the same trait. */
-static bool is_idle(const ff_study *study, int key, json_t *(*trait_of)(const ff_point *))
+/* Whether some points differ in that key alone, and all such are alike. */
+static bool is_idle(const ff_study *study, int key, bool (*are_alike)(const ff_point *, const ff_point *))
 {
-    json_auto_t *seen = json_object();
+    const ff_points_of_study *rows = study_rows(study);
+    json_auto_t *firsts = json_object();
     bool has_pair = false;
-    FF_EACH_POINT (point, *study_rows(study)) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const ff_point *point = rows->items[i];
         FF_SCOPED char *others = study_identity(study, point, key);
-        json_t *trait = trait_of(point), *earlier = others && trait ? json_object_get(seen, others) : NULL;
-        if (point_is_bad(point) || (earlier && !json_equal(earlier, trait)))
+        const json_t *known = others ? json_object_get(firsts, others) : NULL;
+        const ff_point *first = known ? rows->items[json_integer_value(known)] : point;
+        if (point_is_bad(point) || !are_alike(first, point))
             return false;
-        has_pair |= earlier != NULL;
-        json_object_set(seen, others, trait);
+        has_pair |= strcmp(first->values[key], point->values[key]) != 0;
+        if (!known)
+            json_object_set_new(firsts, others, json_integer((json_int_t)i));
     }
     return has_pair;
-}
-
-static ff_status check_settings(const ff_sweep *sweep, int key, ff_error *error)
-{
-    const ff_case_request *deck = &sweep->request.deck;
-    const char *name = sweep->study.keys.items[key];
-    for (int i = 0; i < deck->setting_count; i++)
-        if (strncmp(deck->settings[i], name, strlen(name)) == 0 &&
-            strchr("=.[", deck->settings[i][strlen(name)]))
-            return FF_FAIL(error, FF_BAD_INPUT,
-                           "--set %.200s would change nothing, since %.200s is varied; leave it out",
-                           deck->settings[i], name);
-    return FF_OK;
 }
 
 static ff_status take_from_first(ff_sweep *sweep, ff_error *error)
@@ -189,8 +188,7 @@ ff_status survey_study(ff_sweep *sweep, ff_error *error)
 {
     const ff_study *study = &sweep->study;
     int varied = study_key_count(study) - (study->column != NULL);
-    for (int key = 0; key < varied; key++)
-        FF_TRY(check_settings(sweep, key, error));
+    FF_TRY(FF_ON_ALL(sweep->ranks, keys_check(sweep, error), error));
     FF_EACH_POINT (point, *study_rows(study)) {
         ff_status status = survey_point(sweep, point, error);
         if (status != FF_OK)
@@ -202,7 +200,7 @@ ff_status survey_study(ff_sweep *sweep, ff_error *error)
             return FF_OK;
     }
     for (int key = 0; key < varied; key++)
-        if (is_idle(study, key, stamp_of))
+        if (is_idle(study, key, have_same_deck))
             return FF_FAIL(
                 error, FF_BAD_INPUT,
                 "all the values of %.200s give the same case, so varying it changes nothing; leave it out",
@@ -214,7 +212,8 @@ void survey_results(ff_sweep *sweep)
 {
     const ff_study *study = &sweep->study;
     for (int key = 0; key < study_key_count(study) - (study->column != NULL); key++)
-        if (is_idle(study, key, row_of))
-            console_warn(&sweep->console, "varying %s changed nothing in the histories' last rows",
-                         study->keys.items[key]);
+        if (is_idle(study, key, have_same_results))
+            console_warn(&sweep->console, "varying %s changed nothing in the histories' last rows%s",
+                         study->keys.items[key],
+                         study_rows(study)->items[0]->tolerance > 0 ? ", within the solver's tolerance" : "");
 }

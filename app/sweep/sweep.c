@@ -39,14 +39,16 @@ static ff_status run_cases(ff_sweep *sweep, ff_error *error)
     FF_TRY(FF_ON_ALL(sweep->ranks, lines_join(study, error), error));
     FF_EACH_POINT (point, study->cases)
         FF_TRY(sweep->signal ? FF_OK : attempt_complete(sweep, point, error));
-    FF_EACH_POINT (point, study->cases)
-        if (point->standing == FF_PENDING && !sweep->signal)
-            FF_TRY((line_ends_at(point) ? attempt_cold : attempt_warm)(sweep, point, error));
+    for (int is_end = 1; is_end >= 0; is_end--) /* the ends first, to show how the flow changes between */
+        FF_EACH_POINT (point, study->cases)
+            if (point->standing == FF_PENDING && line_ends_at(point) == is_end && !sweep->signal)
+                FF_TRY((line_favours_warm_start(point) ? attempt_warm : attempt_cold)(sweep, point, error));
     for (ff_point *point; !sweep->signal && (point = find_case_to_repeat(study));) {
         bool has_failed = point_is_bad(point);
         console_say(&sweep->console, "%s is run again, %s", point->folder,
-                    has_failed ? "from a neighbour"
-                               : "from the deck, since its neighbours differ abruptly or have failed");
+                    has_failed       ? "from a neighbour"
+                    : sweep->is_cold ? "from the deck, as --cold asks"
+                                     : "from the deck, since its neighbours differ abruptly or have failed");
         FF_TRY((has_failed ? attempt_warm : attempt_cold)(sweep, point, error));
     }
     return FF_OK;
@@ -105,6 +107,9 @@ ff_status sweep_deck(const ff_run_request *request, const faceflux_study *wanted
     note_input(&sweep, wanted->table);
     FF_TRY(FF_ON_ALL(sweep.ranks, study_create(&sweep.study, wanted, error), error));
     FF_TRY(survey_study(&sweep, error));
+    if (sweep.study.rows_passed_over > 0)
+        console_warn(&sweep.console, "%s: passed over %d of its rows, which start with # or %%",
+                     wanted->table, sweep.study.rows_passed_over);
     *folder = path_format("%s", sweep.folder);
     if (sweep.signal) {
         *verdict = FF_EXIT_SIGNAL + sweep.signal;

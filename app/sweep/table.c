@@ -1,8 +1,11 @@
 #include "app/sweep/table.h"
 
+#include "app/results/checksum.h"
 #include "app/results/csv.h"
-#include "app/sweep/study.h"
 #include "app/text/json.h"
+
+/* Of the table as it was written. */
+#define CHECKSUM_FILE ".sweep.crc"
 
 typedef struct {
     const ff_study *study;
@@ -66,20 +69,76 @@ static void print_row(const table *self, const ff_point *point)
     fputc('\n', self->stream);
 }
 
-/* Earlier cases that this sweep no longer lists come first. */
-ff_status table_print_study(const void *subject, FILE *stream, ff_error *error)
+/* By their values, of which numbers come before words. */
+static int compare_rows(const void *left, const void *right, void *study)
+{
+    const ff_point *a = *(const ff_point *const *)left, *b = *(const ff_point *const *)right;
+    int order = 0;
+    for (int key = 0; key < study_key_count(study) && order == 0; key++) {
+        double x = point_number(a, key), y = point_number(b, key);
+        order = isnan(x) && isnan(y)   ? strcmp(a->values[key], b->values[key])
+                : isnan(x) || isnan(y) ? (isnan(x) ? 1 : -1)
+                                       : compare_doubles(&x, &y);
+    }
+    return order;
+}
+
+/* The rows are as listed. If there are earlier ones besides, those with names come first, and those without
+ * are sorted among the new. */
+static ff_status print_study(const void *subject, FILE *stream, ff_error *error)
 {
     json_auto_t *columns = json_object();
     table self = {subject, stream, columns, false};
-    FF_EACH_POINT (point, *study_rows(self.study)) {
-        self.has_names |= point->name != NULL;
-        if (point->row && json_object_update_missing(columns, point->row) != 0)
-            return FF_FAIL(error, FF_SYSTEM_FAILED, "out of memory for the sweep's table");
-    }
-    print_headings(&self);
+    FF_SCOPED const ff_point **rows = NULL;
+    size_t count = 0;
+    FF_TRY(FF_NEW(rows, study_rows(self.study)->count, error));
     for (int listed = 0; listed < 2; listed++)
-        FF_EACH_POINT (point, *study_rows(self.study))
-            if (point->is_listed == listed)
-                print_row(&self, point);
+        FF_EACH_POINT (point, *study_rows(self.study)) {
+            if (point->is_listed != listed)
+                continue;
+            rows[count++] = point;
+            self.has_names |= point->name != NULL;
+            if (point->row && json_object_update_missing(columns, point->row) != 0)
+                return FF_FAIL(error, FF_SYSTEM_FAILED, "out of memory for the sweep's table");
+        }
+    if (count > 0 && !rows[0]->is_listed && !self.has_names)
+        qsort_r((void *)rows, count, sizeof *rows, compare_rows, (void *)self.study);
+    print_headings(&self);
+    for (size_t i = 0; i < count; i++)
+        print_row(&self, rows[i]);
     return FF_OK;
+}
+
+/* 0 if there is no such file. */
+static int64_t checksum_of(const char *path)
+{
+    char bytes[1 << 14];
+    int64_t sum = 0;
+    FILE *stream = fopen(path, "re");
+    while (stream && !feof(stream) && !ferror(stream))
+        sum = checksum_add(sum, bytes, fread(bytes, 1, sizeof bytes, stream));
+    if (stream)
+        fclose(stream);
+    return sum;
+}
+
+static ff_status print_text(const void *text, FILE *stream, ff_error *error)
+{
+    (void)error;
+    fputs(text, stream);
+    return FF_OK;
+}
+
+/* The old checksum stays beside the new, so that a crash between the two files is not taken for an edit. */
+ff_status table_write(const ff_study *study, const char *folder, ff_path *aside, ff_error *error)
+{
+    ff_path path = path_in(folder, FF_SWEEP_TABLE), record = path_in(folder, CHECKSUM_FILE);
+    ff_path found = path_format("[%lld]", (long long)checksum_of(path.text));
+    FF_SCOPED_BY(text_destroy) ff_text known = {0};
+    if (text_load(record.text, sizeof found, &known, error) != FF_OK || !strstr(known.bytes, found.text))
+        FF_TRY(file_set_aside(path.text, aside, error));
+    FF_TRY(file_print_draft(path.text, print_study, study, error));
+    ff_path both = path_format("%s[%lld]\n", *aside->text ? "" : found.text,
+                               (long long)checksum_of(path_of_draft(path.text).text));
+    return file_publish(path.text, file_print(record.text, print_text, both.text, error), error);
 }

@@ -1,9 +1,10 @@
-/* sweep.csv: a row for each case or target, with its values, its status and its history's last row. */
+/* sweep.csv: a row for each case, or for each goal. */
 #pragma once
 
-#include <stdio.h>
+#include "app/results/files.h"
+#include "app/sweep/study.h"
 
-#include "reduce/status.h"
+#define FF_SWEEP_TABLE "sweep.csv"
 
-/* An ff_printer for an ff_study. */
-ff_status table_print_study(const void *subject, FILE *stream, ff_error *error);
+/* One that someone has edited is moved to the path `aside`, which is otherwise left alone. */
+ff_status table_write(const ff_study *study, const char *folder, ff_path *aside, ff_error *error);

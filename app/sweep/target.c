@@ -1,5 +1,6 @@
 /* Meeting targets. Each trial is an ordinary case, and goals that differ only in their target share theirs.
  */
+#include "app/sweep/columns.h"
 #include "app/sweep/line.h"
 #include "app/sweep/search.h"
 #include "app/sweep/steps.h"
@@ -8,12 +9,10 @@
 
 static const double default_tolerance = 1e-4;
 
-static bool ends_with(const char *text, const char *ending)
-{
-    return strlen(text) >= strlen(ending) && strcmp(text + strlen(text) - strlen(ending), ending) == 0;
-}
+/* In strides: how far a search looks while the column stays flat. */
+enum { NEAR_REACH = 27, FAR_REACH = 243 };
 
-/* The first stride is a degree, or else a tenth of the guess. */
+/* The first stride is a degree of an angle, a metre of a level, or else a tenth of the guess. */
 static ff_search search_for(const ff_study *study, const ff_point *goal)
 {
     int last = study_key_count(study) - 1;
@@ -22,12 +21,16 @@ static ff_search search_for(const ff_study *study, const ff_point *goal)
                         .target = point_number(goal, last),
                         .guess = goal->guess + 0};
     bool is_angle = ends_with(search.key, ".angle_of_attack");
-    bool is_about_one =
-        ends_with(search.column, ".cl") || ends_with(search.column, ".cm") || search.target == 0;
+    bool is_in_units = is_angle || ends_with(search.key, ".level");
+    bool is_about_one = ends_with(search.column, ".cl") || ends_with(search.column, ".cm");
     search.is_lift = is_angle && ends_with(search.column, ".cl");
-    search.stride = is_angle || goal->guess == 0 ? 1 : fabs(goal->guess) / 10;
-    search.tolerance = study->tolerance > 0 ? study->tolerance
-                                            : default_tolerance * (is_about_one ? 1 : fabs(search.target));
+    search.stride = is_in_units || goal->guess == 0 ? 1 : fabs(goal->guess) / 10;
+    search.reach = search.stride * (is_in_units ? NEAR_REACH : FAR_REACH);
+    search.must_settle = study->tolerance == 0 && !is_about_one;
+    search.tolerance =
+        study->tolerance > 0
+            ? study->tolerance
+            : default_tolerance * (is_about_one || search.target == 0 ? 1 : fabs(search.target));
     return search;
 }
 
@@ -55,9 +58,10 @@ static ff_status check_column(ff_sweep *sweep, const ff_point *trial, ff_error *
     request.writes_nothing = true;
     FF_TRY(run_open(&run, &request, error));
     const ff_history *history = &run.simulation.history;
-    for (int i = 0; i < history->column_count; i++)
-        if (strcmp(history->names[i], column) == 0)
-            return FF_OK;
+    json_auto_t *row = history_row_as_json(history, run.simulation.last_row);
+    FF_TRY(columns_add_extremes(row, &run.simulation, NULL, error));
+    if (json_object_get(row, column))
+        return FF_OK;
     ff_error_set(error, "--target: the history has no column '%.200s'", column);
     suggest_append(error, column, "its monitors give", history->names + FF_COLUMN_TOTAL,
                    history->column_count - history->residual_columns - FF_COLUMN_TOTAL,
@@ -108,7 +112,7 @@ static ff_status make_trial(ff_sweep *sweep, const ff_point *goal, ff_search *se
     ff_point *trial = NULL;
     ff_error why;
     FF_TRY(FF_ON_ALL(sweep->ranks, values_at(study, goal, move.next, &values, error), error));
-    FF_TRY(FF_ON_ALL(sweep->ranks, study_point(study, values, false, &trial, error), error));
+    FF_TRY(FF_ON_ALL(sweep->ranks, study_point(study, values, NULL, false, &trial, error), error));
     FF_TRY(trial->folder ? FF_OK : old_results_make_way(sweep, trial, error));
     trial->partner = goal->folder;
     trial->place = move.next;
@@ -123,6 +127,15 @@ static ff_status make_trial(ff_sweep *sweep, const ff_point *goal, ff_search *se
     return attempt_record(sweep, trial, error);
 }
 
+static ff_path range_tried(const ff_search *search)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (const ff_point *it = search_lowest(search); it; it = it->upper)
+        if (point_is_good(it))
+            least = fmin(least, it->place), most = fmax(most, it->place);
+    return least < most ? path_format(" for %s from %.7g to %.7g", search->key, least, most) : (ff_path){""};
+}
+
 static ff_status conclude(ff_sweep *sweep, ff_point *goal, const ff_search *search, const ff_point *found,
                           const ff_error *why, ff_error *error)
 {
@@ -131,21 +144,20 @@ static ff_status conclude(ff_sweep *sweep, ff_point *goal, const ff_search *sear
     json_decref(goal->row);
     goal->row = found ? json_incref(found->row) : NULL;
     if (found)
-        console_say(&sweep->console, "%s is met within %g at %s = %s", study_words(&sweep->study, goal).text,
-                    search->tolerance, search->key, number_text(found->place).text);
+        console_say(&sweep->console, "%s is met within %.2g at %s = %s",
+                    study_words(&sweep->study, goal).text, search_tolerance(search, found), search->key,
+                    number_text(found->place).text);
     else
         FF_TRY(FF_ON_ALL(sweep->ranks,
-                         arena_print(&sweep->study.arena, &goal->message, error, "%s is out of reach: %s",
-                                     search->column, why->message),
+                         arena_print(&sweep->study.arena, &goal->message, error, "%s is out of reach%s: %s",
+                                     search->column, range_tried(search).text, why->message),
                          error));
     return attempt_record(sweep, goal, error);
 }
 
 static ff_point *find_second_chance(const ff_search *search)
 {
-    ff_point *it = search->line;
-    while (it && it->lower)
-        it = it->lower;
+    ff_point *it = search_lowest(search);
     while (it && !(attempt_is_left(it) && it->place != search->guess))
         it = it->upper;
     return it;

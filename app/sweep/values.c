@@ -117,8 +117,12 @@ static ff_status add_item(ff_arena *arena, const char *start, const char *end, f
                        values->count + 1);
     FF_TRY(arena_print(arena, &item, error, "%.*s", (int)(end - start), start));
     const char *rest = text_scan_number(item, &(double){0});
-    FF_TRY(rest && rest[strspn(rest, " ")] == ':' ? add_range(arena, item, values, error)
-                                                  : FF_APPEND(*values, item, error));
+    rest = rest ? rest + strspn(rest, " ") : "";
+    if (*rest == '-' && text_to_number(rest + 1 + strspn(rest + 1, " "), &(double){0}))
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "'%.100s' would be one value, a difference; a range is FIRST:LAST:STEP, as in 0:10:2",
+                       item);
+    FF_TRY(*rest == ':' ? add_range(arena, item, values, error) : FF_APPEND(*values, item, error));
     return values->count > FF_MAX_CASES ? refuse_count(error) : FF_OK;
 }
 

@@ -131,6 +131,9 @@ def why_no_results(folder: Path) -> str:
     if not folder.is_dir():
         return "is a file; give the folder of a run" if folder.exists() else "does not exist"
     inner = sorted(path.name for path in folder.iterdir() if holds_results(path))
+    if (folder / "sweep.csv").exists():
+        case = f", such as {inner[0]}" if inner else ""
+        return f"holds a sweep, whose table is sweep.csv; give the folder of one of its cases{case}"
     advice = f"; these folders in it do: {', '.join(inner[:8])}{', ...' * (len(inner) > 8)}" if inner else ""
     return f"holds no results: it has neither mesh.h5 nor history.csv{advice}"
 

@@ -23,6 +23,16 @@ POND = {
 }
 
 
+# Rain that dies away in half an hour, on ground that takes 2 mm an hour. The water peaks at
+# (rate - 1)^2 / (2 rate) mm, and ends at rate / 2 - 2 mm.
+STORM = {
+    **POND,
+    "sources": {"storm": {"type": "rain", "rate": {"table": [[0, 2], [1800, 0], [3600, 0]], "scale": "rate"}}},
+    "model": {"name": "shallow_water", "infiltration": {"type": "initial_continuing", "initial": 0, "rate": 2}},
+    "monitors": {"gauge": {"type": "probe", "at": [100, 100]}},
+}
+
+
 def wing(folder):
     """A cambered section in slow flow, whose coarse mesh stalls it."""
     mesh, _, _ = karman_trefftz(folder / "wing.su2", 0.08, 0.03, "quad", around=32)
@@ -81,6 +91,10 @@ class Sweep:
     @property
     def warm(self):
         return ["\n  from: " in (folder / "deck.yaml").read_text() for folder in self.folders]
+
+    @property
+    def axes(self):
+        return [[text.text for text in panel.iter(f"{SVG}text")][-2:] for panel in self.plot.iter(f"{SVG}g")]
 
     @property
     def plot(self):

@@ -187,7 +187,10 @@ def test_cells_that_would_crash_a_viewer_are_refused(copy):
 def test_a_newer_format_and_a_folder_without_results_are_refused(copy):
     with h5py.File(copy / "mesh.h5", "r+") as file:
         file.attrs["format_version"] = 3
+    (sweep := copy / "study").mkdir()
+    (sweep / "sweep.csv").touch()
     causes = {
+        sweep: "whose table is sweep.csv",
         copy: "format version 3.*later release",
         copy.parent: "holds no results.*in it do: copy",
         copy / "mesh.h5": "is a file",

@@ -3,7 +3,7 @@
 import pytest
 from conftest import Results
 from small_cases import TUBE, changed
-from sweep_cases import POND, SVG, Sweep
+from sweep_cases import ANGLE, POND, STORM, SVG, Sweep, wing
 
 RATE = "constants.rate"
 
@@ -78,6 +78,9 @@ def test_one_column_with_decimal_commas_is_one_column(faceflux):
         ("--vary constants.rate=0,5,1,5", "twice"),
         ("--vary constants.rate=0:2:10", "FIRST:LAST:STEP"),
         ("--vary constants.rate=-10:1:10", "FIRST:LAST:STEP"),
+        ("--vary constants.rate=0-4", "FIRST:LAST:STEP"),
+        ("--vary end=1,2", "did you mean 'time.end'"),
+        ("--vary angle_of_attack=1,2", "did you mean 'initial.angle_of_attack'"),
         ("--vary constants.rate=0:1:0", "not 0"),
         ("--vary constants.rate=0:1e300:1e-300", "at most 10000"),
         ("--vary constants.rate=1:200 --vary time.end=1:200", "40000 cases"),
@@ -118,6 +121,44 @@ def test_a_key_that_changes_no_result_is_told_of(faceflux):
         "varying time.steps changed nothing"
         in Sweep(faceflux, POND, "--vary", "time.steps=1e5,2e5", "--quiet").said
     )
+
+
+def test_so_is_one_that_changes_only_the_start_of_a_steady_run(faceflux):
+    deck, words = wing(faceflux.folder), ("--vary", f"{ANGLE}=0,2,4")
+    own = "boundaries.farfield={type: farfield, mach: 0.3, angle_of_attack: 1}"
+    assert "changed nothing" in Sweep(faceflux, deck, *words, "--set", own).said
+    assert "changed nothing" not in Sweep(faceflux, deck, "--vary", f"{ANGLE}=1,1.001", output="fine").said
+
+
+@pytest.mark.parametrize(
+    "words", ["--vary model.manning=0.06,0.12", "--table cases.csv", "--target volume=1 --adjust model.manning"]
+)
+def test_a_number_does_not_take_the_place_of_patches(faceflux, words):
+    (faceflux.folder / "cases.csv").write_text("model.manning\n0.06\n2 * 0.06\n")
+    rough = {"value": 0.06, "patches": [{"where": "x < 500", "set": 0.035}]}
+    deck = changed(POND, model={"name": "shallow_water", "manning": rough})
+    sweep = Sweep(faceflux, deck, *words.split(), status=2)
+    assert "model.manning.value" in sweep.said and not sweep.path.exists()
+    assert Sweep(faceflux, deck, "--vary", "model.manning={value: 0.06},{value: 0.12}").folders
+
+
+def test_rows_that_are_passed_over_are_counted_and_names_tell_equal_rows_apart(faceflux):
+    (faceflux.folder / "cases.csv").write_text("name,constants.rate\n#1,1\n#2,2\nA,3\nB,3\n")
+    for more in (), ("--resume",):
+        sweep = Sweep(faceflux, POND, "--table", "cases.csv", *more)
+        assert "passed over 2 of its rows" in sweep.said and sweep.texts("folder") == ["A", "B"]
+
+
+def test_a_run_in_time_gives_its_peaks_too_also_when_resumed(faceflux):
+    words = ("--vary", f"{RATE}=10,20", "--set", "time.dt=90")
+    Sweep(faceflux, STORM, *words, "--set", "time.end=2700")
+    sweep = Sweep(faceflux, STORM, *words, "--resume")
+    assert sweep.numbers("gauge.depth") == pytest.approx([0.003, 0.008], rel=1e-4)
+    assert sweep.numbers("gauge.depth.max") == pytest.approx([0.00405, 0.009025], rel=1e-4)
+    assert sweep.numbers("gauge.depth.min").tolist() == [0, 0] and "run since" not in sweep.said
+    assert sweep.axes[:2] == [[RATE, "last gauge.depth"], [RATE, "greatest gauge.depth"]]
+    words = ("--target", "gauge.depth.max=0.01152", "--adjust", RATE, "--set", "time.dt=90")
+    assert Sweep(faceflux, STORM, *words, output="peak").numbers(RATE) == pytest.approx([25], rel=1e-3)
 
 
 def test_any_name_is_a_folder_of_its_own_and_stays_text(faceflux):

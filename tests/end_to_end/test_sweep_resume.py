@@ -41,6 +41,18 @@ def test_a_crash_as_a_case_is_run_again_beside_a_jump_loses_nothing(faceflux):
     assert resumed.table == table and resumed.said.count("converged after") == 1
 
 
+def test_a_stop_as_a_case_is_run_again_leaves_its_numbers_in_the_table(faceflux):
+    deck, words = wing(faceflux.folder), ("--vary", f"{ANGLE}=0:2", "--set", "mesh.refine=2")
+    sweep = Sweep(faceflux, deck, *words)
+    lifts = sweep.texts("wing.cl")
+    words = (*words, "--output", "study", "--threads", 1, "--resume", "--cold")
+    with faceflux.start("sweep", "deck.yaml", *words) as process:
+        reason = next(line for line in process.stderr if "is run again" in line)
+        process.send_signal(signal.SIGTERM)
+        process.stderr.read()
+    assert sweep.texts("status")[1] == "unfinished" and sweep.texts("wing.cl") == lifts and "--cold" in reason
+
+
 def test_further_cases_are_added_and_a_removed_one_is_run_anew(faceflux):
     first = Sweep(faceflux, POND, "--vary", "constants.rate=1,2,3").folders
     before = stamps(first[:2])
@@ -71,7 +83,9 @@ def test_unconverged_cases_are_told_of_and_converge_with_more_steps(faceflux):
         ((*RATES, "--resume", "--set", "model.manning=0.1"), "another model.manning"),
         ((*RATES, "--resume", "--set", "mesh.box.cells=[3, 3]"), "another mesh"),
         (("--vary", "constants.rate=5,6", "--resume", "--set", "initial.depth=1"), "another initial.depth"),
-        (("--vary", "model.gravity=1,2", "--resume"), "other keys"),
+        (("--vary", "model.gravity=1,2", "--resume"), "other keys, or another target: --vary constants.rate"),
+        ((*RATES, "--resume", "--set", "time.end=600"), "past this deck's end"),
+        ((*RATES, "--resume", "--set", "time.steps=0"), "past this deck's end"),
         ((*RATES, "--overwrite", "--set", "initial.from=study/rate=1"), "that it would replace"),
     ],
 )
@@ -79,6 +93,66 @@ def test_old_results_are_neither_mixed_in_nor_lost(faceflux, words, message):
     before = contents(Sweep(faceflux, POND, *RATES).path)
     sweep = Sweep(faceflux, POND, *words, status=2)
     assert message in sweep.said and contents(sweep.path) == before
+
+
+@pytest.mark.parametrize(
+    "lost, setting, message",
+    [("checkpoint.h5", "time.end=7200", "has lost"), ("history.csv", "model.manning=0.1", "another model")],
+)
+def test_a_case_that_has_lost_a_file_keeps_the_others(faceflux, lost, setting, message):
+    sweep = Sweep(faceflux, POND, *RATES)
+    for folder in sweep.folders:
+        (folder / lost).unlink()
+    before = contents(sweep.path)
+    assert message in Sweep(faceflux, POND, *RATES, "--resume", "--set", setting, status=2).said
+    assert contents(sweep.path) == before
+
+
+def test_a_case_that_once_finished_is_not_removed_for_failing_later(faceflux):
+    deck = changed(POND, sources={"storm": {"type": "rain", "rate": "if(t < 4000, rate, sqrt(-t))"}})
+    Sweep(faceflux, deck, *RATES)
+    words = (*RATES, "--resume", "--set", "time.end=7200")
+    before = contents(Sweep(faceflux, deck, *words, status=3).path)
+    assert contents(Sweep(faceflux, POND, *words, status=2).path) == before
+
+
+def test_a_copy_of_a_sweep_goes_on_by_itself_and_leaves_the_original_alone(faceflux):
+    deck, words = wing(faceflux.folder), ("--vary", f"{ANGLE}=0:2")
+    original = Sweep(faceflux, deck, *words).path
+    before = contents(original)
+    shutil.copytree(original, faceflux.folder / "copy")
+    finer = ("--resume", "--set", "time.steady.tolerance=1e-11")
+    faceflux("run", "copy/angle_of_attack=1/deck.yaml", *finer)
+    copy = Sweep(faceflux, deck, *words, *finer, output="copy")
+    assert copy.warm == [False, True, False] and max(copy.numbers("residual_mass")) < 1e-11
+    assert contents(original) == before
+
+
+def test_a_row_that_has_changed_under_its_name_is_refused(faceflux):
+    table = faceflux.folder / "cases.csv"
+    table.write_text("name,constants.rate\nA,1\nB,2\n")
+    Sweep(faceflux, POND, "--table", table, "--vary", "model.gravity=1,2")
+    words = ("--table", table, "--vary", "model.gravity=3", "--resume")
+    before = contents(Sweep(faceflux, POND, *words).path)
+    table.write_text("name,constants.rate\nA,1\nB,3\n")
+    sweep = Sweep(faceflux, POND, *words, status=2)
+    assert "cases.csv:3: 'B'" in sweep.said and contents(sweep.path) == before
+
+
+def test_added_values_are_sorted_in_and_an_edited_table_is_set_aside(faceflux):
+    sweep = Sweep(faceflux, POND, "--vary", "constants.rate=1,2,10")
+    edited = sweep.table.replace("message", "message,mine")
+    (sweep.path / "sweep.csv").write_text(edited)
+    for values in "5,2", "0.5":
+        Sweep(faceflux, POND, "--vary", f"constants.rate={values}", "--resume")
+    assert sweep.texts("constants.rate") == ["0.5", "1", "2", "5", "10"]
+    assert [path.read_text() for path in sweep.path.glob("*.old.csv")] == [edited]
+
+
+def test_the_folder_of_a_single_run_is_refused(faceflux):
+    before = contents(faceflux.run(POND, output="study").path)
+    sweep = Sweep(faceflux, POND, *RATES, status=2)
+    assert "single run" in sweep.said and contents(sweep.path) == before
 
 
 def test_a_changed_file_is_a_changed_deck_but_another_spelling_is_not(faceflux):

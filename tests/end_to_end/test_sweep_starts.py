@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from conftest import Results
 from small_cases import BOX, CHANNEL, changed
-from sweep_cases import ANGLE, POND, SVG, Sweep, intake, wing
+from sweep_cases import ANGLE, POND, Sweep, intake, wing
 from test_ranks import on_ranks
 
 
@@ -26,19 +26,20 @@ def test_a_polar_starts_warm_and_gives_the_forces_of_separate_runs(faceflux):
         0
     ]
     assert abs(Results(sweep.folders[4]).history["wing.cl"][0] - ideal) < 0.01 * (lift[4] - lift[3])
-    labels = [[text.text for text in panel.iter(f"{SVG}text")][-2:] for panel in sweep.plot.iter(f"{SVG}g")]
-    assert labels == [[ANGLE, "wing.cl"], [ANGLE, "wing.cd"], [ANGLE, "wing.cm"], ["wing.cd", "wing.cl"]]
+    assert sweep.axes == [[ANGLE, "wing.cl"], [ANGLE, "wing.cd"], [ANGLE, "wing.cm"], ["wing.cd", "wing.cl"]]
     assert not any(Sweep(faceflux, deck, "--vary", f"{ANGLE}=0:2", "--cold", output="cold").warm)
 
 
 def test_a_case_tells_how_it_started_and_goes_on_alone(faceflux):
     folder = Sweep(faceflux, wing(faceflux.folder), "--vary", f"{ANGLE}=0:3").folders[2]
     steps = Results(folder).history["step"][-1]
-    faceflux("run", folder / "deck.yaml", "--resume", "--set", "time.steady.tolerance=1e-11")
+    faceflux("run", folder / "deck.yaml", "--output", folder, "--resume", "--set", "time.steady.tolerance=1e-11")
     note, *rest = (folder / "deck.yaml").read_text().splitlines()
-    assert json.loads(note.partition(": ")[2]) == [
-        {"share": 1, "folder": f"{folder.parent}/angle_of_attack=0"}
-    ]
+    # The parabola through 0, 1 and 3 has the weights -1/3, 1 and 1/3 at 2.
+    shares = {term["folder"]: term["share"] for term in json.loads(note.partition(": ")[2])}
+    assert shares == pytest.approx(
+        {f"{folder.parent}/angle_of_attack=0": 1 / 3, f"{folder.parent}/angle_of_attack=3": -1 / 3}
+    )
     assert f"  from: {folder.parent}/angle_of_attack=1" in rest
     assert Results(folder).history["step"][-1] > steps and not list(folder.glob("*.old.*"))
 
@@ -49,7 +50,20 @@ def test_an_intake_with_two_steady_states_takes_that_of_a_separate_run(faceflux)
     sweep = Sweep(faceflux, intake(faceflux.folder), "--vary", "initial.mach=1.2:2.8:0.2")
     stream = sweep.numbers("initial.mach")
     assert sweep.numbers("mouth.mach") == pytest.approx(np.where(stream > 1.85, stream, 0.43), abs=0.01)
-    assert sweep.warm == [False, True, True] + [False] * 6
+    assert sweep.warm == [False, True] + [False] * 7 and "mach=2 is run again" in sweep.said
+
+
+def test_where_neighbours_are_unlike_cases_start_cold_at_once(faceflux):
+    """A shock that crosses the mesh changes other cells at every step."""
+    words = ("--vary", "boundaries.xmax.pressure=7e4:1e5:0.5e4", "--set", "initial.mach=2.4")
+    sweep = Sweep(faceflux, intake(faceflux.folder), *words)
+    assert sweep.said.count("is run again") <= 1 and not any(sweep.warm)
+
+
+def test_equal_cases_of_two_names_leave_the_line_whole(faceflux):
+    (faceflux.folder / "cases.csv").write_text(f"name,{ANGLE}\na,0\nb,1\nc,1\nd,2\n")
+    sweep = Sweep(faceflux, wing(faceflux.folder), "--table", "cases.csv")
+    assert sum(sweep.warm) == 1 and "again" not in sweep.said
 
 
 CAVITY = {
@@ -122,6 +136,33 @@ def test_any_key_can_meet_any_column(faceflux):
     sweep = Sweep(faceflux, POND, *words, "--set", "sources.storm.rate=rate * abs(rate) / 10", status=1)
     assert sweep.numbers("constants.rate")[0] == pytest.approx(25, abs=1e-6)
     assert sweep.texts("status") == ["finished", "missed"] and "out of reach" in sweep.said
+
+
+@pytest.mark.parametrize("datum", [0, 4120])
+def test_a_target_is_met_as_closely_on_any_datum(faceflux, datum):
+    model = {"name": "shallow_water", "bed": datum}
+    deck = changed(POND, model=model, monitors={"gauge": {"type": "probe", "at": [100, 100]}})
+    words = ("--target", f"gauge.level={datum + 0.0144}", "--adjust", "constants.rate")
+    words += ("--set", "sources.storm.rate=rate^2 / 10")
+    assert Sweep(faceflux, deck, *words, "--within", 0.01).numbers("constants.rate") == [10]
+    assert Sweep(faceflux, deck, *words, "--resume").numbers("constants.rate") == pytest.approx([12], abs=2e-3)
+
+
+@pytest.mark.parametrize("rain, answer", [("max(rate - 70, 0)", 75), ("max(-30 - rate, 0)", -35), ("1 + 0 * rate", None)])
+def test_a_search_looks_farther_both_ways_while_the_column_is_flat(faceflux, rain, answer):
+    words = ("--target", "volume=5000", "--adjust", "constants.rate", "--set", f"sources.storm.rate={rain}")
+    sweep = Sweep(faceflux, POND, *words, status=0 if answer else 1)
+    if answer:
+        assert sweep.numbers("constants.rate") == pytest.approx([answer], abs=1e-3)
+    else:
+        assert "for constants.rate from -233 to 253" in sweep.texts("message")[0]
+
+
+def test_a_target_may_start_from_a_constant_of_the_command_line(faceflux):
+    words = ("--set", "constants={alpha: 2}", "--set", f"{ANGLE}=alpha", "--target", "wing.cl=0.5")
+    sweep = Sweep(faceflux, wing(faceflux.folder), *words, "--vary", "initial.mach=0.2,0.3")
+    assert sweep.numbers("wing.cl") == pytest.approx([0.5, 0.5], abs=1e-4)
+    assert sweep.axes == [["initial.mach", name] for name in (ANGLE, "wing.cd", "wing.cm")]
 
 
 @pytest.mark.parametrize(

@@ -211,7 +211,7 @@ bool line_favours_warm_start(const ff_point *point)
         return false;
     const ff_point *near[WITNESSES];
     int count = find_donors(point, near, WITNESSES, INFINITY);
-    qsort((void *)near, (size_t)count, sizeof *near, compare_places);
+    qsort((void *)near, (size_t)count, sizeof(ff_point *), compare_places);
     for (int i = 1; i + 1 < count; i++)
         if (is_smooth(near[i - 1], near[i], near[i + 1]))
             return true;

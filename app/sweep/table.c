@@ -102,7 +102,7 @@ static ff_status print_study(const void *subject, FILE *stream, ff_error *error)
                 return FF_FAIL(error, FF_SYSTEM_FAILED, "out of memory for the sweep's table");
         }
     if (count > 0 && !rows[0]->is_listed && !self.has_names)
-        qsort_r((void *)rows, count, sizeof *rows, compare_rows, (void *)self.study);
+        qsort_r((void *)rows, count, sizeof(ff_point *), compare_rows, (void *)self.study);
     print_headings(&self);
     for (size_t i = 0; i < count; i++)
         print_row(&self, rows[i]);

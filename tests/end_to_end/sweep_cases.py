@@ -27,8 +27,13 @@ POND = {
 # (rate - 1)^2 / (2 rate) mm, and ends at rate / 2 - 2 mm.
 STORM = {
     **POND,
-    "sources": {"storm": {"type": "rain", "rate": {"table": [[0, 2], [1800, 0], [3600, 0]], "scale": "rate"}}},
-    "model": {"name": "shallow_water", "infiltration": {"type": "initial_continuing", "initial": 0, "rate": 2}},
+    "sources": {
+        "storm": {"type": "rain", "rate": {"table": [[0, 2], [1800, 0], [3600, 0]], "scale": "rate"}}
+    },
+    "model": {
+        "name": "shallow_water",
+        "infiltration": {"type": "initial_continuing", "initial": 0, "rate": 2},
+    },
     "monitors": {"gauge": {"type": "probe", "at": [100, 100]}},
 }
 

@@ -131,7 +131,8 @@ def test_so_is_one_that_changes_only_the_start_of_a_steady_run(faceflux):
 
 
 @pytest.mark.parametrize(
-    "words", ["--vary model.manning=0.06,0.12", "--table cases.csv", "--target volume=1 --adjust model.manning"]
+    "words",
+    ["--vary model.manning=0.06,0.12", "--table cases.csv", "--target volume=1 --adjust model.manning"],
 )
 def test_a_number_does_not_take_the_place_of_patches(faceflux, words):
     (faceflux.folder / "cases.csv").write_text("model.manning\n0.06\n2 * 0.06\n")

@@ -33,7 +33,9 @@ def test_a_polar_starts_warm_and_gives_the_forces_of_separate_runs(faceflux):
 def test_a_case_tells_how_it_started_and_goes_on_alone(faceflux):
     folder = Sweep(faceflux, wing(faceflux.folder), "--vary", f"{ANGLE}=0:3").folders[2]
     steps = Results(folder).history["step"][-1]
-    faceflux("run", folder / "deck.yaml", "--output", folder, "--resume", "--set", "time.steady.tolerance=1e-11")
+    faceflux(
+        "run", folder / "deck.yaml", "--output", folder, "--resume", "--set", "time.steady.tolerance=1e-11"
+    )
     note, *rest = (folder / "deck.yaml").read_text().splitlines()
     # The parabola through 0, 1 and 3 has the weights -1/3, 1 and 1/3 at 2.
     shares = {term["folder"]: term["share"] for term in json.loads(note.partition(": ")[2])}
@@ -145,10 +147,14 @@ def test_a_target_is_met_as_closely_on_any_datum(faceflux, datum):
     words = ("--target", f"gauge.level={datum + 0.0144}", "--adjust", "constants.rate")
     words += ("--set", "sources.storm.rate=rate^2 / 10")
     assert Sweep(faceflux, deck, *words, "--within", 0.01).numbers("constants.rate") == [10]
-    assert Sweep(faceflux, deck, *words, "--resume").numbers("constants.rate") == pytest.approx([12], abs=2e-3)
+    assert Sweep(faceflux, deck, *words, "--resume").numbers("constants.rate") == pytest.approx(
+        [12], abs=2e-3
+    )
 
 
-@pytest.mark.parametrize("rain, answer", [("max(rate - 70, 0)", 75), ("max(-30 - rate, 0)", -35), ("1 + 0 * rate", None)])
+@pytest.mark.parametrize(
+    "rain, answer", [("max(rate - 70, 0)", 75), ("max(-30 - rate, 0)", -35), ("1 + 0 * rate", None)]
+)
 def test_a_search_looks_farther_both_ways_while_the_column_is_flat(faceflux, rain, answer):
     words = ("--target", "volume=5000", "--adjust", "constants.rate", "--set", f"sources.storm.rate={rain}")
     sweep = Sweep(faceflux, POND, *words, status=0 if answer else 1)

@@ -4,7 +4,7 @@
 #include "reduce/exact.h"
 #include "reduce/warp.cuh"
 
-FF_DEVICE void ff_exact_add_word(ff_exact *target, int word, int64_t amount)
+FF_DEVICE void ff_exact_add_word(ff_exact *target, uint32_t word, int64_t amount)
 {
     if (amount != 0)
         atomicAdd((unsigned long long *)&target->word[word], (unsigned long long)amount);
@@ -14,8 +14,7 @@ FF_DEVICE void ff_exact_add_digits(ff_exact *target, int first, int32_t low, int
 {
     int lane = ff_lane();
     low = ff_warp_sum(low), middle = ff_warp_sum(middle), high = ff_warp_sum(high);
-    if (lane < 3)
-        ff_exact_add_word(target, first + lane, lane == 0 ? low : lane == 1 ? middle : high);
+    ff_exact_add_word(target, first + lane, lane == 0 ? low : lane == 1 ? middle : lane == 2 ? high : 0);
 }
 
 /* For any values: one round for each factor of 2^26 that they fall in. */
@@ -44,14 +43,14 @@ FF_DEVICE int32_t ff_exact_take_digit(double *value, int word)
  * spread its blocks over a few dozen targets and merge them afterwards. */
 FF_DEVICE void ff_exact_add_warp(ff_exact *target, double value)
 {
-    while (__any_sync(FF_ALL_LANES, value != 0)) {
-        unsigned exponent = -ff_warp_min(-(__double2hiint(value) >> 20 & 0x7ff));
-        if (exponent > 1900)
+    do {
+        uint32_t exponent = (uint32_t)ff_warp_max(__double2hiint(value) & 0x7ff00000) >> 20;
+        if (__builtin_expect(exponent > 1900, false))
             return ff_exact_add_rounds(target, value);
         /* The values are below 2^(exponent - 1022), and so below 2^25 of the highest word's units. */
         int first = exponent / FF_DIGIT_BITS;
         int32_t high = ff_exact_take_digit(&value, first + 2),
                 middle = ff_exact_take_digit(&value, first + 1);
         ff_exact_add_digits(target, first, ff_exact_take_digit(&value, first), middle, high);
-    }
+    } while (__any_sync(FF_ALL_LANES, value != 0));
 }

@@ -33,6 +33,11 @@ FF_DEVICE int32_t ff_warp_sum(int32_t value)
     return FF_IF_WARP_REDUCES(__reduce_add_sync(FF_ALL_LANES, value), ff_shuffled_sum(value));
 }
 
+FF_DEVICE int32_t ff_warp_max(int32_t value)
+{
+    return FF_IF_WARP_REDUCES(__reduce_max_sync(FF_ALL_LANES, value), ~ff_shuffled_min(~value));
+}
+
 FF_DEVICE int32_t ff_warp_min(int32_t value)
 {
     return FF_IF_WARP_REDUCES(__reduce_min_sync(FF_ALL_LANES, value), ff_shuffled_min(value));

@@ -15,8 +15,9 @@ FF_INLINE vec job_gradient(const ff_stage *stage, const ff_job *job, int32_t cel
 {
     vec gradient;
     FOR_EACH (a, AXES) {
-        int64_t row = (int64_t)(cell / job->slope_group) * job->slope_pitch + primitive * AXES + a;
-        int64_t place = row * job->slope_group + cell % job->slope_group;
+        int k = primitive * AXES + a, in_run = k % job->slope_run;
+        int64_t row = (int64_t)(cell / job->slope_group) * job->slope_pitch + (k - in_run);
+        int64_t place = row * job->slope_group + cell % job->slope_group * job->slope_run + in_run;
         gradient.at[a] = stage->physics.numerics.precision == FF_SINGLE_PRECISION
                              ? ((const float *)stage->slopes)[place]
                              : stage_slopes(stage)[place];

@@ -150,7 +150,7 @@ FF_INLINE void gate_flux(const ff_stage *stage, const ff_step_state *now, const 
 
 #else
 
-enum { HAS_GATES = 0 };
+enum { HAS_GATES = 0, AUXILIARY_READ = AUXILIARY };
 
 #define floods_update_records(...) ((void)0)
 #define floods_view(...) ((void)0)

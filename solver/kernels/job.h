@@ -164,7 +164,7 @@ typedef struct {
     const int32_t *place; /* of each cell; NULL for its own index */
     bool by_volume;       /* multiply by the cell's volume */
     bool with_gradients;
-    int slope_group, slope_pitch; /* the layout of the stage's slopes */
+    int slope_group, slope_run, slope_pitch; /* the layout of the stage's slopes */
 
     int step_field;             /* the model's field of the stable step, */
     const double *stable_steps; /* which is here if it is wanted */

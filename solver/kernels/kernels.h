@@ -11,17 +11,18 @@ FF_BEGIN_C
 typedef struct {
     int states, primitives, cell_data, face_data, auxiliary, diffusive, flux_sides, slopes, surface_values;
     int staggered, conserved, sums;
-    int lanes, group, far_group;
+    int lanes, group, far_group, far_run;
     int value_pitch, slope_pitch, far_pitch, flux_pitch; /* in scalars */
     int scalar_bytes;
-    bool fused; /* a tile finds the slopes it needs itself, also for the cells around it */
+    bool fused;        /* a tile finds the slopes it needs itself, also for the cells around it */
+    bool holds_slopes; /* or it copies them, to have them in its own memory */
 } ff_sizes;
 
 #define FF_SIZES_OF_THIS_BUILD                                                                               \
     {                                                                                                        \
         STATES, PRIMITIVES, CELL_DATA, FACE_DATA, AUXILIARY, DIFFUSIVE, FLUX_SIDES, SLOPES, SURFACE_VALUES,  \
-            STAGGERED, CONSERVED, SUMS, LANES, GROUP, FAR_GROUP, RECORD_PITCH(PRIMITIVES),                   \
-            RECORD_PITCH(SLOPES), FAR_PITCH(SLOPES), RECORD_PITCH(SUMS), sizeof(scalar), FUSED               \
+            STAGGERED, CONSERVED, SUMS, LANES, GROUP, FAR_GROUP, FAR_RUN(SLOPES), RECORD_PITCH(PRIMITIVES),  \
+            RECORD_PITCH(SLOPES), FAR_PITCH(SLOPES), RECORD_PITCH(SUMS), sizeof(scalar), FUSED, HOLDS_SLOPES \
     }
 
 /* Sets the states and records of `count` cells from their inputs and data; all arrays are [value][count].

@@ -37,10 +37,14 @@ FF_INLINE scalar *stage_slopes(const ff_stage *stage)
     return (scalar *)stage->slopes;
 }
 
+static_assert(CELL_DATA * sizeof(int32_t) < sizeof(ff_even_rows), "each row of data has its mark");
+
 FF_INLINE void wide_data_load(const ff_stage *stage, int64_t cell, wide data[ALL_CELL_DATA])
 {
     FOR_EACH (k, CELL_DATA)
-        data[k] = stage->cell_data ? wide_load(stage->cell_data + k * stage->stride + cell) : to_wide(0.0);
+        data[k] = stage->cell_data ? wide_load(stage->cell_data + k * stage->stride +
+                                               place_in_row(stage->even.cell_data[k], cell))
+                                   : to_wide(0.0);
     data[PER_RADIUS] = is_axisymmetric(stage) ? wide_load(stage->per_radius + cell) : to_wide(0.0);
 }
 

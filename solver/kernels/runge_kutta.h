@@ -77,30 +77,45 @@ FF_INLINE real step_preconditioned(const ff_stage *stage, const ff_step_state *n
 
 /* What a cell's update reads beside its sums. A GPU asks for it first, and sums while it arrives. */
 typedef struct {
-    wide stored_volume, stored[STATES], start[STATES];
-    real volume, before[STATES], data[ALL_CELL_DATA], auxiliary[AT_LEAST_ONE(AUXILIARY)];
-} cell_past;
+    wide volume, state[STATES], start[STATES], data[ALL_CELL_DATA], auxiliary[AT_LEAST_ONE(AUXILIARY)];
+} cell_stored;
 
-FF_INLINE cell_past cell_fetch(const ff_stage *stage, const ff_step_state *now, int64_t cell)
+FF_INLINE cell_stored cell_fetch(const ff_stage *stage, const ff_step_state *now, int64_t cell)
 {
-    cell_past past;
-    past.stored_volume = wide_load(stage->volume + cell);
-    past.volume = narrow(past.stored_volume);
+    cell_stored stored;
+    stored.volume = wide_load(stage->volume + place_in_row(stage->even.volume, cell));
     int32_t index[LANES];
     indices_from((int32_t)cell, index);
     if (stage_is_substep(stage))
-        substep_state_load(stage, now, index, past.stored);
+        substep_state_load(stage, now, index, stored.state);
     else
-        wide_state_load(stage, state_buffer(stage, now, stage->reads), cell, past.stored);
-    state_narrow(past.stored, past.before);
+        wide_state_load(stage, state_buffer(stage, now, stage->reads), cell, stored.state);
     FOR_EACH (k, STATES)
-        past.start[k] = to_wide(0.0);
+        stored.start[k] = to_wide(0.0);
     if (stage->index > 0)
-        wide_state_load(stage, state_buffer(stage, now, 0), cell, past.start);
-    cell_data_load(stage, cell, past.data);
+        wide_state_load(stage, state_buffer(stage, now, 0), cell, stored.start);
+    wide_data_load(stage, cell, stored.data);
+    FOR_EACH (k,
+              AT_LEAST_ONE(AUXILIARY)) /* any new value differs from what stands for one that is not read */
+        stored.auxiliary[k] = k < AUXILIARY_READ && updates_auxiliary(stage)
+                                  ? wide_load(stage->auxiliary + k * stage->stride + cell)
+                                  : to_wide((double)REAL_MAX);
+    return stored;
+}
+
+/* The same, as physics sees it. */
+typedef struct {
+    real volume, before[STATES], data[ALL_CELL_DATA], auxiliary[AT_LEAST_ONE(AUXILIARY)];
+} cell_past;
+
+FF_INLINE cell_past cell_past_of(const cell_stored *stored)
+{
+    cell_past past;
+    past.volume = narrow(stored->volume);
+    state_narrow(stored->state, past.before);
+    data_narrow(stored->data, past.data);
     FOR_EACH (k, AT_LEAST_ONE(AUXILIARY))
-        past.auxiliary[k] =
-            updates_auxiliary(stage) ? load(stage->auxiliary + k * stage->stride + cell) : to_real(0.0);
+        past.auxiliary[k] = narrow(stored->auxiliary[k]);
     return past;
 }
 
@@ -181,8 +196,8 @@ FF_INLINE void substep_end(const ff_stage *stage, const ff_step_state *now, int3
 /* A stage is a forward Euler step from the last stage's state, blended with the step's first state (Shu and
  * Osher 1988, J. Comput. Phys. 77). */
 FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_state *now, int64_t cell,
-                                        const cell_past *past, const source_cell *sourced,
-                                        const real face_sums[SUMS])
+                                        const cell_stored *stored, const cell_past *past,
+                                        const source_cell *sourced, const real face_sums[SUMS])
 {
     const real *before = past->before;
     real volume = past->volume, state[STATES], sums[SUMS];
@@ -221,16 +236,16 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
         report.term[FF_SUM_MACH] =
             widen(step_preconditioned(stage, now, cell, sums, sourced, volume, narrow(dt), step));
         FOR_EACH (k, STATES)
-            after[k] = past->stored[k] + widen(step[k]);
+            after[k] = stored->state[k] + widen(step[k]);
         state_narrow(after, state);
     } else {
         /* What a weak force adds in a step would round away beside the state, but not beside the fluxes. */
         bool joins_fluxes = SINGLE && !CAN_BE_DRY;
         if (joins_fluxes)
             model_source(&stage->physics, sourced, volume, sums);
-        after[0] = add_unbiased(now, stage->dither_pace[0], past->stored[0], dt * rate);
+        after[0] = add_unbiased(now, stage->dither_pace[0], stored->state[0], dt * rate);
         FOR_EACH (k, STATES - 1)
-            after[k + 1] = past->stored[k + 1] + widen(narrow(dt) * (sums[k + 1] * per_volume));
+            after[k + 1] = stored->state[k + 1] + widen(narrow(dt) * (sums[k + 1] * per_volume));
         state_narrow(after, state);
         if (STAGGERED) {
             FOR_EACH (k, FLUXED)
@@ -246,12 +261,12 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
     report.fault = state_fault(state); /* a blend of physical states is physical */
 
     if (stage->index > 0) {
-        blend_with_start(stage, now, past->start, after);
+        blend_with_start(stage, now, stored->start, after);
         if (!stage->local_steps)
-            rate = (after[0] - past->start[0]) * now->per_dt;
+            rate = (after[0] - stored->start[0]) * now->per_dt;
     }
     wide taken = floods_infiltrate(stage, now, cell, past->data, narrow(added), after);
-    report.term[FF_SUM_INFILTRATED] = past->stored_volume * taken;
+    report.term[FF_SUM_INFILTRATED] = stored->volume * taken;
     if (stage->floods.soil)
         rate = rate - taken * now->per_dt;
     if (stage->last && stage->restores_total)
@@ -268,28 +283,29 @@ FF_INLINE cell_report runge_kutta_stage(const ff_stage *stage, const ff_step_sta
     if (MULTIRATE && stage->multirate.tiers)
         report.stable_dt = (double)FF_SUBSTEPS * report.stable_dt;
 
-    report.term[FF_SUM_TOTAL] = past->stored_volume * after[0];
+    report.term[FF_SUM_TOTAL] = stored->volume * after[0];
     report.term[FF_SUM_RATE] = rate * rate;
-    report.term[FF_SUM_ADDED] = stage->weight * past->stored_volume * added;
+    report.term[FF_SUM_ADDED] = stage->weight * stored->volume * added;
     return report;
 }
 
 /* The last phase of every back end. `gradients` are the cell's slopes, if it needs them. */
 FF_INLINE cell_report cell_update(const ff_stage *stage, const ff_step_state *now, int64_t cell,
-                                  const cell_past *past, const real *gradients, real sums[SUMS])
+                                  const cell_stored *stored, const real *gradients, real sums[SUMS])
 {
-    source_cell sourced = {past->before, past->data, gradients};
+    cell_past past = cell_past_of(stored);
+    source_cell sourced = {past.before, past.data, gradients};
     floods_add_corners(stage, cell, sums);
     if (HAS_VECTOR && is_axisymmetric(stage))
-        sums_add_hoop(stage, &sourced, past->volume, sums);
+        sums_add_hoop(stage, &sourced, past.volume, sums);
     if (!stage->residual)
-        return runge_kutta_stage(stage, now, cell, past, &sourced, sums);
-    residual_store(stage, cell, &sourced, past->volume, sums);
+        return runge_kutta_stage(stage, now, cell, stored, &past, &sourced, sums);
+    residual_store(stage, cell, &sourced, past.volume, sums);
     damping_store(stage, now, FF_DAMPING_SPEED, cell, sums[SPEED_SUM]);
     if (stage->stable_steps)
         store(stage->stable_steps + cell,
-              stage->physics.numerics.cfl * 2 * past->volume /
-                  speed_sum_with_source(stage, &sourced, past->volume, sums[SPEED_SUM]));
+              stage->physics.numerics.cfl * 2 * past.volume /
+                  speed_sum_with_source(stage, &sourced, past.volume, sums[SPEED_SUM]));
     cell_report nothing = {};
     return nothing;
 }

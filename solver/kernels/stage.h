@@ -15,14 +15,15 @@ typedef struct {
     ff_location locations[FF_INPUT_COUNT];
 } ff_bc;
 
-enum { FF_STABLE_GROUPS = 64 };
+enum { FF_STABLE_GROUPS = 128 };
 
 /* Where the kernels of a step leave what is summed over cells. Workers spread over the replicas. */
 typedef struct {
-    ff_exact *sums;   /* [replica][FF_STEP_SUMS] */
-    ff_least *stable; /* one for each part of the mesh, and then room for each group of those */
+    ff_exact *sums;        /* [replica][FF_STEP_SUMS] */
+    ff_least *stable;      /* one for each part of the mesh, and room for so many groups */
+    ff_least *warp_stable; /* a GPU has one for each 32 cells instead, and gathers them in those groups */
     uint64_t *fault;
-    int replicas, parts;
+    int replicas, parts, warps;
 } ff_reductions;
 
 /* Rows of a cell's shape, as cell_damping has them; the symmetric matrix by its lower triangle, b <= a. */
@@ -46,6 +47,17 @@ typedef struct {
         *gate_fluxes; /* [stage or substep][gate] of the first state, times the area and the stage's weight */
     int32_t gate_count;
 } ff_floods;
+
+/* Each is -1 for a row whose cells are all alike, such as a box's volumes, and else 0. A GPU reads only the
+ * first of those. */
+typedef struct {
+    int32_t volume, cell_data[7];
+} ff_even_rows;
+
+FF_INLINE uint32_t place_in_row(int32_t is_even, int64_t cell)
+{
+    return (uint32_t)cell & ~(uint32_t)is_even;
+}
 
 /* Cells are in the back end's order, and their arrays are [value][stride]. */
 typedef struct {
@@ -73,8 +85,9 @@ typedef struct {
     bool has_polygons;
     const double *shapes;    /* only if preconditioned or implicit */
     const double *cell_data; /* NULL if all are 0 */
-    double *states;          /* [buffer][value][stride] */
-    double *face_states;     /* [buffer][face_stride] of a staggered model, by the mesh's faces */
+    ff_even_rows even;
+    double *states;      /* [buffer][value][stride] */
+    double *face_states; /* [buffer][face_stride] of a staggered model, by the mesh's faces */
     int64_t face_stride;
     double *auxiliary;
     double *sums;     /* of each cell's faces, for the residuals; NULL unless the run is steady */

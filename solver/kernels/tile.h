@@ -4,6 +4,7 @@
  * else the stencils reach. A face between two tiles is in both, and both compute it to the same bits. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "reduce/portable.h"
@@ -16,10 +17,10 @@ typedef enum {
 
 /* A tile's arrays, in the order of its data, with their rows. From the stencil on, like tiles share them. */
 enum {
-    FF_TILE_HALO, /* int32, the back end's index of each cell that is not the tile's own; then in a sector
-                     their turns */
-    FF_TILE_FACE_DATA,    /* double [face data][face] */
-    FF_TILE_BOUNDARY,     /* int32 [3][boundary face]: condition, index in its patch, number */
+    FF_TILE_HALO,     /* int32, the back end's index of each cell that is not the tile's own; then in a sector
+                         their turns */
+    FF_TILE_BOUNDARY, /* int32 [3][boundary face]: condition, index in its patch, number */
+    FF_TILE_FACE_DATA,    /* double [face data][face], which they may share too */
     FF_TILE_STENCIL,      /* uint16 [stencil][sloped cell] */
     FF_TILE_WEIGHTS,      /* float [stencil * axes][sloped cell] */
     FF_TILE_REACH,        /* float [sides * axes][sloped cell], from centroid to face; 0 if flat */
@@ -61,6 +62,7 @@ typedef struct __attribute__((aligned(16))) {
     uint8_t sides;   /* faces of a cell: those of a simplex, or of a square or cube; or FF_RAGGED */
     uint8_t stencil; /* at least `sides` */
     uint32_t end[FF_TILE_ARRAYS]; /* of each array, in bytes */
+    uint32_t bytes;               /* that its `data` lead to */
 } ff_tile;
 
 /* Rows are interleaved in groups of `group` items, so that a warp or a vector reads one stream. */
@@ -77,15 +79,10 @@ FF_INLINE uint32_t ragged_place(int group, int start, int width, uint32_t item)
 
 FF_INLINE const char *tile_array(const ff_tile *tile, int array)
 {
-    const char *data = array < FF_TILE_SHARED ? tile->data : tile->pattern;
+    bool is_own = array == FF_TILE_FACE_DATA ? tile->end[array] <= tile->bytes : array < FF_TILE_SHARED;
+    const char *data = is_own ? tile->data : tile->pattern;
     FF_IN_DEVICE_MEMORY(data);
     return data + (array == 0 ? 0 : tile->end[array - 1]);
-}
-
-/* Of what its `data` lead to. */
-FF_INLINE uint32_t tile_bytes(const ff_tile *tile)
-{
-    return tile->end[(tile->data == tile->pattern ? FF_TILE_ARRAYS : FF_TILE_SHARED) - 1];
 }
 
 FF_INLINE const ff_group_start *tile_group_start(const ff_tile *tile, int group, uint32_t item)

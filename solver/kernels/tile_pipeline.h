@@ -20,7 +20,7 @@ FF_INLINE face_side tile_side(const tile_work *work, int face, const face_side *
         values_rebase(left->center, value);
     if (!work->sloped)
         return side_flat(value);
-    if (FUSED) {
+    if (HOLDS_SLOPES) {
         records_load(work->slopes, SLOPE_PITCH, index, SLOPES, slopes);
     } else {
         FOR_EACH (i, LANES)
@@ -202,7 +202,7 @@ FF_INLINE cell_report tile_update(const tile_work *work, const ff_tiles *summed,
         cell_report nothing = {};
         return nothing;
     }
-    cell_past past = cell_fetch(work->stage, work->now, index);
+    cell_stored past = cell_fetch(work->stage, work->now, index);
     real sums[SUMS], slopes[SLOPES];
     int32_t far[LANES];
     indices_from(index, far);

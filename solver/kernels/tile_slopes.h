@@ -129,7 +129,7 @@ FF_INLINE void tile_predict(const tile_work *work, int cell)
     real added = CAN_BE_DRY ? source_rate_among(work->stage, far, in_a_row) : to_real(0.0);
     data_narrow(stored, data);
     records_load(work->values, VALUE_PITCH, index, PRIMITIVES, value);
-    if (FUSED)
+    if (HOLDS_SLOPES)
         records_load(work->slopes, SLOPE_PITCH, index, SLOPES, slopes);
     else
         far_records_load(stage_slopes(work->stage), far, SLOPES, slopes);

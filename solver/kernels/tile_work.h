@@ -22,7 +22,7 @@ typedef struct {
     int loaded;     /* cells */
     scalar *values; /* [cell] primitives */
     scalar *fluxes; /* [row] flux and wave speed, times area; one more row holds zeros */
-    scalar *slopes; /* [cell], if fused */
+    scalar *slopes; /* [cell], if it holds them */
     int32_t *index; /* [cell] in the back end's order, if not */
     ff_tier *tiers; /* [cell] in a substep */
 } tile_work;
@@ -93,7 +93,7 @@ FF_INLINE bool tile_load(const tile_work *work, ff_pass pass, int cell)
     const ff_stage *stage = work->stage;
     const double *buffer = state_buffer(stage, work->now, stage->reads);
     wide state[STATES], data[ALL_CELL_DATA];
-    real value[PRIMITIVES];
+    real value[PRIMITIVES], slopes[SLOPES];
     int32_t index[LANES];
     bool own = cell < work->tile->cells, in_a_row = tile_indices(work, cell, index);
     if (stage_is_substep(stage)) {
@@ -107,6 +107,11 @@ FF_INLINE bool tile_load(const tile_work *work, ff_pass pass, int cell)
             state[k] = wide_gather(buffer + k * stage->stride, index);
     }
     cell_data_gather(stage, index, in_a_row, data);
+    bool slopes_are_far = !FUSED && pass == FF_PASS_STAGE && work->sloped;
+    if (slopes_are_far && HOLDS_SLOPES) {
+        far_records_load(stage_slopes(stage), index, SLOPES, slopes);
+        records_store(work->slopes, SLOPE_PITCH, cell, SLOPES, slopes);
+    }
     primitives_of(stage, state, data, value);
     if (stage->rotation && !own)
         values_turn(stage->rotation,
@@ -114,7 +119,7 @@ FF_INLINE bool tile_load(const tile_work *work, ff_pass pass, int cell)
                                   (work->tile->all_cells - work->tile->cells) + (cell - work->tile->cells)),
                     value);
     records_store(work->values, VALUE_PITCH, cell, PRIMITIVES, value);
-    if (pass == FF_PASS_STAGE && work->sloped && !FUSED)
+    if (slopes_are_far && !HOLDS_SLOPES)
         FOR_EACH (i, LANES)
             work->index[cell + i] = index[i];
     return any(unless(model_is_empty(value)));

@@ -13,6 +13,11 @@ FF_INLINE floats floats_min(floats a, floats b)
     return _mm256_min_ps(a, b);
 }
 
+FF_INLINE floats floats_multiply_add(floats a, floats b, floats c)
+{
+    return _mm256_fmadd_ps(a, b, c);
+}
+
 FF_INLINE floats floats_sqrt(floats x)
 {
     return _mm256_sqrt_ps(x);

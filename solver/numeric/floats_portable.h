@@ -11,6 +11,12 @@ FF_INLINE floats floats_min(floats a, floats b)
     return a < b ? a : b;
 }
 
+FF_INLINE floats floats_multiply_add(floats a, floats b, floats c)
+{
+    return floats{fmaf(a[0], b[0], c[0]), fmaf(a[1], b[1], c[1]), fmaf(a[2], b[2], c[2]),
+                  fmaf(a[3], b[3], c[3])};
+}
+
 FF_INLINE floats floats_sqrt(floats x)
 {
     return floats{sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};

@@ -32,6 +32,11 @@ FF_INLINE floats floats_min(floats a, floats b)
     return FF_ON_DEVICE(ff_smaller_float(a, b), a < b ? a : b);
 }
 
+FF_INLINE floats floats_multiply_add(floats a, floats b, floats c)
+{
+    return fmaf(a, b, c);
+}
+
 FF_INLINE floats floats_sqrt(floats x)
 {
     return sqrtf(x);

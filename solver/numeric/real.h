@@ -8,6 +8,11 @@
  * inverse(x) and quick_sqrt(x) have the bits of 1 / x and real_sqrt(x), and are faster on a GPU, but only for
  * magnitudes from 1e-290 to 1e290; quick_sqrt also takes +0.
  *
+ * quick_max(a, b) and quick_min(a, b) are one instruction on a GPU's floats, where real_max() and real_min()
+ * are two. But b must be no NaN, and no result may depend on the sign of a zero that they return.
+ *
+ * multiply_add(a, b, c) is a * b + c, which in single precision is rounded only once.
+ *
  * With FF_SINGLE a real is a float. What lasts from step to step is a double all the same, and a kernel holds
  * it as a `wide`, which has + - * / and the wide_ functions. In double precision the two are one type. */
 #pragma once
@@ -25,6 +30,9 @@ typedef real wide;
 #define widen(x) (x)
 #define real_index(x) (x)
 #define index_in(x, which) ((int32_t)lane(x, which))
+#define multiply_add(a, b, c) ((a) * (b) + (c))
+#define quick_max real_max
+#define quick_min real_min
 #define to_wide to_real
 #define wide_abs real_abs
 #define wide_choose lanes_choose
@@ -69,7 +77,7 @@ FF_INLINE real square(real x)
 
 FF_INLINE real ramp(real x)
 {
-    return real_min(real_max(x, 0.0), 1.0);
+    return quick_min(real_max(x, 0.0), 1.0);
 }
 
 FF_INLINE mask is_finite(real x)
@@ -118,7 +126,7 @@ FF_INLINE real dot(vec u, vec v)
 {
     real sum = u.at[0] * v.at[0];
     FOR_EACH (a, AXES - 1)
-        sum = sum + u.at[a + 1] * v.at[a + 1];
+        sum = multiply_add(u.at[a + 1], v.at[a + 1], sum);
     return sum;
 }
 
@@ -140,7 +148,7 @@ FF_INLINE vec minus(vec u, vec v)
 FF_INLINE vec plus_times(vec u, real factor, vec v)
 {
     FOR_EACH (a, AXES)
-        u.at[a] = u.at[a] + factor * v.at[a];
+        u.at[a] = multiply_add(factor, v.at[a], u.at[a]);
     return u;
 }
 

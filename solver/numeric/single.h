@@ -67,6 +67,21 @@ FF_INLINE real lanes_min(real a, real b)
     return floats_min(a.lanes, b.lanes);
 }
 
+FF_INLINE real quick_max(real a, real b)
+{
+    return FF_ON_DEVICE(fmaxf(a.lanes, b.lanes), floats_max(a.lanes, b.lanes));
+}
+
+FF_INLINE real quick_min(real a, real b)
+{
+    return FF_ON_DEVICE(fminf(a.lanes, b.lanes), floats_min(a.lanes, b.lanes));
+}
+
+FF_INLINE real multiply_add(real a, real b, real c)
+{
+    return floats_multiply_add(a.lanes, b.lanes, c.lanes);
+}
+
 FF_INLINE real real_sqrt(real x)
 {
     return floats_sqrt(x.lanes);

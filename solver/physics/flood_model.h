@@ -5,6 +5,10 @@
 #include "solver/physics/model.h"
 #include "solver/physics/structures.h"
 
+/* model_update_auxiliary() and the next look at only so many auxiliary fields. The others they keep or
+ * replace, so a stage does not read them. */
+enum { AUXILIARY_READ = 2 };
+
 /* Brings the further records up to date, before the auxiliary fields are. Doing it twice changes nothing. */
 FF_INLINE void model_update_records(double time, const real state[STATES], const real *auxiliary,
                                     real records[FF_RECORDS]);

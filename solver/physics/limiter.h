@@ -23,8 +23,8 @@ FF_INLINE fraction limiter_barth_jespersen(real room, real reach)
 /* Venkatakrishnan 1993, AIAA 93-0880. Variations whose square is below `threshold` pass unlimited. */
 FF_INLINE fraction limiter_venkatakrishnan(real room, real reach, real threshold)
 {
-    real common = room * (room + reach) + threshold;
-    fraction allowed = {common + room * reach, common + 2 * square(reach)};
+    real common = multiply_add(room, room + reach, threshold);
+    fraction allowed = {multiply_add(room, reach, common), multiply_add(2, square(reach), common)};
     return allowed;
 }
 
@@ -37,12 +37,12 @@ FF_INLINE real limit_slope(const ff_numerics *numerics, real room_up, real reach
         up = limiter_barth_jespersen(room_up, reach_up);
         down = limiter_barth_jespersen(room_down, reach_down);
     } else {
-        real threshold = (numerics->smoothing * numerics->smoothing) * scale + LIMITER_FLOOR;
+        real threshold = multiply_add(square(to_real(numerics->smoothing)), scale, LIMITER_FLOOR);
         up = limiter_venkatakrishnan(room_up, reach_up, threshold);
         down = limiter_venkatakrishnan(room_down, reach_down, threshold);
     }
     if (SINGLE) /* whose range would not hold the products */
-        return real_min(real_min(up.above * inverse(up.below), down.above * inverse(down.below)), 1.0);
+        return quick_min(up.above * inverse(up.below), quick_min(down.above * inverse(down.below), 1.0));
     mask up_binds = up.above * down.below < down.above * up.below;
     return real_min(choose(up_binds, up.above, down.above) * inverse(choose(up_binds, up.below, down.below)),
                     1.0);
@@ -75,9 +75,9 @@ FF_INLINE void spread_add(vector_spread *spread, vec difference)
 FF_INLINE void spread_bound(vector_spread *spread, vec difference)
 {
     real product = dot(difference, spread->bend);
-    spread->along = spread->along + square(product);
-    spread->least = real_min(product, spread->least);
-    spread->greatest = real_max(product, spread->greatest);
+    spread->along = multiply_add(product, product, spread->along);
+    spread->least = quick_min(product, spread->least);
+    spread->greatest = quick_max(product, spread->greatest);
 }
 
 /* Of the vector's product with the bend, from those of its components. */
@@ -99,6 +99,7 @@ FF_INLINE real limit_vector(const ff_numerics *numerics, const vector_spread *sp
     real bent = dot(spread->bend, spread->bend);
     real cut =
         1 - limit_slope(numerics, spread->greatest, reach_up, -spread->least, reach_down, scale * bent);
-    real share = spread->along * inverse(spread->whole * real_max(bent, 0.1 * spread->whole) + LIMITER_FLOOR);
+    real share = spread->along *
+                 inverse(multiply_add(spread->whole, quick_max(bent, 0.1 * spread->whole), LIMITER_FLOOR));
     return 1 - cut * real_min(share, 1.0);
 }

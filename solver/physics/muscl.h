@@ -18,7 +18,9 @@ enum {
     /* In 2D the cells around a tile are few, so it finds their slopes again rather than read them from
      * memory. In 3D they outnumber its own, so slopes take a pass of their own. So they do for a source term.
      */
-    FUSED = AXES == 2 && !SOURCE_GRADIENTS
+    FUSED = AXES == 2 && !SOURCE_GRADIENTS,
+    /* A GPU's tile has room for a copy of them only as floats, and without a diffusive model's limits. */
+    HOLDS_SLOPES = FUSED || (SINGLE && LANES == 1 && !DIFFUSIVE)
 };
 static_assert(DIFFUSIVE || !SOURCE_GRADIENTS, "only a diffusive model keeps its gradients unlimited");
 static_assert(SOURCE_GRADIENTS || COEFFICIENTS == 0, "only a pass of its own has a cell's data at hand");
@@ -78,8 +80,8 @@ FF_INLINE void slope_fit_add(slope_fit *fit, const real value[PRIMITIVES], const
     FOR_EACH (p, FITTED) {
         fit->gradient[p] = plus_times(fit->gradient[p], fitted[p] - fit->own[p], weight);
         if (!is_component(p)) {
-            fit->least[p] = real_min(fitted[p], fit->least[p]);
-            fit->greatest[p] = real_max(fitted[p], fit->greatest[p]);
+            fit->least[p] = quick_min(fitted[p], fit->least[p]);
+            fit->greatest[p] = quick_max(fitted[p], fit->greatest[p]);
         }
     }
     if (HAS_VECTOR)
@@ -125,8 +127,8 @@ FF_INLINE void limit_gradients(const ff_physics *physics, const slope_fit *fit,
     FOR_EACH_OFFSET(around, {
         FOR_EACH (p, FITTED) {
             real change = dot(gradient[p], offset);
-            up[p] = real_max(change, up[p]);
-            down[p] = real_min(change, down[p]);
+            up[p] = quick_max(change, up[p]);
+            down[p] = quick_min(change, down[p]);
 }
 })
     FOR_EACH (p, FITTED)

@@ -139,6 +139,7 @@ ff_job space_cell_job(const ff_space *space, ff_job_kind kind)
     return (ff_job){.kind = kind,
                     .count = space->stage.cells,
                     .slope_group = sizes->far_group,
+                    .slope_run = sizes->far_run,
                     .slope_pitch = sizes->far_pitch};
 }
 

@@ -273,6 +273,7 @@ static void lay_out_arrays(const ff_cutter *cutter, ff_tile *tile)
     uint32_t end = 0;
     for (int i = 0; i < FF_TILE_ARRAYS; i++)
         tile->end[i] = end += (uint32_t)rounded_up((int)bytes[i], ALIGNMENT);
+    tile->bytes = end;
 }
 
 ff_status cutter_survey(ff_cutter *cutter, int32_t first, int count, ff_tile *tile, ff_error *error)
@@ -301,12 +302,12 @@ size_t tile_scratch_bytes(const ff_space *space, const ff_tile *tile, ff_pass pa
     if (pass != FF_PASS_STAGE)
         return pass == FF_PASS_SLOPES ? (size_t)sizes->scalar_bytes * tile->all_cells * sizes->value_pitch
                                       : 0;
-    bool fused = sizes->fused && space->sloped;
+    bool fused = sizes->fused && space->sloped, held = sizes->holds_slopes && space->sloped;
     int values = (fused ? tile->all_cells : tile->near_cells) * sizes->value_pitch;
     int fluxes = (tile->faces * sizes->flux_sides + 1) * sizes->flux_pitch;
-    int slopes = fused ? tile->near_cells * sizes->slope_pitch : 0;
+    int slopes = held ? tile->near_cells * sizes->slope_pitch : 0;
     int tiers = space->problem->multirate ? rounded_up(tile->all_cells, 8) : 0;
-    int indices = space->sloped && !fused ? (tile->near_cells + 1) & ~1 : 0;
+    int indices = space->sloped && !held ? (tile->near_cells + 1) & ~1 : 0;
     return (size_t)sizes->scalar_bytes * (size_t)(rounded_up(values, 4) + rounded_up(fluxes, 4) + slopes) +
            sizeof(int32_t) * (size_t)indices + sizeof(ff_tier) * (size_t)tiers;
 }

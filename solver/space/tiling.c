@@ -132,7 +132,7 @@ static ff_status choose_pattern(builder *build, ff_error *error)
         FF_TRY(try_pattern(build, i * SPREAD % SAMPLES, error));
     if (!build->pattern)
         return FF_OK;
-    size_t bytes = build->model.end[FF_TILE_ARRAYS - 1];
+    size_t bytes = build->model.bytes;
     char *data;
     FF_TRY(FF_NEW(data, bytes, error));
     build->model.data = build->model.pattern = data;
@@ -143,11 +143,11 @@ static ff_status choose_pattern(builder *build, ff_error *error)
 }
 
 /* Zeroed, and for the time being at the end of the worker's. */
-static ff_status add_data(worker *self, size_t bytes, ff_tile *tile)
+static ff_status add_data(worker *self, ff_tile *tile)
 {
-    FF_TRY(FF_RESERVE(self->data, bytes, &self->error));
-    tile->data = memset(self->data.items + self->data.count, 0, bytes);
-    self->data.count += bytes;
+    FF_TRY(FF_RESERVE(self->data, tile->bytes, &self->error));
+    tile->data = memset(self->data.items + self->data.count, 0, tile->bytes);
+    self->data.count += tile->bytes;
     return FF_OK;
 }
 
@@ -155,8 +155,15 @@ static ff_status repeat_pattern(const builder *build, worker *self, int32_t firs
 {
     ff_tile tile = build->model;
     tile.first = first;
-    FF_TRY(add_data(self, tile.end[FF_TILE_SHARED - 1], &tile));
+    tile.bytes = tile.end[FF_TILE_SHARED - 1];
+    FF_TRY(add_data(self, &tile));
     pattern_fill(build->pattern, self->walk, &tile);
+    uint32_t face_bytes = tile.end[FF_TILE_FACE_DATA] - tile.end[FF_TILE_FACE_DATA - 1];
+    if (memcmp(tile_array(&tile, FF_TILE_FACE_DATA), tile_array(&build->model, FF_TILE_FACE_DATA),
+               face_bytes) == 0) {
+        tile.bytes -= face_bytes;
+        self->data.count -= face_bytes;
+    }
     return FF_APPEND(self->tiles, tile, &self->error);
 }
 
@@ -178,7 +185,7 @@ static ff_status cut_tile(const builder *build, worker *self, int32_t first, int
                        "the cells around cell %d have too many faces between them%s",
                        mesh_cell_number(build->space->mesh, build->space->order[first]),
                        tile.cells > 0 ? " for the GPU; use --backend cpu" : "");
-    FF_TRY(add_data(self, tile.end[FF_TILE_ARRAYS - 1], &tile));
+    FF_TRY(add_data(self, &tile));
     tile.pattern = tile.data;
     cutter_fill(self->cutter, &tile);
     return FF_APPEND(self->tiles, tile, &self->error);
@@ -205,7 +212,7 @@ static ff_status adopt(builder *build, const worker *self, char *target, ff_erro
         }
         tile.data = target + at;
         tile.pattern = repeats ? build->placed : tile.data;
-        at += tile_bytes(&tile);
+        at += tile.bytes;
         build->tiling->count += own;
         FF_TRY(outer ? FF_APPEND(build->outer, tile, error) : FF_APPEND(build->tiles, tile, error));
     }

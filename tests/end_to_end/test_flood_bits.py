@@ -95,6 +95,17 @@ def test_rough_land_on_each_back_end(faceflux, shape, resolution, backend):
     assert_matches_reference(faceflux, hills(shape, resolution), backend)
 
 
+@on_each_backend
+@pytest.mark.parametrize("odd_one", ["bed", "manning"])
+def test_one_cell_of_a_plain_differs_from_all_others(faceflux, odd_one, backend):
+    """Like tiles share their faces' data, and a GPU reads one value of a row that is even."""
+    ground = {"bed": 0.25, "manning": 0.03}
+    ground[odd_one] = f"{ground[odd_one]} * if(abs(x - 100.5) < 0.4 && abs(y - 70.5) < 0.4, 2, 1)"
+    mesh = {"box": {"cells": [192, 160], "to": [192, 160]}}
+    deck = water(mesh, {"level": "1 + 0.002 * x", "velocity": [1, 0.5]}, {"steps": 10}, **ground)
+    assert_matches_reference(faceflux, deck, backend)
+
+
 @on_each_terrain
 @pytest.mark.parametrize(("count", "order"), [(2, 1), (3, 2), (5, 2)])
 def test_rough_land_on_ranks(faceflux, shape, resolution, count, order):

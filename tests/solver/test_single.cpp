@@ -62,6 +62,12 @@ TEST(cosine_and_sine_are_right_to_round_off)
     }
 }
 
+TEST(a_product_is_not_rounded_before_it_is_added)
+{
+    float x = 1 + 0x1p-12f; /* whose square is 1 + 2^-11 + 2^-24 */
+    assert_true(lane(multiply_add(x, x, -(1 + 0x1p-11f)), 0) == 0x1p-24);
+}
+
 int main()
 {
     const struct CMUnitTest tests[] = {
@@ -69,6 +75,7 @@ int main()
         cmocka_unit_test(exponential_and_logarithm_are_within_two_units_in_the_last_place),
         cmocka_unit_test(the_exponential_stays_finite_beyond_its_range),
         cmocka_unit_test(cosine_and_sine_are_right_to_round_off),
+        cmocka_unit_test(a_product_is_not_rounded_before_it_is_added),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,5 +8,5 @@ const char *const *cpu_targets(void)
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vl"))
         return targets;
-    return __builtin_cpu_supports("avx2") ? targets + 1 : targets + 2;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? targets + 1 : targets + 2;
 }

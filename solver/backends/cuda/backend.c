@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "solver/backends/cuda/end_step.h"
+#include "solver/backends/cuda/even_rows.h"
 #include "solver/backends/cuda/halo_buffer.h"
 #include "solver/backends/cuda/shape.h"
 #include "solver/backends/host/backends.h"
@@ -135,7 +136,7 @@ static ff_status open_gpu(ff_space *space, const ff_solver_options *options, ff_
     FF_TRY(space_check(space, ff_context_set_stream(space->context, self->stream), error));
     FF_TRY(open_frames(space, self, error));
 
-    enum { STATIC_SCRATCH = 768 }; /* the kernels' own: headers and the argmin */
+    enum { STATIC_SCRATCH = 384 }; /* the kernels' own headers */
     ff_block_shape shape;
     FF_TRY(block_shape_choose(space, properties.multiProcessorCount, &shape, error));
     int tile_cells = shape.cells;
@@ -149,9 +150,30 @@ static ff_status open_gpu(ff_space *space, const ff_solver_options *options, ff_
     return space_order(space, tile_cells, error);
 }
 
+static ff_status find_even_rows(ff_space *space, ff_error *error)
+{
+    ff_stage *stage = &space->stage;
+    cudaStream_t stream = ((gpu *)space->own)->stream;
+    int rows = stage->cell_data ? space->host->sizes.cell_data : 0;
+    int32_t varies[1 + FF_LENGTH(stage->even.cell_data)], *placed;
+    FF_TRY(FF_SPACE_ARRAY(space, placed, FF_LENGTH(varies), NULL, error));
+    cuda_find_varying(stage->volume, 1, stage->stride, placed, stream);
+    cuda_find_varying(stage->cell_data, rows, stage->stride, placed + 1, stream);
+    CUDA_TRY(cudaGetLastError());
+    FF_TRY(space_download(space, varies, placed, sizeof varies, error));
+    stage->even.volume = varies[0] - 1;
+    for (int k = 0; k < rows; k++)
+        stage->even.cell_data[k] = varies[1 + k] - 1;
+    return FF_OK;
+}
+
 static ff_status build(ff_space *space, const double *face_data, ff_error *error)
 {
-    space->stage.reductions.replicas = FF_CUDA_REPLICAS;
+    ff_reductions *reductions = &space->stage.reductions;
+    reductions->replicas = FF_CUDA_REPLICAS;
+    reductions->warps = (space->stage.cells + FF_TILE_ALIGNMENT - 1) / FF_TILE_ALIGNMENT;
+    FF_TRY(FF_SPACE_ARRAY(space, reductions->warp_stable, reductions->warps, NULL, error));
+    FF_TRY(find_even_rows(space, error));
     return tiling_build(&((gpu *)space->own)->tiling, space, face_data, error);
 }
 

@@ -8,7 +8,8 @@
 
 enum { THREADS = 512, MANY_PARTS = 16 * THREADS };
 
-/* This thread's share of the parts from `first` up to `end`. */
+/* A part is a warp's cells, or a group of those. This is the thread's share of the parts from `first` up to
+ * `end`. */
 FF_DEVICE ff_least least_of_own_parts(const ff_least *stable, int first, int end)
 {
     ff_least least = ff_least_none();
@@ -22,11 +23,11 @@ FF_DEVICE ff_least least_of_own_parts(const ff_least *stable, int first, int end
 static __global__ void __launch_bounds__(THREADS) group_kernel(const ff_reductions reductions)
 {
     chain_wait();
-    int share = (reductions.parts - 1) / FF_STABLE_GROUPS + 1, first = blockIdx.x * share;
-    ff_least least =
-        ff_least_in_block(least_of_own_parts(reductions.stable, first, min(first + share, reductions.parts)));
+    int share = (reductions.warps - 1) / FF_STABLE_GROUPS + 1, first = blockIdx.x * share;
+    ff_least least = ff_least_in_block(
+        least_of_own_parts(reductions.warp_stable, first, min(first + share, reductions.warps)));
     if (threadIdx.x == 0)
-        reductions.stable[reductions.parts + blockIdx.x] = least;
+        reductions.stable[blockIdx.x] = least;
 }
 
 /* A thread for each table and stage, where controller_plan would take them in turn. */
@@ -52,7 +53,7 @@ static __global__ void __launch_bounds__(THREADS)
         ((int64_t *)&controller)[threadIdx.x] = ((const int64_t *)step_end.controller)[threadIdx.x];
     if (threadIdx.x == 32)
         fault = *step_end.reductions.fault;
-    ff_least stable = least_of_own_parts(step_end.reductions.stable, 0, step_end.reductions.parts);
+    ff_least stable = least_of_own_parts(step_end.reductions.warp_stable, 0, step_end.reductions.warps);
     ff_record *record = record_at(&step_end, step_end.records, recorded);
     int words = (FF_STEP_SUMS + step_end.monitor_sum_count) * FF_EXACT_WORDS;
     for (int word = THREADS - 1 - threadIdx.x; word < words; word += THREADS)
@@ -78,10 +79,10 @@ void cuda_close_step(const ff_step_end *step_end, bool decide, void *stream, boo
 {
     ff_step_end without_tables = *step_end;
     without_tables.schedule.series.count = 0;
-    if (step_end->reductions.parts >= MANY_PARTS) {
+    if (step_end->reductions.warps >= MANY_PARTS) {
         chain_launch(group_kernel, FF_STABLE_GROUPS, THREADS, 0, stream, chained, step_end->reductions);
-        without_tables.reductions.stable += step_end->reductions.parts;
-        without_tables.reductions.parts = FF_STABLE_GROUPS;
+        without_tables.reductions.warp_stable = step_end->reductions.stable;
+        without_tables.reductions.warps = FF_STABLE_GROUPS;
     }
     chain_launch(close_kernel, 1, THREADS, 0, stream, chained, without_tables, step_end->schedule.series,
                  decide);

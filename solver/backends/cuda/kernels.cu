@@ -4,6 +4,7 @@
 #include "reduce/argmin.cuh"
 #include "reduce/exact.cuh"
 #include "solver/backends/cuda/chain.cuh"
+#include "solver/backends/cuda/prefetch.cuh"
 #include "solver/backends/cuda/shape.h"
 #include "solver/kernels/kernels.h"
 #include "solver/kernels/tile_pipeline.h"
@@ -32,87 +33,46 @@ FF_DEVICE tile_work begin_round(ff_pass pass, bool sloped, const ff_stage *stage
     return tile_begin(pass, sloped, stage, &tile, &now, scratch);
 }
 
-template <typename T> FF_DEVICE void share(T *shared, const T *from)
+/* Headers that different warps copy arrive together. */
+template <typename T> FF_DEVICE void share(T *shared, const T *from, int warp)
 {
-    if (threadIdx.x < sizeof(T) / sizeof(int64_t))
-        ((int64_t *)shared)[threadIdx.x] = ((const int64_t *)from)[threadIdx.x];
+    unsigned word = threadIdx.x - 32 * warp;
+    if (word < sizeof(T) / sizeof(int64_t))
+        ((int64_t *)shared)[word] = ((const int64_t *)from)[word];
 }
 
-/* Phases wait for each other, so what later ones read is sent for at the start, a stretch by each lane. */
-FF_DEVICE void prefetch_tile(const ff_stage *stage, int first_array, int last_array, bool updates)
-{
-    enum {
-        FIRST_STATES = STATES,
-        DATA = 2 * STATES,
-        RECORDS = DATA + CELL_DATA,
-        ARRAYS = RECORDS + AUXILIARY,
-        SHARED_ARRAYS,
-        VOLUMES,
-        NUMBERS
-    };
-    int k = ff_lane(), row = k, bytes = tile.cells * (int)sizeof(double);
-    const double *rows = state_buffer(stage, &now, k < FIRST_STATES ? stage->reads : 0);
-    bool wanted = k < FIRST_STATES;
-    if (k >= FIRST_STATES && k < DATA)
-        row -= FIRST_STATES, wanted = updates && stage->index > 0;
-    else if (k >= DATA && k < RECORDS)
-        row -= DATA, rows = stage->cell_data, wanted = updates && rows;
-    else if (k >= RECORDS && k < ARRAYS)
-        row -= RECORDS, rows = stage->auxiliary, wanted = updates && updates_auxiliary(stage);
-    else if (k == VOLUMES)
-        row = 0, rows = stage->volume, wanted = updates;
-    const void *from = rows + row * stage->stride + tile.first;
-    if (k == NUMBERS) {
-        from = stage->number + tile.first;
-        bytes /= 2;
-        wanted = updates && stage->last;
-    } else if (k == ARRAYS) {
-        from = tile.data;
-        bytes = (int)tile.end[updates ? FF_TILE_SHARED - 1 : FF_TILE_HALO];
-        wanted = bytes > 0;
-    } else if (k == SHARED_ARRAYS) {
-        from = tile_array(&tile, first_array);
-        bytes = (int)(tile.end[last_array] - tile.end[first_array - 1]);
-        wanted = tile.pattern == tile.data;
-    }
-    if (wanted)
-        FF_PREFETCH(from, bytes);
-}
-
-/* Whole warps go through here, because the global sums are taken by warps. */
+/* Whole warps go through here, because the global sums and the least step are taken by warps. */
 FF_DEVICE void update_cells(const tile_work work, const ff_tiles *summed)
 {
     const ff_stage *stage = work.stage;
-    int part = visit.number;
-    ff_exact *sums = stage->reductions.sums + (unsigned)part % FF_CUDA_REPLICAS * FF_STEP_SUMS;
-    ff_least stable = ff_least_none();
-    EACH_THREAD (cell, (tile.cells + 31) & ~31) {
+    bool is_wet = false;
+    FF_KEEP_LOOP
+    for (int cell = threadIdx.x; __any_sync(FF_ALL_LANES, cell < tile.cells); cell += blockDim.x) {
         cell_report report = {};
+        report.stable_dt = to_real(INFINITY);
+        int32_t key = INT32_MAX;
         if (cell < tile.cells) {
-            const int32_t *number = stage->number + tile.first + cell;
-            int32_t key = stage->last ? *number : 0;
-            report = tile_update(&work, summed, cell);
-            if (report.fault != 0)
-                atomicMax((unsigned long long *)stage->reductions.fault,
-                          fault_code(stage->index, *number, (int)lane(report.fault, 0)));
             if (stage->last)
-                stable = ff_least_of(stable, ff_least{lane(report.stable_dt, 0), key});
+                key = stage->number[tile.first + cell];
+            report = tile_update(&work, summed, cell);
         }
+        uint32_t index = tile.first + cell;
+        if (__builtin_expect(report.fault != 0, false))
+            atomicMax((unsigned long long *)stage->reductions.fault,
+                      fault_code(stage->index, stage->number[index], (int)lane(report.fault, 0)));
+        is_wet |= CAN_BE_DRY && __any_sync(FF_ALL_LANES, report.is_wet);
+        if (stage->last && ff_is_least_in_warp((scalar)report.stable_dt, key))
+            stage->reductions.warp_stable[index / 32] = {lane(report.stable_dt, 0), key};
+        ff_exact *sums = stage->reductions.sums + blockIdx.x % FF_CUDA_REPLICAS * FF_STEP_SUMS;
         FOR_EACH (term, FF_STEP_SUMS)
             if (stage_reduces(stage, term))
                 ff_exact_add_warp(sums + term, report.term[term]);
-        if (CAN_BE_DRY && stage->awake.wet_step && stage_steps(stage) &&
-            __any_sync(FF_ALL_LANES, report.is_wet)) {
-            if (ff_lane() == 0)
-                stage->awake.wet_step[part] = now.step;
-            if (!visit.was_wet && ff_lane() < FF_TILE_NEIGHBOURS)
-                tile_wake_neighbour(&stage->awake, part, ff_lane());
-        }
     }
-    if (stage->last) {
-        stable = ff_least_in_block(stable);
-        if (threadIdx.x == 0)
-            stage->reductions.stable[part] = stable;
+    if (is_wet && stage->awake.wet_step && stage_steps(stage)) {
+        if (ff_lane() == 0)
+            stage->awake.wet_step[visit.number] = now.step;
+        if (!visit.was_wet && ff_lane() < FF_TILE_NEIGHBOURS)
+            tile_wake_neighbour(&stage->awake, visit.number, ff_lane());
     }
 }
 
@@ -133,6 +93,7 @@ template <ff_pass pass, bool plain> FF_DEVICE void find_slopes(const ff_stage *g
                     tile_work work = begin_round(pass, true, &stage);
                     rough |= tile_slopes(&work, pass, cell, again);
                 }
+        return;
     }
 }
 
@@ -155,17 +116,18 @@ template <bool plain> FF_DEVICE void find_inner_fluxes(const ff_stage *given, bo
                 tile_work work = begin_round(FF_PASS_STAGE, sloped, &stage);
                 tile_rough_flux(&work, face);
             }
+        return;
     }
 }
 
 /* The fewest registers with which the hot loops do not spill; fewer let more blocks run together. */
 static __host__ __device__ constexpr int registers_for(ff_pass pass, int order)
 {
-    if (SINGLE && pass == FF_PASS_STAGE && order > 0 && !DIFFUSIVE && !STAGGERED)
-        return order == 1 ? 64 : AXES == 2 ? 72 : 80;
+    if (SINGLE && order > 0 && !DIFFUSIVE && !STAGGERED)
+        return order == 1 ? 64 : AXES == 3 ? 80 : ROUGH ? 72 : 56;
     if (pass != FF_PASS_STAGE || order == 0 || DIFFUSIVE || STAGGERED || (ROUGH && order == 2))
         return 128;
-    return order == 1 ? (AXES == 2 ? 80 : 96) : (AXES == 2 ? 96 : 128);
+    return order == 1 ? (AXES == 2 && !ROUGH ? 80 : 96) : (AXES == 2 ? 96 : 128);
 }
 
 /* A plain kernel leaves them out, so that other runs do not pay for them. But a staggered one has them. */
@@ -186,9 +148,8 @@ template <ff_pass pass, int order> FF_DEVICE void run_tile(const ff_stage *stage
         return;
     }
 
-    if (threadIdx.x >= blockDim.x - 32)
-        prefetch_tile(stage, finds_slopes ? FF_TILE_STENCIL : FF_TILE_STARTS,
-                      pass == FF_PASS_SLOPES ? FF_TILE_STARTS : FF_TILE_ENTRIES, pass == FF_PASS_STAGE);
+    if (threadIdx.x == blockDim.x - 1)
+        prefetch_later_phases(pass, stage, &now, &tile);
     tile_work work = WORK;
     bool filled = false;
     bool predicts = pass == FF_PASS_STAGE && stage_predicts(stage);
@@ -251,7 +212,7 @@ FF_DEVICE bool take_awake_tile(const ff_stage *stage, const ff_tiles *tiles, int
             threadIdx.x == 0 && place < stage->reductions.parts ? stage->awake.list[place] : FF_NO_TILE;
         int number = __shfl_sync(FF_ALL_LANES, listed, 0);
         if (number != FF_NO_TILE)
-            share(&tile, tiles->tiles + number);
+            share(&tile, tiles->tiles + number, 0);
         if (threadIdx.x == 31)
             begin_visit(stage, number);
     }
@@ -268,7 +229,7 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
     ff_stage stage = given;
     if (order > 0)
         stage_make_plain(&stage, order);
-    if (order > 0 && HAS_GATES && !STAGGERED)
+    if (order > 0 && !STAGGERED)
         stage.floods = {}, stage.physics.constants.coriolis = 0;
     if (!substeps)
         stage.multirate = {};
@@ -277,19 +238,26 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
         physics_from_floats(&stage.physics);
     bool is_listed = CAN_BE_DRY && pass == FF_PASS_STAGE && launch.first == FF_AWAKE_TILES;
 
+    const ff_tile *own = tiles.tiles + launch.first + blockIdx.x;
+    bool looks_ahead = !is_listed && pass != FF_PASS_UPDATE && !stage_is_substep(&stage) &&
+                       blockIdx.x + 2 * TILES_AHEAD < gridDim.x;
+
     if (!is_listed)
-        share(&tile, tiles.tiles + launch.first + blockIdx.x);
+        share(&tile, own, 0);
     chain_wait();
-    share(&now, stage.now);
+    share(&now, stage.now, 1);
     if (!is_listed) {
-        if (threadIdx.x == 32)
+        if (threadIdx.x == blockDim.x - 32)
             begin_visit(&stage, launch.first + blockIdx.x);
         __syncthreads();
     } else if (!take_awake_tile(&stage, &tiles, blockIdx.x)) {
         return;
     }
-    if ((!now.halted || stage.evaluates) && (!stage_is_substep(&stage) || visit.is_due))
-        run_tile<pass, order>(&stage, &tiles);
+    if ((now.halted && !stage.evaluates) || (stage_is_substep(&stage) && !visit.is_due))
+        return;
+    if (looks_ahead && threadIdx.x == blockDim.x - 33) /* not in the warp that sends for this tile's */
+        prefetch_ahead(pass, &stage, &now, own);
+    run_tile<pass, order>(&stage, &tiles);
 }
 
 /* Runs what has woken since the host last sized the launch, beyond its blocks: mostly nothing. With this loop
@@ -298,7 +266,7 @@ static __global__ void FF_MAX_REGISTERS(128)
     late_kernel(const __grid_constant__ ff_stage stage, const __grid_constant__ ff_tiles tiles, int first)
 {
     chain_wait();
-    share(&now, stage.now);
+    share(&now, stage.now, 1);
     for (int place = first + blockIdx.x; CAN_BE_DRY && take_awake_tile(&stage, &tiles, place) && !now.halted;
          place += gridDim.x) {
         if (visit.is_due)
@@ -309,12 +277,18 @@ static __global__ void FF_MAX_REGISTERS(128)
 
 typedef void (*tile_entry)(const ff_stage, const ff_tiles, const ff_launch);
 
-/* From the third on by the order of a plain stage, and last a plain substep of second order. A diffusive or
- * staggered model's first order is not worth a kernel. */
-static const tile_entry entries[] = {
-    tile_kernel<FF_PASS_SLOPES, 0>, tile_kernel<FF_PASS_UPDATE, 0>,
-    tile_kernel<FF_PASS_STAGE, 0>,  tile_kernel<FF_PASS_STAGE, !(DIFFUSIVE || STAGGERED)>,
-    tile_kernel<FF_PASS_STAGE, 2>,  tile_kernel<FF_PASS_STAGE, 2, MULTIRATE>};
+enum { UPDATE_KERNEL, SLOPES_KERNELS, STAGE_KERNELS = SLOPES_KERNELS + 2 };
+
+/* The slopes' and the stages' each go by the order of a plain stage, and last is a plain substep of second
+ * order. A diffusive or staggered model's first order is not worth a kernel, nor are slopes that only a frame
+ * needs. */
+static const tile_entry entries[] = {tile_kernel<FF_PASS_UPDATE, 0>,
+                                     tile_kernel<FF_PASS_SLOPES, 0>,
+                                     tile_kernel<FF_PASS_SLOPES, FUSED ? 0 : 2>,
+                                     tile_kernel<FF_PASS_STAGE, 0>,
+                                     tile_kernel<FF_PASS_STAGE, !(DIFFUSIVE || STAGGERED)>,
+                                     tile_kernel<FF_PASS_STAGE, 2>,
+                                     tile_kernel<FF_PASS_STAGE, 2, MULTIRATE>};
 
 static void launch_tiles(ff_pass pass, const ff_stage *stage, const ff_tiles *tiles, const ff_launch *launch)
 {
@@ -323,7 +297,10 @@ static void launch_tiles(ff_pass pass, const ff_stage *stage, const ff_tiles *ti
         stage_is_plain(stage) && (STAGGERED || !has_flood_parts(stage)) ? stage->physics.numerics.order : 0;
     if (stage->multirate.tiers)
         order = order == 2 ? 3 : 0;
-    tile_entry entry = entries[pass == FF_PASS_SLOPES ? 0 : pass == FF_PASS_UPDATE ? 1 : 2 + order];
+    bool plain_slopes = order == 2 && !stage->physics.gradients_only;
+    tile_entry entry = entries[pass == FF_PASS_UPDATE   ? UPDATE_KERNEL
+                               : pass == FF_PASS_SLOPES ? SLOPES_KERNELS + plain_slopes
+                                                        : STAGE_KERNELS + order];
     chain_launch(entry, launch->count, launch->threads, launch->scratch_bytes, launch->stream,
                  launch->chained, *stage, *tiles, *launch);
     if (launch->first == FF_AWAKE_TILES && launch->count < stage->reductions.parts)

@@ -197,7 +197,7 @@ static void run_stage(const ff_stage *stage, const ff_reference_arrays *arrays)
     sum_fluxes(stage, arrays, sloped);
     ff_least stable = ff_least_none();
     for (int32_t cell = 0; cell < stage->cells; cell++) {
-        cell_past past = cell_fetch(stage, stage->now, cell);
+        cell_stored past = cell_fetch(stage, stage->now, cell);
         real slopes[SLOPES];
         if (update_needs_slopes(stage))
             far_records_load(stage_slopes(stage), &cell, SLOPES, slopes);

@@ -5,12 +5,12 @@
 /* The bounds on the waves of Davis 1988, SIAM J. Sci. Stat. Comput. 9. */
 FF_INLINE real leftmost_wave(gas_side left, gas_side right)
 {
-    return real_min(left.normal - left.sound, right.normal - right.sound);
+    return quick_min(left.normal - left.sound, right.normal - right.sound);
 }
 
 FF_INLINE real rightmost_wave(gas_side left, gas_side right)
 {
-    return real_max(left.normal + left.sound, right.normal + right.sound);
+    return quick_max(left.normal + left.sound, right.normal + right.sound);
 }
 
 /* Harten, Lax and van Leer 1983 (Toro 2009, section 10.3). */

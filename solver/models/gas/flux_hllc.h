@@ -20,13 +20,14 @@ FF_INLINE gas_flux flux_hllc_between(const ff_physics *gas, gas_side left, gas_s
     side.pressure = choose(from_left, left.pressure, right.pressure);
     side.normal = choose(from_left, left.normal, right.normal);
     real wave = choose(from_left, real_min(slow, 0.0), real_max(fast, 0.0));
-    real star_pressure = side.pressure + side.density * (wave - side.normal) * (contact - side.normal);
+    real star_pressure =
+        multiply_add(side.density * (wave - side.normal), contact - side.normal, side.pressure);
 
     real per_gap = inverse(contact - wave);
     gas_flux flux = moving_flux(gas, side, n, wave, contact * per_gap);
     real push = -wave * per_gap * star_pressure;
     flux.momentum = plus_times(flux.momentum, push, n);
-    flux.energy = flux.energy + push * contact;
+    flux.energy = multiply_add(push, contact, flux.energy);
     return flux;
 }
 

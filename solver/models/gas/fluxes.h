@@ -24,7 +24,7 @@ FF_INLINE gas_flux flux_chosen(const ff_physics *gas, int flux, gas_side left, g
 FF_INLINE gas_flux flux_in_time(const ff_physics *gas, gas_side *left, gas_side *right, vec n, real sensor,
                                 real dt_per_length)
 {
-    real courant = dt_per_length * real_max(left->sound, right->sound);
+    real courant = dt_per_length * quick_max(left->sound, right->sound);
     bool hybrid = gas->numerics.flux == GAS_FLUX_hybrid;
     mask corrects = sensor_corrects(hybrid ? sensor : to_real(-SENSOR_CORRECTED));
     bool corrected = gas->numerics.low_mach && any(corrects);
@@ -46,7 +46,7 @@ FF_INLINE gas_flux flux_unblended(const ff_physics *gas, gas_side *left, gas_sid
 {
     if (gas->preconditioned)
         return flux_preconditioned(gas, *frame->beta_cutoff, *left, *right, frame->normal, speed);
-    *speed = real_max(fastest_wave(*left), fastest_wave(*right));
+    *speed = quick_max(fastest_wave(*left), fastest_wave(*right));
     return flux_in_time(gas, left, right, frame->normal, sensor, dt_per_length);
 }
 

@@ -55,11 +55,11 @@ FF_INLINE void close_velocity_jump(const ff_physics *gas, real share, real coura
  */
 FF_INLINE real pressure_relief(const ff_physics *gas, real courant, gas_side left, gas_side right)
 {
-    real crossing = real_max(real_abs(left.normal), real_abs(right.normal));
-    real excess = real_max(0.97 * real_min(left.sound, right.sound) - crossing, 0.0);
+    real crossing = quick_max(real_abs(left.normal), real_abs(right.normal));
+    real excess = real_max(0.97 * quick_min(left.sound, right.sound) - crossing, 0.0);
     if (is_hancock(gas))
         excess = excess * ramp(2 - 2.5 * courant);
-    real relief = real_min(left.density, right.density) * excess * (right.normal - left.normal);
+    real relief = quick_min(left.density, right.density) * excess * (right.normal - left.normal);
     real sound = real_abs(right.pressure - left.pressure);
     return 0.5 * (relief - real_min(real_max(relief, -sound), sound));
 }

@@ -93,7 +93,7 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
         diffused = turbulence_diffused(left, right, frame);
         diffusing = real_max(diffusing, diffused.speed);
     }
-    real sensor = real_max(left->sensor, right->sensor), near = to_real(0.0);
+    real sensor = quick_max(left->sensor, right->sensor), near = to_real(0.0);
     bool has_axis = AXES == 2 && physics->axisymmetric && physics->preconditioned && physics->shock_sensor;
     if (has_axis) {
         near = near_axis(frame, left, right);

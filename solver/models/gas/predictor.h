@@ -19,10 +19,10 @@ FF_INLINE void model_predict(const ff_physics *physics, const real *data, const 
     FOR_EACH (p, PRIMITIVES)
         change[p] = dot(travel, slope[p]);
     real swelling = span * divergence, per_inertia = span * inverse(value[DENSITY]);
-    change[DENSITY] = change[DENSITY] + swelling * value[DENSITY];
-    change[PRESSURE] = change[PRESSURE] + physics->constants.gamma * swelling * value[PRESSURE];
+    change[DENSITY] = multiply_add(swelling, value[DENSITY], change[DENSITY]);
+    change[PRESSURE] = multiply_add(physics->constants.gamma * swelling, value[PRESSURE], change[PRESSURE]);
     FOR_EACH (a, AXES) {
-        change[VELOCITY + a] = change[VELOCITY + a] + per_inertia * slope[PRESSURE].at[a];
+        change[VELOCITY + a] = multiply_add(per_inertia, slope[PRESSURE].at[a], change[VELOCITY + a]);
         if (DIFFUSIVE)
             change[VELOCITY + a] = change[VELOCITY + a] - span * data[a];
     }

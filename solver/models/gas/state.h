@@ -82,7 +82,7 @@ FF_INLINE gas_flux conserved(const ff_physics *gas, real density, vec velocity, 
 {
     vec momentum = times(density, velocity);
     gas_flux amounts = {density, momentum,
-                        gas->energy_per_pressure * pressure + 0.5 * dot(momentum, velocity)};
+                        multiply_add(0.5, dot(momentum, velocity), gas->energy_per_pressure * pressure)};
     return amounts;
 }
 
@@ -102,7 +102,7 @@ FF_INLINE gas_flux moving_flux(const ff_physics *gas, gas_side side, vec n, real
     gas_flux amounts = conserved(gas, side.density, side.velocity, side.pressure);
     real carried = factor * (side.normal - speed), push = factor * side.pressure;
     gas_flux flux = {carried * amounts.mass, plus_times(times(carried, amounts.momentum), push, n),
-                     carried * amounts.energy + push * side.normal};
+                     multiply_add(carried, amounts.energy, push * side.normal)};
     return flux;
 }
 

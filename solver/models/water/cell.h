@@ -72,8 +72,8 @@ FF_INLINE void model_update_auxiliary(const ff_physics *physics, double time, ce
     (void)physics;
     real depth = cell->state[DEPTH], *auxiliary = cell->auxiliary;
     vec velocity = velocity_of(cell->state);
-    mask flooded = depth > WATER_ARRIVAL_DEPTH;
-    auxiliary[ARRIVAL_TIME] = choose(flooded & (auxiliary[ARRIVAL_TIME] < 0), time, auxiliary[ARRIVAL_TIME]);
+    mask arrives = (depth > WATER_ARRIVAL_DEPTH) & (auxiliary[MAX_DEPTH] <= WATER_ARRIVAL_DEPTH);
+    auxiliary[ARRIVAL_TIME] = choose(arrives, time, auxiliary[ARRIVAL_TIME]);
     FOR_EACH (a, STAGGERED * AXES)
         auxiliary[PEAK_VELOCITY + a] =
             choose(depth > auxiliary[MAX_DEPTH], velocity.at[a], auxiliary[PEAK_VELOCITY + a]);

@@ -102,7 +102,7 @@ FF_INLINE sided_flux flux_on_both_sides(const ff_physics *water, water_flux flux
                                         water_side ahead, vec n)
 {
     real forces = hydrostatic_force(water, behind.depth) - hydrostatic_force(water, ahead.depth);
-    sided_flux out = {flux.volume, real_max(fastest_wave(behind), fastest_wave(ahead)), flux.momentum,
+    sided_flux out = {flux.volume, quick_max(fastest_wave(behind), fastest_wave(ahead)), flux.momentum,
                       plus_times(flux.momentum, forces, n)};
     return out;
 }
@@ -201,9 +201,9 @@ FF_INLINE face_flux model_flux(const ff_physics *physics, const face_frame *fram
     real drop = left->face[LEVEL] - right->face[LEVEL], depths = left_depth + right_depth;
     mask dips = drop * (left->center[LEVEL] - right->center[LEVEL]) < -1e-3 * square(depths);
     mask steps = ((real_abs(left_depth - right_depth - drop) > 5e-4 * depths) | dips) & (depths > 0);
-    water_side from = water_side_of(physics, real_max(real_min(left_depth, right_depth + drop), 0.0),
+    water_side from = water_side_of(physics, real_max(quick_min(right_depth + drop, left_depth), 0.0),
                                     vec_from(left->face + VELOCITY), n);
-    water_side to = water_side_of(physics, real_max(real_min(right_depth, left_depth - drop), 0.0),
+    water_side to = water_side_of(physics, real_max(quick_min(left_depth - drop, right_depth), 0.0),
                                   vec_from(right->face + VELOCITY), n);
     water_flux flux = flux_chosen(physics, physics->numerics.flux, from, to, n);
     face_flux out =

@@ -14,8 +14,8 @@ FF_INLINE water_flux flux_rusanov(const ff_physics *water, water_side left, wate
 FF_INLINE water_flux flux_between(const ff_physics *water, water_side left, water_side right, vec n,
                                   real slow, real fast)
 {
-    slow = real_min(real_min(left.normal - left.celerity, slow), 0.0);
-    fast = real_max(real_max(right.normal + right.celerity, fast), 0.0);
+    slow = real_min(quick_min(left.normal - left.celerity, slow), 0.0);
+    fast = real_max(quick_max(right.normal + right.celerity, fast), 0.0);
     return two_wave_flux(water, left, right, n, fast, -slow * inverse(fast - slow));
 }
 

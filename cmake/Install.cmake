@@ -5,9 +5,12 @@ include(CMakePackageConfigHelpers)
 set(staged ${PROJECT_BINARY_DIR}/packaging)
 set(shared ${CMAKE_INSTALL_DATADIR}/faceflux)
 
-# The program goes on finding libraries from outside the system's folders, such as a cluster's HDF5.
-set_target_properties(faceflux PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS faceflux)
+# The library goes on finding others from outside the system's folders, such as a cluster's HDF5.
+file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(faceflux faceflux_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(faceflux PROPERTIES INSTALL_RPATH $ORIGIN/${lib_from_bin})
+install(TARGETS faceflux faceflux_library)
+install(FILES app/include/faceflux.h TYPE INCLUDE)
 if(TARGET faceflux_gis)
   install(TARGETS faceflux_gis DESTINATION ${CMAKE_INSTALL_LIBDIR}/faceflux)
 endif()
@@ -20,21 +23,9 @@ install(FILES ${staged}/faceflux.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
   RENAME faceflux)
 
-# The tools keep the layout of the source tree, and get links beside the program.
-install(FILES scripts/packages.sh DESTINATION ${shared}/scripts)
-install(FILES validation/__init__.py validation/results.py DESTINATION ${shared}/validation)
-file(RELATIVE_PATH scripts_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/faceflux/scripts)
-foreach(tool render plot)
-  install(PROGRAMS scripts/${tool} DESTINATION ${shared}/scripts)
-  install(FILES scripts/${tool}.py DESTINATION ${shared}/scripts)
-  file(CREATE_LINK ${scripts_from_bin}/${tool} ${staged}/faceflux-${tool} SYMBOLIC)
-  install(FILES ${staged}/faceflux-${tool} TYPE BIN)
-endforeach()
-install(FILES scripts/render_picture.py scripts/render_polygons.py scripts/render_subject.py
-  scripts/render_flood.py scripts/render_flood_layers.py
-  DESTINATION ${shared}/scripts)
+include(${CMAKE_CURRENT_LIST_DIR}/Python.cmake)
 
-# The library is static, so its users link what it needs. These go by name, which spares a project in C the C++
+# The reduction library is static, so its users link what it needs. These go by name, which spares a project in C the C++
 # and CUDA compilers, and one in C++ the C compiler.
 set(FF_SYSTEM_LIBRARIES ${OpenMP_C_LIB_NAMES} m)
 if(FACEFLUX_HAS_CUDA)
@@ -50,7 +41,8 @@ install(DIRECTORY reduce/include/faceflux TYPE INCLUDE)
 
 file(RELATIVE_PATH FF_INCLUDE_FROM_LIB ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(packaging/faceflux.pc.in ${staged}/faceflux.pc @ONLY)
-install(FILES ${staged}/faceflux.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+configure_file(packaging/libfaceflux.pc.in ${staged}/libfaceflux.pc @ONLY)
+install(FILES ${staged}/faceflux.pc ${staged}/libfaceflux.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/faceflux)
 configure_package_config_file(packaging/faceflux-config.cmake.in ${staged}/faceflux-config.cmake
@@ -75,6 +67,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The faceflux authors")
 set(CPACK_PACKAGE_DESCRIPTION "Solves gas flow, shallow water and scalar transport on unstructured meshes.
-The package also holds a library of reproducible reductions, examples, and tools that draw results.")
+The package also holds a library of reproducible reductions, examples, the Python package, and tools that draw results.")
 set(CPACK_STRIP_FILES ON)
 include(CPack)

@@ -76,6 +76,11 @@ void mesh_drop_builder(ff_mesh *mesh)
     free(mesh->builder->baffle_sides.items);
     free(mesh->builder->strays);
     free(mesh->builder->twins.items);
+    for (size_t i = 0; i < mesh->builder->doubts.count; i++) {
+        free(mesh->builder->doubts.items[i].boundary);
+        free(mesh->builder->doubts.items[i].cause);
+    }
+    free(mesh->builder->doubts.items);
     free(mesh->builder);
     mesh->builder = NULL;
 }
@@ -152,7 +157,7 @@ ff_status mesh_warn(ff_mesh *mesh, ff_error *error, const char *format, ...)
         return FF_OK;
     if (!mesh->warnings)
         FF_TRY(FF_NEW(mesh->warnings, MESH_MAX_WARNINGS, error));
-    char line[512] = "further warnings about the mesh are left out";
+    char line[MESH_WARNING_BYTES] = "further warnings about the mesh are left out";
     if (mesh->warning_count < MESH_MAX_WARNINGS - 1) {
         va_list arguments;
         va_start(arguments, format);

@@ -180,8 +180,10 @@ static ff_status copy_names(const ff_group *groups, int count, ff_group **copies
 {
     FF_TRY(FF_NEW(*copies, count, error));
     *copied = count;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        (*copies)[i].kind = groups[i].kind;
         FF_TRY(text_duplicate(groups[i].name, strlen(groups[i].name), &(*copies)[i].name, error));
+    }
     return FF_OK;
 }
 

@@ -75,10 +75,10 @@ def measure_bounds(bench: Bench) -> Measured:
     measured: Measured = {"beyond": {}}
     for shape, cells in SHAPES.items():
         results = bench.run(shape, disc_deck(shape, cells if bench.quick else 2 * cells))
-        values = np.array([results.frame(step)["concentration"] for step in results.steps])
+        values = np.array([frame["concentration"] for frame in results.frames])
         measured["beyond"][shape] = max(values.max() - 1, -values.min())
         if shape == "triangle":
-            measured |= {"at": results.mesh["cell_center"][:, :2], "first": values[0], "last": values[-1]}
+            measured |= {"at": results.mesh.cell_center[:, :2], "first": values[0], "last": values[-1]}
     return measured
 
 

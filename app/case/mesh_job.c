@@ -33,6 +33,7 @@ static ff_status join_pair(ff_case *loaded, ff_mesh *mesh, const ff_node *pair, 
 
 ff_status job_connect(const mesh_job *job, ff_mesh *mesh, ff_error *error)
 {
+    FF_TRY(job_leave_open(job, mesh, error));
     request_baffles(job->loaded, mesh);
     NODE_TRY(job->source, mesh_find_faces(mesh, error), error);
     NODE_TRY(job->source, mesh_join_stated_pairs(mesh, error), error);
@@ -50,7 +51,7 @@ ff_status job_finish(const mesh_job *job, int rounds, ff_error *error)
         NODE_TRY(section_find(&job->section, "refine"), mesh_refine(job->mesh, rounds, error), error);
     FF_TRY(job_connect(job, job->mesh, error));
     NODE_TRY(job->source, mesh_measure(job->mesh, error), error);
-    return FF_OK;
+    return job_settle_inner_groups(job, error);
 }
 
 ff_status job_make_whole(const mesh_job *job, ff_error *error)

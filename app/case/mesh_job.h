@@ -24,6 +24,17 @@ static inline ff_cut job_cut(const mesh_job *job, int refinements)
  * others nothing. */
 ff_status job_make_cells(const mesh_job *job, ff_error *error);
 
+/* For a borrowed mesh: reads the same keys, and leaves the deck and the terrain as making it would. */
+ff_status job_pass_over(const mesh_job *job, ff_error *error);
+
+/* Refuse what mesh/doubts.h names, unless the deck settles it: the first for a file that has just been read,
+ * and the second once the faces are known. */
+ff_status job_settle_doubts(const mesh_job *job, ff_error *error);
+ff_status job_settle_inner_groups(const mesh_job *job, ff_error *error);
+
+/* Heeds `mesh.open`, before the faces are found. */
+ff_status job_leave_open(const mesh_job *job, ff_mesh *mesh, ff_error *error);
+
 /* Finds the faces of `mesh`, splits those on baffles, and joins its periodic sides. */
 ff_status job_connect(const mesh_job *job, ff_mesh *mesh, ff_error *error);
 

@@ -14,8 +14,10 @@ struct ff_case_storage {
     const char **boundary_names;  /* the problem's, ending with NULL */
     bool *boundary_is_shared;     /* [the problem's] some faces of its group count under another name */
     const ff_value *mesh_terrain; /* of mesh.raster, or NULL */
+    ff_prescribed stated_initial; /* the deck's, from which boundaries and references take their defaults */
     const char *terrain_path;
-    double pixel_size; /* of terrain below the cell */
+    const char *mesh_recipe, *walls; /* all that the mesh was made from, and the names that may be baffles */
+    double pixel_size;               /* of terrain below the cell */
     /* These two last while the deck is read. For the first, see case_cell_tree. */
     ff_point_tree cell_tree;
     ff_table_files table_files;
@@ -34,8 +36,10 @@ ff_status read_time(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_numerics(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_steady_method(const ff_section *top, ff_case *loaded,
                              ff_error *error); /* after the sealed rooms */
-ff_status read_mesh(const ff_section *top, const char *backend, ff_case *loaded, ff_error *error);
+ff_status read_mesh(const ff_section *top, const ff_case_request *request, ff_case *loaded, ff_error *error);
 ff_status read_initial(const ff_section *top, bool resuming, ff_case *loaded, ff_error *error);
+ff_status take_given_start(const ff_given_start *start, ff_case *loaded,
+                           ff_error *error); /* after the boundaries */
 ff_status read_model(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_boundaries(const ff_section *top, ff_case *loaded, ff_error *error);
 ff_status read_sources(const ff_section *top, ff_case *loaded, ff_error *error);
@@ -118,8 +122,8 @@ ff_status borrow_temperature(const ff_section *section, ff_case *loaded, ff_pres
 ff_status borrow_turbulence(const ff_section *section, ff_case *loaded, ff_prescribed *given,
                             ff_error *error);
 
-/* The gas state of `initial`, which must be uniform in what is asked for: its velocity, or the rest.
- * `advice` ends the message if it is not. */
+/* The gas state of `initial` or of a steady run's far field, which must be uniform in what is asked for: its
+ * velocity, or the rest. `advice` ends the message if it is not. */
 ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char *advice,
                            ff_free_stream *state, ff_error *error);
 

@@ -137,10 +137,10 @@ ff_status recorder_open(ff_recorder *recorder, ff_simulation *simulation, ff_old
         .simulation = simulation,
         .loaded = loaded,
         .ranks = simulation->ranks,
-        .path = loaded->output.directory,
         .frame = frame_of_problem(&loaded->problem, &loaded->mesh, loaded->output.single_precision),
         .last_frame = -1,
     };
+    snprintf(recorder->path, sizeof recorder->path, "%s", loaded->output.directory);
     FF_TRY(mesh_identify(&loaded->mesh, &recorder->identity, error));
     recorder->layout = mesh_file_layout(&loaded->mesh);
     FF_TRY(surfaces_create(&recorder->surfaces, &loaded->problem, solver_info(simulation->solver),
@@ -277,13 +277,15 @@ static ff_status add_tables(ff_recorder *recorder, ff_monitor_type type, ff_erro
 
 static ff_status add_frame(ff_recorder *recorder, bool closing, ff_error *error)
 {
+    bool replaces = recorder->last_frame == recorder->simulation->position.step && recorder->is_frame_stale;
     recorder->last_frame = recorder->simulation->position.step;
-    recorder->closing_frame = closing;
+    recorder->closing_frame = replaces ? recorder->closing_frame : closing;
+    recorder->is_frame_stale = false;
     if (recorder->first_unsynced > recorder->last_frame) /* a closing frame at the last checkpoint's step */
         recorder->first_unsynced = recorder->last_frame;
     flusher_follow(recorder->flusher, path_of_frame(recorder->path, recorder->last_frame).text,
                    (double)frame_size(&recorder->frame) * sizeof(double));
-    FF_TRY(writer_add_frame(recorder->writer, error));
+    FF_TRY(writer_add_frame(recorder->writer, replaces, error));
     return add_tables(recorder, FF_MONITOR_AVERAGE, error);
 }
 
@@ -300,8 +302,18 @@ ff_status recorder_add(ff_recorder *recorder, ff_error *error)
 
 ff_status recorder_add_last_frame(ff_recorder *recorder, ff_error *error)
 {
-    return recorder->last_frame == recorder->simulation->position.step ? FF_OK
-                                                                       : add_frame(recorder, true, error);
+    bool is_there = recorder->last_frame == recorder->simulation->position.step && !recorder->is_frame_stale;
+    return is_there ? FF_OK : add_frame(recorder, true, error);
+}
+
+void recorder_follow(ff_recorder *recorder)
+{
+    const ff_simulation *simulation = recorder->simulation;
+    recorder->loaded = simulation->loaded;
+    recorder->surfaces.mesh = &simulation->loaded->mesh;
+    recorder->surfaces.sites = solver_info(simulation->solver)->sites;
+    if (recorder->writer)
+        writer_follow(recorder->writer, simulation->solver);
 }
 
 static ff_status sync_folder(const ff_recorder *recorder, ff_error *error)
@@ -323,7 +335,8 @@ ff_status recorder_write_maps(ff_recorder *recorder, ff_error *error)
  * brings its running maxima up to date, which otherwise the next step does. */
 static bool was_resumed_from(const ff_recorder *recorder, const ff_checkpoint *checkpoint)
 {
-    return recorder->resumed && checkpoint->position.step == recorder->found.position.step &&
+    return recorder->resumed && !recorder->is_amended &&
+           checkpoint->position.step == recorder->found.position.step &&
            checkpoint->closing_frame == recorder->found.closing_frame;
 }
 
@@ -362,6 +375,9 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
     if (!is_new)
         return status;
     FF_TRY(FF_ON_FIRST(recorder->ranks, checkpoint_publish(recorder->path, status, error), error));
+    if (recorder->is_amended)
+        FF_TRY(FF_ON_FIRST(recorder->ranks, deck_copy_write(recorder->path, simulation, error), error));
+    recorder->is_amended = false;
     return FF_ON_FIRST(recorder->ranks, folder_claim(&recorder->folder, error), error);
 }
 

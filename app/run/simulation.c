@@ -30,7 +30,8 @@ ff_status simulation_create(ff_simulation *simulation, const ff_case *loaded,
     simulation->changes = json_array();
     changes_note_checksums(loaded->deck->root, simulation->checksums);
     simulation->ranks = loaded->mesh.part.ranks;
-    FF_TRY(solver_create(&loaded->problem, &loaded->mesh, options, &simulation->solver, error));
+    FF_TRY((simulation->needs_gradients ? solver_create_with_gradients : solver_create)(
+        &loaded->problem, &loaded->mesh, options, &simulation->solver, error));
     FF_TRY(share_cells(&simulation->cells, &loaded->mesh, error));
     FF_TRY(FF_ON_ALL(simulation->ranks, make_room(simulation, error), error));
     if (loaded->problem.steady)
@@ -159,6 +160,11 @@ static ff_status take_over_state(ff_simulation *simulation, const char *folder, 
     FF_TRY(read_any_mesh(simulation, folder, &found, mesh, error));
     if (lacks_turbulence)
         weigh_turbulence(simulation, false);
+    if (simulation->trend.folders[0]) {
+        FF_TRY(trend_follow(&simulation->trend, &simulation->loaded->problem, mesh, &simulation->cells,
+                            simulation->state, error));
+        json_object_set_new(simulation->checksums, FF_TREND_NOTE, trend_as_json(&simulation->trend));
+    }
     return solver_restore(simulation->solver, simulation->state, NULL, &simulation->bed_change, error);
 }
 
@@ -173,6 +179,17 @@ ff_status simulation_start(ff_simulation *simulation, ff_mesh_identity mesh, ff_
     FF_TRY(take_rows(simulation, &rows, error));
     simulation->schedule = schedule_create(simulation->loaded, simulation->position, true);
     simulation->frame_due = true;
+    return FF_OK;
+}
+
+ff_status simulation_judge_again(ff_simulation *simulation, bool is_disturbed, ff_error *error)
+{
+    ff_convergence *convergence = &simulation->convergence;
+    if (is_disturbed && convergence->last_change.step < (double)simulation->position.step)
+        convergence->last_change = (ff_change){(double)simulation->position.step, "what the program sets"};
+    FF_TRY(
+        FF_ON_FIRST(simulation->ranks, convergence_observe(convergence, simulation->last_row, error), error));
+    share_convergence(simulation);
     return FF_OK;
 }
 
@@ -263,6 +280,8 @@ static ff_status take_records(ff_simulation *simulation, const ff_checkpoint *fo
     simulation->earlier_changes = json_array_size(simulation->changes);
     json_object_set(simulation->checksums, "initial.from",
                     json_object_get(texts[FF_TEXT_CHECKSUMS], "initial.from"));
+    json_object_set(simulation->checksums, FF_TREND_NOTE,
+                    json_object_get(texts[FF_TEXT_CHECKSUMS], FF_TREND_NOTE));
     ff_status status = take_last_row(simulation, texts[FF_TEXT_LAST_ROW], error);
     simulation->convergence.stalled = false; /* to resume is to ask for more */
     if (status == FF_OK)
@@ -324,6 +343,18 @@ ff_status simulation_resume(ff_simulation *simulation, ff_mesh_identity mesh, ff
     return FF_OK;
 }
 
+/* A run from another's state takes few steps, so it pays to cut the last one short. The step aims well below
+ * the tolerance, since it follows the sum of the equations and the worst one lags. */
+static void aim_at_tolerance(ff_simulation *simulation)
+{
+    const ff_case *loaded = simulation->loaded;
+    if (!loaded->problem.restarts || !simulation->convergence.implicit || loaded->stop.force_tolerance > 0)
+        return;
+    double share = loaded->stop.tolerance / simulation->convergence.residual;
+    ranks_broadcast(simulation->ranks, 0, &share, sizeof share);
+    solver_aim(simulation->solver, share < 1 ? share / 4 : 0);
+}
+
 ff_status simulation_advance(ff_simulation *simulation, int64_t last_step, ff_error *error)
 {
     ff_target target = schedule_target(&simulation->schedule, simulation->position);
@@ -333,6 +364,7 @@ ff_status simulation_advance(ff_simulation *simulation, int64_t last_step, ff_er
     const ff_stop *stop = &simulation->loaded->stop;
     if (simulation->position.time >= stop->covered)
         return FF_FAIL(error, FF_BAD_INPUT, "%s", stop->uncovered);
+    aim_at_tolerance(simulation);
     ff_status status = solver_advance(simulation->solver, target.step < last_step ? target.step : last_step,
                                       fmin(target.time, stop->covered), &rows, error);
     if (status == FF_SYSTEM_FAILED)

@@ -5,6 +5,10 @@
 #include "app/run/changes.h"
 #include "app/run/convergence.h"
 #include "app/run/schedule.h"
+#include "app/run/trend.h"
+
+/* Among the checksums: the shares and folders of the trend that the run started with. */
+#define FF_TREND_NOTE "trend"
 
 /* Starts zeroed; simulation_destroy is safe after any failure. */
 typedef struct {
@@ -12,6 +16,7 @@ typedef struct {
     const ff_ranks *ranks;
     ff_share cells;
     ff_solver *solver;
+    bool needs_gradients; /* set before simulation_create */
     ff_history history;
     ff_convergence convergence;
     ff_schedule schedule;
@@ -19,6 +24,7 @@ typedef struct {
     double *last_row;
     double *state;            /* room for solver_save, got early so that no checkpoint fails for want of it */
     bool *found_kept;         /* for each of the solver's kept arrays, whether resuming has brought it back */
+    ff_trend trend;           /* the caller may set it before the start */
     ff_bed_change bed_change; /* against the run that this one starts from */
     bool bed_is_unknown;      /* of that run */
     bool is_interpolated;     /* from another mesh */
@@ -39,6 +45,10 @@ void simulation_destroy(ff_simulation *simulation);
 
 /* From the deck's initial state, or from the run that `initial.from` names. */
 ff_status simulation_start(ff_simulation *simulation, ff_mesh_identity mesh, ff_error *error);
+
+/* Judges the last row again, as after a change of the tolerances. If the flow itself was disturbed, no step
+ * so far counts as converged. */
+ff_status simulation_judge_again(ff_simulation *simulation, bool is_disturbed, ff_error *error);
 
 /* From the checkpoint in the output folder, if it is sound and of this case. */
 ff_status simulation_resume(ff_simulation *simulation, ff_mesh_identity mesh, ff_checkpoint *checkpoint,

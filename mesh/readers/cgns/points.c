@@ -150,8 +150,9 @@ static ff_status lay_in_plane(const cgns_reader *reader)
         return CGNS_FAIL(reader, reader->base,
                          "the base is 3D but holds only surfaces. Mesh the volume, and export that too");
     if (fmin(extent[0], extent[1]) > flat)
-        return cgns_warn(reader, reader->base,
-                         "this 2D mesh is not level, and is taken in plan, along x and y");
+        return mesh_doubt(mesh, FF_DOUBT_PLAN, NULL, reader->error,
+                          "%s: this 2D mesh is not level, and is taken in plan, along x and y",
+                          cgns_path(reader->base).text);
     int first = extent[0] < extent[1];
     for (int32_t node = 0; node < mesh->node_count; node++) {
         double *point = mesh->points[node];

@@ -59,8 +59,8 @@ static ff_status add_boundary(polymesh *poly, const foam_patch *patch, int *inde
         return mesh_state_pair(mesh, patch->name, poly->patches.items[patch->partner].name, poly->error);
     if (patch->role == PATCH_PLAIN)
         return FF_OK;
-    return mesh_warn(
-        mesh, poly->error,
+    return mesh_doubt(
+        mesh, FF_DOUBT_CONDITION, patch->name, poly->error,
         "'%.200s' is %s along a second direction too, where its faces form a boundary for `symmetry`",
         patch->name, patch->role == PATCH_EMPTY ? "empty" : "a wedge");
 }

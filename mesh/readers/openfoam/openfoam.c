@@ -39,6 +39,12 @@ static ff_status choose_time(foam_place *place, ff_mesh *mesh, ff_error *error)
     }
     if (!*moved.text || strcmp(moved.text, latest.text) == 0)
         return FF_OK;
+    if (place->is_whole_case)
+        return FF_FAIL(
+            error, FF_BAD_INPUT,
+            "%s: this case has moved points in %s, so it has several shapes. For the one before they "
+            "moved, give %s; for the moved one, copy that folder and put those `points` in it",
+            mesh->source, moved.text, place->mesh.text);
     return mesh_warn(mesh, error, "the case has moved points in %s, which are not read", moved.text);
 }
 
@@ -113,6 +119,11 @@ static ff_status check_other_meshes(const foam_place *place, ff_mesh *mesh, ff_e
             "%s: this case is decomposed into a mesh of %lld cells, but its whole mesh has %d; " RECONSTRUCT
             ", or give %s to read that one",
             mesh->source, (long long)decomposed, mesh->cell_count, place->mesh.text);
+    if (decomposed < 0 && place->is_whole_case)
+        return FF_FAIL(error, FF_BAD_INPUT,
+                       "%s: this case is also decomposed, and its parts do not say whether they are of this "
+                       "mesh; " RECONSTRUCT ". Then give the mesh's own folder, such as %s",
+                       mesh->source, place->mesh.text);
     if (decomposed != 0 && decomposed != mesh->cell_count)
         FF_TRY(mesh_warn(mesh, error,
                          "the case is also decomposed, perhaps into another mesh than this; to read that "
@@ -120,10 +131,11 @@ static ff_status check_other_meshes(const foam_place *place, ff_mesh *mesh, ff_e
     foam_path regions = foam_list_regions(place->root.text);
     if (!*regions.text || !place->is_whole_case)
         return FF_OK;
-    return mesh_warn(
-        mesh, error,
-        "the case also has the regions %.200s; to read one of those, give constant/NAME/polyMesh",
-        regions.text);
+    return FF_FAIL(
+        error, FF_BAD_INPUT,
+        "%s: this case has the regions %.200s beside its own mesh, which may hold them all, solids too. "
+        "Give the one to solve: constant/NAME/polyMesh, or %s",
+        mesh->source, regions.text, place->mesh.text);
 }
 
 ff_status openfoam_read(const char *path, ff_mesh *mesh, ff_error *error)

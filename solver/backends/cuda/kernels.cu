@@ -149,7 +149,7 @@ template <ff_pass pass, int order> FF_DEVICE void run_tile(const ff_stage *stage
     }
 
     if (threadIdx.x == blockDim.x - 1)
-        prefetch_later_phases(pass, stage, &now, &tile);
+        prefetch_own(pass, stage, &now, &tile);
     tile_work work = WORK;
     bool filled = false;
     bool predicts = pass == FF_PASS_STAGE && stage_predicts(stage);
@@ -239,7 +239,7 @@ static __global__ void FF_MAX_REGISTERS(registers_for(pass, order))
     bool is_listed = CAN_BE_DRY && pass == FF_PASS_STAGE && launch.first == FF_AWAKE_TILES;
 
     const ff_tile *own = tiles.tiles + launch.first + blockIdx.x;
-    bool looks_ahead = !is_listed && pass != FF_PASS_UPDATE && !stage_is_substep(&stage) &&
+    bool looks_ahead = LOOKS_AHEAD && !is_listed && pass != FF_PASS_UPDATE && !stage_is_substep(&stage) &&
                        blockIdx.x + 2 * TILES_AHEAD < gridDim.x;
 
     if (!is_listed)

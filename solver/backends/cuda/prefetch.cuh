@@ -31,26 +31,34 @@ FF_DEVICE void prefetch_arrays(const ff_tile *tile, int first, int last)
 /* Of the cells' data, loading needs a bed at most. */
 enum { DATA_AT_LOAD = CAN_BE_DRY && CELL_DATA > 0 };
 
-/* About as many blocks start while the device's memory answers. */
-enum { TILES_AHEAD = 256 };
+FF_DEVICE void prefetch_cells(const ff_stage *stage, const ff_step_state *now, const ff_tile *tile)
+{
+    prefetch_arrays(tile, FF_TILE_HALO, FF_TILE_HALO);
+    prefetch_rows(stage, tile, state_buffer(stage, now, stage->reads), STATES);
+    prefetch_data(stage, tile, 0, DATA_AT_LOAD);
+}
+
+/* About as many blocks start while the device's memory answers. Tiles that read slopes of doubles from there
+ * leave the cache no room for later ones, so each of those sends for its own cells. */
+enum { TILES_AHEAD = 256, LOOKS_AHEAD = SINGLE || FUSED };
 
 /* What the first phase of a later tile reads, and the header of one twice as far on. */
 FF_DEVICE void prefetch_ahead(ff_pass pass, const ff_stage *stage, const ff_step_state *now,
                               const ff_tile *own)
 {
     FF_PREFETCH(own + 2 * TILES_AHEAD, (int)sizeof(ff_tile));
-    const ff_tile later = own[TILES_AHEAD], *tile = &later;
-    prefetch_arrays(tile, FF_TILE_HALO, FF_TILE_HALO);
-    prefetch_rows(stage, tile, state_buffer(stage, now, stage->reads), STATES);
-    prefetch_data(stage, tile, 0, DATA_AT_LOAD);
+    const ff_tile later = own[TILES_AHEAD];
+    prefetch_cells(stage, now, &later);
     if (!FUSED && pass == FF_PASS_STAGE && needs_slopes(&stage->physics))
-        FF_PREFETCH(far_record(stage_slopes(stage), tile->first, SLOPES),
-                    ((tile->cells + FAR_GROUP - 1) & -FAR_GROUP) * SLOPES * (int)sizeof(scalar));
+        FF_PREFETCH(far_record(stage_slopes(stage), later.first, SLOPES),
+                    ((later.cells + FAR_GROUP - 1) & -FAR_GROUP) * SLOPES * (int)sizeof(scalar));
 }
 
-FF_DEVICE void prefetch_later_phases(ff_pass pass, const ff_stage *stage, const ff_step_state *now,
-                                     const ff_tile *tile)
+FF_DEVICE void prefetch_own(ff_pass pass, const ff_stage *stage, const ff_step_state *now,
+                            const ff_tile *tile)
 {
+    if (!LOOKS_AHEAD)
+        prefetch_cells(stage, now, tile);
     if (pass == FF_PASS_SLOPES) {
         prefetch_arrays(tile, FF_TILE_STENCIL, FF_TILE_STARTS);
         return;

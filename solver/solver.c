@@ -67,6 +67,10 @@ static double stage_bytes(const ff_space *space, int stages)
                    : sizes->auxiliary; /* or only steady runs use them */
     double doubles = 1 + (3 - 1.0 / stages) * sizes->states + (kept + 0.5) / stages +
                      (space->stage.cell_data ? sizes->cell_data : 0);
+    doubles += space->stage.even.volume; /* -1 for a row that is not read */
+    for (int k = 0;
+         space->stage.cell_data && k < sizes->cell_data && k < FF_LENGTH(space->stage.even.cell_data); k++)
+        doubles += space->stage.even.cell_data[k];
     if (space->sloped && !sizes->fused)
         doubles += sizes->states + 2.0 * sizes->far_pitch * sizes->scalar_bytes / sizeof(double);
     return space->tile_bytes ? (double)space->tile_bytes + sizeof(double) * doubles * space->stage.cells : 0;

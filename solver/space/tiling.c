@@ -144,7 +144,7 @@ static ff_status choose_pattern(builder *build, ff_error *error)
         FF_TRY(try_pattern(build, i * SPREAD % SAMPLES, error));
     if (!build->pattern)
         return FF_OK;
-    size_t bytes = build->model.end[FF_TILE_ARRAYS - 1];
+    size_t bytes = build->model.bytes;
     char *data;
     FF_TRY(FF_NEW(data, bytes, error));
     build->model.data = build->model.pattern = data;
@@ -155,11 +155,11 @@ static ff_status choose_pattern(builder *build, ff_error *error)
 }
 
 /* Zeroed, and for the time being at the end of the share's. */
-static ff_status add_data(share *out, size_t bytes, ff_tile *tile)
+static ff_status add_data(share *out, ff_tile *tile)
 {
-    FF_TRY(FF_RESERVE(out->data, bytes, &out->error));
-    tile->data = memset(out->data.items + out->data.count, 0, bytes);
-    out->data.count += bytes;
+    FF_TRY(FF_RESERVE(out->data, tile->bytes, &out->error));
+    tile->data = memset(out->data.items + out->data.count, 0, tile->bytes);
+    out->data.count += tile->bytes;
     return FF_OK;
 }
 
@@ -167,8 +167,15 @@ static ff_status repeat_pattern(const builder *build, const worker *self, share 
 {
     ff_tile tile = build->model;
     tile.first = first;
-    FF_TRY(add_data(out, tile.end[FF_TILE_SHARED - 1], &tile));
+    tile.bytes = tile.end[FF_TILE_SHARED - 1];
+    FF_TRY(add_data(out, &tile));
     pattern_fill(build->pattern, self->walk, &tile);
+    uint32_t face_bytes = tile.end[FF_TILE_FACE_DATA] - tile.end[FF_TILE_FACE_DATA - 1];
+    if (memcmp(tile_array(&tile, FF_TILE_FACE_DATA), tile_array(&build->model, FF_TILE_FACE_DATA),
+               face_bytes) == 0) {
+        tile.bytes -= face_bytes;
+        out->data.count -= face_bytes;
+    }
     return FF_APPEND(out->tiles, tile, &out->error);
 }
 
@@ -190,7 +197,7 @@ static ff_status cut_tile(const builder *build, const worker *self, share *out, 
                        "the cells around cell %d have too many faces between them%s",
                        mesh_cell_number(build->space->mesh, build->space->order[first]),
                        tile.cells > 0 ? " for the GPU; use --backend cpu" : "");
-    FF_TRY(add_data(out, tile.end[FF_TILE_ARRAYS - 1], &tile));
+    FF_TRY(add_data(out, &tile));
     tile.pattern = tile.data;
     cutter_fill(self->cutter, &tile);
     return FF_APPEND(out->tiles, tile, &out->error);
@@ -217,7 +224,7 @@ static ff_status adopt(builder *build, const share *out, char *target, ff_error 
         }
         tile.data = target + at;
         tile.pattern = repeats ? build->placed : tile.data;
-        at += tile_bytes(&tile);
+        at += tile.bytes;
         build->tiling->count += own;
         FF_TRY(outer ? FF_APPEND(build->outer, tile, error) : FF_APPEND(build->tiles, tile, error));
     }

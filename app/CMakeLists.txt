@@ -13,7 +13,7 @@ add_library(ff_app STATIC
   commands/description_json.c commands/init.c commands/init_guess.c commands/relative_path.c
   commands/verify.c
   run/amend.c run/fields_get.c run/fields_set.c
-  run/changes.c run/console.c run/convergence.c run/cooling.c run/flood_map.c run/flood_spread.c run/wetting.c
+  run/changes.c run/console.c run/convergence.c run/cooling.c run/delivery.c run/flood_map.c run/flood_spread.c run/wetting.c
   run/deck_copy.c run/flusher.c run/maps.c run/queue.c run/recorder.c run/report.c
   run/run.c run/schedule.c run/simulation.c run/trend.c run/writer.c
   sweep/attempt.c sweep/case_table.c sweep/chart.c sweep/columns.c sweep/journal.c sweep/keys.c sweep/line.c

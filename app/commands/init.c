@@ -306,7 +306,7 @@ static void print_run(const draft *deck)
     heading(deck, "time");
     setting(deck, "time", "steps", deck->is_turbulent ? "300" : "100");
     if (!deck->is_turbulent)
-        line(deck, "the time to stop at, unless `steps` comes first", "  # end: 1");
+        line(deck, "the time to stop at; then remove `steps`, or it may come first", "  # end: 1");
     (deck->is_turbulent ? setting : suggestion)(deck, "time", "steady", "true");
 
     heading(deck, "output");
@@ -340,7 +340,9 @@ static void print_monitors(const draft *deck)
         return;
     fputs("  # body: {type: force, boundaries: [", deck->out);
     print_text(deck, body);
-    fputs("]}  # lift, drag and surface pressure\n", deck->out);
+    fputs("], reference: {area: 1, length: 1, origin: ", deck->out);
+    fputs(deck->loaded->mesh.dimension == 2 ? "[0, 0]" : "[0, 0, 0]", deck->out);
+    fputs("}}  # lift and drag; give the body's own sizes\n", deck->out);
 }
 
 ff_status command_init(const ff_task *task, int *verdict, ff_error *error)

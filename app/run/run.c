@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "app/run/cooling.h"
+#include "app/run/delivery.h"
 #include "reduce/seconds.h"
 
 /* Collective. What is wrong with a checkpoint is told when it is resumed. */
@@ -116,7 +117,8 @@ ff_status run_open(ff_run *run, const ff_run_request *request, ff_error *error)
     FF_TRY(simulation_create(&run->simulation, run->loaded, &options, error));
     /* The tiles have their own. The mesh's serves maps of terrain below the cell, and the next solver. */
     if (strcmp(solver_info(run->simulation.solver)->backend, "reference") != 0 &&
-        !run->loaded->problem.subgrid && !request->is_driven && !run->loaded->borrows_mesh)
+        !run->loaded->problem.subgrid && !delivery_is_checked(&run->loaded->problem) && !request->is_driven &&
+        !run->loaded->borrows_mesh)
         mesh_drop_face_geometry(&run->loaded->mesh);
     console_signal(&run->console); /* before the first line, which tells that the run can be stopped */
     report_case(&run->console, &run->simulation);
@@ -268,6 +270,10 @@ static const char *judge(ff_run *run, int *verdict, ff_error *why)
     }
     if (!simulation_is_over(simulation))
         return "stopped";
+    const ff_stop *stop = &run->loaded->stop;
+    if (!simulation->schedule.steady && isfinite(stop->end) && simulation->position.time < stop->end)
+        console_say(&run->console, "time.steps ends the run at t = %.6g, before its time.end of %.6g",
+                    simulation->position.time, stop->end);
     if (!simulation->schedule.steady)
         return "finished";
     if (simulation->convergence.converged)
@@ -323,6 +329,8 @@ ff_status run_conclude(ff_run *run, ff_status status, int *verdict, ff_error *er
     status = record(run, status, error);
     if (status == FF_OK && !run->signal)
         status = cooling_check(&run->simulation, error);
+    if (status == FF_OK && !run->signal)
+        status = delivery_check(&run->simulation, error);
     ff_summary summary = summarize(run);
     run->idle_since = ff_seconds();
     run->is_saved = true;

@@ -8,6 +8,7 @@ what it raises is kept, the library is told to stop, and the exception is raised
 import ctypes
 import operator
 import os
+import re
 import signal
 import sys
 import threading
@@ -169,4 +170,7 @@ class Caller:
         if status >= library.STOPPED:  # by a signal that another rank got
             return KeyboardInterrupt(message)
         advice = loader.advice_on_libraries(message) if status == library.SYSTEM_FAILED else ""
-        return FAILURES[status](message + advice)
+        failure = FAILURES[status](message + advice)
+        if re.search("--(resume|overwrite)", message) and sys.version_info >= (3, 11):
+            failure.add_note("In Python these options are the arguments resume=True, overwrite=True and output=.")
+        return failure

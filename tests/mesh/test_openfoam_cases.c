@@ -175,7 +175,7 @@ TEST(conditions_give_kinds_and_never_fail_the_read)
     write_grid(
         *state, POLYMESH,
         (foam_grid){{1, 1, 1},
-                    .sides = {"a type patch;", "b type patch;", "far1 type patch;",
+                    .sides = {"a type patch;", "b type patch;", "far1 type patch; physicalType outlet;",
                               "far2 type patch; inGroups 1(still);", "e type wall;", "f type patch;"}});
     write_text(
         *state, "0.orig/U",

@@ -120,15 +120,14 @@ static ff_boundary_kind kind_of(const foam_patch *patch, condition velocity, con
     bool is_fixed = foam_has(type, "ixedValue");
     if (foam_is(type, "slip") && patch->kind != FF_KIND_SYMMETRY)
         return FF_KIND_SLIP_WALL;
+    /* Whatever its physicalType, which OpenFOAM's solvers ignore. */
+    if (foam_has(type, "reestream") && foam_is(patch->type, "patch"))
+        return foam_is(type, "supersonicFreestream") ? FF_KIND_SUPERSONIC_INLET : FF_KIND_FARFIELD;
     if (patch->kind != FF_KIND_UNSTATED)
         return patch->kind;
     if (foam_is(type, "noSlip") || foam_has(type, "WallVelocity") ||
         (foam_is(type, "fixedValue") && velocity.is_at_rest))
         return FF_KIND_WALL;
-    if (foam_is(type, "supersonicFreestream"))
-        return FF_KIND_SUPERSONIC_INLET;
-    if (foam_has(type, "reestream"))
-        return FF_KIND_FARFIELD;
     if (foam_has(type, "symmetry"))
         return FF_KIND_SYMMETRY;
     if (is_fixed || foam_has(type, "InletVelocity") || foam_is(type, "turbulentInlet"))

@@ -107,7 +107,7 @@ def choose_field(options: argparse.Namespace, grids: list[Any]) -> tuple[str, st
     field = options.field or next(name for name in (*USUAL_FIELDS, *choices) if name in choices)
     if field in choices:
         return (field, *choices[field])
-    advice = ""
+    advice = "" if options.surface else "; a run writes the fields that its deck's output.fields names"
     if field in SURFACE_FIELDS and not options.surface:
         advice = "; a gas's boundaries have it, which --surface NAME draws in 3D"
     elif field in ("cp", "cf"):

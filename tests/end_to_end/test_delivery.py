@@ -1,0 +1,34 @@
+"""A subsonic `inflow` cannot hold its velocity against a duct's friction, and must not seem to."""
+
+import pytest
+from small_cases import changed
+
+GAP, LENGTH, VISCOSITY = 0.002, 0.2, 1.8e-5
+DUCT = {
+    "mesh": {"box": {"cells": [40, 12], "to": [LENGTH, GAP]}},
+    "model": {"name": "navier_stokes", "viscosity": VISCOSITY},
+    "initial": {"pressure": 101325, "density": 1.2, "velocity": [1, 0]},
+    "boundaries": {"xmin": "inflow", "xmax": {"type": "outlet", "pressure": 101325}, "default": "wall"},
+    "time": {"steady": True, "steps": 200},
+    "monitors": {"b": {"type": "flux"}},
+}
+
+
+def test_a_run_whose_inflow_is_held_back_fails(faceflux):
+    results = faceflux.run(DUCT, status=3)
+    assert results.summary["status"] == "failed" and "'xmin' lets in 0." in results.summary["message"]
+
+
+def test_one_that_delivers_converges(faceflux):
+    results = faceflux.run(changed(DUCT, boundaries=DUCT["boundaries"] | {"default": "slip_wall"}))
+    assert results.history["b.xmin.mass"][-1] == pytest.approx(-1.2 * GAP)
+
+
+def test_the_way_out_finds_poiseuilles_pressure(faceflux):
+    inlet = {"type": "inlet", "total_pressure": 101330, "total_temperature": 294.2}
+    deck = faceflux.deck(changed(DUCT, boundaries=DUCT["boundaries"] | {"xmin": inlet}))
+    key = "boundaries.xmin.total_pressure"
+    faceflux("sweep", deck, "--target", f"b.xmin.mass={-1.2 * GAP}", "--adjust", key, "--output", "found")
+    names, row = (line.split(",") for line in (faceflux.folder / "found/sweep.csv").read_text().splitlines())
+    entrance = (1 + 0.67) * 1.2 / 2  # the velocity head, and the loss while the profile develops
+    assert float(row[names.index(key)]) - 101325 == pytest.approx(12 * VISCOSITY * LENGTH / GAP**2 + entrance, rel=0.04)

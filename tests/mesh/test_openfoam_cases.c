@@ -191,7 +191,7 @@ TEST(conditions_give_kinds_and_never_fail_the_read)
     kinds[1] = FF_KIND_UNSTATED;
     assert_kinds(*state, kinds);
     write_text(*state, "0/U", "\x1f\x8b not gzip");
-    assert_kinds(*state, (ff_boundary_kind[6]){[4] = FF_KIND_WALL});
+    assert_kinds(*state, (ff_boundary_kind[6]){[2] = FF_KIND_OUTLET, [4] = FF_KIND_WALL});
 }
 
 TEST(a_jump_across_a_cyclic_is_refused)

@@ -21,7 +21,7 @@ add_library(ff_app STATIC
   sweep/search.c sweep/stamp.c sweep/study.c sweep/survey.c sweep/sweep.c sweep/table.c sweep/target.c sweep/values.c)
 target_link_libraries(ff_app PUBLIC ff_bench_reduce ff_results ff_case ff_solver Threads::Threads)
 
-add_library(faceflux_library SHARED library/commands.c library/session.c library/settings.c library/simulation.c
+add_library(faceflux_library SHARED library/commands.c library/entry.c library/settings.c library/simulation.c
   library/sweep.c)
 add_library(faceflux::faceflux ALIAS faceflux_library)
 target_link_libraries(faceflux_library PRIVATE ff_app)

@@ -24,7 +24,7 @@ typedef struct {
 ff_status deck_read(ff_deck *deck, const char *path, ff_error *error);
 
 /* The same from memory. The path need not exist. */
-ff_status deck_parse(ff_deck *deck, const char *path, const char *text, ff_error *error);
+ff_status deck_parse(ff_deck *deck, const char *path, const char *written, ff_error *error);
 void deck_destroy(ff_deck *deck);
 
 /* Evaluates the entries of `constants`, a map. */

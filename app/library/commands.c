@@ -1,6 +1,6 @@
 /* The calls of faceflux.h that do what one of the program's commands does. */
 #include "app/commands/commands.h"
-#include "app/library/session.h"
+#include "app/library/entry.h"
 
 const faceflux_build *faceflux_this_build(void)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/library/session.h"
+#include "app/library/entry.h"
 #include "app/library/settings.h"
 #include "app/run/amend.h"
 #include "app/run/fields.h"

@@ -1,7 +1,7 @@
 /* faceflux_sweep */
 #include "app/sweep/sweep.h"
 
-#include "app/library/session.h"
+#include "app/library/entry.h"
 
 faceflux_status faceflux_sweep(const char *deck, const faceflux_study *study, const faceflux_options *options,
                                char folder[4096], faceflux_error *error)

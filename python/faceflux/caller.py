@@ -172,5 +172,7 @@ class Caller:
         advice = loader.advice_on_libraries(message) if status == library.SYSTEM_FAILED else ""
         failure = FAILURES[status](message + advice)
         if re.search("--(resume|overwrite)", message) and sys.version_info >= (3, 11):
-            failure.add_note("In Python these options are the arguments resume=True, overwrite=True and output=.")
+            failure.add_note(
+                "In Python these options are the arguments resume=True, overwrite=True and output=."
+            )
         return failure

@@ -31,4 +31,6 @@ def test_the_way_out_finds_poiseuilles_pressure(faceflux):
     faceflux("sweep", deck, "--target", f"b.xmin.mass={-1.2 * GAP}", "--adjust", key, "--output", "found")
     names, row = (line.split(",") for line in (faceflux.folder / "found/sweep.csv").read_text().splitlines())
     entrance = (1 + 0.67) * 1.2 / 2  # the velocity head, and the loss while the profile develops
-    assert float(row[names.index(key)]) - 101325 == pytest.approx(12 * VISCOSITY * LENGTH / GAP**2 + entrance, rel=0.04)
+    assert float(row[names.index(key)]) - 101325 == pytest.approx(
+        12 * VISCOSITY * LENGTH / GAP**2 + entrance, rel=0.04
+    )

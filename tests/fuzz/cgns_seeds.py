@@ -22,7 +22,10 @@ def stream(dimension, *children):
 
 def zone(name, sizes, *children, left=0.0, layers=2):
     points = [(left + x, float(y), float(z)) for z in range(layers) for y in (0, 1) for x in (0, 1, 2)]
-    arrays = [(f"Coordinate{axis}", "", values) for axis, values in zip("XYZ", zip(*points))]
+    arrays = [
+        (f"Coordinate{axis}", "", values)
+        for axis, values in zip("XYZ", zip(*points, strict=True), strict=True)
+    ]
     kind = ("", "ZoneType_t", "Unstructured" if len(sizes) == 3 else "Structured")
     return (name, "Zone_t", sizes, kind, ("GridCoordinates", "", "", *arrays), *children)
 

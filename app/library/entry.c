@@ -1,4 +1,4 @@
-#include "app/library/session.h"
+#include "app/library/entry.h"
 
 #include <float.h>
 #include <omp.h>

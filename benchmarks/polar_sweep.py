@@ -1,6 +1,6 @@
 """A turbulent polar of the RAE 2822 in 20 points: one sweep, against a run for each angle.
 
-python3 -m benchmarks.polar [--backend cuda] [--threads N]
+python3 -m benchmarks.polar_sweep [--backend cuda] [--threads N]
 """
 
 import argparse

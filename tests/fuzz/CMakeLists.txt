@@ -35,7 +35,7 @@ target_link_libraries(ff_cases PUBLIC ff_deck ff_data)
 foreach(folder text deck case)
   add_subdirectory(${root}/app/${folder} ${folder} EXCLUDE_FROM_ALL)
 endforeach()
-target_link_options(ff_deck INTERFACE -fopenmp)
+target_link_options(ff_mesh INTERFACE -fopenmp)
 
 # ff_add_fuzzer(NAME library...): builds fuzz_NAME.c. Its seeds come from a function in seeds.py.
 function(ff_add_fuzzer name)

@@ -10,18 +10,37 @@ static const double tolerance = 0.1;
 
 enum { STATED, DELIVERED, SUMS };
 
-static const ff_condition *find_inflow(const ff_problem *problem, int boundary)
+static const ff_condition *last_condition(const ff_problem *problem, int boundary)
 {
-    const ff_condition *last =
-        &problem->boundaries[boundary].conditions[problem->boundaries[boundary].condition_count - 1];
+    return &problem->boundaries[boundary].conditions[problem->boundaries[boundary].condition_count - 1];
+}
+
+static bool is_of_type(const ff_problem *problem, int boundary, const char *type)
+{
+    return strcmp(problem->model->boundary_types[last_condition(problem, boundary)->type].name, type) == 0;
+}
+
+/* A jet or a force may well turn a weak stream back. */
+static bool far_field_drives_alone(const ff_problem *problem)
+{
+    for (int boundary = 0; boundary < problem->boundary_count; boundary++)
+        if (is_of_type(problem, boundary, "inlet") || is_of_type(problem, boundary, "inflow"))
+            return false;
+    return !problem->materials.of[FF_INPUT_BODY_FORCE];
+}
+
+static bool states_a_flow(const ff_problem *problem, int boundary, bool far_field_too)
+{
+    const ff_prescribed *given = &last_condition(problem, boundary)->given;
     for (int input = 0; input < FF_INPUT_COUNT; input++)
-        if (last->given.of[input] && last->given.of[input]->varies_in_time)
-            return NULL;
-    return strcmp(problem->model->boundary_types[last->type].name, "inflow") == 0 ? last : NULL;
+        if (given->of[input] && given->of[input]->varies_in_time)
+            return false;
+    return is_of_type(problem, boundary, "inflow") ||
+           (far_field_too && is_of_type(problem, boundary, "farfield"));
 }
 
 /* If the face's stream is subsonic and enters. */
-static ff_status add_face(const ff_problem *problem, const ff_condition *inflow, int32_t face,
+static ff_status add_face(const ff_problem *problem, const ff_condition *condition, int32_t face,
                           const double momentum[3], ff_exact sums[SUMS], ff_error *error)
 {
     const ff_mesh *mesh = problem->mesh;
@@ -29,8 +48,8 @@ static ff_status add_face(const ff_problem *problem, const ff_condition *inflow,
     ff_free_stream gas;
     mesh_face_center(mesh, face, at[0]);
     FF_TRY(problem->model->problem_hooks->free_stream(
-        problem, &inflow->given, &(ff_points){1, (const double(*)[3])at, mesh->face_cells[face], false}, &gas,
-        error));
+        problem, &condition->given, &(ff_points){1, (const double(*)[3])at, mesh->face_cells[face], false},
+        &gas, error));
     for (int axis = 0; axis < mesh->dimension; axis++) {
         double inwards = -mesh->face_area[face] * mesh->face_normal[(int64_t)face * mesh->dimension + axis];
         stated += gas.density * gas.velocity[axis] * inwards;
@@ -44,29 +63,73 @@ static ff_status add_face(const ff_problem *problem, const ff_condition *inflow,
     return FF_OK;
 }
 
-static ff_status sum_flows(const ff_simulation *simulation, int boundary, const double *momentum,
-                           ff_exact sums[SUMS], ff_error *error)
+/* `sums` has a row for each boundary. */
+static ff_status sum_flows(const ff_simulation *simulation, const double *momentum, ff_exact (*sums)[SUMS],
+                           ff_error *error)
 {
     const ff_problem *problem = &simulation->loaded->problem;
     const ff_mesh *mesh = problem->mesh;
     const ff_share *cells = &simulation->cells;
     FF_SCOPED int64_t *row_of = NULL;
+    FF_SCOPED bool *is_checked = NULL;
     FF_TRY(FF_NEW(row_of, mesh->cell_count, error));
+    FF_TRY(FF_NEW(is_checked, problem->boundary_count, error));
     for (int32_t i = 0; i < cells->count; i++)
         row_of[cells->rows ? cells->rows[i].item : i] = i;
+    bool drives_alone = far_field_drives_alone(problem);
+    for (int boundary = 0; boundary < problem->boundary_count; boundary++)
+        is_checked[boundary] = states_a_flow(problem, boundary, drives_alone);
     for (int32_t i = 0; i < mesh->boundary_face_count; i++) {
         int32_t face = mesh->boundary_faces[i], cell = mesh->face_cells[face][0];
-        if (problem->boundary_of_face[i] == boundary && mesh_owns(mesh, cell))
-            FF_TRY(add_face(problem, find_inflow(problem, boundary), face, momentum + 3 * row_of[cell], sums,
-                            error));
+        int boundary = problem->boundary_of_face[i];
+        if (mesh_owns(mesh, cell) && is_checked[boundary])
+            FF_TRY(add_face(problem, last_condition(problem, boundary), face, momentum + 3 * row_of[cell],
+                            sums[boundary], error));
     }
-    return collective_sum_exact(simulation->ranks, sums, SUMS, error);
+    return FF_OK;
+}
+
+#define WAY_OUT                                                                                              \
+    "Make it an `inlet`, and let `faceflux sweep` find its total_pressure with --adjust, and --target on a " \
+    "flux monitor."
+
+/* A body's lift takes from one side of a far field what it gives to another, so all sides count as one. They
+ * may let in more than is stated, as where an `outlet` draws on them. */
+static ff_status judge_flows(const ff_problem *problem, ff_exact (*sums)[SUMS], ff_error *error)
+{
+    double far[SUMS] = {0}, most_missing = 0;
+    const char *worst = NULL;
+    for (int boundary = 0; boundary < problem->boundary_count; boundary++) {
+        const char *name = problem->boundaries[boundary].name;
+        double stated = ff_exact_round(&sums[boundary][STATED]);
+        double delivered = ff_exact_round(&sums[boundary][DELIVERED]);
+        if (is_of_type(problem, boundary, "farfield")) {
+            far[STATED] += stated;
+            far[DELIVERED] += delivered;
+            if (stated - delivered > most_missing) {
+                most_missing = stated - delivered;
+                worst = name;
+            }
+        } else if (fabs(delivered - stated) > tolerance * stated)
+            return FF_FAIL(error, FF_BROKE_DOWN,
+                           "'%s' lets in %.2g times the mass flow of its stated velocity, since an `inflow` "
+                           "holds that only above Mach 1. " WAY_OUT,
+                           name, delivered / stated);
+    }
+    if (far[DELIVERED] < (1 - tolerance) * far[STATED])
+        return FF_FAIL(
+            error, FF_BROKE_DOWN,
+            "the far field lets in %.2g times the mass flow of its stream, which is held back most "
+            "at '%s'. Move that farther from the body. Or is it the entrance of a duct? " WAY_OUT,
+            far[DELIVERED] / far[STATED], worst);
+    return FF_OK;
 }
 
 bool delivery_is_checked(const ff_problem *problem)
 {
+    bool drives_alone = far_field_drives_alone(problem);
     for (int boundary = 0; problem->steady && boundary < problem->boundary_count; boundary++)
-        if (find_inflow(problem, boundary))
+        if (states_a_flow(problem, boundary, drives_alone))
             return true;
     return false;
 }
@@ -77,23 +140,13 @@ ff_status delivery_check(const ff_simulation *simulation, ff_error *error)
     if (!simulation->convergence.converged || !delivery_is_checked(problem))
         return FF_OK;
     FF_SCOPED double *momentum = NULL;
+    FF_SCOPED ff_exact(*sums)[SUMS] = NULL;
+    FF_TRY(FF_ON_ALL(simulation->ranks, FF_NEW(sums, problem->boundary_count, error), error));
     FF_TRY(
         FF_ON_ALL(simulation->ranks, FF_NEW(momentum, 3 * (int64_t)simulation->cells.count, error), error));
     FF_TRY(solver_get_field(simulation->solver, names_find(NAMES_OF(problem->model->fields), "momentum"),
                             momentum, error));
-    for (int boundary = 0; boundary < problem->boundary_count; boundary++) {
-        ff_exact sums[SUMS] = {0};
-        if (find_inflow(problem, boundary))
-            FF_TRY(
-                FF_ON_ALL(simulation->ranks, sum_flows(simulation, boundary, momentum, sums, error), error));
-        double stated = ff_exact_round(&sums[STATED]), delivered = ff_exact_round(&sums[DELIVERED]);
-        if (fabs(delivered - stated) > tolerance * stated)
-            return FF_FAIL(
-                error, FF_BROKE_DOWN,
-                "'%s' lets in %.3g times the mass flow of its stated velocity, since an `inflow` holds "
-                "that only above Mach 1. Make it an `inlet`, and let `faceflux sweep` find its "
-                "total_pressure with --adjust, and --target on a flux monitor.",
-                problem->boundaries[boundary].name, delivered / stated);
-    }
-    return FF_OK;
+    FF_TRY(FF_ON_ALL(simulation->ranks, sum_flows(simulation, momentum, sums, error), error));
+    FF_TRY(collective_sum_exact(simulation->ranks, sums[0], SUMS * problem->boundary_count, error));
+    return judge_flows(problem, sums, error);
 }

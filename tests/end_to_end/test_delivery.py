@@ -1,4 +1,6 @@
-"""A subsonic `inflow` cannot hold its velocity against a duct's friction, and must not seem to."""
+"""A subsonic `inflow` or `farfield` cannot hold its velocity against a duct's friction, and must not seem to."""
+
+import re
 
 import pytest
 from small_cases import changed
@@ -19,8 +21,20 @@ def test_a_run_whose_inflow_is_held_back_fails(faceflux):
     assert results.summary["status"] == "failed" and "'xmin' lets in 0." in results.summary["message"]
 
 
-def test_one_that_delivers_converges(faceflux):
-    results = faceflux.run(changed(DUCT, boundaries=DUCT["boundaries"] | {"default": "slip_wall"}))
+@pytest.mark.parametrize("far_end", [DUCT["boundaries"]["xmax"], "farfield"], ids=["outlet", "farfield"])
+def test_so_does_one_whose_far_field_is_the_entrance_of_a_duct(faceflux, far_end):
+    deck = changed(DUCT, boundaries={"xmin": "farfield", "xmax": far_end, "default": "wall"})
+    results = faceflux.run(deck, status=3)
+    assert "held back most at 'xmin'" in results.summary["message"]
+    told = float(re.search(r"lets in (\S+) times", results.summary["message"])[1])
+    # The message goes by the cells beside the boundary, the monitor by its faces.
+    assert told == pytest.approx(results.history["b.xmin.mass"][-1] / (-1.2 * GAP), abs=0.03)
+
+
+@pytest.mark.parametrize("entrance", ["inflow", "farfield"])
+def test_one_that_delivers_converges(faceflux, entrance):
+    boundaries = DUCT["boundaries"] | {"xmin": entrance, "default": "slip_wall"}
+    results = faceflux.run(changed(DUCT, boundaries=boundaries))
     assert results.history["b.xmin.mass"][-1] == pytest.approx(-1.2 * GAP)
 
 

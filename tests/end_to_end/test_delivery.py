@@ -1,4 +1,4 @@
-"""A subsonic `inflow` or `farfield` cannot hold its velocity against a duct's friction, and must not seem to."""
+"""A subsonic boundary cannot hold its velocity against a duct's friction, and must not seem to."""
 
 import re
 

@@ -256,6 +256,28 @@ static ff_boundary_type traits_of(const ff_problem *problem, const ff_mesh *mesh
     return traits;
 }
 
+/* The last cell of a slope is lower or higher than all its neighbours, so a ripple along the boundary would
+ * flatten it. It therefore looks a little inwards also towards the neighbours on either side. */
+static void lean_inwards(const ff_mesh *mesh, const int32_t *sides, int faces, const bool *extrapolates,
+                         float reach[3])
+{
+    int dimension = mesh->dimension;
+    double lean[3] = {0};
+    for (int k = 0; k < faces; k++) {
+        if (!extrapolates[k])
+            continue;
+        double normal[3], offset[3], least = 0, outwards = 0;
+        mesh_normal_of(mesh, sides[k], normal);
+        mesh_offset_of(mesh, sides[k], offset);
+        for (int a = 0; a < dimension; a++)
+            least += 0.1 * offset[a] * normal[a], outwards += reach[a] * normal[a];
+        for (int a = 0; a < dimension; a++)
+            lean[a] -= fmax(least + fmin(outwards, 0), 0) * normal[a];
+    }
+    for (int a = 0; a < dimension; a++)
+        reach[a] = (float)(reach[a] + lean[a]);
+}
+
 /* No neighbour lies beyond a boundary, so a limiter would flatten the last cell of a slope. Where it should
  * not, it looks only where neighbours surround the point: halfway to each, and for a face that `extrapolates`
  * a little towards one. At a single wall it looks `along` that instead, and a little inwards, or a triangle
@@ -272,6 +294,7 @@ static void keep_reach_inside(const ff_mesh *mesh, const int32_t *sides, int fac
         mesh_offset_across(mesh, sides[k], across);
         for (int a = 0; a < dimension; a++)
             reach[k][a] = (reach[k][a] - (float)across[a]) / 2;
+        lean_inwards(mesh, sides, faces, extrapolates, reach[k]);
     }
     for (int k = 0; k < faces && inner >= 0; k++) {
         const double *normal = mesh->face_normal + (int64_t)FF_ENTRY_SOURCE(sides[k]) * dimension;

@@ -34,6 +34,21 @@ def test_outflow_takes_the_slope_of_the_last_reach(faceflux):
     assert last == pytest.approx(manning_depth(2, 0.03, 0.0005), rel=0.02)
 
 
+@pytest.mark.parametrize("rows", [3, 5])
+@pytest.mark.parametrize(
+    "exit_type", ["outflow", {"type": "outflow", "slope": 0.02}], ids=["found", "stated"]
+)
+def test_a_sheet_leaves_steadily(faceflux, rows, exit_type):
+    """It is thinner than its fall across a cell, so it cannot do without the last cell's slope."""
+    ends = {"xmin": {"type": "discharge", "discharge": 0.7}, "xmax": exit_type}
+    mesh = {"box": {"cells": [40, rows], "to": [200, 25]}}
+    results = faceflux.run(
+        water(mesh, {"depth": 0}, {"end": 1500}, ends, bed="-0.02 * x", manning=0.03) | FLUXES
+    )
+    assert results.history["through.xmax.volume"][-200:] == pytest.approx(0.7, rel=1e-4)
+    assert results.frame()["depth"] == pytest.approx(manning_depth(0.7 / 25, 0.03, 0.02), rel=0.01)
+
+
 def test_two_valleys_at_one_outflow_have_their_own_slopes(faceflux):
     bed = "if(y < 20, -0.001 * x, if(y < 40, 5, -0.004 * x))"
     ends = {"xmin": {"type": "discharge", "discharge": "60 * (abs(y - 30) > 10)"}, "xmax": "outflow"}

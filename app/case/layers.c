@@ -78,9 +78,7 @@ ff_status layer_request(const ff_section *section, const char *key, ff_case *loa
     FF_TRY(read_pair(section, "offset", offset, error));
     bool is_cut = section_find(section, "from") || section_find(section, "to");
     if (request->has_margin) {
-        if (!loaded->storage->has_extent)
-            loaded->storage->extent = extent_of(&loaded->mesh), loaded->storage->has_extent = true;
-        wanted = loaded->storage->extent;
+        wanted = case_extent(loaded);
     } else {
         FF_TRY(read_pair(section, "from", wanted.low, error));
         FF_TRY(read_pair(section, "to", wanted.high, error));

@@ -154,19 +154,20 @@ ff_status value_with_patches(ff_case *loaded, const ff_node *node, const ff_patc
     ff_value *made;
     const ff_value **parts;
     FF_TRY(ARENA_NEW(case_arena(loaded), all, 1, error));
-    FF_TRY(ARENA_NEW(case_arena(loaded), parts, 1 + count, error));
+    FF_TRY(ARENA_NEW(case_arena(loaded), parts, 1 + 2 * count, error));
     FF_TRY(value_make(loaded, node, evaluate_patches, all, &made, error));
     *all = (patchwork){&loaded->mesh, parts[0] = *value, count, patches};
     made->varies_in_time = changes_in_time(all->base);
     take_finer(made, all->base);
     for (int i = 0; i < count; i++) {
         parts[1 + i] = patches[i].amount;
+        parts[1 + count + i] = patches[i].where;
         take_finer(made, patches[i].amount);
         take_finer(made, patches[i].where);
         made->varies_in_time |= changes_in_time(patches[i].where) || changes_in_time(patches[i].amount);
     }
     made->parts = parts;
-    made->part_count = 1 + count;
+    made->part_count = 1 + 2 * count;
     *value = made;
     return FF_OK;
 }

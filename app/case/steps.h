@@ -26,7 +26,7 @@ struct ff_case_storage {
     struct ff_line *lines;
     const ff_node *circulation; /* the first that a far field has */
     double vortex[3];
-    ff_extent extent; /* of the mesh, found for the first map that is laid on it */
+    ff_extent extent; /* of the mesh: see case_extent */
     bool has_extent, warned_of_z;
     const ff_ranks *ranks;
 };
@@ -126,6 +126,13 @@ ff_status borrow_turbulence(const ff_section *section, ff_case *loaded, ff_presc
  * velocity, or the rest. `advice` ends the message if it is not. */
 ff_status case_free_stream(const ff_case *loaded, bool with_velocity, const char *advice,
                            ff_free_stream *state, ff_error *error);
+
+static inline ff_extent case_extent(const ff_case *loaded)
+{
+    if (!loaded->storage->has_extent)
+        loaded->storage->extent = extent_of(&loaded->mesh), loaded->storage->has_extent = true;
+    return loaded->storage->extent;
+}
 
 static inline ff_arena *case_arena(const ff_case *loaded)
 {

@@ -1,10 +1,12 @@
 #include "app/case/value.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "app/case/extent.h"
 #include "app/data/sheet.h"
 #include "app/deck/formula_bounds.h"
+#include "app/deck/formula_pulses.h"
 
 ff_status value_make(ff_case *loaded, const ff_node *node, ff_evaluate *evaluate, void *context,
                      ff_value **value, ff_error *error)
@@ -23,10 +25,19 @@ static ff_status evaluate_formula(const ff_value *value, const ff_points *points
 
 static ff_verdict judge_formula(const ff_value *value, const ff_bounds *box, double time)
 {
-    ff_interval range = formula_bounds(value->context, box->low, box->high, time);
+    ff_interval range = formula_bounds(value->context, box->low, box->high, (ff_interval){time, time});
     return range.low == 0 && range.high == 0 ? FF_OUTSIDE
            : range.low > 0 || range.high < 0 ? FF_INSIDE
                                              : FF_IN_DOUBT;
+}
+
+static ff_status find_pulses(ff_case *loaded, const ff_formula *formula, ff_value *value, ff_error *error)
+{
+    double end = loaded->problem.end;
+    if (!value->varies_in_time || loaded->problem.steady || !isfinite(end))
+        return FF_OK;
+    ff_extent box = value->same_everywhere ? (ff_extent){0} : case_extent(loaded);
+    return formula_find_pulses(case_arena(loaded), formula, box.low, box.high, end, &value->pulses, error);
 }
 
 ff_status value_read_formula(ff_case *loaded, const ff_node *node, unsigned allowed, const ff_value **value,
@@ -43,6 +54,7 @@ ff_status value_read_formula(ff_case *loaded, const ff_node *node, unsigned allo
     made->is_constant = formula->variables == 0;
     made->constant = formula->constant;
     *value = made;
+    FF_TRY(find_pulses(loaded, formula, made, error));
     if (!(formula->variables & FF_IN_Z) || loaded->mesh.dimension == 3 || loaded->storage->warned_of_z)
         return FF_OK;
     loaded->storage->warned_of_z = true;

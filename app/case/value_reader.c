@@ -39,6 +39,7 @@ static ff_status read_condition(ff_case *loaded, ff_node *node, unsigned allowed
     FF_TRY(value_make(loaded, node, evaluate_condition, (void *)condition, made, error));
     (*made)->judge = judge_condition;
     (*made)->varies_in_time = condition->varies_in_time;
+    (*made)->pulses = condition->pulses;
     return FF_OK;
 }
 

@@ -132,15 +132,16 @@ static ff_interval read_choice(reader *in)
     return interval_choose(condition, yes, read_choice(in));
 }
 
-ff_interval formula_bounds(const ff_formula *formula, const double low[3], const double high[3], double time)
+ff_interval formula_bounds(const ff_formula *formula, const double low[3], const double high[3],
+                           ff_interval time)
 {
     if (!formula->parser)
         return interval_of(formula->constant, formula->constant);
-    reader in = {formula->text,
-                 formula->constants,
-                 {interval_of(low[0], high[0]), interval_of(low[1], high[1]), interval_of(low[2], high[2]),
-                  interval_of(time, time)},
-                 false};
+    reader in = {
+        formula->text,
+        formula->constants,
+        {interval_of(low[0], high[0]), interval_of(low[1], high[1]), interval_of(low[2], high[2]), time},
+        false};
     ff_interval bounds = read_choice(&in);
     return in.is_lost ? interval_of(NAN, NAN) : bounds;
 }

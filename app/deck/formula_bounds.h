@@ -8,5 +8,7 @@ typedef struct {
     double low, high;
 } ff_interval;
 
-/* Holds every result of formula_evaluate between the two corners, with all its rounding. */
-ff_interval formula_bounds(const ff_formula *formula, const double low[3], const double high[3], double time);
+/* Holds every result of formula_evaluate between the two corners and within that time, with all its rounding.
+ */
+ff_interval formula_bounds(const ff_formula *formula, const double low[3], const double high[3],
+                           ff_interval time);

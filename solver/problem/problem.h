@@ -37,6 +37,19 @@ typedef struct {
     double end;       /* of the run: nothing later is tried */
 } ff_jumps;
 
+/* Samples are sure to meet a pulse that lasts for one such span. A formula lists its briefer ones. */
+enum { FF_SPANS_OF_RUN = 1000 };
+
+typedef struct {
+    double time;  /* within it */
+    double width; /* how long it lasts, or down to a quarter of that */
+} ff_pulse;
+
+typedef struct {
+    int32_t count;
+    const ff_pulse *items; /* in the order of time */
+} ff_pulses;
+
 /* A number that may vary in space and time. The solver checks that it is finite and has the right sign. */
 typedef struct ff_value {
     const char *origin;    /* "deck.yaml:14:3: initial.density", for messages */
@@ -46,10 +59,12 @@ typedef struct ff_value {
     bool same_everywhere;  /* known to be */
     bool is_constant;      /* in time too, with this value: */
     double constant;
+    ff_pulses pulses;
     ff_grain grain;
     double narrowest; /* the width of its narrowest outline; 0 if it has none */
     int part_count;
-    const struct ff_value *const *parts; /* that `evaluate` combines: steps end on their tables' rows too */
+    const struct ff_value *const
+        *parts; /* that `evaluate` combines: their tables' rows and pulses count too */
     /* Called from one thread at a time. */
     ff_status (*evaluate)(const struct ff_value *value, const ff_points *points, double time, double *out,
                           ff_error *error);

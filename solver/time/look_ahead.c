@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-/* The briefest pulse that is sure to be seen, as a share of the run. One with no `end` counts as a thousand
- * steps. All that follows is measured in such pulses. */
-static const double briefest = 1e-3;
+/* The briefest pulse that samples are sure to meet, as a share of the run. One with no `end` counts as a
+ * thousand steps. All that follows is measured in such pulses, or near a briefer one in that. */
+static const double briefest = 1.0 / FF_SPANS_OF_RUN;
 
 static const double spacing = 0.4;     /* of the samples */
 static const double least_step = 5e-3; /* a jump within it costs a pulse 0.25% at most */
@@ -21,6 +21,7 @@ typedef struct {
     const ff_ranks *ranks;
     const ff_forcing_term *term;
     ff_places places;
+    double run;    /* how long that lasts */
     int32_t count; /* of values: one if it is the same everywhere */
     double *first, *last, *now;
 } scan;
@@ -73,13 +74,13 @@ static ff_status sum_places(const scan *self, double fraction, double sums[SUMS]
 
 /* A hundredth of what a value that is the same everywhere reaches in the run. Beside that, its bend where it
  * touches zero does not count. A value that goes bad later is refused when its time comes. */
-static double slight_size(const scan *self, double pulse)
+static double slight_size(const scan *self)
 {
     enum { SAMPLES = 8 };
     double greatest = 0;
     for (int i = 0; self->term->value->same_everywhere && self->term->input != FF_INPUT_LEVEL && i < SAMPLES;
          i++) {
-        double time = (i + 0.618) / SAMPLES * pulse / briefest, value = 0;
+        double time = (i + 0.618) / SAMPLES * self->run, value = 0;
         if (time >= self->term->from && time < self->term->until &&
             evaluate(self, time, &value, &(ff_error){""}) == FF_OK)
             greatest = fmax(greatest, fabs(value));
@@ -100,7 +101,7 @@ static ff_status find_bend(const scan *self, double time, double dt, double puls
         FF_TRY(evaluate(self, time + fraction * dt, self->now, error));
         FF_TRY(sum_places(self, fraction, sums, error));
         double off = fmax(fabs(sums[OFF_IN_SUM]), sums[OFF_SINGLY] / single_places);
-        *bends = off > allowed * sums[SIZE] && off > allowed * slight_size(self, pulse);
+        *bends = off > allowed * sums[SIZE] && off > allowed * slight_size(self);
     }
     return FF_OK;
 }
@@ -118,14 +119,47 @@ static ff_status shorten(scan *self, double time, double pulse, double *dt, ff_e
     return FF_OK;
 }
 
+static int32_t count_before(const ff_pulses *pulses, double time)
+{
+    int32_t low = 0, high = pulses->count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (pulses->items[middle].time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Ends the step within the next listed pulse at the latest, and measures by any that it comes near. */
+static void heed_pulses(const ff_value *value, double time, double *pulse, double *dt)
+{
+    const double near = 16; /* in its widths */
+    int32_t next = count_before(&value->pulses, time);
+    for (int32_t i = next > 0 ? next - 1 : 0; i <= next && i < value->pulses.count; i++) {
+        ff_pulse it = value->pulses.items[i];
+        if (i == next)
+            *dt = fmin(*dt, fmax(it.time - time, 0.1 * it.width));
+        if (time < it.time + near * it.width && time + *dt > it.time - near * it.width)
+            *pulse = fmin(*pulse, it.width);
+    }
+    for (int part = 0; part < value->part_count; part++)
+        heed_pulses(value->parts[part], time, pulse, dt);
+}
+
 ff_status look_ahead(ff_space *space, const ff_forcing *forcing, double time, double *dt, ff_error *error)
 {
-    double pulse = isfinite(space->problem->end) ? briefest * space->problem->end : *dt;
-    for (size_t i = 0; i<forcing->terms.count && * dt> least_step * pulse; i++) {
+    double run = isfinite(space->problem->end) ? space->problem->end : *dt / briefest;
+    for (size_t i = 0; i < forcing->terms.count; i++) {
         const ff_forcing_term *term = &forcing->terms.items[i];
+        double pulse = briefest * run;
         if (!forcing_is_live_at(term, time))
             continue;
-        scan self = {.ranks = space->ranks, .term = term, .places = term->sampled};
+        heed_pulses(term->value, time, &pulse, dt);
+        if (*dt <= least_step * pulse)
+            continue;
+        scan self = {.ranks = space->ranks, .term = term, .places = term->sampled, .run = run};
         self.count = term->value->same_everywhere ? 1 : self.places.count;
         self.places.count = self.count < self.places.count ? self.count : self.places.count;
         ff_status status = shorten(&self, time, pulse, dt, error);

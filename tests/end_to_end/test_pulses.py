@@ -8,7 +8,7 @@ from water_cases import rain, strip, water
 MESH = {"box": {"cells": [10, 10], "to": [1000, 1000]}}
 RUN = 36000
 
-# A formula, and its integral. The briefest last a thousandth of the run.
+# A formula, and its integral. Down to a thousandth of the run samples meet them; briefer ones are sought.
 PULSES = [
     ("if(t > 60 && t < 360, 1, 0)", 300),
     ("if(t >= 20011.3 && t < 20047.3, 1, 0)", 36),
@@ -17,6 +17,12 @@ PULSES = [
     ("max(0, 1 - abs(t - 7777) / 18)", 18),
     ("sin(pi * min(max(t - 12345, 0), 36) / 36)^2", 18),
     ("mod(t, 7200) > 7164", 5 * 36),
+    ("if(t > 5010.2 && t < 5010.3, 100, 0)", 10),
+    ("100 * exp(-((t - 27182) / 0.05)^2)", 5 * math.pi**0.5),
+    ("10 * (abs(t - 801) < 0.25) + 10 * (abs(t - 811) < 0.25)", 10),
+    ("10 * (mod(t - 100, 7000) < 0.3)", 6 * 3),
+    ("100 * (t < 0.1) + 100 * (t > 35999.9)", 20),
+    ("0.001 + 10 * (abs(t - 4444) < 1)", 36 + 20),
 ]
 
 
@@ -33,6 +39,20 @@ def test_rain_and_a_river_deliver_a_pulse(faceflux, pulse, integral, order):
 def test_a_pulse_on_one_cell_is_delivered(faceflux):
     storm = rain("36 * (abs(t - 5000) < 18 && abs(x - 350) < 50 && abs(y - 750) < 50)")
     history = faceflux.run(water(MESH, {"depth": 0}, {"end": RUN}, sources=storm)).history
+    assert history["volume_in"][-1] == pytest.approx(3.6, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    "rate",
+    [
+        "3600 * (abs(t - 5000) < 0.18 && x < 100 && y < 100)",
+        {"value": 0, "patches": [{"where": "x < 100 && y < 100", "set": "3600 * (abs(t - 5000) < 0.18)"}]},
+        {"value": 0, "patches": [{"where": "abs(t - 5000) < 0.18 && x < 100 && y < 100", "set": 3600}]},
+    ],
+    ids=["formula", "amount", "region"],
+)
+def test_so_is_a_far_briefer_one(faceflux, rate):
+    history = faceflux.run(water(MESH, {"depth": 0}, {"end": RUN}, sources=rain(rate))).history
     assert history["volume_in"][-1] == pytest.approx(3.6, rel=0.01)
 
 

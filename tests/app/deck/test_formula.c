@@ -200,7 +200,7 @@ static bool check_bounds(unsigned short seed[3], const ff_formula *formula)
             at[i][axis] = i < 8 ? (i >> axis & 1 ? high : low)[axis]
                                 : fmin(low[axis] + erand48(seed) * (high[axis] - low[axis]), high[axis]);
     }
-    ff_interval bounds = formula_bounds(formula, low, high, 0.7);
+    ff_interval bounds = formula_bounds(formula, low, high, (ff_interval){0.7, 0.7});
     assert_int_equal(formula_evaluate(formula, POINTS, (const double(*)[3])at, 0.7, values, &(ff_error){""}),
                      FF_OK);
     for (int i = 0; i < POINTS && !isnan(bounds.low); i++)
@@ -244,8 +244,8 @@ static void bounds_rule_out_a_box_beside_each_usual_region(void **state)
         ff_arena arena = {0};
         ff_formula formula;
         assert_int_equal(compile(&arena, regions[i], FF_IN_SPACE, &formula, &(ff_error){""}), FF_OK);
-        ff_interval bounds =
-            formula_bounds(&formula, (const double[]){2, 1, 0}, (const double[]){2.5, 3, 0}, 0);
+        ff_interval bounds = formula_bounds(&formula, (const double[]){2, 1, 0}, (const double[]){2.5, 3, 0},
+                                            (ff_interval){0, 0});
         assert_true(bounds.low == 0 && bounds.high == 0);
         arena_destroy(&arena);
     }

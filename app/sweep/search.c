@@ -20,14 +20,29 @@ static const double settled = 1e-3;
  */
 static const double noise = 1e-5, widening = 3;
 
+static double step_of(const ff_point *trial)
+{
+    return point_result(trial, "time") / point_result(trial, "step");
+}
+
+/* The column then has -1, and the search takes the end of the run. */
+static bool never_came(const ff_search *search, const ff_point *trial)
+{
+    return search->is_time && point_result(trial, search->column) < 0;
+}
+
 static double miss_of(const ff_search *search, const ff_point *trial)
 {
-    return point_is_good(trial) ? point_result(trial, search->column) - search->target : NAN;
+    if (!point_is_good(trial))
+        return NAN;
+    return point_result(trial, never_came(search, trial) ? "time" : search->column) - search->target;
 }
 
 /* A share of the target alone would depend on the datum of a level or a pressure. */
 double search_tolerance(const ff_search *search, const ff_point *trial)
 {
+    if (search->is_time && search->must_settle) /* it moves in whole steps */
+        return fmax(search->tolerance, step_of(trial));
     const ff_point *const sides[] = {trial->lower, trial->upper};
     double slope = 0;
     for (int i = 0; i < 2; i++)
@@ -39,7 +54,8 @@ double search_tolerance(const ff_search *search, const ff_point *trial)
 
 static bool meets(const ff_search *search, const ff_point *trial)
 {
-    return trial && fabs(miss_of(search, trial)) <= search_tolerance(search, trial);
+    return trial && fabs(miss_of(search, trial)) <= search_tolerance(search, trial) &&
+           !never_came(search, trial);
 }
 
 ff_point *search_lowest(const ff_search *search)

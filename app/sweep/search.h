@@ -12,6 +12,7 @@ typedef struct {
     double reach;         /* of the trials from the guess, while the column stays flat */
     double guess, stride; /* the first trial, and the way from there to the second */
     bool is_lift;         /* by the angle of attack, with which it rises below stall */
+    bool is_time;         /* at which water came, or peaked */
     ff_point *line;       /* any trial so far, or NULL */
     int trials;           /* that this search has made */
 } ff_search;

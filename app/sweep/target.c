@@ -24,6 +24,7 @@ static ff_search search_for(const ff_study *study, const ff_point *goal)
     bool is_in_units = is_angle || ends_with(search.key, ".level");
     bool is_about_one = ends_with(search.column, ".cl") || ends_with(search.column, ".cm");
     search.is_lift = is_angle && ends_with(search.column, ".cl");
+    search.is_time = ends_with(search.column, ".arrival_time") || ends_with(search.column, ".time_of_peak");
     search.stride = is_in_units || goal->guess == 0 ? 1 : fabs(goal->guess) / 10;
     search.reach = search.stride * (is_in_units ? NEAR_REACH : FAR_REACH);
     search.must_settle = study->tolerance == 0 && !is_about_one;

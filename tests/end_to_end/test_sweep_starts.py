@@ -164,6 +164,17 @@ def test_a_search_looks_farther_both_ways_while_the_column_is_flat(faceflux, rai
         assert "for constants.rate from -233 to 253" in sweep.texts("message")[0]
 
 
+def test_an_arrival_time_is_met_from_a_gauge_that_stays_dry(faceflux):
+    """The rain of 10 mm/h takes an hour to reach the centimetre that counts as arrival."""
+    deck = changed(POND, constants={"rate": 2}, time={"end": 4000})
+    deck["monitors"] = {"gauge": {"type": "probe", "at": [100, 100]}}
+    deck["output"] = {"every": 0, "fields": ["depth", "arrival_time"]}
+    sweep = Sweep(faceflux, deck, "--target", "gauge.arrival_time=3600", "--adjust", "constants.rate")
+    step = 4000 / sweep.numbers("step")[0]
+    assert sweep.numbers("gauge.arrival_time")[0] == pytest.approx(3600, abs=step)
+    assert sweep.numbers("constants.rate")[0] == pytest.approx(10, rel=3 * step / 3600)
+
+
 def test_a_target_may_start_from_a_constant_of_the_command_line(faceflux):
     words = ("--set", "constants={alpha: 2}", "--set", f"{ANGLE}=alpha", "--target", "wing.cl=0.5")
     sweep = Sweep(faceflux, wing(faceflux.folder), *words, "--vary", "initial.mach=0.2,0.3")

@@ -70,9 +70,13 @@ static double level_at(const drawing *self, const ff_footprint *footprint, int32
     const ff_cell_flood *water = self->water + footprint->cell;
     double point[2];
     footprint_center(footprint, pixel, point);
-    return water->depth > 0
-               ? subgrid_surface(self->subgrid, footprint->cell, point, water->depth, water->velocity)
-               : -INFINITY;
+    if (!(water->depth > 0))
+        return -INFINITY;
+    double level = subgrid_surface(self->subgrid, footprint->cell, point, water->depth, water->velocity);
+    if (water->last_depth > 0)
+        level = fmax(level, subgrid_surface(self->subgrid, footprint->cell, point, water->last_depth,
+                                            water->last_velocity));
+    return level;
 }
 
 /* Under one slope of friction, a pixel's speed goes as this. */
@@ -208,6 +212,9 @@ static void take_water(const ff_simulation *simulation, bool at_peak, ff_cell_fl
             .depth = depth > model->trace ? depth : 0, .end = simulation->position.time, .stride = count};
         for (int axis = 0; axis < 2 && own->depth > 0; axis++)
             own->velocity[axis] = is_now ? state[(1 + axis) * count + i] / depth : moving[axis * count + i];
+        own->last_depth = !is_now && state[i] > model->trace ? state[i] : 0;
+        for (int axis = 0; axis < 2 && own->last_depth > 0; axis++)
+            own->last_velocity[axis] = state[(1 + axis) * count + i] / state[i];
         if (rungs && peak_time)
             own->rungs = rungs + i,
             own->peak_time = state[i] > peak[i] * (1 + 1e-9) ? own->end : peak_time[i];

@@ -6,8 +6,9 @@
 /* A cell's water, at its peak or now. */
 typedef struct {
     double depth, velocity[2];
-    double peak_time, end; /* the second is the run's */
-    const double *rungs;   /* its own number in row FF_RUNGS_WET; NULL if none were kept */
+    double last_depth, last_velocity[2]; /* now; with another tilt, that may stand higher in places */
+    double peak_time, end;               /* the second is the run's */
+    const double *rungs;                 /* its own number in row FF_RUNGS_WET; NULL if none were kept */
     int64_t stride;
 } ff_cell_flood;
 

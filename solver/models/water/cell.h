@@ -104,10 +104,17 @@ FF_INLINE void model_transfer(real depth, real state[STATES])
     state[DEPTH] = after;
 }
 
+/* A surface over terrain below the cell tilts with the flow, so in places it may now stand higher than when
+ * the cell was fullest. */
 FF_INLINE water_shown shown_at_peak(const ff_physics *physics, const cell_view *cell)
 {
-    return shown_of(physics, cell, cell->auxiliary[MAX_DEPTH],
-                    STAGGERED ? vec_from(cell->auxiliary + STAGGERED * PEAK_VELOCITY) : vec_zero());
+    vec velocity = STAGGERED ? vec_from(cell->auxiliary + STAGGERED * PEAK_VELOCITY) : vec_zero();
+    water_shown peak = shown_of(physics, cell, cell->auxiliary[MAX_DEPTH], velocity);
+    if (!STAGGERED)
+        return peak;
+    water_shown now = shown_of(physics, cell, cell->state[DEPTH], velocity_of(cell->state));
+    water_shown higher = {real_max(peak.level, now.level), real_max(peak.depth, now.depth)};
+    return higher;
 }
 
 FF_INLINE void model_field(const ff_physics *physics, int field, const cell_view *cell, real out[3])

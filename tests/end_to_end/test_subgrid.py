@@ -56,6 +56,21 @@ def test_a_lake_rests_and_holds_its_pixels_water_with_a_full_step(faceflux, shap
     assert history["dt"][-1] > 0.79 * inradius / np.sqrt(9.81 * depth.max())
 
 
+def test_no_depth_is_above_the_greatest(faceflux):
+    """Water that is poured onto a slope is deepest before it runs, and then tilts."""
+    mesh = {"box": {"cells": [20, 5], "to": [200, 50]}}
+    pour = {"spring": {"type": "inflow", "discharge": "2 * (t < 100) + 1.5", "where": "abs(x - 25) < 5"}}
+    deck = water(
+        mesh, {"depth": 0}, {"end": 300}, {"xmax": "outflow"}, pour, bed=pixels("-0.02 * x"), manning=0.05
+    )
+    deck["output"] = {"every": 0, "fields": ["depth", "max_depth"]}
+    deck["monitors"] = {f"at{x}": {"type": "probe", "at": [x + 0.5, 25.5]} for x in range(10, 60)}
+    history = faceflux.run(deck).history
+    for name in deck["monitors"]:
+        assert (history[f"{name}.depth"] <= history[f"{name}.max_depth"]).all()
+    assert history["at40.depth"][-1] > 0.02
+
+
 def test_a_map_of_a_coarse_mesh_is_on_the_terrains_pixels(faceflux):
     ground = rough_ground()
     heading = "ncols 100\nnrows 100\nxllcorner 0\nyllcorner 0\ncellsize 1"
@@ -141,7 +156,7 @@ def test_a_gap_in_a_wall_is_as_wide_as_it_is(faceflux, size, place):
     assert history["pool.level"][-1] - 2 == pytest.approx((8 / 4 / 1.705) ** (2 / 3), rel=0.1)
 
 
-@pytest.mark.parametrize("size", [8, 10, 15])
+@pytest.mark.parametrize("size", [6, 8, 10, 15])
 def test_an_oblique_river_leaves_an_outflow_at_its_slope(faceflux, size):
     channel = pixels("-0.002 * (0.94 * x + 0.342 * y) + min(3, max(0, abs(0.94 * (y - 40) - 0.342 * x) - 4))")
     mesh = {"box": {"cells": [240 // size, 240 // size], "to": [240, 240]}}
@@ -153,7 +168,7 @@ def test_an_oblique_river_leaves_an_outflow_at_its_slope(faceflux, size):
         ).history["end.depth"][-1]
         for end in ("outflow", {"type": "outflow", "slope": 0.002})
     )
-    assert found == pytest.approx(stated, rel=0.05)
+    assert found == pytest.approx(stated, rel=0.01)
 
 
 def test_a_cell_loses_what_its_pixels_do(faceflux):

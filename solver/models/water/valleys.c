@@ -159,6 +159,21 @@ static void drop_side_streams(ff_valleys *valleys)
     valleys->list.count = kept;
 }
 
+/* A river that meets the edge at a slant has several mouths side by side, and the streams of some come down
+ * its bank. Those take the river's slope. */
+static void take_slopes_of_floors(ff_valleys *valleys)
+{
+    const ff_lowland *map = &valleys->map;
+    ff_valley *all = valleys->list.items, *end = all + valleys->list.count;
+    for (ff_valley *bank = all; bank < end; bank++)
+        for (const ff_valley *river = all; river < end; river++)
+            if (river->slope > 0 && 3 * river->slope < bank->slope && 2 * river->length > bank->length &&
+                distance_between(river->mouth, bank->mouth) < 1.5 * map->side &&
+                map->height[lowland_square_of(map, river->mouth)] <
+                    map->height[lowland_square_of(map, bank->mouth)] + even_fall)
+                bank->slope = river->slope;
+}
+
 /* A wide floor has many streams, and noise hides the fall of some. They go if most around them do fall. */
 static void drop_unclear_streams(ff_valleys *valleys)
 {
@@ -194,6 +209,7 @@ static ff_status list_valleys(drainage *land, bool along_edges, ff_valleys *vall
     }
     drop_side_streams(valleys);
     drop_unclear_streams(valleys);
+    take_slopes_of_floors(valleys);
     return FF_OK;
 }
 

@@ -257,14 +257,15 @@ static ff_boundary_type traits_of(const ff_problem *problem, const ff_mesh *mesh
 }
 
 /* The last cell of a slope is lower or higher than all its neighbours, so a ripple along an open boundary
- * would flatten it. It therefore looks a little inwards also towards the neighbours on either side. */
-static void lean_inwards(const ff_mesh *mesh, const int32_t *sides, int faces, const bool *is_open,
+ * would flatten it. It therefore looks a little inwards also towards the neighbours on either side. A steady
+ * run's limiter lets ripples pass, and needs none of this. */
+static void lean_inwards(const ff_mesh *mesh, const int32_t *sides, int faces, const bool *leans_from,
                          float reach[3])
 {
     int dimension = mesh->dimension;
     double lean[3] = {0};
     for (int k = 0; k < faces; k++) {
-        if (!is_open[k])
+        if (!leans_from[k])
             continue;
         double normal[3], offset[3], least = 0, outwards = 0;
         mesh_normal_of(mesh, sides[k], normal);
@@ -283,7 +284,7 @@ static void lean_inwards(const ff_mesh *mesh, const int32_t *sides, int faces, c
  * a little towards one. At a single wall it looks `along` that instead, and a little inwards, or a triangle
  * on a crest that meets the wall would tilt. */
 static void keep_reach_inside(const ff_mesh *mesh, const int32_t *sides, int faces, const bool *extrapolates,
-                              const bool *is_open, bool along, float (*reach)[3])
+                              const bool *leans_from, bool along, float (*reach)[3])
 {
     int dimension = mesh->dimension, inner = -1;
     for (int k = 0; k < faces; k++) {
@@ -294,7 +295,7 @@ static void keep_reach_inside(const ff_mesh *mesh, const int32_t *sides, int fac
         mesh_offset_across(mesh, sides[k], across);
         for (int a = 0; a < dimension; a++)
             reach[k][a] = (reach[k][a] - (float)across[a]) / 2;
-        lean_inwards(mesh, sides, faces, is_open, reach[k]);
+        lean_inwards(mesh, sides, faces, leans_from, reach[k]);
     }
     for (int k = 0; k < faces && inner >= 0; k++) {
         const double *normal = mesh->face_normal + (int64_t)FF_ENTRY_SOURCE(sides[k]) * dimension;
@@ -314,7 +315,7 @@ void stencil_in_problem(const ff_problem *problem, const ff_mesh *mesh, int32_t 
     bool is_box = mesh->cell_shape[cell] == FF_QUAD || mesh->cell_shape[cell] == FF_HEX;
     const int32_t *sides = mesh->cell_faces + mesh->cell_face_start[cell];
     int faces = mesh->cell_face_start[cell + 1] - mesh->cell_face_start[cell], extrapolating = 0;
-    bool extrapolates[FF_MAX_CELL_FACES], is_open[FF_MAX_CELL_FACES], walled = false;
+    bool extrapolates[FF_MAX_CELL_FACES], leans_from[FF_MAX_CELL_FACES], walled = false;
     for (int k = 0; k < faces; k++) {
         int32_t face = FF_ENTRY_SOURCE(sides[k]);
         ff_boundary_type traits = traits_of(problem, mesh, face);
@@ -322,12 +323,12 @@ void stencil_in_problem(const ff_problem *problem, const ff_mesh *mesh, int32_t 
         extrapolating += traits.extrapolates;
         walled |= traits.closed;
         extrapolates[k] = traits.extrapolates;
-        is_open[k] = traits.extrapolates && !traits.closed;
+        leans_from[k] = traits.extrapolates && !traits.closed && !problem->steady;
         for (int a = 0; a < mesh->dimension; a++)
             stencil->reach[k][a] = mesh->face_offset[(int64_t)sides[k] * mesh->dimension + a];
     }
     if (extrapolating > 0)
-        keep_reach_inside(mesh, sides, faces, extrapolates, is_open, walled && extrapolating == 1,
+        keep_reach_inside(mesh, sides, faces, extrapolates, leans_from, walled && extrapolating == 1,
                           stencil->reach);
     if (stencil->flat)
         memset(stencil->reach, 0, (size_t)faces * sizeof *stencil->reach);

@@ -71,9 +71,9 @@ static ff_status try_instant(search *self, instant first, instant middle, instan
         return FF_OK;
     edges[0] = edge_towards(self, middle, first, usual);
     edges[1] = edge_towards(self, middle, last, usual);
-    ff_pulse pulse = {middle.time,
-                      0.25 * (edges[1].time - edges[0].time)}; /* they lie up to four times too far */
-    return FF_APPEND(self->found, pulse, error);
+    double width = 0.25 * (edges[1].time - edges[0].time); /* they lie up to four times too far */
+    width = fmax(width, 1000 * self->finest); /* so that a small part of it still moves the time on */
+    return FF_APPEND(self->found, ((ff_pulse){middle.time, width}), error);
 }
 
 static ff_status search_between(search *self, instant first, instant last, ff_error *error)

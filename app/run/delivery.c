@@ -8,7 +8,12 @@
 /* The cells beside a boundary carry its flow only to some percent. */
 static const double tolerance = 0.1;
 
-enum { STATED, DELIVERED, SUMS };
+enum {
+    STATED,
+    DELIVERED,
+    SLANTED,
+    SUMS
+}; /* the last counts the faces that the stream does not meet squarely */
 
 static const ff_condition *last_condition(const ff_problem *problem, int boundary)
 {
@@ -39,7 +44,7 @@ static bool states_a_flow(const ff_problem *problem, int boundary, bool far_fiel
            (far_field_too && is_of_type(problem, boundary, "farfield"));
 }
 
-/* If the face's stream is subsonic and enters. */
+/* Its flow counts if the stream is subsonic and enters. */
 static ff_status add_face(const ff_problem *problem, const ff_condition *condition, int32_t face,
                           const double momentum[3], ff_exact sums[SUMS], ff_error *error)
 {
@@ -55,8 +60,9 @@ static ff_status add_face(const ff_problem *problem, const ff_condition *conditi
         stated += gas.density * gas.velocity[axis] * inwards;
         delivered += momentum[axis] * inwards;
     }
-    double speed = speed_of(gas.velocity), grazing = 0.1 * gas.density * speed * mesh->face_area[face];
-    if (stated > grazing && gas.density * speed * speed < problem->constants.gamma * gas.pressure) {
+    double speed = speed_of(gas.velocity), squarely = gas.density * speed * mesh->face_area[face];
+    ff_exact_add(&sums[SLANTED], fabs(stated) < 0.9 * squarely);
+    if (stated > 0.1 * squarely && gas.density * speed * speed < problem->constants.gamma * gas.pressure) {
         ff_exact_add(&sums[STATED], stated);
         ff_exact_add(&sums[DELIVERED], delivered);
     }
@@ -89,39 +95,28 @@ static ff_status sum_flows(const ff_simulation *simulation, const double *moment
     return FF_OK;
 }
 
-#define WAY_OUT                                                                                              \
-    "Make it an `inlet`, and let `faceflux sweep` find its total_pressure with --adjust, and --target on a " \
-    "flux monitor."
-
-/* A body's lift takes from one side of a far field what it gives to another, so all sides count as one. They
- * may let in more than is stated, as where an `outlet` draws on them. */
+/* A far field is the end of a duct if the stream meets all of it squarely. It may let in more than is stated,
+ * as where an `outlet` draws on it. */
 static ff_status judge_flows(const ff_problem *problem, ff_exact (*sums)[SUMS], ff_error *error)
 {
-    double far[SUMS] = {0}, most_missing = 0;
-    const char *worst = NULL;
+    bool surrounds = false;
+    for (int boundary = 0; boundary < problem->boundary_count; boundary++)
+        surrounds |=
+            is_of_type(problem, boundary, "farfield") && ff_exact_round(&sums[boundary][SLANTED]) > 0;
     for (int boundary = 0; boundary < problem->boundary_count; boundary++) {
-        const char *name = problem->boundaries[boundary].name;
+        bool is_far = is_of_type(problem, boundary, "farfield");
         double stated = ff_exact_round(&sums[boundary][STATED]);
         double delivered = ff_exact_round(&sums[boundary][DELIVERED]);
-        if (is_of_type(problem, boundary, "farfield")) {
-            far[STATED] += stated;
-            far[DELIVERED] += delivered;
-            if (stated - delivered > most_missing) {
-                most_missing = stated - delivered;
-                worst = name;
-            }
-        } else if (fabs(delivered - stated) > tolerance * stated)
-            return FF_FAIL(error, FF_BROKE_DOWN,
-                           "'%s' lets in %.2g times the mass flow of its stated velocity, since an `inflow` "
-                           "holds that only above Mach 1. " WAY_OUT,
-                           name, delivered / stated);
+        if ((is_far ? stated - delivered : fabs(stated - delivered)) > tolerance * stated &&
+            !(is_far && surrounds))
+            return FF_FAIL(
+                error, FF_BROKE_DOWN,
+                "'%s' lets in %.2g times the mass flow of its stated velocity, since %s holds that "
+                "against a duct only above Mach 1. Make it an `inlet`, and let `faceflux sweep` find "
+                "its total_pressure with --adjust, and --target on a flux monitor.",
+                problem->boundaries[boundary].name, delivered / stated,
+                is_far ? "a `farfield`" : "an `inflow`");
     }
-    if (far[DELIVERED] < (1 - tolerance) * far[STATED])
-        return FF_FAIL(
-            error, FF_BROKE_DOWN,
-            "the far field lets in %.2g times the mass flow of its stream, which is held back most "
-            "at '%s'. Move that farther from the body. Or is it the entrance of a duct? " WAY_OUT,
-            far[DELIVERED] / far[STATED], worst);
     return FF_OK;
 }
 

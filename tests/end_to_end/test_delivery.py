@@ -25,7 +25,7 @@ def test_a_run_whose_inflow_is_held_back_fails(faceflux):
 def test_so_does_one_whose_far_field_is_the_entrance_of_a_duct(faceflux, far_end):
     deck = changed(DUCT, boundaries={"xmin": "farfield", "xmax": far_end, "default": "wall"})
     results = faceflux.run(deck, status=3)
-    assert "held back most at 'xmin'" in results.summary["message"]
+    assert "'xmin' lets in 0." in results.summary["message"]
     told = float(re.search(r"lets in (\S+) times", results.summary["message"])[1])
     # The message goes by the cells beside the boundary, the monitor by its faces.
     assert told == pytest.approx(results.history["b.xmin.mass"][-1] / (-1.2 * GAP), abs=0.03)

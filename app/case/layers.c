@@ -26,7 +26,7 @@ ff_status settle_crs(const ff_section *top, ff_case *loaded, ff_error *error)
     ff_maps *maps = &loaded->output.maps;
     const ff_node *given = node_find(section_find(top, "mesh"), "crs");
     if (given && maps->crs.wkt) {
-        ff_extent mesh = extent_of(&loaded->mesh);
+        ff_extent mesh = case_extent(loaded);
         NODE_TRY(given,
                  maps->gis->check_crs(&maps->crs, (mesh.low[0] + mesh.high[0]) / 2,
                                       (mesh.low[1] + mesh.high[1]) / 2, error),

@@ -98,7 +98,7 @@ static ff_status warn_of_relief(const ff_section *top, ff_case *loaded, ff_error
 {
     if (!extent_has_relief(&loaded->mesh))
         return FF_OK;
-    ff_extent extent = extent_of(&loaded->mesh);
+    ff_extent extent = case_extent(loaded);
     return case_warn(
         loaded, section_find(top, "mesh"), error,
         "its z runs from %g to %g, but it has no volume cells and is taken in plan, as 2D; draw it along "

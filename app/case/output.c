@@ -81,7 +81,7 @@ static ff_status read_pixel_size(const ff_section *section, ff_case *loaded, ff_
         FF_TRY(find_typical_cell_size(loaded, size, error));
     FF_TRY(section_default_number(section, "cell_size", *size, error));
     FF_TRY(section_number(section, "cell_size", size, error));
-    ff_extent extent = extent_of(&loaded->mesh);
+    ff_extent extent = case_extent(loaded);
     double pixels =
         ceil((extent.high[0] - extent.low[0]) / *size) * ceil((extent.high[1] - extent.low[1]) / *size);
     if (pixels > FF_MAX_PIXELS)

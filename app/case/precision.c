@@ -226,7 +226,7 @@ static ff_status find_scales(const ff_case *loaded, int32_t stride, scales *foun
     survey_cells(&loaded->problem, stride, &all);
     survey_boundaries(&loaded->problem, &all);
     FF_TRY(collective_greatest(loaded->mesh.part.ranks, (double *)&all, sizeof all / sizeof(double), error));
-    ff_extent box = extent_of(&loaded->mesh);
+    ff_extent box = case_extent(loaded);
     double widest = 0;
     for (int axis = 0; axis < loaded->mesh.dimension; axis++)
         widest = fmax(widest, box.high[axis] - box.low[axis]);

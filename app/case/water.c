@@ -46,7 +46,7 @@ static ff_status read_wind(ff_node *list, ff_case *loaded, ff_error *error)
 static ff_status find_latitude(const ff_node *node, ff_case *loaded, double *latitude, ff_error *error)
 {
     const ff_maps *maps = &loaded->output.maps;
-    ff_extent extent = extent_of(&loaded->mesh);
+    ff_extent extent = case_extent(loaded);
     if (!maps->crs.wkt)
         return NODE_FAIL(node, error,
                          "the mesh has no coordinate system to tell its latitude; give `mesh.crs`, or write "

@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/deck/formula_bounds.h"
 #include "mesh/list.h"
@@ -20,11 +19,15 @@ typedef struct {
 } instant;
 
 typedef struct {
+    double time, width; /* the first sorts them */
+} pulse;
+
+typedef struct {
     const ff_formula *formula;
     const double *low, *high;
     double slack, finest;
     int tries;
-    FF_LIST(ff_pulse) found;
+    FF_LIST(pulse) found;
 } search;
 
 static ff_interval bounds_within(search *self, double from, double until)
@@ -73,7 +76,7 @@ static ff_status try_instant(search *self, instant first, instant middle, instan
     edges[1] = edge_towards(self, middle, last, usual);
     double width = 0.25 * (edges[1].time - edges[0].time); /* they lie up to four times too far */
     width = fmax(width, 1000 * self->finest); /* so that a small part of it still moves the time on */
-    return FF_APPEND(self->found, ((ff_pulse){middle.time, width}), error);
+    return FF_APPEND(self->found, ((pulse){middle.time, width}), error);
 }
 
 static ff_status search_between(search *self, instant first, instant last, ff_error *error)
@@ -86,12 +89,6 @@ static ff_status search_between(search *self, instant first, instant last, ff_er
     FF_TRY(try_instant(self, first, middle, last, usual, edges, error));
     FF_TRY(search_between(self, first, edges[0], error));
     return search_between(self, edges[1], last, error);
-}
-
-static int compare_times(const void *a, const void *b)
-{
-    double one = ((const ff_pulse *)a)->time, other = ((const ff_pulse *)b)->time;
-    return (one > other) - (one < other);
 }
 
 static ff_status search_run(search *self, double end, ff_error *error)
@@ -127,14 +124,16 @@ ff_status formula_find_pulses(ff_arena *arena, const ff_formula *formula, const 
                               const double high[3], double end, ff_pulses *pulses, ff_error *error)
 {
     FF_SCOPED_BY(search_destroy) search self = {.formula = formula, .low = low, .high = high};
-    ff_pulse *kept;
+    double *time, *width;
     *pulses = (ff_pulses){0};
     FF_TRY(search_run(&self, end, error));
     if (self.found.count == 0)
         return FF_OK;
-    FF_TRY(ARENA_NEW(arena, kept, self.found.count, error));
-    memcpy(kept, self.found.items, self.found.count * sizeof *kept);
-    qsort(kept, self.found.count, sizeof *kept, compare_times);
-    *pulses = (ff_pulses){(int32_t)self.found.count, kept};
+    qsort(self.found.items, self.found.count, sizeof(pulse), compare_doubles);
+    FF_TRY(ARENA_NEW(arena, time, self.found.count, error));
+    FF_TRY(ARENA_NEW(arena, width, self.found.count, error));
+    for (size_t i = 0; i < self.found.count; i++)
+        time[i] = self.found.items[i].time, width[i] = self.found.items[i].width;
+    *pulses = (ff_pulses){(int32_t)self.found.count, time, width};
     return FF_OK;
 }

@@ -8,12 +8,8 @@
 /* The cells beside a boundary carry its flow only to some percent. */
 static const double tolerance = 0.1;
 
-enum {
-    STATED,
-    DELIVERED,
-    SLANTED,
-    SUMS
-}; /* the last counts the faces that the stream does not meet squarely */
+/* SLANTED counts the faces that the stream does not meet squarely. */
+enum { STATED, DELIVERED, SLANTED, SUMS };
 
 static const ff_condition *last_condition(const ff_problem *problem, int boundary)
 {

@@ -41,13 +41,9 @@ typedef struct {
 enum { FF_SPANS_OF_RUN = 1000 };
 
 typedef struct {
-    double time;  /* within it */
-    double width; /* how long it lasts, or down to a quarter of that */
-} ff_pulse;
-
-typedef struct {
     int32_t count;
-    const ff_pulse *items; /* in the order of time */
+    const double *time;  /* within each; they ascend */
+    const double *width; /* how long each lasts, or down to a quarter of that */
 } ff_pulses;
 
 /* A number that may vary in space and time. The solver checks that it is finite and has the right sign. */

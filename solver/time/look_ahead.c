@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "solver/numeric/interpolation.h"
+
 /* The briefest pulse that samples are sure to meet, as a share of the run. One with no `end` counts as a
  * thousand steps. All that follows is measured in such pulses, or near a briefer one in that. */
 static const double briefest = 1.0 / FF_SPANS_OF_RUN;
@@ -21,7 +23,7 @@ typedef struct {
     const ff_ranks *ranks;
     const ff_forcing_term *term;
     ff_places places;
-    double run;    /* how long that lasts */
+    double run;    /* the length of the whole run */
     int32_t count; /* of values: one if it is the same everywhere */
     double *first, *last, *now;
 } scan;
@@ -119,30 +121,17 @@ static ff_status shorten(scan *self, double time, double pulse, double *dt, ff_e
     return FF_OK;
 }
 
-static int32_t count_before(const ff_pulses *pulses, double time)
-{
-    int32_t low = 0, high = pulses->count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (pulses->items[middle].time <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* Ends the step within the next listed pulse at the latest, and measures by any that it comes near. */
 static void heed_pulses(const ff_value *value, double time, double *pulse, double *dt)
 {
     const double near = 16; /* in its widths */
-    int32_t next = count_before(&value->pulses, time);
+    int32_t next = times_passed(value->pulses.time, value->pulses.count, time);
     for (int32_t i = next > 0 ? next - 1 : 0; i <= next && i < value->pulses.count; i++) {
-        ff_pulse it = value->pulses.items[i];
+        double at = value->pulses.time[i], width = value->pulses.width[i];
         if (i == next)
-            *dt = fmin(*dt, fmax(it.time - time, 0.1 * it.width));
-        if (time < it.time + near * it.width && time + *dt > it.time - near * it.width)
-            *pulse = fmin(*pulse, it.width);
+            *dt = fmin(*dt, fmax(at - time, 0.1 * width));
+        if (time < at + near * width && time + *dt > at - near * width)
+            *pulse = fmin(*pulse, width);
     }
     for (int part = 0; part < value->part_count; part++)
         heed_pulses(value->parts[part], time, pulse, dt);

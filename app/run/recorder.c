@@ -351,7 +351,16 @@ static ff_status draft_checkpoint(const ff_recorder *recorder, ff_checkpoint *ch
                             simulation->state, error);
 }
 
-/* The disk takes the frames while the draft is written. It has them all before the checkpoint counts. */
+/* Waits until all that a checkpoint relies on is written, and on the disk. */
+static ff_status settle(ff_recorder *recorder, ff_error *error)
+{
+    FF_TRY(writer_drain(recorder->writer, error));
+    FF_TRY(FF_ON_FIRST(recorder->ranks, xdmf_trim(recorder->index, error), error));
+    FF_TRY(FF_ON_FIRST(recorder->ranks, xdmf_trim(recorder->surface_index, error), error));
+    return sync_folder(recorder, error);
+}
+
+/* The last frames are written beside the draft. The disk has them all before the checkpoint counts. */
 ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
 {
     ff_simulation *simulation = recorder->simulation;
@@ -363,14 +372,13 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
              model_identity(recorder->loaded->problem.model));
     FF_TRY(add_tables(recorder, FF_MONITOR_FORCE, error));
     FF_TRY(solver_save(simulation->solver, simulation->state, error));
-    FF_TRY(writer_drain(recorder->writer, error));
-    FF_TRY(FF_ON_FIRST(recorder->ranks, xdmf_trim(recorder->index, error), error));
-    FF_TRY(FF_ON_FIRST(recorder->ranks, xdmf_trim(recorder->surface_index, error), error));
     bool is_new = !was_resumed_from(recorder, &checkpoint);
     ff_status status = is_new ? draft_checkpoint(recorder, &checkpoint, error) : FF_OK;
     checkpoint_destroy(&checkpoint);
     if (status == FF_OK)
-        status = sync_folder(recorder, error);
+        status = settle(recorder, error);
+    else /* the summary of the failure must not meet the writer */
+        writer_drain(recorder->writer, &(ff_error){""});
     recorder->first_unsynced = checkpoint.position.step + 1;
     if (!is_new)
         return status;

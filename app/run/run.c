@@ -213,9 +213,9 @@ static bool has_reached(const ff_simulation *simulation, ff_target target)
            simulation->position.time >= target.time;
 }
 
-ff_status run_advance(ff_run *run, ff_target target, ff_error *error)
+/* Leaves the writer at work. */
+static ff_status take_steps(ff_run *run, ff_target target, ff_error *error)
 {
-    FF_TRY(wake(run, error));
     double start = ff_seconds() - run->stepping.seconds;
     ff_status status = FF_OK;
     run->signal = 0;
@@ -225,10 +225,22 @@ ff_status run_advance(ff_run *run, ff_target target, ff_error *error)
         run->stepping.seconds = ff_seconds() - start;
         report_progress(&run->console, &run->simulation, run->stepping);
     }
+    run->idle_since = ff_seconds();
+    return status;
+}
+
+/* Passes the steps' status on, unless writing fails. */
+static ff_status await_writer(ff_run *run, ff_status status, ff_error *error)
+{
     FF_TRY(run->request.writes_nothing ? FF_OK : writer_drain(run->recorder.writer, error));
     run->idle_since = ff_seconds();
-    run->stepping.seconds = run->idle_since - start;
     return status;
+}
+
+ff_status run_advance(ff_run *run, ff_target target, ff_error *error)
+{
+    FF_TRY(wake(run, error));
+    return await_writer(run, take_steps(run, target, error), error);
 }
 
 /* The maps come last, so that no step is lost if they find no room or memory. A state that unstable steps
@@ -353,7 +365,11 @@ ff_status run_conclude(ff_run *run, ff_status status, int *verdict, ff_error *er
 
 ff_status run_finish(ff_run *run, int *verdict, ff_error *error)
 {
-    return run_conclude(run, run_advance(run, (ff_target){INT64_MAX, INFINITY}, error), verdict, error);
+    ff_status status = wake(run, error);
+    if (status != FF_OK)
+        return run_conclude(run, status, verdict, error);
+    status = take_steps(run, (ff_target){INT64_MAX, INFINITY}, error);
+    return run_conclude(run, status == FF_OK ? FF_OK : await_writer(run, status, error), verdict, error);
 }
 
 ff_status run_deck(const ff_run_request *request, ff_path *folder, int *verdict, ff_error *error)

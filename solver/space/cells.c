@@ -207,9 +207,10 @@ ff_status cells_create(ff_space *space, ff_error *error)
 
 ff_status cells_save(const ff_space *space, int buffer, double *state, ff_error *error)
 {
-    for (int k = 0; k < state_rows(space); k++, state += space->stage.cells)
-        FF_TRY(space_save_row(space, state_row(space, buffer, k), state, error));
-    return FF_OK;
+    const ff_sizes *sizes = &space->host->sizes;
+    FF_TRY(space_save_rows(space, space_state(space, buffer), sizes->states, state, error));
+    return space_save_rows(space, space->stage.auxiliary, sizes->auxiliary,
+                           state + (int64_t)sizes->states * space->stage.cells, error);
 }
 
 ff_status cells_restore(const ff_space *space, int buffer, const double *state, bool with_records,

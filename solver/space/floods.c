@@ -103,8 +103,8 @@ static int64_t soaked_among_kept(const ff_space *space)
 ff_status floods_save_soil(const ff_space *space, int buffer, double *kept, ff_error *error)
 {
     const ff_floods *floods = &space->stage.floods;
-    return floods->soil ? space_save_row(space, floods->soaked + buffer * space->stage.stride,
-                                         kept + soaked_among_kept(space), error)
+    return floods->soil ? space_save_rows(space, floods->soaked + buffer * space->stage.stride, 1,
+                                          kept + soaked_among_kept(space), error)
                         : FF_OK;
 }
 

@@ -59,19 +59,20 @@ static int64_t piece_of(int64_t cells)
     return cells < PIECE_CELLS ? cells : PIECE_CELLS;
 }
 
-ff_status space_save_row(const ff_space *space, const double *row, double *saved, ff_error *error)
+ff_status space_save_rows(const ff_space *space, const double *row, int rows, double *saved, ff_error *error)
 {
     int64_t cells = space->stage.cells;
     FF_SCOPED_BY(staging_destroy) ff_staging copy = {0};
     FF_TRY(staging_create(&copy, space, piece_of(cells), error));
-    ff_touch(saved, (size_t)cells * sizeof *saved);
-    for (int64_t first = 0; first < cells; first += PIECE_CELLS) {
-        int64_t count = piece_of(cells - first);
-        FF_TRY(space_download(space, copy.values, row + first, (size_t)count * sizeof(double), error));
+    ff_touch(saved, (size_t)(rows * cells) * sizeof *saved);
+    for (; rows > 0; rows--, row += space->stage.stride, saved += cells)
+        for (int64_t first = 0; first < cells; first += PIECE_CELLS) {
+            int64_t count = piece_of(cells - first);
+            FF_TRY(space_download(space, copy.values, row + first, (size_t)count * sizeof(double), error));
 #pragma omp parallel for if (count > FF_CELLS_WORTH_THREADS)
-        for (int64_t i = 0; i < count; i++)
-            saved[space->place[first + i]] = copy.values[i];
-    }
+            for (int64_t i = 0; i < count; i++)
+                saved[space->place[first + i]] = copy.values[i];
+        }
     return FF_OK;
 }
 
@@ -93,7 +94,7 @@ ff_status space_restore_row(const ff_space *space, const double *row, const doub
 ff_status space_save_kept(const ff_space *space, double *rows, ff_error *error)
 {
     for (size_t k = 0; k < space->kept.count; k++, rows += space->stage.cells)
-        FF_TRY(space->kept.items[k].row ? space_save_row(space, space->kept.items[k].row, rows, error)
+        FF_TRY(space->kept.items[k].row ? space_save_rows(space, space->kept.items[k].row, 1, rows, error)
                                         : FF_OK);
     return FF_OK;
 }

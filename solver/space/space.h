@@ -143,8 +143,8 @@ ff_status space_download(const ff_space *space, void *host, const void *array, s
  * hooks fill and read that array of a saved state. */
 ff_status space_keep(ff_space *space, double *row, ff_error *error, const char *format, ...) FF_PRINTF(4);
 
-/* One row, [stride], to and from the own cells in the mesh's order. */
-ff_status space_save_row(const ff_space *space, const double *row, double *saved, ff_error *error);
+/* Rows, [stride], to and from the own cells in the mesh's order. */
+ff_status space_save_rows(const ff_space *space, const double *row, int rows, double *saved, ff_error *error);
 ff_status space_restore_row(const ff_space *space, const double *row, const double *saved, ff_error *error);
 
 /* The kept rows, [row][own cell] in the mesh's order. */

@@ -7,27 +7,19 @@
 #include "solver/problem/corners.h"
 #include "solver/problem/sample_cells.h"
 
-/* Adds the risers that go up from a cell: each one's area, along its normal. Over the stairs of a bank they
- * add up to the bank's own. `turns` bring the cell into the axes of the sum. */
-static inline void add_risers(const ff_mesh *mesh, const double *bed, int32_t cell, int turns, double sum[2])
+/* The risers that go up from a cell: the sum of each one's area along its normal, in the cell's own axes.
+ * Over the stairs of a bank they add up to the bank's own. */
+static void sum_risers(const ff_mesh *mesh, const double *bed, int32_t cell, double sum[2])
 {
-    double x = sum[0], y = sum[1];
+    double x = 0, y = 0;
     for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
         int32_t entry = mesh->cell_faces[at], other = mesh_cell_across(mesh, entry);
         if (other == FF_NO_CELL || bed[other] <= bed[cell])
             continue;
-        int64_t face = FF_ENTRY_SOURCE(entry);
-        double area = (bed[other] - bed[cell]) * mesh->face_area[face], sign = 1 - 2 * FF_ENTRY_SIDE(entry);
-        double nx = sign * mesh->face_normal[2 * face], ny = sign * mesh->face_normal[2 * face + 1];
-        if (mesh->face_turns) { /* apart, since the way through an array would cost all meshes a third */
-            double normal[3];
-            mesh_normal_of(mesh, entry, normal);
-            if (turns != 0)
-                mesh_turn(mesh, turns, normal);
-            nx = normal[0], ny = normal[1];
-        }
-        x += area * nx;
-        y += area * ny;
+        double area = (bed[other] - bed[cell]) * mesh->face_area[FF_ENTRY_SOURCE(entry)], normal[3];
+        mesh_normal_of(mesh, entry, normal);
+        x += area * normal[0];
+        y += area * normal[1];
     }
     sum[0] = x, sum[1] = y;
 }
@@ -37,9 +29,7 @@ typedef struct {
     int32_t cell;
     int way_count;
     ff_diagonal ways[4];
-    double risers[2];
-    int joined;       /* how many neighbours the last step's sum took in, or -1 */
-    double around[2]; /* that sum */
+    const double (*risers)[2]; /* of all cells */
 } foot;
 
 /* In a diagonal ditch the risers of both banks cancel, and a bank runs as the ditch does. `entry` is the
@@ -59,38 +49,30 @@ static bool find_skew_in_ditch(const ff_mesh *mesh, const double *bed, const foo
     return false;
 }
 
-static bool is_below(const double *bed, int32_t other, const foot *low, double height)
+static void add_turned(const ff_mesh *mesh, const double risers[2], int turns, double sum[2])
 {
-    return other != FF_NO_CELL && bed[other] - bed[low->cell] < height;
+    double turned[3] = {risers[0], risers[1]};
+    if (turns != 0)
+        mesh_turn(mesh, turns, turned);
+    sum[0] += turned[0], sum[1] += turned[1];
 }
 
-/* The risers of the foot and of its neighbours that are less than `height` above it. These are the lowest, so
- * their number tells whether the last step had the same. */
-static const double *risers_around(const ff_mesh *mesh, const double *bed, foot *low, double height,
-                                   int turns)
+/* Adds the risers of the foot and of its neighbours that are less than `height` above it. `turns` bring the
+ * foot into the axes of the sum. */
+static void add_risers_around(const ff_mesh *mesh, const double *bed, const foot *low, double height,
+                              int turns, double sum[2])
 {
-    const int32_t first = mesh->cell_face_start[low->cell], end = mesh->cell_face_start[low->cell + 1];
-    int joined = 0;
-    for (int32_t at = first; at < end; at++)
-        joined += is_below(bed, mesh_cell_across(mesh, mesh->cell_faces[at]), low, height);
-    if (joined == low->joined && !mesh->face_turns)
-        return low->around;
-    low->joined = joined;
-    for (int axis = 0; axis < 2; axis++)
-        low->around[axis] = turns ? 0 : low->risers[axis];
-    if (turns)
-        add_risers(mesh, bed, low->cell, turns, low->around);
-    for (int32_t at = first; at < end; at++) {
-        int32_t other = mesh_cell_across(mesh, mesh->cell_faces[at]);
-        if (is_below(bed, other, low, height))
-            add_risers(mesh, bed, other, turns + mesh_turns_across(mesh, mesh->cell_faces[at]), low->around);
+    add_turned(mesh, low->risers[low->cell], turns, sum);
+    for (int32_t at = mesh->cell_face_start[low->cell]; at < mesh->cell_face_start[low->cell + 1]; at++) {
+        int32_t entry = mesh->cell_faces[at], other = mesh_cell_across(mesh, entry);
+        if (other != FF_NO_CELL && bed[other] - bed[low->cell] < height)
+            add_turned(mesh, low->risers[other], turns + mesh_turns_across(mesh, entry), sum);
     }
-    return low->around;
 }
 
 /* From the risers below the middle of the step. Those of the top would bring in the far side of a narrow
  * crest. */
-static double skew_of(const ff_mesh *mesh, const double *bed, foot *low, int32_t entry)
+static double skew_of(const ff_mesh *mesh, const double *bed, const foot *low, int32_t entry)
 {
     int64_t face = FF_ENTRY_SOURCE(entry);
     const double *n = mesh->face_normal + 2 * face;
@@ -101,7 +83,8 @@ static double skew_of(const ff_mesh *mesh, const double *bed, foot *low, int32_t
     if (find_skew_in_ditch(mesh, bed, low, entry, &skew))
         return skew;
     int turns = FF_ENTRY_SIDE(entry) ? mesh_turns_across(mesh, entry ^ 1) : 0;
-    const double *risers = risers_around(mesh, bed, low, rise / 2, turns);
+    double risers[2] = {0};
+    add_risers_around(mesh, bed, low, rise / 2, turns, risers);
     double across = sign * (risers[0] * n[0] + risers[1] * n[1]), least = rise * mesh->face_area[face];
     double along = sign * (risers[1] * n[0] - risers[0] * n[1]);
     across = across > least ? across : least;
@@ -127,15 +110,12 @@ static double describe_face(const ff_mesh *mesh, const double *manning, int64_t 
 }
 
 /* A face between two cells is described from the lower, or from its owner if they are level. */
-static void describe_from(const ff_mesh *mesh, const double *bed, const double *manning, int32_t cell,
-                          double *data)
+static void describe_from(const ff_mesh *mesh, const double *bed, const double *manning,
+                          const double (*risers)[2], int32_t cell, double *data)
 {
     foot low;
-    low.cell = cell, low.joined = -1, low.risers[0] = low.risers[1] = 0;
-    if (bed) {
-        low.way_count = corners_of_cell(mesh, bed, cell, low.ways);
-        add_risers(mesh, bed, cell, 0, low.risers);
-    }
+    low.cell = cell, low.risers = risers;
+    low.way_count = bed ? corners_of_cell(mesh, bed, cell, low.ways) : 0;
     for (int32_t at = mesh->cell_face_start[cell]; at < mesh->cell_face_start[cell + 1]; at++) {
         int32_t entry = mesh->cell_faces[at], face = FF_ENTRY_SOURCE(entry);
         const int32_t *cells = mesh->face_cells[face];
@@ -148,11 +128,17 @@ ff_status terrain_describe_faces(const ff_problem *problem, const ff_mesh *mesh,
                                  ff_error *error)
 {
     FF_SCOPED double *manning = NULL;
+    FF_SCOPED double(*risers)[2] = NULL;
+    int32_t uneven = problem->bed ? mesh->cell_count : 0;
     FF_TRY(FF_NEW(manning, mesh->cell_count, error));
+    FF_TRY(FF_NEW(risers, uneven, error));
+#pragma omp parallel for if (uneven > FF_CELLS_WORTH_THREADS)
+    for (int32_t cell = 0; cell < uneven; cell++)
+        sum_risers(mesh, problem->bed, cell, risers[cell]);
     FF_TRY(sample_material(problem, mesh, FF_INPUT_MANNING, manning, error));
     ff_touch(data, (size_t)mesh->face_count * sizeof *data);
 #pragma omp parallel for schedule(dynamic, 16384) if (mesh->cell_count > FF_CELLS_WORTH_THREADS)
     for (int32_t cell = 0; cell < mesh->cell_count; cell++)
-        describe_from(mesh, problem->bed, manning, cell, data);
+        describe_from(mesh, problem->bed, manning, (const double(*)[2])risers, cell, data);
     return FF_OK;
 }

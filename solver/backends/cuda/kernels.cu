@@ -149,7 +149,7 @@ template <ff_pass pass, int order> FF_DEVICE void run_tile(const ff_stage *stage
     }
 
     if (threadIdx.x == blockDim.x - 1)
-        prefetch_own(pass, stage, &now, &tile);
+        prefetch_for_slopes(pass, stage, &now, &tile);
     tile_work work = WORK;
     bool filled = false;
     bool predicts = pass == FF_PASS_STAGE && stage_predicts(stage);
@@ -166,12 +166,16 @@ template <ff_pass pass, int order> FF_DEVICE void run_tile(const ff_stage *stage
             return;
         __syncthreads();
     }
+    if (threadIdx.x == blockDim.x - 1)
+        prefetch_for_fluxes(&tile);
     if (FUSED && predicts && filled) {
         work = WORK;
         EACH_THREAD (cell, tile.near_cells)
             tile_predict(&work, cell);
         __syncthreads();
     }
+    if (threadIdx.x == blockDim.x - 1)
+        prefetch_for_update(stage, &now, &tile);
 
     /* Boundary faces go to the last threads, which have the fewest others. */
     work = WORK;

@@ -1,5 +1,6 @@
-/* A tile's phases wait for each other, so one thread sends early for what they will read, into the L2 cache.
- */
+/* A tile's phases wait for each other, so one thread sends for what each will read, into the L2 cache. It
+ * does so no sooner than it must: the data of all the tiles that are running would not fit there, and what is
+ * pushed out before its use is read twice. */
 #pragma once
 
 #include "reduce/warp.cuh"
@@ -40,7 +41,7 @@ FF_DEVICE void prefetch_cells(const ff_stage *stage, const ff_step_state *now, c
 
 /* About as many blocks start while the device's memory answers. Tiles that read slopes of doubles from there
  * leave the cache no room for later ones, so each of those sends for its own cells. */
-enum { TILES_AHEAD = 256, LOOKS_AHEAD = SINGLE || FUSED };
+enum { TILES_AHEAD = 128, LOOKS_AHEAD = SINGLE || FUSED };
 
 /* What the first phase of a later tile reads, and the header of one twice as far on. */
 FF_DEVICE void prefetch_ahead(ff_pass pass, const ff_stage *stage, const ff_step_state *now,
@@ -54,18 +55,23 @@ FF_DEVICE void prefetch_ahead(ff_pass pass, const ff_stage *stage, const ff_step
                     ((later.cells + FAR_GROUP - 1) & -FAR_GROUP) * SLOPES * (int)sizeof(scalar));
 }
 
-FF_DEVICE void prefetch_own(ff_pass pass, const ff_stage *stage, const ff_step_state *now,
-                            const ff_tile *tile)
+FF_DEVICE void prefetch_for_slopes(ff_pass pass, const ff_stage *stage, const ff_step_state *now,
+                                   const ff_tile *tile)
 {
     if (!LOOKS_AHEAD)
         prefetch_cells(stage, now, tile);
-    if (pass == FF_PASS_SLOPES) {
+    if (pass == FF_PASS_SLOPES || (FUSED && needs_slopes(&stage->physics)))
         prefetch_arrays(tile, FF_TILE_STENCIL, FF_TILE_STARTS);
-        return;
-    }
+}
+
+FF_DEVICE void prefetch_for_fluxes(const ff_tile *tile)
+{
     prefetch_arrays(tile, FF_TILE_BOUNDARY, FF_TILE_FACE_DATA);
-    prefetch_arrays(tile, FUSED && needs_slopes(&stage->physics) ? FF_TILE_STENCIL : FF_TILE_STARTS,
-                    FF_TILE_ENTRIES);
+    prefetch_arrays(tile, FF_TILE_STARTS, FF_TILE_ENTRIES);
+}
+
+FF_DEVICE void prefetch_for_update(const ff_stage *stage, const ff_step_state *now, const ff_tile *tile)
+{
     if (!stage->even.volume)
         prefetch_rows(stage, tile, stage->volume, 1);
     prefetch_data(stage, tile, DATA_AT_LOAD, CELL_DATA);

@@ -11,11 +11,14 @@ static ff_block_shape measured_shape(const ff_space *space)
     const ff_mesh *mesh = space->mesh;
     const ff_sizes *sizes = &space->kernels->sizes;
     bool mostly_triangles = mesh->face_count < 1.75 * mesh->cell_count;
+    bool is_single = sizes->scalar_bytes == sizeof(float);
     if (mesh->face_count > 4.5 * mesh->cell_count)
         return (ff_block_shape){128, 256};
+    if (mesh->dimension == 3 && is_single && !sizes->diffusive && mesh->face_count > 2.75 * mesh->cell_count)
+        return (ff_block_shape){256, 256};
     if (mesh->dimension == 3)
         return (ff_block_shape){128, 128};
-    if (sizes->scalar_bytes == sizeof(float))
+    if (is_single)
         return (ff_block_shape){256, space->sloped ? 160 : 128};
     if (!space->sloped || sizes->diffusive || sizes->flux_sides == 2)
         return (ff_block_shape){192, 128};

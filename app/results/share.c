@@ -27,18 +27,32 @@ static ff_status list_rows(ff_share *share, int32_t items, const int32_t *number
     return FF_OK;
 }
 
-static ff_status create(ff_share *share, int32_t items, const int32_t *number_of, ff_error *error)
+static ff_status make_room(ff_share *share, ff_error *error)
 {
     FF_TRY(FF_NEW(share->made, SLAB_BYTES, error));
-    if (!share->ranks) {
-        share->count = items;
+    if (!share->ranks)
         return FF_OK;
-    }
     FF_TRY(FF_NEW(share->received, SLAB_BYTES, error));
     FF_TRY(FF_NEW(share->merged, SLAB_BYTES, error));
     FF_TRY(FF_NEW(share->received_rows, FF_SLAB_ROWS, error));
-    FF_TRY(FF_NEW(share->counts, ranks_count(share->ranks), error));
-    return list_rows(share, items, number_of, error);
+    return FF_NEW(share->counts, ranks_count(share->ranks), error);
+}
+
+static ff_status create(ff_share *share, int32_t items, const int32_t *number_of, ff_error *error)
+{
+    FF_TRY(make_room(share, error));
+    share->count = share->ranks ? 0 : items;
+    return share->ranks ? list_rows(share, items, number_of, error) : FF_OK;
+}
+
+ff_status share_copy(ff_share *copy, const ff_share *share, const ff_ranks *ranks, ff_error *error)
+{
+    *copy = (ff_share){.ranks = ranks, .count = share->count};
+    if (share->rows) {
+        FF_TRY(FF_NEW(copy->rows, share->count, error));
+        memcpy(copy->rows, share->rows, (size_t)share->count * sizeof *copy->rows);
+    }
+    return make_room(copy, error);
 }
 
 ff_status share_create(ff_share *share, const ff_ranks *ranks, int32_t items, const int32_t *number_of,

@@ -35,6 +35,9 @@ typedef struct {
 ff_status share_create(ff_share *share, const ff_ranks *ranks, int32_t items, const int32_t *number_of,
                        ff_error *error);
 ff_status share_cells(ff_share *share, const ff_mesh *mesh, ff_error *error);
+
+/* A share serves one stream at a time. Another thread needs a copy, with a copy of the `ranks`. */
+ff_status share_copy(ff_share *copy, const ff_share *share, const ff_ranks *ranks, ff_error *error);
 void share_destroy(ff_share *share);
 
 /* Makes this rank's rows of one array, item by item. */

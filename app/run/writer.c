@@ -9,7 +9,8 @@
 struct ff_writer {
     ff_writer_options options;
     const ff_ranks *ranks;
-    ff_ranks *job_ranks; /* a copy, for the queue's jobs */
+    ff_ranks *job_ranks;               /* a copy, for the queue's jobs */
+    ff_share job_rows[FF_FRAME_KINDS]; /* likewise */
     ff_queue *queue;
     ff_frame_form *forms[FF_FRAME_KINDS];        /* on rank 0 */
     int64_t slot_free_after[FF_MAX_FRAME_SLOTS]; /* so many jobs */
@@ -85,9 +86,8 @@ static ff_status draft_frame(void *subject, ff_error *error)
     for (self->drafting = 0; self->drafting < writer->options.series_count; self->drafting++) {
         const ff_frame_series *series = &writer->options.series[self->drafting];
         const void *cursor = values + series->offset;
-        ff_share rows = *series->rows;
-        rows.ranks = writer->job_ranks;
-        FF_TRY(share_gather(&rows, slabs_in_memory(&cursor), put_frame, self, error));
+        FF_TRY(share_gather(&writer->job_rows[self->drafting], slabs_in_memory(&cursor), put_frame, self,
+                            error));
     }
     return FF_OK;
 }
@@ -138,7 +138,13 @@ ff_status writer_create(const ff_writer_options *options, ff_writer **created, f
 {
     const ff_ranks *ranks = options->series->rows->ranks;
     FF_TRY(FF_ON_ALL(ranks, create(options, created, error), error));
-    return ranks_copy(ranks, &(*created)->job_ranks, error);
+    ff_writer *writer = *created;
+    FF_TRY(ranks_copy(ranks, &writer->job_ranks, error));
+    for (int kind = 0; kind < options->series_count; kind++)
+        FF_TRY(FF_ON_ALL(
+            ranks, share_copy(&writer->job_rows[kind], options->series[kind].rows, writer->job_ranks, error),
+            error));
+    return FF_OK;
 }
 
 void writer_destroy(ff_writer *writer)
@@ -147,8 +153,10 @@ void writer_destroy(ff_writer *writer)
         return;
     queue_destroy(writer->queue);
     ranks_destroy_copy(writer->job_ranks);
-    for (int kind = 0; kind < FF_FRAME_KINDS; kind++)
+    for (int kind = 0; kind < FF_FRAME_KINDS; kind++) {
         frame_form_destroy(writer->forms[kind]);
+        share_destroy(&writer->job_rows[kind]);
+    }
     free(writer);
 }
 

@@ -59,3 +59,10 @@ def test_no_frame_follows_one_that_found_the_disk_full(faceflux, monkeypatch, th
     ours = on_ranks(faceflux, 3).run(DECK, *ON_CPU, output="out", status=4)
     assert_told_once(ours.process, "No space left on device")
     assert ours.steps == [0, 2, 4] and not (ours.path / "checkpoint.h5").exists()
+
+
+def test_checkpoints_that_are_written_beside_frames_spoil_neither(faceflux):
+    """Both stream to rank 0 at once, and are large enough to overlap."""
+    box = {"box": {"cells": [200, 200], "to": [1, 1]}}
+    deck = changed(TUBE, mesh=box, time={"steps": 8}, output={"every": 1, "checkpoint_seconds": 1e-6})
+    assert_as_one_process(faceflux, deck, 2)

@@ -7,7 +7,9 @@
 #include "app/deck/formula_bounds.h"
 #include "mesh/list.h"
 
-/* A span is halved down to a billionth. The tries bound the time that a rapid oscillation takes. */
+/* A span is halved down to a billionth. The tries bound the time that a rapid oscillation takes. Spans that
+ * use up theirs share as many again as all had: bounds are loose at the crest of a formula that has `t`
+ * twice. */
 enum { HALVINGS = 30, TRIES_IN_A_SPAN = 200 };
 
 /* Of the formula's range over the run: a lower pulse is passed over. */
@@ -26,7 +28,8 @@ typedef struct {
     const ff_formula *formula;
     const double *low, *high;
     double slack, finest;
-    int tries;
+    int tries, most_tries; /* in a span */
+    int unsettled;         /* spans */
     FF_LIST(pulse) found;
 } search;
 
@@ -82,7 +85,7 @@ static ff_status try_instant(search *self, instant first, instant middle, instan
 static ff_status search_between(search *self, instant first, instant last, ff_error *error)
 {
     ff_interval usual = hull_of(first.value, last.value);
-    if (self->tries > TRIES_IN_A_SPAN || last.time - first.time < self->finest || isnan(usual.low) ||
+    if (self->tries > self->most_tries || last.time - first.time < self->finest || isnan(usual.low) ||
         excess_over(bounds_within(self, first.time, last.time), usual) <= self->slack)
         return FF_OK;
     instant middle = instant_at(self, 0.5 * (first.time + last.time)), edges[2];
@@ -110,6 +113,7 @@ static ff_status search_run(search *self, double end, ff_error *error)
         FF_TRY(try_instant(self, grid[before], grid[i], grid[after], usual, edges, error));
         self->tries = 0;
         FF_TRY(search_between(self, from, edges[0], error));
+        self->unsettled += self->tries > self->most_tries;
         from = edges[1];
     }
     return FF_OK;
@@ -123,10 +127,16 @@ static void search_destroy(search *self)
 ff_status formula_find_pulses(ff_arena *arena, const ff_formula *formula, const double low[3],
                               const double high[3], double end, ff_pulses *pulses, ff_error *error)
 {
-    FF_SCOPED_BY(search_destroy) search self = {.formula = formula, .low = low, .high = high};
+    FF_SCOPED_BY(search_destroy)
+    search self = {.formula = formula, .low = low, .high = high, .most_tries = TRIES_IN_A_SPAN};
     double *time, *width;
     *pulses = (ff_pulses){0};
     FF_TRY(search_run(&self, end, error));
+    if (self.unsettled > 0 && self.unsettled < FF_SPANS_OF_RUN / 2) {
+        self.most_tries *= FF_SPANS_OF_RUN / self.unsettled;
+        self.found.count = 0;
+        FF_TRY(search_run(&self, end, error));
+    }
     if (self.found.count == 0)
         return FF_OK;
     qsort(self.found.items, self.found.count, sizeof(pulse), compare_doubles);

@@ -98,12 +98,20 @@ ff_interval interval_choose(ff_interval condition, ff_interval yes, ff_interval 
                                  : hull(yes, no);
 }
 
-/* Neither the sine nor the cosine changes faster than its angle. */
-static ff_interval wave(double (*function)(double), ff_interval angle)
+static bool meets_phase(ff_interval angle, double phase)
 {
-    double middle = 0.5 * angle.low + 0.5 * angle.high, value = function(middle);
-    double change = fmax(angle.high - middle, middle - angle.low) + library_error;
-    return isnan(middle) ? unknown : (ff_interval){fmax(value - change, -1), fmin(value + change, 1)};
+    double margin = library_error * (1 + fmax(-angle.low, angle.high));
+    return floor((angle.high + margin - phase) / (2 * M_PI)) * (2 * M_PI) >= angle.low - margin - phase;
+}
+
+/* Between a crest and a trough, the sine and the cosine are monotonic. */
+static ff_interval wave(double (*function)(double), double crest, ff_interval angle)
+{
+    if (isnan(angle.low))
+        return unknown;
+    ff_interval ends = widened(interval_of(function(angle.low), function(angle.high)));
+    return (ff_interval){meets_phase(angle, crest + M_PI) ? -1 : fmax(ends.low, -1),
+                         meets_phase(angle, crest) ? 1 : fmin(ends.high, 1)};
 }
 
 static bool is_among(const ff_function *function, const char *names)
@@ -119,7 +127,7 @@ static bool is_among(const ff_function *function, const char *names)
 static ff_interval call_with_one(const ff_function *function, ff_interval a)
 {
     if (is_among(function, " sin cos "))
-        return wave(function->of_one, a);
+        return wave(function->of_one, is_among(function, " sin ") ? M_PI_2 : 0, a);
     if (is_among(function, " abs cosh "))
         a = magnitude(a);
     double at_low = function->of_one(a.low), at_high = function->of_one(a.high);

@@ -95,6 +95,7 @@ static ff_status find_bend(const scan *self, double time, double dt, double puls
 {
     /* One sample can lie on the chord by chance, in a step that is not far shorter than a pulse. */
     int parts = (int)fmin(ceil(dt / (spacing * pulse)) + (dt > pulse / 10 ? 2 : 1), 1 / (spacing * briefest));
+    parts += parts % 2; /* a step may take the value at its middle for the whole */
     double allowed = fmax(off_chord, lost_area * pulse / dt);
     FF_TRY(evaluate(self, time + dt, self->last, error));
     *bends = false;

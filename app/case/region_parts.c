@@ -5,8 +5,8 @@
 
 #include "app/case/regions.h"
 
-/* Faces between a cell and a watered one that stands for it. */
-enum { NEAR_STEPS = 2 };
+/* Faces between a cell and a watered one that stands for it. A step among triangles goes less far. */
+enum { NEAR_STEPS = 2, NEAR_STEPS_OF_TRIANGLE = FF_HALO_LAYERS };
 
 /* A cell's box is quartered until the pieces that may hold something are that many, or that small. */
 enum { FEWEST_PIECES = 1 << 12, PIECES_PER_CELL = 16, MOST_PIECES = 1 << 18, MOST_HALVINGS = 24 };
@@ -48,7 +48,9 @@ static ff_status list_cells(const ff_mesh *mesh, const ff_value *where, const ff
                             const ff_region *taken, piece_list *list, ff_error *error)
 {
     for (const int32_t *cell = near->items; cell < near->items + near->count; cell++) {
-        if (!mesh_owns(mesh, *cell) || (taken && is_near_taken(mesh, taken, *cell, NEAR_STEPS)))
+        int sides = mesh->cell_face_start[*cell + 1] - mesh->cell_face_start[*cell];
+        int steps = sides == 3 ? NEAR_STEPS_OF_TRIANGLE : NEAR_STEPS;
+        if (!mesh_owns(mesh, *cell) || (taken && is_near_taken(mesh, taken, *cell, steps)))
             continue;
         piece whole = {bounds_empty(), *cell};
         for (int32_t at = mesh->cell_node_start[*cell]; at < mesh->cell_node_start[*cell + 1]; at++)

@@ -82,6 +82,17 @@ def test_the_rim_of_a_region_is_no_lost_part(faceflux, form):
     )
 
 
+def test_nor_are_the_corners_of_squares_on_triangles(faceflux):
+    box = {"box": {"cells": [100, 100], "to": [500, 500], "shape": "triangle", "jitter": 0.2}}
+    sources = {
+        f"s{i}": {"type": "inflow", "discharge": 1, "where": f"abs(x - {x}) < 9 && abs(y - {y}) < 9"}
+        for i, (x, y) in enumerate(np.random.default_rng(1).uniform(20, 480, (60, 2)).tolist())
+    }
+    deck = water(box, {"depth": 0}, {"steps": 1}, None, sources)
+    assert "no water" not in faceflux.run(deck).process.stderr
+    assert "no water" not in on_ranks(faceflux, 3).run(deck, output="ranks").process.stderr
+
+
 def test_ranks_refuse_a_lost_part_as_one_process_does(faceflux):
     deck = two_basins({"type": "rain", "rate": 2, "where": formula(None, (45, 45, 2), (162, 52, 2))})
     alone = faceflux.run(deck, status=2).process.stderr

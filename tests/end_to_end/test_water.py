@@ -143,6 +143,17 @@ def test_late_storm_is_not_stepped_over(faceflux, order):
     assert depth == pytest.approx(0.001, rel=1e-12)
 
 
+@pytest.mark.parametrize("step", [{}, {"dt": 5}], ids=["default", "short"])
+def test_a_film_of_drizzle_has_the_kinematic_depth_at_any_step(faceflux, step):
+    """It is under half a millimetre deep, so the viscous drag acts beside Manning's."""
+    rate, length, manning, slope = 0.2, 200, 0.03, 0.01
+    model = {"bed": f"-{slope} * x", "manning": manning}
+    time = {"end": 40000, **step}
+    deck = water(strip(20, length), {"depth": 0}, time, {"xmax": "outflow"}, rain(rate), **model)
+    deepest = (rate / 3.6e6 * length * manning / slope**0.5) ** 0.6
+    assert faceflux.run(deck).frame()["depth"].mean() == pytest.approx(deepest / 1.6, rel=0.02)
+
+
 def test_rain_on_dry_slope_follows_the_kinematic_hydrograph(faceflux):
     deck = water(
         strip(50, 200),

@@ -111,8 +111,9 @@ FF_INLINE void spread_push(const real before[STATES], real after[STATES])
             after + MOMENTUM);
 }
 
-/* Both by backward Euler, solved exactly. That cannot reverse the flow at any depth, and its balance with the
- * slope does not depend on dt. */
+/* Both in one step of backward Euler, solved exactly: Manning's drag goes as the square of what the viscous
+ * one leaves. That cannot reverse the flow at any depth, and its balance with the slope does not depend on
+ * dt. */
 FF_INLINE void model_integrate_source(const ff_physics *physics, const source_cell *cell, real dt,
                                       real after[STATES])
 {
@@ -120,16 +121,15 @@ FF_INLINE void model_integrate_source(const ff_physics *physics, const source_ce
         spread_push(cell->state, after);
     mask wet = after[DEPTH] > WATER_FILM;
     real left = choose(wet, 1.0, 0.0);
+    mask thin = wet & (after[DEPTH] < WATER_THIN);
+    if (any(thin))
+        left = choose(thin, square(after[DEPTH]) / (square(after[DEPTH]) + dt * WATER_FILM_VISCOSITY), left);
     if (any(wet & (cell->data[MANNING] > 0))) {
         /* The slope pushed the depth that the cell had before, or half way. Without this, discharge would lag
          * behind depth, and waves on a steep slope would grow. */
         real span = dt * real_max(cell->state[DEPTH] * inverse(real_max(after[DEPTH], WATER_FILM)), 0.5);
         span = physics->numerics.integrator == FF_INTEGRATOR_HANCOCK ? 0.5 * (span + dt) : span;
-        left = left * manning_share(physics, cell->data[MANNING], after, span);
+        left = left * manning_share(physics, cell->data[MANNING], after, span * square(left));
     }
-    mask thin = wet & (after[DEPTH] < WATER_THIN);
-    if (any(thin))
-        left = choose(thin, left * square(after[DEPTH]) / (square(after[DEPTH]) + dt * WATER_FILM_VISCOSITY),
-                      left);
     vec_put(choose_vec(wet, times(left, vec_from(after + MOMENTUM)), vec_zero()), after + MOMENTUM);
 }

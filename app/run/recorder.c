@@ -331,8 +331,9 @@ ff_status recorder_write_maps(ff_recorder *recorder, ff_error *error)
     return sync_folder(recorder, error);
 }
 
-/* Such a one is left alone. Written again it would differ in bytes, though not in effect: restoring a state
- * brings its running maxima up to date, which otherwise the next step does. */
+/* Such a one is left alone, as is the state that was read from it, which maps are drawn from. Saved again
+ * they would differ: restoring a state brings its running maxima up to date, which otherwise the next step
+ * does. */
 static bool was_resumed_from(const ff_recorder *recorder, const ff_checkpoint *checkpoint)
 {
     return recorder->resumed && !recorder->is_amended &&
@@ -371,8 +372,8 @@ ff_status recorder_checkpoint(ff_recorder *recorder, ff_error *error)
     snprintf(checkpoint.model, sizeof checkpoint.model, "%s",
              model_identity(recorder->loaded->problem.model));
     FF_TRY(add_tables(recorder, FF_MONITOR_FORCE, error));
-    FF_TRY(solver_save(simulation->solver, simulation->state, error));
     bool is_new = !was_resumed_from(recorder, &checkpoint);
+    FF_TRY(is_new ? solver_save(simulation->solver, simulation->state, error) : FF_OK);
     ff_status status = is_new ? draft_checkpoint(recorder, &checkpoint, error) : FF_OK;
     checkpoint_destroy(&checkpoint);
     if (status == FF_OK)

@@ -461,3 +461,18 @@ def test_check_says_each_maps_system_and_range(faceflux):
         "inputs"
     ]
     assert "UTM zone 31N" in line and "from 0.1 to 1.27 once converted from cm" in line
+
+
+def test_resuming_a_finished_run_leaves_its_maps_of_terrain_below_the_cell(faceflux):
+    box = {"box": {"cells": [10, 4], "to": [100, 40]}}
+    river = {"q": {"type": "inflow", "discharge": 5, "where": "x > 80"}}
+    bed = {"value": "0.01 * x + 0.2 * sin(y)", "resolution": 2}
+    deck = water(box, {"level": 0.4}, {"end": 100}, None, river, bed=bed, manning=0.03)
+    deck["output"] = {"every": 0, "maps": {"fields": ["max_depth", "arrival_time", "wet_duration"]}}
+
+    def maps_after(*arguments):
+        folder = faceflux.run(deck, *arguments, output="out").path
+        return {path.name: path.read_bytes() for path in folder.glob("*.tif")}
+
+    first = maps_after()
+    assert len(first) == 3 and maps_after("--resume") == first

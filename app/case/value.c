@@ -31,13 +31,31 @@ static ff_verdict judge_formula(const ff_value *value, const ff_bounds *box, dou
                                              : FF_IN_DOUBT;
 }
 
+/* Without an end, only water takes long steps: on dry ground, up to some ten seconds for each metre of a
+ * cell. */
+static ff_horizon horizon_of(ff_case *loaded)
+{
+    if (isfinite(loaded->problem.end) || !loaded->problem.model->starts_empty)
+        return (ff_horizon){loaded->problem.end, false};
+    ff_extent box = case_extent(loaded);
+    double area = (box.high[0] - box.low[0]) * (box.high[1] - box.low[1]);
+    double steps = 1e4; /* not the deck's, or a run that is resumed for more would take other ones */
+    return (ff_horizon){steps * 10 * sqrt(area / (double)mesh_whole_cells(&loaded->mesh)), true};
+}
+
 static ff_status find_pulses(ff_case *loaded, const ff_formula *formula, ff_value *value, ff_error *error)
 {
-    double end = loaded->problem.end;
-    if (!value->varies_in_time || loaded->problem.steady || !isfinite(end))
+    if (!value->varies_in_time || loaded->problem.steady)
+        return FF_OK;
+    ff_horizon horizon = horizon_of(loaded);
+    if (!isfinite(horizon.end))
         return FF_OK;
     ff_extent box = value->same_everywhere ? (ff_extent){0} : case_extent(loaded);
-    return formula_find_pulses(case_arena(loaded), formula, box.low, box.high, end, &value->pulses, error);
+    ff_status status =
+        formula_find_pulses(case_arena(loaded), formula, box.low, box.high, horizon, &value->pulses, error);
+    if (status == FF_BAD_INPUT)
+        ff_error_prefix(error, "%s: ", value->origin);
+    return status;
 }
 
 ff_status value_read_formula(ff_case *loaded, const ff_node *node, unsigned allowed, const ff_value **value,

@@ -44,6 +44,12 @@ typedef struct {
     int32_t count;
     const double *time;  /* within each; they ascend */
     const double *width; /* how long each lasts, or down to a quarter of that */
+
+    /* Those that come to each place at another time: the width of the briefest or else 0, and when any may
+     * come. */
+    struct {
+        double width, from, until;
+    } roaming;
 } ff_pulses;
 
 /* A number that may vary in space and time. The solver checks that it is finite and has the right sign. */

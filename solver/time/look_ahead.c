@@ -134,6 +134,11 @@ static void heed_pulses(const ff_value *value, double time, double *pulse, doubl
         if (time < at + near * width && time + *dt > at - near * width)
             *pulse = fmin(*pulse, width);
     }
+    double width = value->pulses.roaming.width, from = value->pulses.roaming.from;
+    if (width > 0 && time < value->pulses.roaming.until && time + *dt > from) {
+        *pulse = fmin(*pulse, width);
+        *dt = fmin(*dt, width / briefest); /* which is as far as a step's samples reach */
+    }
     for (int part = 0; part < value->part_count; part++)
         heed_pulses(value->parts[part], time, pulse, dt);
 }

@@ -27,6 +27,7 @@ PULSES = [
     ("cos(2 * pi * (t - 700) / 3600) < -cos(pi * 5 / 3600)", 10 * 5),
     ("sin(2 * pi * t / 7200) + cos(2 * pi * t / 7200) > sqrt(2) * cos(pi * 4 / 7200)", 5 * 4),
     ("t * (20000 - t) > 10000^2 - 2^2", 4),
+    ("100 * (t < 0.1) + 2 * (abs(mod(t, 3600) - 777) < 1)", 10 + 10 * 4),
     ("0.001 + 10 * (abs(t - 4444) < 1)", 36 + 20),
 ]
 
@@ -65,6 +66,25 @@ def test_a_moving_storm_wets_each_cell_alike(faceflux):
     storm = rain("3.6 * (abs(t - 1000 - x) < 50)")
     depth = faceflux.run(water(MESH, {"depth": 0}, {"end": RUN}, sources=storm, manning=0.1)).frame()["depth"]
     assert depth == pytest.approx(1e-4, rel=0.01)
+
+
+@pytest.mark.parametrize("arrival", ["1000 + x / 3", "if(x < 500, 9000, 20000)"])
+def test_so_does_a_brief_one(faceflux, arrival):
+    storm = rain(f"360 * (abs(t - ({arrival})) < 0.5)")
+    depth = faceflux.run(water(MESH, {"depth": 0}, {"end": RUN}, sources=storm, manning=0.1)).frame()["depth"]
+    assert depth == pytest.approx(1e-4, rel=0.01)
+
+
+def test_one_that_is_too_brief_to_follow_is_refused(faceflux):
+    storm = rain("1e9 * (abs(t - 30 * x) < 1e-4)")
+    said = faceflux.run(water(MESH, {"depth": 0}, {"end": RUN}, sources=storm), status=2).process.stderr
+    assert "deck.yaml:" in said and "too brief to follow" in said
+
+
+def test_a_run_that_goes_by_steps_delivers_a_pulse(faceflux):
+    storm = rain("0.36 * (abs(t - 1234.5) < 0.5)")
+    history = faceflux.run(water(MESH, {"depth": 0}, {"steps": 80}, sources=storm)).history
+    assert history["volume_in"][-1] == pytest.approx(0.1, rel=0.01)
 
 
 def test_a_brief_surge_of_a_level_floods_dry_land(faceflux):

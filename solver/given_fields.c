@@ -22,9 +22,8 @@ static ff_status make_states(const ff_given_fields *given, const ff_space *space
         if (given->of[input])
             memcpy(pool + feeds[input].offset, given->of[input], (size_t)cells * sizeof *pool);
     double *data = pool + used;
-    for (int row = 0; space->stage.cell_data && row < data_rows; row++)
-        FF_TRY(space_save_rows(space, space->stage.cell_data + row * space->stage.stride, 1,
-                               data + row * cells, error));
+    if (space->stage.cell_data)
+        FF_TRY(space_save_rows(space, space->stage.cell_data, data_rows, data, error));
     ff_physics physics = space->stage.physics;
     physics.cell_tables = space->problem->subgrid ? space->problem->subgrid->cell_tables : NULL;
     if (space->host->initial(&physics, feeds, pool, (int32_t)cells, data, made) >= 0)

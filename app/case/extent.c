@@ -23,11 +23,8 @@ ff_phrase extent_text(const ff_mesh *mesh)
     return phrase;
 }
 
-bool extent_has_relief(const ff_mesh *mesh)
+bool extent_has_relief(ff_extent extent)
 {
-    if (mesh->dimension != 2)
-        return false;
-    ff_extent extent = extent_of(mesh);
     double width = fmax(extent.high[0] - extent.low[0], extent.high[1] - extent.low[1]);
     return extent.high[2] - extent.low[2] > 1e-12 * width;
 }

@@ -14,7 +14,7 @@ ff_extent extent_of(const ff_mesh *mesh);
 ff_phrase extent_text(const ff_mesh *mesh);
 
 /* Whether a 2D mesh carries heights in its nodes' z, beyond the round-off of a mesher. */
-bool extent_has_relief(const ff_mesh *mesh);
+bool extent_has_relief(ff_extent extent);
 
 /* Where the corners of some boundaries lie along three directions, and their area. With no face, low > high.
  */

@@ -88,7 +88,7 @@ static ff_status read_viscosity(const ff_section *model, ff_case *loaded, ff_err
 static ff_status default_bed(const ff_section *model, ff_case *loaded, ff_error *error)
 {
     loaded->problem.materials.of[FF_INPUT_BED] = loaded->storage->mesh_terrain;
-    if (loaded->storage->mesh_terrain || !extent_has_relief(&loaded->mesh))
+    if (loaded->storage->mesh_terrain || !case_has_relief(loaded))
         return FF_OK;
     return section_default(model, "bed", "mesh", error);
 }
@@ -96,7 +96,7 @@ static ff_status default_bed(const ff_section *model, ff_case *loaded, ff_error 
 /* Only a bed gives the z of a 2D mesh a meaning. */
 static ff_status warn_of_relief(const ff_section *top, ff_case *loaded, ff_error *error)
 {
-    if (!extent_has_relief(&loaded->mesh))
+    if (!case_has_relief(loaded))
         return FF_OK;
     ff_extent extent = case_extent(loaded);
     return case_warn(

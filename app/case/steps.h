@@ -134,6 +134,11 @@ static inline ff_extent case_extent(const ff_case *loaded)
     return loaded->storage->extent;
 }
 
+static inline bool case_has_relief(const ff_case *loaded)
+{
+    return loaded->mesh.dimension == 2 && extent_has_relief(case_extent(loaded));
+}
+
 static inline ff_arena *case_arena(const ff_case *loaded)
 {
     return &loaded->storage->deck.arena;

@@ -130,7 +130,7 @@ ff_status value_read_mesh_height(ff_case *loaded, const ff_node *node, const ff_
     ff_value *made;
     FF_TRY(value_make(loaded, node, evaluate_mesh_height, &loaded->mesh, &made, error));
     *value = made;
-    if (extent_has_relief(&loaded->mesh))
+    if (case_has_relief(loaded))
         return FF_OK;
     return case_warn(loaded, node, error, "the bed is flat, since all the mesh's nodes have the same z");
 }

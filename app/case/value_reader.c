@@ -135,7 +135,7 @@ static ff_status read_resolution(const ff_section *section, ff_case *loaded, con
     FF_TRY(ARENA_NEW(case_arena(loaded), made, 1, error));
     *made = **value;
     *value = made;
-    ff_extent extent = extent_of(&loaded->mesh);
+    ff_extent extent = case_extent(loaded);
     if (made->grain.step[0] == 0)
         made->grain = (ff_grain){{extent.low[0], extent.low[1]}, {0, 0}};
     FF_TRY(section_number(section, "resolution", made->grain.step, error));

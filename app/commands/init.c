@@ -143,7 +143,7 @@ static void print_model(const draft *deck)
     if (can_be_turbulent(model))
         (deck->is_turbulent ? setting : suggestion)(deck, "model", "turbulence", "spalart_allmaras");
     if (model->materials & FF_SET(BED) && !deck->raster)
-        input(deck, FF_INPUT_BED, extent_has_relief(&deck->loaded->mesh) ? "mesh" : "0");
+        input(deck, FF_INPUT_BED, extent_has_relief(deck->extent) ? "mesh" : "0");
     if (model->materials & FF_SET(MANNING))
         input(deck, FF_INPUT_MANNING, "0.03");
     if (model->materials & FF_SET(VELOCITY))

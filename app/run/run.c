@@ -216,6 +216,7 @@ static bool has_reached(const ff_simulation *simulation, ff_target target)
 /* Leaves the writer at work. */
 static ff_status take_steps(ff_run *run, ff_target target, ff_error *error)
 {
+    FF_TRY(wake(run, error));
     double start = ff_seconds() - run->stepping.seconds;
     ff_status status = FF_OK;
     run->signal = 0;
@@ -232,14 +233,13 @@ static ff_status take_steps(ff_run *run, ff_target target, ff_error *error)
 /* Passes the steps' status on, unless writing fails. */
 static ff_status await_writer(ff_run *run, ff_status status, ff_error *error)
 {
-    FF_TRY(run->request.writes_nothing ? FF_OK : writer_drain(run->recorder.writer, error));
+    FF_TRY(run->is_recording ? writer_drain(run->recorder.writer, error) : FF_OK);
     run->idle_since = ff_seconds();
     return status;
 }
 
 ff_status run_advance(ff_run *run, ff_target target, ff_error *error)
 {
-    FF_TRY(wake(run, error));
     return await_writer(run, take_steps(run, target, error), error);
 }
 
@@ -365,10 +365,7 @@ ff_status run_conclude(ff_run *run, ff_status status, int *verdict, ff_error *er
 
 ff_status run_finish(ff_run *run, int *verdict, ff_error *error)
 {
-    ff_status status = wake(run, error);
-    if (status != FF_OK)
-        return run_conclude(run, status, verdict, error);
-    status = take_steps(run, (ff_target){INT64_MAX, INFINITY}, error);
+    ff_status status = take_steps(run, (ff_target){INT64_MAX, INFINITY}, error);
     return run_conclude(run, status == FF_OK ? FF_OK : await_writer(run, status, error), verdict, error);
 }
 
